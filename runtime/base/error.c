@@ -1,0 +1,13 @@
+#include "runtime/base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool fail(Error *error, Status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = status;
+    return false;
+}

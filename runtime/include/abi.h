@@ -1,0 +1,291 @@
+// The contract between generated code and the runtime, and all that the two share.
+//
+// A compiled model is one object file that exports one constant, `courant_model`. A run's whole state is
+// a table of numbers (slots) and a table of arrays over the grid (buffers), which the runtime owns.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    COURANT_ABI_VERSION = 1,
+    COURANT_MAX_AXES = 3,
+    COURANT_MAX_LANES = 16, // a kernel may read, never write, this many points past the end of its row
+    COURANT_ALIGNMENT = 64, // in bytes, of the point x = 0 in every row of every buffer
+    COURANT_NONE = -1,      // in place of a slot or a buffer
+};
+
+// Slots that mean the same in every model. All slots start as 0.
+typedef enum CourantSlot {
+    COURANT_SLOT_TIME,
+    COURANT_SLOT_STEP,      // dt
+    COURANT_SLOT_STEPS,     // how many were taken
+    COURANT_SLOT_LAST_STEP, // the count of steps at which `advance` returns
+    COURANT_SLOT_ARGUMENT,  // two slots, for the procedures that take arguments
+    COURANT_SLOT_RESULT = COURANT_SLOT_ARGUMENT + 2,
+    // `setup` fills the rest.
+    COURANT_SLOT_START,
+    COURANT_SLOT_END, // infinite for `to inf` and `to steady`; equal to the start without `integrate`
+    COURANT_SLOT_TOLERANCE,
+    COURANT_SLOT_ABSOLUTE, // NaN unless the model gives it
+    COURANT_SLOT_MAX_STEP, // infinite unless the model gives it
+    COURANT_SLOT_LOW,      // one for each axis, before any mapping; likewise the next two
+    COURANT_SLOT_HIGH = COURANT_SLOT_LOW + COURANT_MAX_AXES,
+    COURANT_SLOT_CELLS = COURANT_SLOT_HIGH + COURANT_MAX_AXES,
+    COURANT_FIXED_SLOTS = COURANT_SLOT_CELLS + COURANT_MAX_AXES,
+} CourantSlot;
+
+// ---- What generated code sees of a run ----
+
+// Point (i, j, k) is element i + j*stride[0] + k*stride[1] from `origin`. Along each axis the indices
+// run from -halo to cells + halo, both included. Cell i lies between faces i and i + 1.
+typedef struct CourantArray {
+    void *origin;
+    int64_t stride[COURANT_MAX_AXES - 1];
+} CourantArray;
+
+// Coordinates along one axis, indexed as arrays are and as readable past the end. Beyond the ends of a
+// periodic axis, `wrapped` starts again (face `cells` is face 0) and `straight` goes on. Beyond a wall
+// the two agree: see CourantAxis.map.
+typedef struct CourantCoordinates {
+    const double *wrapped[2], *straight[2]; // [0] of cell centres, [1] of faces
+} CourantCoordinates;
+
+typedef struct CourantContext {
+    double *slots;
+    CourantArray *buffers; // generated code swaps entries
+    CourantCoordinates coordinates[COURANT_MAX_AXES];
+} CourantContext;
+
+// Procedures and the runtime's calls return 0 to go on. Anything else unwinds to the run loop: the
+// runtime has then recorded why.
+typedef int32_t CourantProcedure(CourantContext *context);
+
+// ---- Sweeps ----
+
+typedef struct CourantBox {
+    int64_t low[COURANT_MAX_AXES], high[COURANT_MAX_AXES]; // `high` is excluded; 0..1 on absent axes
+} CourantBox;
+
+// Computes a box that is not empty, and writes one partial result for each of the sweep's reductions.
+// Returns nonzero if it stored a value that a watch forbids. With `streaming`, stores to arrays that it
+// does not read go past the cache; that needs box->low[0] to be a multiple of COURANT_MAX_LANES.
+typedef int32_t CourantKernel(const CourantContext *context, const CourantArray *arrays,
+                              const CourantBox *box, double *partials, int32_t streaming);
+
+// An index that is known once the grid's size is: `offset`, plus the axis's cells if `from_end`.
+typedef struct CourantBound {
+    int32_t offset;
+    bool from_end;
+} CourantBound;
+
+typedef struct CourantExtent {
+    CourantBound low[COURANT_MAX_AXES], high[COURANT_MAX_AXES];
+} CourantExtent;
+
+typedef enum CourantReduce {
+    COURANT_REDUCE_SUM,
+    COURANT_REDUCE_MIN, // this and MAX give NaN if they meet one
+    COURANT_REDUCE_MAX,
+    COURANT_REDUCE_WITNESS, // the value at a point where the nearest MAX before it in the list is reached
+} CourantReduce;
+
+typedef struct CourantReduction {
+    CourantReduce kind;
+    int32_t slot;
+} CourantReduction;
+
+// A place in the model's text. `file` is null if there is none.
+typedef struct CourantSite {
+    const char *file, *text; // `text` is the whole line
+    int32_t line, column;
+} CourantSite;
+
+// A set of axes, bit 0 for x: those along which an array's points lie on faces. Along such an axis it has
+// cells + 1 points, or cells if the axis is periodic.
+typedef uint32_t CourantStagger;
+
+// A stored array that must stay finite.
+typedef struct CourantWatch {
+    const char *name;
+    CourantSite site;
+    int32_t buffer;
+    CourantStagger stagger;
+    bool allows_infinity;
+} CourantWatch;
+
+typedef struct CourantSweep {
+    CourantKernel *kernel;
+    CourantExtent extent;
+    const int32_t *buffers; // which to pass as `arrays`
+    const CourantReduction *reductions;
+    const CourantWatch *watches;
+    int32_t buffer_count, reduction_count, watch_count;
+    int32_t cost;    // roughly, operations for each point
+    bool is_on_wall; // it applies a wall's rule, and its reductions only steer that rule's iteration
+} CourantSweep;
+
+// ---- Text and files ----
+
+// `text`, then the number in `slot` unless that is COURANT_NONE. `conversion` is printf's e, f or g; d, which
+// rounds; or b, for "true" and "false". `flags` is what printf takes between % and that, as in "08.3".
+typedef struct CourantPiece {
+    const char *text, *flags;
+    int32_t slot;
+    char conversion;
+} CourantPiece;
+
+typedef struct CourantText {
+    const CourantPiece *pieces;
+    int32_t count;
+} CourantText;
+
+typedef enum CourantReportKind {
+    COURANT_REPORT_PRINT,       // a line on standard output
+    COURANT_REPORT_EXPECTATION, // an `expect` failed; the run goes on, and ends with status 1
+    COURANT_REPORT_BAD_MODEL,   // ends the run with status 2
+    COURANT_REPORT_FAILURE,     // ends the run with status 3
+    COURANT_REPORT_STOP,        // `stop`: on to `at end`; there is no text
+} CourantReportKind;
+
+typedef struct CourantReport {
+    CourantReportKind kind;
+    CourantSite site;
+    CourantText text;
+} CourantReport;
+
+// One component of something: a number in a slot, or an array in a buffer. The other is COURANT_NONE.
+typedef struct CourantItem {
+    const char *name;
+    int32_t slot, buffer;
+    CourantStagger stagger;
+} CourantItem;
+
+typedef struct CourantOutput {
+    CourantSite site;
+    CourantText path;
+    const CourantItem *items; // NaN in an array marks an excluded point
+    int32_t item_count;
+    bool is_picture;
+    const char *colour_map; // null for the default
+    int32_t range_slot;     // this and the next hold a picture's range; or COURANT_NONE
+    bool bare;              // `with image`
+} CourantOutput;
+
+// ---- The model ----
+
+typedef struct CourantAxis {
+    const char *name;
+    // Moves the uniform coordinate in ARGUMENT to RESULT; null if the axis is uniform. With `mirrors_map`,
+    // points beyond a wall are the mirror images of those inside; otherwise the map is applied to them too.
+    CourantProcedure *map;
+    int32_t halo;
+    int32_t least_cells;
+    bool periodic, mirrors_map;
+} CourantAxis;
+
+// A component of a field or a var.
+typedef struct CourantState {
+    CourantItem value;
+    CourantSite site; // its equation, or else its declaration
+    int32_t family;   // the same for all components of one field or var
+    bool evolves;     // an equation drives it; the members below are COURANT_NONE otherwise
+    // Each of these two is a slot or a buffer, as `value` is.
+    int32_t rate; // where `rates` leaves its time derivative, until another procedure is called
+    int32_t next; // where `integrate` leaves its new value, unless steps are constant
+    // Slots of COURANT_STEPS_ADAPTIVE. `integrate` reads the absolute tolerance, and writes the largest size
+    // of the new value and the largest |error| / (absolute + tolerance*max(|old|, |new|)), where 0/0 is 0.
+    int32_t absolute_slot, size_slot, error_slot;
+} CourantState;
+
+typedef enum CourantTriggerKind {
+    COURANT_AT_START,
+    COURANT_AT_END,
+    COURANT_AT_TIME,
+    COURANT_EVERY_TIME,
+    COURANT_EVERY_STEPS,
+    COURANT_WHEN,
+} CourantTriggerKind;
+
+typedef struct CourantTrigger {
+    CourantTriggerKind kind;
+    CourantSite site;
+    int32_t slot;                // the time or the period, which `setup` fills
+    CourantProcedure *condition; // of a `when`: leaves 0 or 1 in RESULT
+    CourantProcedure *body;
+    bool changes_state;
+} CourantTrigger;
+
+typedef enum CourantStepping {
+    COURANT_STEPS_NONE,     // no `integrate`
+    COURANT_STEPS_CONSTANT, // `setup` fills STEP
+    COURANT_STEPS_COMPUTED, // `choose_step` leaves the next step in RESULT
+    COURANT_STEPS_STABLE,   // the runtime finds a stable step from `rates` and the method's amplification
+    COURANT_STEPS_ADAPTIVE, // the runtime controls the error that `integrate` estimates
+    COURANT_STEPS_GSL,      // GSL's stepper of this name drives `rates`, and controls its own error
+} CourantStepping;
+
+typedef struct CourantMethod {
+    const char *name;
+    // A Runge-Kutta step multiplies a mode of y' = λy by this polynomial in λ·dt, lowest power first.
+    const double *amplification;
+    int32_t amplification_count;
+    double oscillation_limit;   // a symplectic method has none, but keeps y'' = -ω²y bounded up to this ω·dt
+    int32_t order, error_order; // of the method, and of the lower one of an embedded pair
+    bool was_chosen;            // by the compiler, so the run says which it is
+} CourantMethod;
+
+typedef struct CourantModel {
+    int32_t abi_version;
+    const char *path;
+    int32_t slot_count, buffer_count;
+    bool single_precision; // of buffers
+
+    int32_t axis_count;
+    CourantAxis axes[COURANT_MAX_AXES];
+    CourantSite grid_site, integrate_site;
+
+    const CourantState *states;
+    const CourantTrigger *triggers; // in the order of the text
+    const CourantOutput *outputs;   // every one that the code may write, so that paths can be checked early
+    int32_t state_count, trigger_count, output_count;
+
+    CourantStepping stepping;
+    CourantMethod method;
+    bool until_steady;
+    bool has_constant_jacobian; // the equations are linear, with coefficients that never change
+    bool has_noise;             // so no step may be taken twice, and `rates` leaves the noise out
+
+    CourantProcedure *setup;      // params and the fixed slots; needs no buffers
+    CourantProcedure *initialize; // first values; TIME is the start
+    // One step of the equations, of length STEP from TIME, which it leaves alone. With constant steps it
+    // changes the states; otherwise it fills `next`. Null without equations and under GSL.
+    CourantProcedure *integrate;
+    CourantProcedure *after_step;  // the `step` blocks, to be called with TIME and STEPS new; or null
+    CourantProcedure *advance;     // constant steps, with their blocks, until STEPS is LAST_STEP
+    CourantProcedure *choose_step; // for COURANT_STEPS_COMPUTED
+    CourantProcedure *rates;       // at TIME; 0 at points that a wall fixes. Null without equations
+    // Restores the points that walls fix, after the runtime has written to the states; or null.
+    CourantProcedure *restore;
+    // Leaves 0 in RESULT only if nothing in the equations jumps as t goes from the first ARGUMENT to the
+    // second, both included. It errs towards 1, less and less as they come together. Null if nothing can.
+    CourantProcedure *may_switch;
+} CourantModel;
+
+// ---- What generated code calls ----
+
+int32_t courant_launch(CourantContext *context, const CourantSweep *sweep);
+// Fills `extent`, which lies beyond one end of a periodic axis, with copies from within.
+int32_t courant_wrap(CourantContext *context, int32_t buffer, int32_t axis, const CourantExtent *extent);
+int32_t courant_report(CourantContext *context, const CourantReport *report);
+int32_t courant_output(CourantContext *context, const CourantOutput *output);
+int32_t courant_poll(CourantContext *context); // in loops, so that Ctrl-C ends them
+
+// The inverse of an axis's map, in cells from its low end: face i is at i. Clamps; NaN gives 0.
+double courant_locate(const CourantContext *context, int32_t axis, double coordinate);
+
+// Bessel functions of real order. They give NaN outside their domain, and never abort.
+double courant_bessel_j(double order, double x);
+double courant_bessel_y(double order, double x);
+double courant_bessel_i(double order, double x);
+double courant_bessel_k(double order, double x);
