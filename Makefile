@@ -1,0 +1,139 @@
+# Builds Courant into $(BUILD). `make help` lists the goals, and docs/testing.md explains the checks.
+
+BUILD  ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= python3
+VERSION := 0.1.0
+
+export LLVM_CONFIG := $(or $(LLVM_CONFIG),$(shell .ci/packages --llvm-config))
+export FONT        := $(or $(FONT),$(shell .ci/packages --font))
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+# Shows a short line for each step, or with V=1 the commands themselves.
+Q    := $(if $(V),,@)
+step  = @mkdir -p $(@D) $(if $(V),,&& printf '  %-6s %s\n' $1 $@)
+
+# ---- What is built from what ----
+
+GENERATED := $(BUILD)/generated
+PROGRAM   := $(BUILD)/courant
+ARCHIVES  := $(BUILD)/libcompiler.a $(BUILD)/libruntime.a
+
+MAIN             := compiler/commands/main.c
+COMPILER_SOURCES := $(filter-out $(MAIN),$(wildcard compiler/*/*.c compiler/*/*/*.c))
+RUNTIME_SOURCES  := $(wildcard runtime/*/*.c runtime/*/*/*.c)
+TEST_SOURCES     := $(wildcard tests/unit/*.c tests/property/*.c)
+LIBRARY_MODELS   := $(sort $(wildcard stdlib/*.pde))
+
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
+# A folder changes when a file leaves it, so what depends on the folder forgets that file.
+folders_of = $(sort $(dir $1))
+
+GENERATED_OBJECTS := $(GENERATED)/lexer.o $(GENERATED)/grammar.o $(GENERATED)/library.o
+SOURCE_OBJECTS    := $(call objects_of,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES) $(TEST_SOURCES))
+TEST_PROGRAMS     := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
+
+# ---- Flags ----
+
+# Contraction is off so that results are the same with and without fused multiply-add hardware.
+LANGUAGE = -std=c17 -D_GNU_SOURCE -I. -I$(GENERATED) -ffp-contract=off -pthread \
+           -DCOURANT_VERSION='"$(VERSION)"' -DCOURANT_FONT='"$(FONT)"'
+WARNINGS = -Wall -Wextra $(if $(WERROR),-Werror)
+COMPILE  = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
+# --exclude-libs keeps this LLVM from being confused with another that a loaded library brings along.
+LINK     = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--gc-sections,--as-needed,--exclude-libs,ALL
+
+# Each shared library adds to the start-up of every run, so a static one is taken where there is one.
+prefer_static = $(foreach name,$1,\
+    $(if $(filter /%,$(shell $(CC) -print-file-name=lib$(name).a)),-l:lib$(name).a,-l$(name)))
+
+LLVM_COMPONENTS := orcjit native passes
+LLVM_INCLUDES    = -isystem $(shell $(LLVM_CONFIG) --includedir)
+LLVM_LIBS        = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(LLVM_COMPONENTS)) \
+                   $(call prefer_static,zstd z stdc++) -static-libgcc \
+                   $(shell $(LLVM_CONFIG) --link-static --system-libs $(LLVM_COMPONENTS))
+RUNTIME_LIBS     = $(call prefer_static,gsl gslcblas png gif z) -ldl -lm
+TEST_LIBS       := -lcmocka -lnetcdf
+
+# ---- The program ----
+
+all: $(PROGRAM) ## build the program, installing nothing
+
+$(PROGRAM): $(call objects_of,$(MAIN)) $(ARCHIVES)
+	$(call step,LINK)
+	$(Q)$(LINK) -o $@ $^ $(RUNTIME_LIBS) $(LLVM_LIBS)
+
+$(BUILD)/libcompiler.a: $(call objects_of,$(COMPILER_SOURCES)) $(GENERATED_OBJECTS) \
+                        $(call folders_of,$(COMPILER_SOURCES))
+$(BUILD)/libruntime.a: $(call objects_of,$(RUNTIME_SOURCES)) $(call folders_of,$(RUNTIME_SOURCES))
+
+# Appending to a fresh archive keeps members that share a name but come from different folders.
+$(BUILD)/%.a:
+	$(call step,AR)
+	$(Q)rm -f $@ && $(AR) qc $@ $(filter %.o,$^) && $(AR) s $@
+
+$(SOURCE_OBJECTS): $(BUILD)/%.o: %.c | $(BUILD)/requirements-met
+	$(call step,CC)
+	$(Q)$(COMPILE) $(FOLDER_FLAGS) -c $< -o $@
+
+$(BUILD)/compiler/codegen/llvm/%.o: private FOLDER_FLAGS = $(LLVM_INCLUDES)
+
+$(BUILD)/requirements-met:
+	@.ci/packages --check build
+	@mkdir -p $(@D) && touch $@
+
+# ---- Generated sources ----
+
+$(GENERATED_OBJECTS): %.o: %.c
+	$(call step,CC)
+	$(Q)$(COMPILE) $(FOLDER_FLAGS) -c $< -o $@
+
+# Lemon's template has parameters and variables that not every grammar uses.
+$(GENERATED)/grammar.o: private FOLDER_FLAGS = -Wno-unused-parameter -Wno-unused-variable
+
+# The numbers of the tokens must exist before the first compilation can record who includes them.
+$(GENERATED)/lexer.o $(call objects_of,$(wildcard compiler/syntax/*.c)): | $(GENERATED)/grammar.h
+
+$(GENERATED)/lexer.c: compiler/syntax/lexer.re | $(BUILD)/requirements-met
+	$(call step,RE2C)
+	$(Q)re2c --utf8 -W --no-generation-date $< -o $@
+
+# Lemon fails on a conflict, which grammar.out then explains. It leaves an unchanged header untouched.
+$(GENERATED)/grammar.c $(GENERATED)/grammar.h &: compiler/syntax/grammar.y | $(BUILD)/requirements-met
+	$(call step,LEMON)
+	$(Q)lemon -d$(GENERATED) $< || { rm -f $(GENERATED)/grammar.[ch]; exit 1; }
+	$(Q)touch $(GENERATED)/grammar.h
+
+$(GENERATED)/library.c: $(LIBRARY_MODELS) $(call folders_of,$(LIBRARY_MODELS)) | $(BUILD)/requirements-met
+	$(call step,EMBED)
+	$(Q){ echo '#include "compiler/base/source.h"'; \
+	  echo 'const Source library_sources[] = {'; \
+	  for model in $(LIBRARY_MODELS); do \
+	    echo "{.path = \"$$model\", .length = $$(wc -c <$$model), .is_library = true, .text = \"\""; \
+	    od -An -v -to1 $$model | sed 's/ /\\/g; s/.*/"&"/'; \
+	    echo '},'; \
+	  done; \
+	  echo '};'; \
+	  echo 'const int library_source_count = $(words $(LIBRARY_MODELS));'; } >$@
+
+# ---- Test programs ----
+
+# Each NAME_test.c is a program, and the other files of its folder are there for it to use.
+support_in = $(call objects_of,$(filter-out %_test.c,$(wildcard $1/*.c)))
+$(BUILD)/tests/unit/libsupport.a: $(call support_in,tests/unit)
+$(BUILD)/tests/property/libsupport.a: $(call support_in,tests/property)
+
+.SECONDEXPANSION:
+$(TEST_PROGRAMS): %: %.o $$(@D)/libsupport.a $(ARCHIVES)
+	$(call step,LINK)
+	$(Q)$(LINK) -o $@ $^ $(TEST_LIBS) $(RUNTIME_LIBS) $(LLVM_LIBS)
+
+clean: ## remove all that was built
+	rm -rf $(BUILD)
+
+.PHONY: all clean
+
+-include $(SOURCE_OBJECTS:.o=.d) $(GENERATED_OBJECTS:.o=.d)
