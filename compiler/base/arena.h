@@ -20,6 +20,14 @@ __attribute__((returns_nonnull, format(printf, 2, 3))) char *arena_format(Arena 
 __attribute__((returns_nonnull)) char *arena_vformat(Arena *arena, const char *format, va_list arguments);
 void arena_free(Arena *arena);
 
+// For work whose results are thrown away: rewinding frees all that was allocated since the mark.
+typedef struct ArenaMark {
+    struct ArenaBlock *block;
+    size_t used;
+} ArenaMark;
+ArenaMark arena_mark(const Arena *arena);
+void arena_rewind(Arena *arena, ArenaMark mark);
+
 #define NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
@@ -46,5 +54,5 @@ __attribute__((returns_nonnull)) void *list_grow(Arena *arena, void *items, int 
 
 // Runs with `item` pointing at each element. The list must not grow meanwhile.
 #define EACH(item, list)                                                                                     \
-    for (__typeof__((list).items) item = (list).items; (item) && (item) < (list).items + (list).count;       \
+    for (__typeof__(*(list).items) *item = (list).items; (item) && (item) < (list).items + (list).count;     \
          (item)++)

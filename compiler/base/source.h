@@ -31,3 +31,4 @@ Position span_position(Span span);              // of the caret
 const char *span_line(Arena *arena, Span span); // the caret's whole line, without its end
 const char *span_text(Arena *arena, Span span); // what the span covers
 Span span_join(Span first, Span last);          // keeps the caret of `first`
+Span span_whole_line(Span span);                // covers what span_line gives, and keeps the caret
