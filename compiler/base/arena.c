@@ -80,7 +80,7 @@ char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
     if (length < 0)
         run_out_of_memory(arena);
     char *text = arena_alloc(arena, (size_t)length + 1);
-    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
     return text;
 }
 

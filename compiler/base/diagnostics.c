@@ -68,16 +68,15 @@ static void print_one(const Diagnostic *diagnostic, const Palette *palette, FILE
     const Span span = diagnostic->span;
     if (span.source) {
         const Position position = span_position(span);
-        (void)fprintf(stream, "%s%s:%d:%d: ", palette->bold, span.source->path, position.line,
-                      position.column);
+        fprintf(stream, "%s%s:%d:%d: ", palette->bold, span.source->path, position.line, position.column);
     }
-    (void)fprintf(stream, "%s%s: %s%s%s\n", palette->severity[diagnostic->severity],
-                  labels[diagnostic->severity], palette->bold, diagnostic->message, palette->plain);
+    fprintf(stream, "%s%s: %s%s%s\n", palette->severity[diagnostic->severity], labels[diagnostic->severity],
+            palette->bold, diagnostic->message, palette->plain);
     if (span.source) {
         excerpt_print_line(span, stream);
-        (void)fprintf(stream, "\n%s", palette->marks);
+        fprintf(stream, "\n%s", palette->marks);
         excerpt_print_marks(span, stream);
-        (void)fprintf(stream, "%s\n", palette->plain);
+        fprintf(stream, "%s\n", palette->plain);
     }
 }
 
@@ -122,6 +121,5 @@ void diagnostics_print(const Diagnostics *diagnostics, FILE *stream) {
         errors_shown += next->severity == SEVERITY_ERROR;
     }
     if (errors_shown < diagnostics->error_count)
-        (void)fprintf(stream, "%d errors in all; these are the first %d\n", diagnostics->error_count,
-                      errors_shown);
+        fprintf(stream, "%d errors in all; these are the first %d\n", diagnostics->error_count, errors_shown);
 }

@@ -50,21 +50,21 @@ static int width_at(int32_t character, int column) {
 
 void excerpt_print_line(Span span, FILE *stream) {
     const Window window = window_around(span);
-    (void)fputs(window.cut_before ? ellipsis : "", stream);
+    fputs(window.cut_before ? ellipsis : "", stream);
     int column = 0;
     for (const char *at = window.begin; at < window.end;) {
         const char *start = at;
         const int32_t character = utf8_next(&at);
         const int width = width_at(character, column);
         if (character == '\t')
-            (void)fprintf(stream, "%*s", width, "");
+            fprintf(stream, "%*s", width, "");
         else if (is_printable(character))
-            (void)fwrite(start, 1, (size_t)(at - start), stream);
+            fwrite(start, 1, (size_t)(at - start), stream);
         else
-            (void)fputs("\uFFFD", stream);
+            fputs("\uFFFD", stream);
         column += width;
     }
-    (void)fputs(window.cut_after ? ellipsis : "", stream);
+    fputs(window.cut_after ? ellipsis : "", stream);
 }
 
 // The column of the window at which the byte at `offset` is shown, or else the nearer edge.
@@ -84,6 +84,6 @@ void excerpt_print_marks(Span span, FILE *stream) {
     const int caret = column_of(window, span.source, span.caret);
     for (int column = 0; column < end || column <= caret; column++) {
         const char mark = column >= begin && column < end ? '~' : ' ';
-        (void)fputc(column == caret ? '^' : mark, stream);
+        fputc(column == caret ? '^' : mark, stream);
     }
 }

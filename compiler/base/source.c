@@ -80,7 +80,7 @@ static int read_and_close(Arena *arena, FILE *file, Bytes *bytes) {
     }
     arena->out_of_memory = outer;
     if (file != stdin)
-        (void)fclose(file);
+        fclose(file);
     return problem;
 }
 
