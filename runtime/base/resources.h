@@ -1,0 +1,15 @@
+// What the machine lets this process have.
+#pragma once
+
+// The most bytes that a run may have, counting those it `holds` already: the least of physical memory, the
+// control group's limit, and what the rest of the process leaves of the address space.
+double resources_memory(double holds);
+
+// The cores that the process may run on, or fewer if its control group has a quota.
+int resources_cores(void);
+
+// The size of the last level of cache, in bytes.
+double resources_cache(void);
+
+// Seconds since some fixed moment.
+double wall_seconds(void);

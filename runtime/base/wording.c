@@ -1,0 +1,58 @@
+#include "runtime/base/wording.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Whether printf would show nothing but zeros, before which a minus sign only misleads.
+static bool shows_as_zero(const char *format, double number) {
+    char shown[64];
+    const int length = snprintf(shown, sizeof shown, format, number);
+    return number == 0 || (length < (int)sizeof shown && isfinite(number) && !strpbrk(shown, "123456789"));
+}
+
+static void write_number(FILE *stream, const CourantPiece *piece, double number) {
+    const char *flags = piece->flags ? piece->flags : "";
+    char format[48];
+    if (piece->conversion == 'b') {
+        fprintf(stream, "%*s", (int)strtol(flags, NULL, 10), number != 0 ? "true" : "false");
+        return;
+    }
+    if (piece->conversion == 'd') {
+        snprintf(format, sizeof format, "%%%.*s.0f", (int)strcspn(flags, "."), flags);
+        number = round(number);
+    } else {
+        snprintf(format, sizeof format, "%%%.32s%c", flags, piece->conversion);
+    }
+    if (signbit(number) && (isnan(number) || shows_as_zero(format, number)))
+        number = fabs(number);
+    fprintf(stream, format, number);
+}
+
+char *wording_expand(const CourantText *text, const double *slots) {
+    char *expanded = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&expanded, &length);
+    if (!stream)
+        return NULL;
+    for (int32_t i = 0; i < text->count; i++) {
+        const CourantPiece *piece = &text->pieces[i];
+        if (piece->text)
+            fputs(piece->text, stream);
+        if (piece->slot != COURANT_NONE)
+            write_number(stream, piece, slots[piece->slot]);
+    }
+    const bool is_whole = !ferror(stream);
+    if (fclose(stream) == 0 && is_whole)
+        return expanded;
+    free(expanded);
+    return NULL;
+}
+
+bool wording_is_constant(const CourantText *text) {
+    for (int32_t i = 0; i < text->count; i++)
+        if (text->pieces[i].slot != COURANT_NONE)
+            return false;
+    return true;
+}

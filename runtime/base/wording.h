@@ -1,0 +1,11 @@
+// Turns a model's strings, with the numbers in them, into text.
+#pragma once
+
+#include <stdbool.h>
+
+#include "runtime/include/abi.h"
+
+// Gives a string for the caller to free, or null if memory runs out.
+char *wording_expand(const CourantText *text, const double *slots);
+
+bool wording_is_constant(const CourantText *text);

@@ -1,0 +1,49 @@
+#include "runtime/device/device.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "runtime/base/resources.h"
+
+enum {
+    LEAST_SHARE = 100000,  // operations, a few microseconds' worth, below which a thread is not worth calling
+    LEAST_ROWS_KEPT = 64,  // for each thread, below which a thin sweep is done sooner by fetching its lines
+    SMALL_GRID = 1024,     // cells, which no sweep is costly enough to share
+    LEAST_CACHE = 1 << 20, // bytes
+};
+
+bool device_open(Device *device, const Domain *domain, const Storage *storage, int threads) {
+    const CourantBox cells = domain_points(domain, 0);
+    *device = (Device){.domain = domain, .storage = storage, .team = 1, .cell_count = box_points(&cells)};
+    // Asking the system takes longer than a small model's whole run.
+    if (device->cell_count <= SMALL_GRID) {
+        device->thread_count = 1;
+        device->streaming_bytes = INFINITY;
+    } else {
+        device->thread_count = threads > 0 ? threads : resources_cores();
+        device->streaming_bytes = 2 * fmax(LEAST_CACHE, resources_cache());
+    }
+    device->pool = thread_pool_create(device->thread_count);
+    return device->pool != NULL;
+}
+
+void device_close(Device *device) {
+    thread_pool_destroy(device->pool);
+    free(device->arrays);
+    free(device->partials);
+    *device = (Device){0};
+}
+
+// Either the whole team shares a box or one thread does it, since any other number would move rows between
+// caches. For the same reason, a sweep down the ends of the rows goes to the threads that hold them.
+int device_share_count(Device *device, const CourantBox *box, int32_t cost) {
+    if (device->thread_count == 1)
+        return 1;
+    const int64_t points = box_points(box);
+    const int64_t worth = index_min(device->thread_count, points * index_max(1, cost) / LEAST_SHARE);
+    device->team = (int)index_max(device->team, worth);
+    if (2 * points > device->cell_count)
+        device->is_shared = worth > 1;
+    const bool follows_rows = device->is_shared && box_rows(box) >= (int64_t)LEAST_ROWS_KEPT * device->team;
+    return worth > 1 || follows_rows ? device->team : 1;
+}

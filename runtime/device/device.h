@@ -1,0 +1,37 @@
+// Runs sweeps and periodic copies on the CPU's cores.
+#pragma once
+
+#include "runtime/device/pool.h"
+#include "runtime/domain/storage.h"
+
+typedef struct Device {
+    const Domain *domain;
+    const Storage *storage;
+    // While this is set, only the points in it and in its periodic images are computed, and reductions keep
+    // the values that they last had over the whole grid. That lets a small part of a large grid be studied.
+    const CourantBox *window;
+
+    ThreadPool *pool;
+    int thread_count;
+    int team;       // how many threads the costliest sweep so far was worth
+    bool is_shared; // whether the grid's rows were last in the caches of the whole team
+    int64_t cell_count;
+    double streaming_bytes;
+
+    // Scratch, which grows when a wider sweep first comes.
+    CourantArray *arrays;
+    double *partials;
+    int32_t array_capacity, reduction_capacity;
+} Device;
+
+typedef enum SweepOutcome { SWEEP_DONE, SWEEP_STORED_FORBIDDEN, SWEEP_OUT_OF_MEMORY } SweepOutcome;
+
+// `threads` is 0 for all that the process may use. Returns false if memory runs out.
+bool device_open(Device *device, const Domain *domain, const Storage *storage, int threads);
+void device_close(Device *device);
+
+SweepOutcome device_sweep(Device *device, CourantContext *context, const CourantSweep *sweep);
+void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent);
+
+// How many threads should share a box, at `cost` operations for each point.
+int device_share_count(Device *device, const CourantBox *box, int32_t cost);

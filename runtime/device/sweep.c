@@ -1,0 +1,105 @@
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "runtime/device/device.h"
+#include "runtime/device/partition.h"
+#include "runtime/device/reduce.h"
+
+typedef struct Launch {
+    const Device *device;
+    const CourantContext *context;
+    const CourantSweep *sweep;
+    CourantBox box;
+    Blocks blocks;
+    bool is_streaming;
+    atomic_bool stored_forbidden;
+} Launch;
+
+static bool make_room(Device *device, const CourantSweep *sweep) {
+    if (sweep->buffer_count > device->array_capacity) {
+        free(device->arrays);
+        device->arrays = malloc((size_t)sweep->buffer_count * sizeof *device->arrays);
+        device->array_capacity = device->arrays ? sweep->buffer_count : 0;
+    }
+    if (sweep->reduction_count > device->reduction_capacity) {
+        free(device->partials);
+        device->partials = malloc((size_t)sweep->reduction_count * MOST_BLOCKS * sizeof *device->partials);
+        device->reduction_capacity = device->partials ? sweep->reduction_count : 0;
+    }
+    return sweep->buffer_count <= device->array_capacity &&
+           sweep->reduction_count <= device->reduction_capacity;
+}
+
+static void compute(Launch *launch, const CourantBox *box, int block) {
+    const CourantSweep *sweep = launch->sweep;
+    const Device *device = launch->device;
+    double *partials =
+        sweep->reduction_count > 0 ? device->partials + (ptrdiff_t)block * sweep->reduction_count : NULL;
+    const bool streaming = launch->is_streaming && box->low[0] % COURANT_MAX_LANES == 0;
+    if (sweep->kernel(launch->context, device->arrays, box, partials, streaming) != 0)
+        launch->stored_forbidden = true;
+}
+
+static void compute_share(void *argument, int share, int share_count) {
+    Launch *launch = argument;
+    const CourantBox part = partition_share(launch->device->domain, &launch->box, share, share_count);
+    if (box_points(&part) > 0)
+        compute(launch, &part, 0);
+}
+
+static void compute_blocks(void *argument, int share, int share_count) {
+    Launch *launch = argument;
+    const int count = launch->blocks.count;
+    for (int i = count * share / share_count; i < count * (share + 1) / share_count; i++) {
+        const CourantBox block = partition_block(&launch->box, &launch->blocks, i);
+        compute(launch, &block, i);
+    }
+}
+
+// Returns the number of blocks.
+static int compute_box(Launch *launch, Device *device) {
+    const CourantSweep *sweep = launch->sweep;
+    const int64_t points = box_points(&launch->box);
+    if (points == 0)
+        return 0;
+    const int64_t bytes = points * sweep->buffer_count * (int64_t)device->storage->point_size;
+    launch->is_streaming = (double)bytes > device->streaming_bytes;
+    const int share_count = device_share_count(device, &launch->box, sweep->cost);
+    if (sweep->reduction_count > 0) {
+        launch->blocks = partition_blocks(&launch->box);
+        thread_pool_run(device->pool, compute_blocks, launch,
+                        (int)index_min(share_count, launch->blocks.count));
+        return launch->blocks.count;
+    }
+    if (share_count > 1)
+        thread_pool_run(device->pool, compute_share, launch, share_count);
+    else
+        compute(launch, &launch->box, 0);
+    return 1;
+}
+
+static int compute_window(Launch *launch, const Device *device) {
+    CourantBox pieces[MOST_WINDOW_PIECES];
+    const int count = partition_clip(device->domain, &launch->box, device->window, pieces);
+    for (int i = 0; i < count; i++)
+        compute(launch, &pieces[i], i);
+    return count;
+}
+
+SweepOutcome device_sweep(Device *device, CourantContext *context, const CourantSweep *sweep) {
+    if (!make_room(device, sweep))
+        return SWEEP_OUT_OF_MEMORY;
+    for (int32_t i = 0; i < sweep->buffer_count; i++)
+        device->arrays[i] = context->buffers[sweep->buffers[i]];
+    Launch launch = {
+        .device = device,
+        .context = context,
+        .sweep = sweep,
+        .box = domain_resolve(device->domain, &sweep->extent),
+    };
+    const int block_count = device->window ? compute_window(&launch, device) : compute_box(&launch, device);
+    if (sweep->reduction_count > 0 && (!device->window || sweep->is_on_wall))
+        reduce_partials(sweep, device->partials, block_count, context->slots);
+    // The edges of a window read stale values, so what is stored there means nothing.
+    return launch.stored_forbidden && !device->window ? SWEEP_STORED_FORBIDDEN : SWEEP_DONE;
+}

@@ -1,0 +1,85 @@
+// Fills the halo of a periodic axis. Every point is copied from within the axis, never from the halo, so the
+// order does not matter and the halo may be wider than the axis.
+#include <string.h>
+
+#include "runtime/device/device.h"
+#include "runtime/device/partition.h"
+
+enum { COPY_COST = 8 }; // a copy is bound by memory, and takes as long as this many operations
+
+typedef struct Wrap {
+    const Device *device;
+    const CourantArray *array;
+    int axis;
+    CourantBox box;
+} Wrap;
+
+// Inlined for each size, so that the copy of a point is a single move.
+static inline void copy_column(char *to, const char *from, int64_t count, int64_t stride, size_t size) {
+    for (int64_t offset = 0; offset < count * stride; offset += stride)
+        memcpy(to + offset, from + offset, size);
+}
+
+static void copy_row_ends(const Wrap *wrap, const CourantBox *box) {
+    const Storage *storage = wrap->device->storage;
+    const int64_t cells = wrap->device->domain->axes[0].cells;
+    const int64_t stride = wrap->array->stride[0] * (int64_t)storage->point_size;
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t i = box->low[0]; i < box->high[0]; i++) {
+            char *to = storage_address(storage, wrap->array, i, box->low[1], k);
+            const char *from = storage_address(storage, wrap->array, index_wrap(i, cells), box->low[1], k);
+            if (storage->point_size == sizeof(float))
+                copy_column(to, from, box_length(box, 1), stride, sizeof(float));
+            else
+                copy_column(to, from, box_length(box, 1), stride, sizeof(double));
+        }
+}
+
+static void copy_rows(const Wrap *wrap, const CourantBox *box) {
+    const Storage *storage = wrap->device->storage;
+    const int64_t cells = wrap->device->domain->axes[wrap->axis].cells;
+    const size_t size = (size_t)box_length(box, 0) * storage->point_size;
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t j = box->low[1]; j < box->high[1]; j++) {
+            const int64_t from_j = wrap->axis == 1 ? index_wrap(j, cells) : j;
+            const int64_t from_k = wrap->axis == 2 ? index_wrap(k, cells) : k;
+            memcpy(storage_address(storage, wrap->array, box->low[0], j, k),
+                   storage_address(storage, wrap->array, box->low[0], from_j, from_k), size);
+        }
+}
+
+static void copy_box(const Wrap *wrap, const CourantBox *box) {
+    if (box_points(box) == 0)
+        return;
+    if (wrap->axis == 0)
+        copy_row_ends(wrap, box);
+    else
+        copy_rows(wrap, box);
+}
+
+static void copy_share(void *argument, int share, int share_count) {
+    const Wrap *wrap = argument;
+    const CourantBox part = partition_share(wrap->device->domain, &wrap->box, share, share_count);
+    copy_box(wrap, &part);
+}
+
+static void copy_window(const Wrap *wrap) {
+    CourantBox pieces[MOST_WINDOW_PIECES];
+    const int count = partition_clip(wrap->device->domain, &wrap->box, wrap->device->window, pieces);
+    for (int i = 0; i < count; i++)
+        copy_box(wrap, &pieces[i]);
+}
+
+void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent) {
+    Wrap wrap = {
+        .device = device, .array = array, .axis = axis, .box = domain_resolve(device->domain, extent)};
+    if (device->window) {
+        copy_window(&wrap);
+        return;
+    }
+    const int share_count = device_share_count(device, &wrap.box, COPY_COST);
+    if (share_count > 1)
+        thread_pool_run(device->pool, copy_share, &wrap, share_count);
+    else
+        copy_box(&wrap, &wrap.box);
+}

@@ -1,0 +1,57 @@
+#include "runtime/domain/grid.h"
+
+#include <float.h>
+#include <math.h>
+
+// Beyond this a double cannot count half cells. No memory holds so many, but that is for a later check to
+// say.
+static const double most_cells = 0x1p52;
+
+static bool measure_cells(DomainAxis *axis, double cells, Error *error) {
+    const char *name = axis->form->name;
+    const double whole = round(cells); // `cells 0.3/0.1` means 3
+    if (!(whole >= 1 && fabs(cells - whole) <= 4 * DBL_EPSILON * whole))
+        return fail(error, STATUS_BAD_INPUT, "`%s` needs a positive whole number of cells, not %.15g", name,
+                    cells);
+    if (whole < axis->form->least_cells)
+        return fail(error, STATUS_BAD_INPUT,
+                    "`%s` needs at least %d cells for this model's stencils and walls, but has %.0f", name,
+                    axis->form->least_cells, whole);
+    if (whole > most_cells)
+        return fail(error, STATUS_RUN_FAILED, "%g cells along `%s` do not fit in any memory", cells, name);
+    axis->cells = (int64_t)whole;
+    return true;
+}
+
+static bool check_range(const DomainAxis *axis, Error *error) {
+    if (isfinite(axis->high - axis->low) && axis->low < axis->high)
+        return true;
+    return fail(error, STATUS_BAD_INPUT, "the range of `%s` must be finite and rise, but is %g..%g",
+                axis->form->name, axis->low, axis->high);
+}
+
+bool domain_measure(Domain *domain, const CourantModel *model, const double *slots, Error *error) {
+    domain->axis_count = model->axis_count;
+    for (int i = 0; i < COURANT_MAX_AXES; i++)
+        domain->axes[i] = (DomainAxis){.cells = 1, .high = 1};
+    for (int i = 0; i < model->axis_count; i++) {
+        DomainAxis *axis = &domain->axes[i];
+        axis->form = &model->axes[i];
+        axis->halo = axis->form->halo;
+        axis->periodic = axis->form->periodic;
+        axis->low = slots[COURANT_SLOT_LOW + i];
+        axis->high = slots[COURANT_SLOT_HIGH + i];
+        if (!measure_cells(axis, slots[COURANT_SLOT_CELLS + i], error) || !check_range(axis, error))
+            return false;
+    }
+    return true;
+}
+
+CourantBox domain_points(const Domain *domain, CourantStagger stagger) {
+    CourantBox box = {.high = {1, 1, 1}};
+    for (int i = 0; i < domain->axis_count; i++) {
+        const bool ends_on_wall = (stagger >> i & 1U) && !domain->axes[i].periodic;
+        box.high[i] = domain->axes[i].cells + ends_on_wall;
+    }
+    return box;
+}

@@ -1,0 +1,36 @@
+// The grid of a run: its size and its coordinates. An absent axis has one cell and no halo.
+#pragma once
+
+#include "runtime/base/error.h"
+#include "runtime/domain/box.h"
+#include "runtime/include/abi.h"
+
+typedef struct DomainAxis {
+    const CourantAxis *form; // the model's side of it; null if the axis is absent
+    int64_t cells, halo;
+    double low, high; // before any mapping
+    bool periodic;
+    CourantCoordinates coordinates;
+    double *tables; // owns the coordinates
+} DomainAxis;
+
+typedef struct Domain {
+    int axis_count;
+    DomainAxis axes[COURANT_MAX_AXES];
+} Domain;
+
+// Takes the grid's size from the slots that `setup` filled, and checks it. Allocates nothing.
+bool domain_measure(Domain *domain, const CourantModel *model, const double *slots, Error *error);
+
+// The points that belong to an array, without its halo.
+CourantBox domain_points(const Domain *domain, CourantStagger stagger);
+
+static inline CourantBox domain_resolve(const Domain *domain, const CourantExtent *extent) {
+    CourantBox box = {.high = {1, 1, 1}};
+    for (int axis = 0; axis < domain->axis_count; axis++) {
+        const int64_t cells = domain->axes[axis].cells;
+        box.low[axis] = extent->low[axis].offset + (extent->low[axis].from_end ? cells : 0);
+        box.high[axis] = extent->high[axis].offset + (extent->high[axis].from_end ? cells : 0);
+    }
+    return box;
+}

@@ -1,0 +1,132 @@
+#include "runtime/domain/storage.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { LINE = COURANT_ALIGNMENT, HUGE_PAGE = 2 << 20 };
+
+// All in cache lines, and in doubles so that nothing overflows before the grid is known to fit.
+typedef struct Layout {
+    double row, plane;
+    double origin; // from the start of a buffer
+    double pitch;  // from one buffer to the next
+} Layout;
+
+static double points_with_halo(const DomainAxis *axis) {
+    return axis->form ? (double)(axis->cells + 2 * axis->halo + 1) : 1;
+}
+
+// Rows or planes that lie a power of two apart compete for the same few sets of the cache.
+static double off_powers_of_two(double lines) {
+    return fmod(lines, 4) == 0 && lines >= 16 ? lines + 1 : lines;
+}
+
+// The same goes for the same point of different buffers. Caches repeat every 64 lines (L1) and about every
+// 1024 (L2), and 615 is near the golden section of both, which spreads any number of buffers evenly.
+static double staggered(double lines) {
+    if (lines < 64)
+        return lines;
+    const double period = lines < 4096 ? 64 : 1024;
+    return ceil(lines / period) * period + fmod(615, period);
+}
+
+// A row's low halo lies at the end of the row before it, and what a kernel reads past a row is the next one.
+static Layout lay_out(const Storage *storage, const Domain *domain) {
+    const DomainAxis *axes = domain->axes;
+    const double lines_per_point = (double)storage->point_size / LINE;
+    const double lead = ceil((double)axes[0].halo * lines_per_point);
+    const double tail = ceil(COURANT_MAX_LANES * lines_per_point);
+    Layout layout;
+    layout.row = off_powers_of_two(ceil(points_with_halo(&axes[0]) * lines_per_point));
+    layout.plane = off_powers_of_two(layout.row * points_with_halo(&axes[1]));
+    layout.origin = lead + layout.row * (double)axes[1].halo + layout.plane * (double)axes[2].halo;
+    layout.pitch = staggered(lead + layout.plane * points_with_halo(&axes[2]) + tail);
+    return layout;
+}
+
+double storage_bytes(const Storage *storage, const Domain *domain, int32_t buffer_count) {
+    return lay_out(storage, domain).pitch * LINE * buffer_count;
+}
+
+// Gives the start of the usable part.
+static char *map_zeros(Storage *storage, size_t size) {
+    const bool is_large = size >= HUGE_PAGE;
+    const size_t rounded = is_large ? (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE : size;
+    const size_t padded = rounded + (is_large ? HUGE_PAGE : 0);
+    char *start = mmap(NULL, padded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    storage->mapping = start;
+    storage->mapping_size = padded;
+    if (is_large) {
+        start += -(uintptr_t)start % HUGE_PAGE;
+        madvise(start, rounded, MADV_HUGEPAGE); // only a hint, so failure does not matter
+    }
+    return start;
+}
+
+bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, int32_t buffer_count,
+                 Error *error) {
+    if (buffer_count == 0)
+        return true;
+    char *start = map_zeros(storage, (size_t)storage_bytes(storage, domain, buffer_count));
+    if (!start)
+        return fail(error, STATUS_RUN_FAILED, "cannot get memory for the grid: %s", strerror(errno));
+    const Layout layout = lay_out(storage, domain);
+    const int64_t points_per_line = LINE / (int64_t)storage->point_size;
+    for (int32_t i = 0; i < buffer_count; i++)
+        buffers[i] = (CourantArray){
+            .origin = start + (size_t)(layout.origin + i * layout.pitch) * LINE,
+            .stride = {(int64_t)layout.row * points_per_line, (int64_t)layout.plane * points_per_line},
+        };
+    return true;
+}
+
+void storage_unmap(Storage *storage) {
+    if (storage->mapping)
+        munmap(storage->mapping, storage->mapping_size);
+    storage->mapping = NULL;
+}
+
+void storage_read(const Storage *storage, const CourantArray *array, const CourantBox *box, double *values) {
+    const int64_t length = box_length(box, 0);
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t j = box->low[1]; j < box->high[1]; j++, values += length) {
+            const void *row = storage_address(storage, array, box->low[0], j, k);
+            if (storage->point_size == sizeof(double))
+                memcpy(values, row, (size_t)length * sizeof(double));
+            else
+                for (int64_t i = 0; i < length; i++)
+                    values[i] = (double)((const float *)row)[i];
+        }
+}
+
+void storage_write(const Storage *storage, const CourantArray *array, const CourantBox *box,
+                   const double *values) {
+    const int64_t length = box_length(box, 0);
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t j = box->low[1]; j < box->high[1]; j++, values += length) {
+            void *row = storage_address(storage, array, box->low[0], j, k);
+            if (storage->point_size == sizeof(double))
+                memcpy(row, values, (size_t)length * sizeof(double));
+            else
+                for (int64_t i = 0; i < length; i++)
+                    ((float *)row)[i] = (float)values[i];
+        }
+}
+
+double storage_largest(const Storage *storage, const CourantArray *array, const CourantBox *box) {
+    double largest = 0;
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t j = box->low[1]; j < box->high[1]; j++) {
+            const void *row = storage_address(storage, array, 0, j, k);
+            for (int64_t i = box->low[0]; i < box->high[0]; i++) {
+                const double size = fabs(storage_value(storage, row, i));
+                if (size > largest && isfinite(size))
+                    largest = size;
+            }
+        }
+    return largest;
+}

@@ -1,0 +1,38 @@
+// The memory of a run's buffers, which all have one layout.
+#pragma once
+
+#include <stddef.h>
+
+#include "runtime/domain/grid.h"
+
+typedef struct Storage {
+    size_t point_size; // in bytes
+    void *mapping;
+    size_t mapping_size;
+} Storage;
+
+// A double, since the size of a grid that must be refused may overflow any integer.
+double storage_bytes(const Storage *storage, const Domain *domain, int32_t buffer_count);
+
+// Points `buffers` at zeros. A buffer takes up no memory until it is written.
+bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, int32_t buffer_count,
+                 Error *error);
+void storage_unmap(Storage *storage);
+
+static inline void *storage_address(const Storage *storage, const CourantArray *array, int64_t i, int64_t j,
+                                    int64_t k) {
+    const int64_t offset = i + j * array->stride[0] + k * array->stride[1];
+    return (char *)array->origin + offset * (int64_t)storage->point_size;
+}
+
+// These copy a box of an array to and from a dense list of doubles, x running fastest.
+void storage_read(const Storage *storage, const CourantArray *array, const CourantBox *box, double *values);
+void storage_write(const Storage *storage, const CourantArray *array, const CourantBox *box,
+                   const double *values);
+
+// The greatest size of a finite value in a box.
+double storage_largest(const Storage *storage, const CourantArray *array, const CourantBox *box);
+
+static inline double storage_value(const Storage *storage, const void *row, int64_t i) {
+    return storage->point_size == sizeof(float) ? (double)((const float *)row)[i] : ((const double *)row)[i];
+}

@@ -1,0 +1,23 @@
+// How a run speaks to whatever started it. The runtime itself never prints.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "runtime/base/error.h"
+#include "runtime/include/abi.h"
+
+typedef enum MessageKind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR } MessageKind;
+
+typedef struct Progress {
+    double start, time, end; // `end` may be infinite
+    double steps;
+} Progress;
+
+// No member may be null but `self`.
+typedef struct Listener {
+    void *self;
+    void (*message)(void *self, MessageKind kind, const CourantSite *site, const char *text);
+    bool (*print)(void *self, const char *line, Error *error);
+    bool (*progress)(void *self, const Progress *progress, Error *error); // many times a second
+    const atomic_bool *interrupted; // set from anywhere to end the run soon
+} Listener;

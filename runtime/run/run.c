@@ -1,0 +1,154 @@
+#include "runtime/run/run.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/base/resources.h"
+#include "runtime/domain/coordinates.h"
+#include "runtime/run/outputs.h"
+#include "runtime/run/reports.h"
+#include "runtime/run/validate.h"
+
+// Any process that got this far has this much, and asking takes longer than a small model's whole run.
+static const double assured_bytes = 4e6;
+
+bool run_fail(Run *run, Status status, const CourantSite *site, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(run->error.message, sizeof run->error.message, format, arguments);
+    va_end(arguments);
+    run->error.status = status;
+    run->error_site = site ? *site : (CourantSite){0};
+    return false;
+}
+
+bool run_blame(Run *run, const CourantSite *site) {
+    if (!run->error_site.file)
+        run->error_site = *site;
+    return false;
+}
+
+bool run_forgive(Run *run) {
+    if (run->error.status != STATUS_RUN_FAILED)
+        return false;
+    run->error.status = STATUS_DONE;
+    run->error_site = (CourantSite){0};
+    return true;
+}
+
+void run_tell(const Run *run, MessageKind kind, const CourantSite *site, const char *format, ...) {
+    char text[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    run->listener.message(run->listener.self, kind, site ? site : &(CourantSite){0}, text);
+}
+
+void *run_allocate(Run *run, int64_t count, size_t size) {
+    void *memory = calloc((size_t)index_max(1, count), size);
+    if (!memory)
+        run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    return memory;
+}
+
+typedef struct Amount {
+    char text[32];
+} Amount;
+
+static Amount in_units(double bytes) {
+    static const char *const units[] = {"MB", "GB", "TB", "PB"};
+    double number = bytes / 1e6;
+    size_t unit = 0;
+    for (; number >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+        number /= 1000;
+    Amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.3g %s", number, units[unit]);
+    return amount;
+}
+
+bool run_reserve(Run *run, double bytes, const CourantSite *site, const char *purpose) {
+    const double needed = run->reserved_bytes + bytes;
+    const double available = bytes > assured_bytes ? resources_memory(run->reserved_bytes) : INFINITY;
+    if (needed > available)
+        return run_fail(run, STATUS_RUN_FAILED, site,
+                        "%s needs %s of memory, but only %s is available; use fewer cells", purpose,
+                        in_units(needed).text, in_units(available).text);
+    run->reserved_bytes = needed;
+    return true;
+}
+
+static bool reserve_grid(Run *run) {
+    double bytes = storage_bytes(&run->storage, &run->domain, run->model->buffer_count);
+    for (int i = 0; i < COURANT_MAX_AXES; i++)
+        bytes += coordinates_bytes(&run->domain.axes[i]);
+    return run_reserve(run, bytes, &run->model->grid_site, "this grid");
+}
+
+static bool build_grid(Run *run) {
+    const CourantModel *model = run->model;
+    CourantContext *context = &run->context;
+    run->storage.point_size = model->single_precision ? sizeof(float) : sizeof(double);
+    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !reserve_grid(run))
+        return false;
+    for (int i = 0; i < COURANT_MAX_AXES; i++) {
+        if (!coordinates_build(&run->domain.axes[i], context, &run->error))
+            return false;
+        context->coordinates[i] = run->domain.axes[i].coordinates;
+    }
+    return storage_map(&run->storage, &run->domain, context->buffers, model->buffer_count, &run->error);
+}
+
+static bool allocate_tables(Run *run) {
+    run->context.slots = run_allocate(run, run->model->slot_count, sizeof(double));
+    run->context.buffers = run_allocate(run, run->model->buffer_count, sizeof(CourantArray));
+    return run->context.slots && run->context.buffers;
+}
+
+bool run_open(Run *run, const CourantModel *model, const Listener *listener, const char *out, int threads) {
+    *run = (Run){.model = model, .listener = *listener};
+    if (model->abi_version != COURANT_ABI_VERSION)
+        return run_fail(run, STATUS_BAD_INPUT, NULL, "the model was compiled by another version of Courant");
+    if (!allocate_tables(run) || !run_call(run, model->setup) || !validate_times(run))
+        return false;
+    if (!build_grid(run))
+        return run_blame(run, &model->grid_site);
+    run->files = files_create(out);
+    if (!run->files || !device_open(&run->device, &run->domain, &run->storage, threads))
+        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
+    run->has_started = outputs_check(run) && run_call(run, model->initialize);
+    return run->has_started;
+}
+
+static void tell_failure(const Run *run) {
+    if (run->error.status == STATUS_INTERRUPTED && run->has_started)
+        run_tell(run, MESSAGE_WARNING, NULL, "interrupted at t = %g", run_time(run));
+    else if (run->error.status == STATUS_INTERRUPTED)
+        run_tell(run, MESSAGE_WARNING, NULL, "interrupted");
+    else if (run->error.status != STATUS_DONE)
+        run_tell(run, MESSAGE_ERROR, &run->error_site, "%s", run->error.message);
+}
+
+Status run_close(Run *run) {
+    reports_summarize(run);
+    tell_failure(run);
+    Status status = run->error.status;
+    Error closing = {0};
+    if (run->files && !files_close(run->files, &closing)) {
+        run_tell(run, MESSAGE_ERROR, NULL, "%s", closing.message);
+        status = status == STATUS_DONE ? closing.status : status;
+    }
+    if (status == STATUS_DONE && run->failed_count > 0)
+        status = STATUS_EXPECT_FAILED;
+    device_close(&run->device);
+    storage_unmap(&run->storage);
+    for (int i = 0; i < COURANT_MAX_AXES; i++)
+        coordinates_free(&run->domain.axes[i]);
+    free(run->failed);
+    free(run->context.buffers);
+    free(run->context.slots);
+    return status;
+}

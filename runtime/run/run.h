@@ -1,0 +1,79 @@
+// The whole state of one run of a model, but for its clock.
+//
+// A function that takes a Run and returns false has unwound: either the model reached `stop`, or `error` and
+// `error_site` say what went wrong.
+#pragma once
+
+#include "runtime/device/device.h"
+#include "runtime/io/files.h"
+#include "runtime/run/listener.h"
+
+typedef struct FailedExpectation {
+    CourantSite site;
+    int64_t count;
+} FailedExpectation;
+
+typedef struct Run {
+    CourantContext context; // first, so that generated code's calls can find the run
+    const CourantModel *model;
+    Listener listener;
+
+    Domain domain;
+    Storage storage;
+    Device device;
+    Files *files;
+    double reserved_bytes;
+
+    bool has_started; // the states have their first values, so a message can give the time
+    bool is_stopping;
+    Error error;
+    CourantSite error_site;
+    FailedExpectation *failed;
+    int32_t failed_count;
+} Run;
+
+// Takes a run as far as its first values. `out` and `threads` are as the command's options, null and 0 by
+// default. Whether this succeeds or not, run_close must follow.
+bool run_open(Run *run, const CourantModel *model, const Listener *listener, const char *out, int threads);
+
+// Finishes the files, tells the listener what went wrong, if anything, and frees the rest.
+Status run_close(Run *run);
+
+// Counts memory that is about to be allocated, and fails if there is not so much.
+bool run_reserve(Run *run, double bytes, const CourantSite *site, const char *purpose);
+
+// Zeroed memory for the caller to free; null if the run has failed for the lack of it.
+void *run_allocate(Run *run, int64_t count, size_t size);
+
+// Returns false.
+__attribute__((format(printf, 4, 5))) bool run_fail(Run *run, Status status, const CourantSite *site,
+                                                    const char *format, ...);
+
+// Places the failure that is in `error`, unless it has a place already. Returns false.
+bool run_blame(Run *run, const CourantSite *site);
+
+// Forgets a failure of the computation, which was only a trial. Returns false if it unwound for another
+// reason.
+bool run_forgive(Run *run);
+
+__attribute__((format(printf, 4, 5))) void run_tell(const Run *run, MessageKind kind, const CourantSite *site,
+                                                    const char *format, ...);
+
+static inline Run *run_of(CourantContext *context) {
+    return (Run *)context;
+}
+
+// A null procedure has nothing to do.
+static inline bool run_call(Run *run, CourantProcedure *procedure) {
+    return !procedure || procedure(&run->context) == 0;
+}
+
+static inline double run_time(const Run *run) {
+    return run->context.slots[COURANT_SLOT_TIME];
+}
+
+// Fails if the run has been interrupted.
+static inline bool run_may_go_on(Run *run) {
+    return !atomic_load_explicit(run->listener.interrupted, memory_order_relaxed) ||
+           run_fail(run, STATUS_INTERRUPTED, NULL, "interrupted");
+}

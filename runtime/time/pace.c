@@ -1,0 +1,31 @@
+#include "runtime/time/pace.h"
+
+#include <math.h>
+
+#include "runtime/base/resources.h"
+
+static const double chunk_seconds = 0.02;
+static const double most_growth = 4; // of a chunk, since the first few steps are no sure guide
+
+Pace pace_start(void) {
+    return (Pace){.chunk = 1, .next_step = 1, .last_seconds = wall_seconds()};
+}
+
+bool pace_keep(Pace *pace, Run *run) {
+    const double *slots = run->context.slots;
+    if (!run_may_go_on(run))
+        return false;
+    if (slots[COURANT_SLOT_STEPS] < pace->next_step)
+        return true;
+    const double now = wall_seconds();
+    pace->chunk = ceil(pace->chunk * fmin(most_growth, chunk_seconds / (now - pace->last_seconds)));
+    pace->next_step = slots[COURANT_SLOT_STEPS] + pace->chunk;
+    pace->last_seconds = now;
+    const Progress progress = {
+        .start = slots[COURANT_SLOT_START],
+        .time = slots[COURANT_SLOT_TIME],
+        .end = slots[COURANT_SLOT_END],
+        .steps = slots[COURANT_SLOT_STEPS],
+    };
+    return run->listener.progress(run->listener.self, &progress, &run->error);
+}

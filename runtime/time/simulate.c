@@ -1,0 +1,46 @@
+#include "runtime/time/simulate.h"
+
+#include <locale.h>
+
+#include "runtime/base/subnormals.h"
+#include "runtime/time/constant.h"
+
+static bool march(Run *run, Triggers *triggers) {
+    const CourantModel *model = run->model;
+    if (model->method.was_chosen && model->integrate)
+        run_tell(run, MESSAGE_NOTE, NULL, "integrating with %s", model->method.name);
+    switch (model->stepping) {
+    case COURANT_STEPS_NONE: return triggers_fire_due(triggers, run, run_time(run));
+    case COURANT_STEPS_CONSTANT: return march_constant(run, triggers);
+    default: return run_fail(run, STATUS_BAD_INPUT, &model->integrate_site, "give a constant `step`");
+    }
+}
+
+static void live(Run *run) {
+    Triggers triggers;
+    if (!triggers_open(&triggers, run))
+        return;
+    const bool reached_end = triggers_fire_all(&triggers, run, COURANT_AT_START) && march(run, &triggers);
+    if (reached_end || run->is_stopping)
+        triggers_fire_all(&triggers, run, COURANT_AT_END);
+    triggers_close(&triggers);
+}
+
+// The calling thread computes and writes numbers, so it gets the runtime's own modes for as long as it does.
+Status simulate(const CourantModel *model, const Listener *listener, const char *out, int threads) {
+    const locale_t plain_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain_locale) {
+        listener->message(listener->self, MESSAGE_ERROR, &(CourantSite){0}, "out of memory");
+        return STATUS_RUN_FAILED;
+    }
+    const locale_t callers_locale = uselocale(plain_locale);
+    const FloatMode callers_mode = subnormals_flush();
+    Run run;
+    if (run_open(&run, model, listener, out, threads))
+        live(&run);
+    const Status status = run_close(&run);
+    subnormals_restore(callers_mode);
+    uselocale(callers_locale);
+    freelocale(plain_locale);
+    return status;
+}

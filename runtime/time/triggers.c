@@ -1,0 +1,132 @@
+#include "runtime/time/triggers.h"
+
+#include <stdlib.h>
+
+static double time_of(Run *run, const CourantTrigger *trigger) {
+    const double *slots = run->context.slots;
+    const double time = slots[trigger->slot];
+    const double start = slots[COURANT_SLOT_START];
+    const double end = slots[COURANT_SLOT_END];
+    const double rounding = time_rounding(start, end);
+    if (time >= start - rounding && time <= end + rounding && isfinite(time))
+        return fmin(time, end);
+    if (run->model->stepping == COURANT_STEPS_NONE)
+        run_tell(run, MESSAGE_WARNING, &trigger->site, "`at %g` never fires: the model has no `integrate`",
+                 time);
+    else
+        run_tell(run, MESSAGE_WARNING, &trigger->site, "`at %g` never fires: the run goes from %g to %g",
+                 time, start, end);
+    return INFINITY;
+}
+
+static double first_due(Run *run, const CourantTrigger *trigger) {
+    switch (trigger->kind) {
+    case COURANT_AT_TIME: return time_of(run, trigger);
+    case COURANT_EVERY_TIME: return run->context.slots[COURANT_SLOT_START];
+    case COURANT_EVERY_STEPS: return 0;
+    default: return INFINITY;
+    }
+}
+
+bool triggers_open(Triggers *triggers, Run *run) {
+    const CourantModel *model = run->model;
+    *triggers = (Triggers){.alarms = run_allocate(run, model->trigger_count, sizeof(Alarm))};
+    if (!triggers->alarms)
+        return false;
+    triggers->count = model->trigger_count;
+    for (int32_t i = 0; i < triggers->count; i++) {
+        const CourantTrigger *trigger = &model->triggers[i];
+        triggers->alarms[i] = (Alarm){.trigger = trigger, .due = first_due(run, trigger)};
+        triggers->has_when |= trigger->kind == COURANT_WHEN;
+    }
+    return true;
+}
+
+void triggers_close(Triggers *triggers) {
+    free(triggers->alarms);
+}
+
+bool triggers_fire_all(const Triggers *triggers, Run *run, CourantTriggerKind kind) {
+    for (int32_t i = 0; i < triggers->count; i++) {
+        const CourantTrigger *trigger = triggers->alarms[i].trigger;
+        if (trigger->kind != kind || run_call(run, trigger->body))
+            continue;
+        // At the end there is nothing left to stop but the block itself.
+        if (kind != COURANT_AT_END || run->error.status != STATUS_DONE)
+            return false;
+    }
+    return true;
+}
+
+bool triggers_test(Run *run, const Alarm *alarm, bool *is_true) {
+    if (!run_call(run, alarm->trigger->condition))
+        return false;
+    *is_true = run->context.slots[COURANT_SLOT_RESULT] != 0;
+    return true;
+}
+
+// The quotient is rounded, so its floor may be off by one either way.
+static double multiple_after(double time, double period) {
+    const double count = floor(time / period);
+    for (int extra = 0; extra <= 2; extra++)
+        if ((count + extra) * period > time)
+            return (count + extra) * period;
+    return nextafter(time, INFINITY);
+}
+
+// Decides whether an alarm fires now, and sets it for the next time.
+static bool ring(Alarm *alarm, Run *run, double horizon) {
+    const CourantTrigger *trigger = alarm->trigger;
+    const double *slots = run->context.slots;
+    if (trigger->kind == COURANT_WHEN) {
+        const bool was_true = alarm->was_true;
+        if (!triggers_test(run, alarm, &alarm->was_true))
+            return false;
+        alarm->fired = alarm->was_true && !was_true;
+    } else if (trigger->kind == COURANT_EVERY_STEPS) {
+        alarm->fired = alarm->due <= slots[COURANT_SLOT_STEPS];
+        if (alarm->fired)
+            alarm->due += round(slots[trigger->slot]);
+    } else {
+        alarm->fired = alarm->due <= horizon;
+        if (alarm->fired)
+            alarm->due =
+                trigger->kind == COURANT_AT_TIME ? INFINITY : multiple_after(horizon, slots[trigger->slot]);
+    }
+    return true;
+}
+
+// A body may have made a condition false again, as a reset does. It can then turn true in the very next step.
+static bool notice_resets(Triggers *triggers, Run *run) {
+    for (int32_t i = 0; i < triggers->count; i++) {
+        Alarm *alarm = &triggers->alarms[i];
+        if (alarm->was_true && !triggers_test(run, alarm, &alarm->was_true))
+            return false;
+    }
+    return true;
+}
+
+bool triggers_fire_due(Triggers *triggers, Run *run, double horizon) {
+    triggers->changed_state = false;
+    triggers->next_time = triggers->next_step = INFINITY;
+    for (int32_t i = 0; i < triggers->count; i++) {
+        Alarm *alarm = &triggers->alarms[i];
+        const CourantTrigger *trigger = alarm->trigger;
+        if (!ring(alarm, run, horizon) || (alarm->fired && !run_call(run, trigger->body)))
+            return false;
+        triggers->changed_state |= alarm->fired && trigger->changes_state;
+        double *next = trigger->kind == COURANT_EVERY_STEPS ? &triggers->next_step : &triggers->next_time;
+        if (alarm->due < *next)
+            *next = alarm->due;
+    }
+    return !triggers->changed_state || notice_resets(triggers, run);
+}
+
+bool triggers_will_disturb(const Triggers *triggers) {
+    for (int32_t i = 0; i < triggers->count; i++) {
+        const Alarm *alarm = &triggers->alarms[i];
+        if (alarm->trigger->kind == COURANT_AT_TIME && alarm->trigger->changes_state && isfinite(alarm->due))
+            return true;
+    }
+    return false;
+}
