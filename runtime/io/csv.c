@@ -1,0 +1,207 @@
+// CSV: a row for each frame of numbers, or for each point of a frame with arrays.
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "runtime/io/bytes.h"
+#include "runtime/io/contents.h"
+#include "runtime/io/decimal.h"
+#include "runtime/io/disk.h"
+#include "runtime/io/format.h"
+#include "runtime/io/points.h"
+
+enum { BUFFER_SIZE = 1 << 16, FLUSHES_A_SECOND = 1000 };
+
+typedef struct Csv {
+    const char *path;
+    int descriptor; // -1 while it rests
+    Bytes pending;
+    off_t size, whole_size; // of the file, and of the whole frames in it
+    double next_flush;      // in seconds
+    bool has_arrays;
+    CourantStagger stagger; // of the rows' points
+    Points arrays[];        // of the frame in hand, one for each item
+} Csv;
+
+// ---- The file ----
+
+static bool flush(Csv *csv, Error *error) {
+    const bool ok = csv->pending.out_of_memory
+                        ? disk_fail(error, ENOMEM)
+                        : disk_write(csv->descriptor, csv->pending.data, csv->pending.size, error);
+    csv->size += (off_t)csv->pending.size;
+    csv->pending.size = 0;
+    if (!ok)
+        disk_cut(csv->descriptor, csv->whole_size);
+    return ok;
+}
+
+static bool flush_frames(Csv *csv, Error *error) {
+    if (!flush(csv, error))
+        return false;
+    csv->whole_size = csv->size;
+    return true;
+}
+
+// A system call for each row would take longer than a small ODE's step. So flushes are rationed, and up to a
+// second's worth may be saved up: only a flood of rows is ever held back.
+static bool may_flush(Csv *csv) {
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+    if (now < csv->next_flush)
+        return false;
+    csv->next_flush = fmax(csv->next_flush, now - 1) + 1.0 / FLUSHES_A_SECOND;
+    return true;
+}
+
+// ---- Rows ----
+
+static void add_number(Bytes *row, double value, bool as_float) {
+    char text[1 + DECIMAL_SIZE] = ",";
+    bytes_add(row, text, 1 + decimal_spell_shortest(value, as_float, text + 1));
+}
+
+static void add_name(Bytes *row, const char *name) {
+    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
+    bytes_add_text(row, ",");
+    bytes_add_text(row, quote);
+    for (const char *next = name; *next; next++) {
+        bytes_add(row, next, 1);
+        if (*next == '"')
+            bytes_add(row, next, 1);
+    }
+    bytes_add_text(row, quote);
+}
+
+static int coordinate_count(const Csv *csv, const Frame *frame) {
+    return csv->has_arrays ? frame->axis_count : 0;
+}
+
+static void add_header(Csv *csv, const Frame *frame) {
+    bytes_add_text(&csv->pending, "t");
+    for (int axis = 0; axis < coordinate_count(csv, frame); axis++)
+        add_name(&csv->pending, frame->axes[axis].name);
+    for (int i = 0; i < frame->item_count; i++)
+        add_name(&csv->pending, frame->items[i].name);
+    bytes_add_text(&csv->pending, "\n");
+}
+
+// The mean of the points on both sides of `index`, along each of the `axes`.
+static double mean_across(const Points *points, CourantStagger axes, const int64_t index[]) {
+    if (axes == 0)
+        return points_at(points, index[0], index[1], index[2]);
+    const int axis = __builtin_ctz(axes);
+    const CourantStagger others = axes & (axes - 1);
+    int64_t beyond[] = {index[0], index[1], index[2]};
+    beyond[axis] = (index[axis] + 1) % points->count[axis]; // a periodic axis ends at face 0
+    return mean_across(points, others, index) / 2 + mean_across(points, others, beyond) / 2;
+}
+
+static void add_item(Csv *csv, const Frame *frame, int i, const int64_t index[]) {
+    const FrameItem *item = &frame->items[i];
+    if (!item_is_array(item)) {
+        add_number(&csv->pending, item->number, false);
+        return;
+    }
+    const double value = mean_across(&csv->arrays[i], item->stagger & ~csv->stagger, index);
+    if (isnan(value))
+        bytes_add_text(&csv->pending, ",");
+    else
+        add_number(&csv->pending, value, frame->single_precision);
+}
+
+static void add_row(Csv *csv, const Frame *frame, const char *time, const int64_t index[]) {
+    bytes_add_text(&csv->pending, time);
+    for (int axis = 0; axis < coordinate_count(csv, frame); axis++)
+        add_number(&csv->pending, frame_coordinates(frame, csv->stagger, axis)[index[axis]], false);
+    for (int i = 0; i < frame->item_count; i++)
+        add_item(csv, frame, i, index);
+    bytes_add_text(&csv->pending, "\n");
+}
+
+static bool write_points(Csv *csv, const Frame *frame, const char *time, Error *error) {
+    for (int i = 0; i < frame->item_count; i++)
+        csv->arrays[i] = points_of(frame, &frame->items[i]);
+    for (int64_t k = 0; k < frame_point_count(frame, csv->stagger, 2); k++)
+        for (int64_t j = 0; j < frame_point_count(frame, csv->stagger, 1); j++)
+            for (int64_t i = 0; i < frame_point_count(frame, csv->stagger, 0); i++) {
+                if (csv->pending.size >= BUFFER_SIZE && !flush(csv, error))
+                    return false;
+                add_row(csv, frame, time, (const int64_t[]){i, j, k});
+            }
+    return flush_frames(csv, error);
+}
+
+static bool write_numbers(Csv *csv, const Frame *frame, const char *time, Error *error) {
+    add_row(csv, frame, time, (const int64_t[COURANT_MAX_AXES]){0});
+    const bool is_due = csv->pending.size >= BUFFER_SIZE || csv->pending.out_of_memory || may_flush(csv);
+    return !is_due || flush_frames(csv, error);
+}
+
+// ---- The format ----
+
+// The stagger that all the arrays have, or else that of cell centres.
+static CourantStagger shared_stagger(const Frame *frame) {
+    CourantStagger in_all = ~0U, in_any = 0;
+    for (int i = 0; i < frame->item_count; i++)
+        if (item_is_array(&frame->items[i])) {
+            in_all &= frame->items[i].stagger;
+            in_any |= frame->items[i].stagger;
+        }
+    return in_all == in_any ? in_all : 0;
+}
+
+static bool check_names(const Frame *frame, Error *error) {
+    for (int axis = 0; axis < frame->axis_count && frame_array_count(frame) > 0; axis++)
+        if (!contents_check_coordinate(frame, frame->axes[axis].name, error))
+            return false;
+    return contents_check_names(frame, error);
+}
+
+static void *create_csv(const char *path, const Frame *frame, Error *error) {
+    if (!check_names(frame, error))
+        return NULL;
+    Csv *csv = calloc(1, sizeof *csv + (size_t)frame->item_count * sizeof csv->arrays[0]);
+    if (!csv) {
+        disk_fail(error, ENOMEM);
+        return NULL;
+    }
+    csv->path = path;
+    csv->descriptor = -1;
+    csv->has_arrays = frame_array_count(frame) > 0;
+    csv->stagger = shared_stagger(frame);
+    add_header(csv, frame);
+    return csv;
+}
+
+static bool write_csv(void *writer, const Frame *frame, Error *error) {
+    Csv *csv = writer;
+    if (csv->descriptor < 0)
+        csv->descriptor = disk_open(csv->path, csv->size == 0 ? O_CREAT | O_TRUNC : O_APPEND, error);
+    if (csv->descriptor < 0)
+        return false;
+    char time[DECIMAL_SIZE];
+    decimal_spell_shortest(frame->time, false, time);
+    return csv->has_arrays ? write_points(csv, frame, time, error) : write_numbers(csv, frame, time, error);
+}
+
+static bool rest_csv(void *writer, Error *error) {
+    Csv *csv = writer;
+    const bool ok = csv->descriptor < 0 || disk_close(csv->descriptor, flush_frames(csv, error), error);
+    csv->descriptor = -1;
+    bytes_free(&csv->pending);
+    return ok;
+}
+
+static bool close_csv(void *writer, Error *error) {
+    const bool ok = rest_csv(writer, error);
+    free(writer);
+    return ok;
+}
+
+const FileFormat file_format_csv = {
+    .ending = ".csv", .create = create_csv, .write = write_csv, .rest = rest_csv, .close = close_csv};

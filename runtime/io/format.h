@@ -1,0 +1,26 @@
+// What a file format provides. To add one, write its file and give it a row in format.c.
+#pragma once
+
+#include "runtime/base/error.h"
+#include "runtime/io/frame.h"
+
+// A writer is a format's own record of one file. It only ever meets frames with the same items as its
+// first, and after a failure it is only closed. Its errors give the reason alone: the caller names the file.
+typedef struct FileFormat {
+    const char *ending;
+    // Whether the library that it needs can be loaded; null if it needs none.
+    bool (*is_available)(Error *error);
+    // Prepares for frames like `frame`, or gives null. `path` is absolute, and outlives the writer.
+    void *(*create)(const char *path, const Frame *frame, Error *error);
+    // A failure must leave the earlier frames whole.
+    bool (*write)(void *writer, const Frame *frame, Error *error);
+    // Gives up the file's descriptor until the next write; null if none is kept between writes.
+    bool (*rest)(void *writer, Error *error);
+    // Frees the writer, even on failure.
+    bool (*close)(void *writer, Error *error);
+} FileFormat;
+
+extern const FileFormat file_format_netcdf, file_format_csv, file_format_png, file_format_gif;
+
+// Gives null if no format has the name's ending.
+const FileFormat *file_format_of(const char *name, Error *error);

@@ -1,0 +1,158 @@
+#include "runtime/io/picture/axes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/io/decimal.h"
+#include "runtime/io/picture/lettering.h"
+#include "runtime/io/picture/ticks.h"
+#include "runtime/io/points.h"
+
+enum {
+    TITLE_DIGITS = 6,
+    // The rest are in pixels.
+    TITLE_SIZE = 20,
+    LEAST_TITLE_SIZE = 11,
+    TICK_LENGTH = 5,
+    LABEL_GAP = 9, // from the border
+    DIGIT_HEIGHT = 11,
+    X_SPACING = 64, // at least, between ticks
+    Y_SPACING = 44,
+    INK = 0x21,
+    GRID_INK = 0xe6,
+};
+
+// ---- Titles ----
+
+void title_add(Title *title, const char *text) {
+    const size_t length = strlen(title->text);
+    snprintf(title->text + length, sizeof title->text - length, "%s", text);
+}
+
+void title_add_value(Title *title, const char *name, double value) {
+    char number[DECIMAL_SIZE];
+    if (isfinite(value))
+        decimal_spell(decimal_round(decimal_of_double(value), TITLE_DIGITS), number);
+    else
+        decimal_spell_shortest(value, false, number);
+    title_add(title, name);
+    title_add(title, number[0] == '-' ? " = −" : " = ");
+    title_add(title, number + (number[0] == '-'));
+}
+
+void title_add_instant(Title *title, const Frame *frame) {
+    title_add_value(title, "t", frame->time);
+    for (int i = 0; i < frame->item_count; i++)
+        if (!item_is_array(&frame->items[i])) {
+            title_add(title, ", ");
+            title_add_value(title, frame->items[i].name, frame->items[i].number);
+        }
+}
+
+// It starts at the left, where a number of changing length cannot shake it.
+void axes_draw_title(Canvas *canvas, Rect area, const Title *title, int right) {
+    int size = TITLE_SIZE;
+    while (size > LEAST_TITLE_SIZE && area.left + lettering_width(title->text, size) > right)
+        size--;
+    lettering_draw(canvas, title->text, (Lettering){.x = area.left, .y = area.top - 26, .size = size});
+}
+
+// ---- Ticks ----
+
+static Ticks ticks_across(Rect area, Range range) {
+    return ticks_along(range, area.width / X_SPACING);
+}
+
+static Ticks ticks_up(Rect area, Range range) {
+    return ticks_along(range, area.height / Y_SPACING);
+}
+
+// The ends of a range fall on the border.
+static int column_of(Rect area, const Tick *tick) {
+    return area.left - 1 + (int)lround(tick->fraction * (area.width + 1));
+}
+
+static int row_of(Rect area, const Tick *tick) {
+    return area.top + area.height - (int)lround(tick->fraction * (area.height + 1));
+}
+
+static void draw_ticks_below(Canvas *canvas, Rect area, const Ticks *ticks) {
+    const int bottom = area.top + area.height;
+    for (const Tick *tick = ticks->marks; tick < ticks->marks + ticks->count; tick++) {
+        const int x = column_of(area, tick);
+        canvas_fill(canvas, (Rect){x, bottom + 1, 1, TICK_LENGTH}, colour_grey(INK));
+        lettering_draw(canvas, tick->label,
+                       (Lettering){.x = x + 1,
+                                   .y = bottom + LABEL_GAP + DIGIT_HEIGHT + 2,
+                                   .size = AXES_LABEL_SIZE,
+                                   .anchor = 0.5});
+    }
+}
+
+static void draw_ticks_beside(Canvas *canvas, Rect area, const Ticks *ticks, bool on_right) {
+    const int right = area.left + area.width;
+    for (const Tick *tick = ticks->marks; tick < ticks->marks + ticks->count; tick++) {
+        const int y = row_of(area, tick);
+        canvas_fill(canvas, (Rect){on_right ? right + 1 : area.left - 1 - TICK_LENGTH, y, TICK_LENGTH, 1},
+                    colour_grey(INK));
+        lettering_draw(canvas, tick->label,
+                       (Lettering){.x = on_right ? right + LABEL_GAP : area.left - LABEL_GAP,
+                                   .y = y + 1 + DIGIT_HEIGHT / 2,
+                                   .size = AXES_LABEL_SIZE,
+                                   .anchor = on_right ? 0 : 1});
+    }
+}
+
+// ---- Axes ----
+
+static Title caption_of(const char *name, const Ticks *ticks) {
+    Title caption;
+    if (*name && *ticks->note)
+        snprintf(caption.text, sizeof caption.text, "%s  (%s)", name, ticks->note);
+    else
+        snprintf(caption.text, sizeof caption.text, "%s%s", name, ticks->note);
+    return caption;
+}
+
+void axes_draw_grid(Canvas *canvas, const Axes *axes) {
+    const Rect area = axes->area;
+    const Ticks across = ticks_across(area, axes->x), up = ticks_up(area, axes->y);
+    for (int i = 0; i < across.count; i++)
+        canvas_fill(canvas, (Rect){column_of(area, &across.marks[i]), area.top, 1, area.height},
+                    colour_grey(GRID_INK));
+    for (int i = 0; i < up.count; i++)
+        canvas_fill(canvas, (Rect){area.left, row_of(area, &up.marks[i]), area.width, 1},
+                    colour_grey(GRID_INK));
+}
+
+void axes_draw(Canvas *canvas, const Axes *axes) {
+    const Rect area = axes->area;
+    const Ticks across = ticks_across(area, axes->x), up = ticks_up(area, axes->y);
+    canvas_outline(canvas, area, colour_grey(INK));
+    draw_ticks_below(canvas, area, &across);
+    draw_ticks_beside(canvas, area, &up, false);
+
+    const Title x_caption = caption_of(axes->x_name, &across), y_caption = caption_of(axes->y_name, &up);
+    lettering_draw(canvas, x_caption.text,
+                   (Lettering){.x = area.left + area.width / 2,
+                               .y = area.top + area.height + AXES_BOTTOM - 14,
+                               .size = AXES_CAPTION_SIZE,
+                               .anchor = 0.5});
+    lettering_draw(canvas, y_caption.text,
+                   (Lettering){.x = area.left - AXES_LABELS,
+                               .y = area.top + area.height / 2,
+                               .size = AXES_CAPTION_SIZE,
+                               .anchor = 0.5,
+                               .upward = true});
+}
+
+void axes_draw_bar(Canvas *canvas, Rect bar, Range range, int right) {
+    const Ticks ticks = ticks_up(bar, range);
+    canvas_outline(canvas, bar, colour_grey(INK));
+    draw_ticks_beside(canvas, bar, &ticks, true);
+    const int latest_start = right - lettering_width(ticks.note, AXES_LABEL_SIZE);
+    lettering_draw(canvas, ticks.note,
+                   (Lettering){.x = bar.left < latest_start ? bar.left : latest_start,
+                               .y = bar.top - LABEL_GAP,
+                               .size = AXES_LABEL_SIZE});
+}

@@ -1,0 +1,42 @@
+// What surrounds the data in a plot: its border, ticks, captions and title.
+#pragma once
+
+#include "runtime/io/frame.h"
+#include "runtime/io/picture/canvas.h"
+#include "runtime/io/picture/range.h"
+
+// In pixels. The margins are fixed, so that nothing moves between the frames of an animation.
+enum {
+    AXES_LEFT = 88,
+    AXES_TOP = 58,
+    AXES_BOTTOM = 60,
+    AXES_LABELS = 70, // the width of a column of ticks and their labels
+    AXES_LABEL_SIZE = 15,
+    AXES_CAPTION_SIZE = 17,
+};
+
+typedef struct Axes {
+    Rect area; // of the data
+    Range x, y;
+    const char *x_name, *y_name;
+} Axes;
+
+// Text that is cut short when it is full.
+typedef struct Title {
+    char text[256];
+} Title;
+
+void title_add(Title *title, const char *text);
+void title_add_value(Title *title, const char *name, double value);
+
+// Adds the frame's time, and those of its items that are only numbers.
+void title_add_instant(Title *title, const Frame *frame);
+
+void axes_draw_grid(Canvas *canvas, const Axes *axes); // goes under the data
+void axes_draw(Canvas *canvas, const Axes *axes);
+
+// The border and the ticks of a colour bar, whose note must end by `right`.
+void axes_draw_bar(Canvas *canvas, Rect bar, Range range, int right);
+
+// Above `area`, in letters small enough to end by `right`.
+void axes_draw_title(Canvas *canvas, Rect area, const Title *title, int right);

@@ -1,0 +1,14 @@
+// UTF-8 text on a canvas, in the built-in font.
+#pragma once
+
+#include "runtime/io/picture/canvas.h"
+
+typedef struct Lettering {
+    int x, y;      // a point on the baseline
+    int size;      // of an em, in pixels
+    double anchor; // how far along the text that point is: 0 at its start, 1 at its end
+    bool upward;   // turned to read from the bottom to the top
+} Lettering;
+
+int lettering_width(const char *text, int size);
+void lettering_draw(Canvas *canvas, const char *text, Lettering lettering);

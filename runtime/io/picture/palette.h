@@ -1,0 +1,17 @@
+// 256 colours that serve every frame of a picture: greys for its text, and the rest for its data.
+#pragma once
+
+#include "runtime/io/picture/colour.h"
+
+enum { PALETTE_SIZE = 256, PALETTE_MEMO_BITS = 12 };
+
+typedef struct Palette {
+    Colour colours[PALETTE_SIZE];
+    uint32_t memo[1 << PALETTE_MEMO_BITS]; // recent matches, hashed: a colour's 24 bits, then its index
+} Palette;
+
+// `map` is null for a picture of curves.
+void palette_init(Palette *palette, const ColourMap *map);
+
+// Finds the index of the nearest colour to each pixel.
+void palette_match(Palette *palette, const Colour *pixels, int count, uint8_t *indices);

@@ -1,0 +1,223 @@
+#include "runtime/io/picture/picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/io/picture/curve_plot.h"
+#include "runtime/io/picture/map_plot.h"
+
+typedef enum PictureKind {
+    KIND_HISTORY, // numbers against time
+    KIND_PROFILE, // arrays along one axis
+    KIND_MAP,
+} PictureKind;
+
+struct Picture {
+    PictureKind kind;
+    PictureMotion motion;
+    const ColourMap *map;
+    Range given; // by the latest frame's style, or empty
+    double time; // of the latest frame
+    SteadyRange across;
+    NamedCurve *curves;
+    int curve_count;
+    SteadyRange values[]; // one for each item; curves share the first
+};
+
+static bool fail_for_memory(Error *error) {
+    return fail(error, STATUS_RUN_FAILED, "there is no memory to draw it");
+}
+
+// ---- Making one ----
+
+static PictureKind kind_of(const Frame *frame) {
+    if (frame_array_count(frame) == 0)
+        return KIND_HISTORY;
+    return frame->axis_count == 1 && !frame->style.bare ? KIND_PROFILE : KIND_MAP;
+}
+
+static bool name_curves(Picture *picture, const Frame *frame) {
+    picture->curves = calloc((size_t)frame->item_count, sizeof *picture->curves);
+    if (!picture->curves)
+        return false;
+    for (int i = 0; i < frame->item_count; i++)
+        if (picture->kind == KIND_HISTORY || item_is_array(&frame->items[i])) {
+            NamedCurve *curve = &picture->curves[picture->curve_count++];
+            curve->name = strdup(frame->items[i].name);
+            if (!curve->name)
+                return false;
+        }
+    return true;
+}
+
+Picture *picture_create(const Frame *frame, PictureMotion motion, Error *error) {
+    const ColourMap *map = colour_map_named(frame->style.colour_map, error);
+    if (!map)
+        return NULL;
+    if (frame->style.bare && kind_of(frame) == KIND_HISTORY) {
+        fail(error, STATUS_BAD_INPUT, "'image' needs a field, and '%s' is only a number",
+             frame->items[0].name);
+        return NULL;
+    }
+    Picture *picture = calloc(1, sizeof *picture + (size_t)frame->item_count * sizeof picture->values[0]);
+    if (picture) {
+        picture->kind = kind_of(frame);
+        picture->motion = motion;
+        picture->map = map;
+        if (picture->kind == KIND_MAP || name_curves(picture, frame))
+            return picture;
+        picture_free(picture);
+    }
+    fail_for_memory(error);
+    return NULL;
+}
+
+void picture_free(Picture *picture) {
+    for (int i = 0; i < picture->curve_count; i++) {
+        free(picture->curves[i].name);
+        curve_free(&picture->curves[i].curve);
+    }
+    free(picture->curves);
+    free(picture);
+}
+
+bool picture_is_history(const Picture *picture) {
+    return picture->kind == KIND_HISTORY;
+}
+
+// ---- Ranges ----
+
+static bool take_style(Picture *picture, const PictureStyle *style, Error *error) {
+    if (style->has_range && !(isfinite(style->low) && isfinite(style->high) && style->low <= style->high))
+        return fail(error, STATUS_BAD_INPUT, "its range, %g..%g, must be finite and start at its lower end",
+                    style->low, style->high);
+    picture->given = style->has_range ? (Range){style->low, style->high} : RANGE_EMPTY;
+    return true;
+}
+
+static bool has_given_range(const Picture *picture) {
+    return picture->given.low <= picture->given.high;
+}
+
+static Range fit(const Picture *picture, SteadyRange *steady, Range data) {
+    return picture->motion == PICTURE_MOVING ? range_follow(steady, data) : range_tidy(data);
+}
+
+// ---- Maps ----
+
+static Range range_of_plane(const Points *plane) {
+    Range range = RANGE_EMPTY;
+    for (int64_t j = 0; j < plane->count[1]; j++)
+        for (int64_t i = 0; i < plane->count[0]; i++)
+            range_include(&range, points_at(plane, i, j, 0));
+    return range;
+}
+
+static Range range_of_colours(Picture *picture, const Frame *frame, int item) {
+    if (has_given_range(picture))
+        return range_open(picture->given);
+    const Points plane = map_plot_plane(frame, &frame->items[item]);
+    Range data = range_of_plane(&plane);
+    if (picture->map->is_diverging && data.low < 0 && data.high > 0)
+        data = range_union(data, (Range){-data.high, -data.low});
+    // With no bar to read, round ends would only waste levels.
+    if (frame->style.bare && picture->motion == PICTURE_STILL)
+        return range_open(data);
+    return fit(picture, &picture->values[item], data);
+}
+
+static bool draw_maps(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
+    Range *ranges = calloc((size_t)frame->item_count, sizeof *ranges);
+    if (!ranges)
+        return fail_for_memory(error);
+    for (int i = 0; i < frame->item_count; i++)
+        if (item_is_array(&frame->items[i]))
+            ranges[i] = range_of_colours(picture, frame, i);
+    const bool ok =
+        (frame->style.bare ? map_plot_draw_bare : map_plot_draw)(canvas, frame, picture->map, ranges, error);
+    free(ranges);
+    return ok && (!canvas->out_of_memory || fail_for_memory(error));
+}
+
+// ---- Curves ----
+
+static Range range_of_heights(Picture *picture) {
+    if (has_given_range(picture))
+        return range_open(picture->given);
+    Range data = RANGE_EMPTY;
+    for (const NamedCurve *named = picture->curves; named < picture->curves + picture->curve_count; named++)
+        for (int i = 0; i < named->curve.count; i++)
+            range_include(&data, named->curve.points[i].y);
+    const Range range = fit(picture, &picture->values[0], data);
+    const double margin = (range.high - range.low) / 25; // keeps a flat stretch off the border
+    return (Range){range.low - margin, range.high + margin};
+}
+
+// The curves' names and then `joint`. More than a few are left to the legend.
+static Title title_of_curves(const Picture *picture, const char *joint) {
+    const int most_names = 4;
+    Title title = {""};
+    for (int i = 0; i < picture->curve_count && picture->curve_count <= most_names; i++) {
+        title_add(&title, picture->curves[i].name);
+        title_add(&title, i + 1 < picture->curve_count ? ", " : joint);
+    }
+    return title;
+}
+
+static bool draw_curves(Picture *picture, const char *x_name, Range x, const Title *title, Canvas *canvas,
+                        Error *error) {
+    const CurvePlot plot = {picture->curves, picture->curve_count, x_name, x, range_of_heights(picture),
+                            *title};
+    return curve_plot_draw(canvas, &plot, error) && (!canvas->out_of_memory || fail_for_memory(error));
+}
+
+static bool trace(Curve *curve, const Frame *frame, const FrameItem *array) {
+    const Points points = points_of(frame, array);
+    const double *coordinates = frame_coordinates(frame, array->stagger, 0);
+    bool ok = true;
+    for (int64_t i = 0; ok && i < points.count[0]; i++)
+        ok = curve_add(curve, coordinates[i], points_at(&points, i, 0, 0));
+    return ok;
+}
+
+static bool draw_profiles(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
+    bool ok = true;
+    for (int i = 0, next = 0; ok && i < frame->item_count; i++)
+        if (item_is_array(&frame->items[i]))
+            ok = trace(&picture->curves[next++].curve, frame, &frame->items[i]) || fail_for_memory(error);
+
+    const FrameAxis *axis = &frame->axes[0];
+    const Range x = range_open((Range){axis->faces[0], axis->faces[axis->cells]});
+    Title title = title_of_curves(picture, " at ");
+    title_add_instant(&title, frame);
+    ok = ok && draw_curves(picture, axis->name, x, &title, canvas, error);
+    for (int i = 0; i < picture->curve_count; i++)
+        curve_free(&picture->curves[i].curve);
+    return ok;
+}
+
+bool picture_record(Picture *picture, const Frame *frame, Error *error) {
+    if (!take_style(picture, &frame->style, error))
+        return false;
+    picture->time = frame->time;
+    for (int i = 0; i < picture->curve_count; i++)
+        if (!curve_add(&picture->curves[i].curve, frame->time, frame->items[i].number))
+            return fail_for_memory(error);
+    return true;
+}
+
+bool picture_draw_history(Picture *picture, Canvas *canvas, Error *error) {
+    Range times = RANGE_EMPTY;
+    range_include(&times, picture->curves[0].curve.points[0].x);
+    range_include(&times, picture->time);
+    Title title = title_of_curves(picture, " up to ");
+    title_add_value(&title, "t", picture->time);
+    return draw_curves(picture, "t", fit(picture, &picture->across, times), &title, canvas, error);
+}
+
+bool picture_draw(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
+    if (picture->kind == KIND_HISTORY)
+        return picture_record(picture, frame, error) && picture_draw_history(picture, canvas, error);
+    return take_style(picture, &frame->style, error) &&
+           (picture->kind == KIND_MAP ? draw_maps : draw_profiles)(picture, frame, canvas, error);
+}

@@ -1,0 +1,37 @@
+#include "runtime/io/points.h"
+
+int frame_array_count(const Frame *frame) {
+    int count = 0;
+    for (int i = 0; i < frame->item_count; i++)
+        count += item_is_array(&frame->items[i]);
+    return count;
+}
+
+int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis) {
+    if (axis >= frame->axis_count)
+        return 1;
+    return frame->axes[axis].cells + (is_on_faces(stagger, axis) && !frame->axes[axis].periodic);
+}
+
+const double *frame_coordinates(const Frame *frame, CourantStagger stagger, int axis) {
+    return is_on_faces(stagger, axis) ? frame->axes[axis].faces : frame->axes[axis].centres;
+}
+
+Points points_of(const Frame *frame, const FrameItem *array) {
+    Points points = {
+        .origin = array->array.origin, .stride = {1}, .single_precision = frame->single_precision};
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        points.count[axis] = frame_point_count(frame, array->stagger, axis);
+        if (axis > 0 && axis < frame->axis_count)
+            points.stride[axis] = array->array.stride[axis - 1];
+    }
+    return points;
+}
+
+Points points_slice(const Points *points, int64_t k) {
+    Points slice = *points;
+    slice.origin = points_row(points, 0, k);
+    slice.count[2] = 1;
+    slice.stride[2] = 0;
+    return slice;
+}

@@ -1,0 +1,41 @@
+// The points of a frame's arrays in logical order, with no halo or padding.
+#pragma once
+
+#include <stddef.h>
+
+#include "runtime/io/frame.h"
+
+typedef struct Points {
+    const void *origin;
+    int64_t count[COURANT_MAX_AXES], stride[COURANT_MAX_AXES]; // 1 and 0 on absent axes
+    bool single_precision;
+} Points;
+
+static inline bool item_is_array(const FrameItem *item) {
+    return item->array.origin != NULL;
+}
+
+static inline bool is_on_faces(CourantStagger stagger, int axis) {
+    return (stagger >> axis) & 1U;
+}
+
+int frame_array_count(const Frame *frame);
+
+// How many points lie along an axis, and where.
+int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis);
+const double *frame_coordinates(const Frame *frame, CourantStagger stagger, int axis);
+
+Points points_of(const Frame *frame, const FrameItem *array);
+
+// The plane at index `k` of the last of three axes.
+Points points_slice(const Points *points, int64_t k);
+
+static inline const void *points_row(const Points *points, int64_t j, int64_t k) {
+    const int64_t size = points->single_precision ? sizeof(float) : sizeof(double);
+    return (const char *)points->origin + (j * points->stride[1] + k * points->stride[2]) * size;
+}
+
+static inline double points_at(const Points *points, int64_t i, int64_t j, int64_t k) {
+    const void *row = points_row(points, j, k);
+    return points->single_precision ? ((const float *)row)[i] : ((const double *)row)[i];
+}
