@@ -18,14 +18,18 @@ step  = @mkdir -p $(@D) $(if $(V),,&& printf '  %-6s %s\n' $1 $@)
 
 # ---- What is built from what ----
 
-GENERATED := $(BUILD)/generated
-PROGRAM   := $(BUILD)/courant
-ARCHIVES  := $(BUILD)/libcompiler.a $(BUILD)/libruntime.a
+GENERATED  := $(BUILD)/generated
+PROGRAM    := $(BUILD)/courant
+ARCHIVES   := $(BUILD)/libcompiler.a $(BUILD)/libruntime.a
+STANDALONE := $(BUILD)/tests/tools/standalone
+PLAIN_LOOP := $(BUILD)/tests/bench/plain_loop
+TEST_VENV  := $(BUILD)/venv/test
+BENCH_VENV := $(BUILD)/venv/bench
 
 MAIN             := compiler/commands/main.c
 COMPILER_SOURCES := $(filter-out $(MAIN),$(wildcard compiler/*/*.c compiler/*/*/*.c))
 RUNTIME_SOURCES  := $(wildcard runtime/*/*.c runtime/*/*/*.c)
-TEST_SOURCES     := $(wildcard tests/unit/*.c tests/property/*.c)
+TEST_SOURCES     := $(wildcard tests/unit/*.c tests/property/*.c tests/tools/*.c)
 LIBRARY_MODELS   := $(sort $(wildcard stdlib/*.pde))
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
@@ -119,7 +123,7 @@ $(GENERATED)/library.c: $(LIBRARY_MODELS) $(call folders_of,$(LIBRARY_MODELS)) |
 	  echo '};'; \
 	  echo 'const int library_source_count = $(words $(LIBRARY_MODELS));'; } >$@
 
-# ---- Test programs ----
+# ---- Programs that test and measure ----
 
 # Each NAME_test.c is a program, and the other files of its folder are there for it to use.
 support_in = $(call objects_of,$(filter-out %_test.c,$(wildcard $1/*.c)))
@@ -131,9 +135,134 @@ $(TEST_PROGRAMS): %: %.o $$(@D)/libsupport.a $(ARCHIVES)
 	$(call step,LINK)
 	$(Q)$(LINK) -o $@ $^ $(TEST_LIBS) $(RUNTIME_LIBS) $(LLVM_LIBS)
 
+# A model as a program of its own: its object file and the runtime, and no LLVM.
+$(STANDALONE)_model.o: tests/tools/standalone.pde $(PROGRAM)
+	$(call step,PDE)
+	$(Q)$(PROGRAM) check --object $@ $<
+
+$(STANDALONE): $(STANDALONE).o $(STANDALONE)_model.o $(BUILD)/libruntime.a
+	$(call step,LINK)
+	$(Q)$(LINK) -o $@ $^ $(RUNTIME_LIBS)
+
+# A peer in the benchmark, so it gets the flags that its author would choose, not the project's.
+$(PLAIN_LOOP): tests/bench/plain_loop.c
+	$(call step,CC)
+	$(Q)$(CC) $(WARNINGS) -O3 -march=native -fopenmp $< -o $@ -lm
+
+# Every program that is written in C alone.
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(STANDALONE).o $(PLAIN_LOOP)
+
+# ---- Python environments ----
+
+$(TEST_VENV)/ready: tests/requirements.txt
+$(BENCH_VENV)/ready: tests/bench/requirements.txt
+$(TEST_VENV)/ready $(BENCH_VENV)/ready:
+	$(call step,VENV)
+	$(Q)$(PYTHON) -m venv --clear $(@D)
+	$(Q)$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $^ && touch $@
+
+# ---- Suites of tests ----
+
+QUICK_SUITES := suite-unit suite-models suite-examples suite-tools
+QUICK_PYTESTS = $(wildcard tests/tools/*_test.py)
+
+suite-unit: $(TEST_PROGRAMS)
+	@echo 'Unit and property tests'
+	@tests/tools/run-cmocka $^
+
+suite-models: $(PROGRAM)
+	$(PROGRAM) test tests/models
+
+suite-examples: $(PROGRAM)
+	$(PROGRAM) test examples --golden tests/golden
+
+suite-tools: $(PROGRAM) $(STANDALONE)
+	COURANT=$(PROGRAM) pytest tests/tools --ignore=tests/tools/slow
+
+suite-slow: $(PROGRAM) $(TEST_VENV)/ready
+	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests $(addprefix --ignore=,$(QUICK_PYTESTS))
+
+# ---- Linters ----
+
+C_FILES       = $(shell find compiler runtime tests -name '*.[ch]' | sort)
+SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci tests)
+LINTERS      := lint-format lint-tidy lint-shell lint-ruff lint-mypy
+
+lint-format:
+	$(Q)clang-format-19 --dry-run --Werror $(C_FILES)
+
+# A goal for each file, so that they run side by side, and so that one file can be checked alone.
+lint-tidy: $$(addprefix tidy/,$$(filter %.c,$$(C_FILES)))
+tidy/%.c: $(GENERATED)/grammar.h
+	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) 2>&1) || { echo "$$report"; exit 1; }
+
+lint-shell:
+	$(Q)shellcheck $(SHELL_SCRIPTS)
+
+lint-ruff: $(TEST_VENV)/ready
+	$(Q)$(TEST_VENV)/bin/ruff check --quiet tests && $(TEST_VENV)/bin/ruff format --check --quiet tests
+
+lint-mypy: $(TEST_VENV)/ready
+	$(Q)$(TEST_VENV)/bin/mypy
+
+# ---- Goals for people ----
+
+# These install what is missing and then start make afresh, since the flags depend on what is installed.
+# They take turns, and each uses all the cores unless -j says otherwise.
+INSTALLING_GOALS := demo test test-all test-sanitized golden lint format bench
+ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+INSTALL  := @.ci/packages --install
+PARALLEL  = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) --output-sync=target
+
+demo: ## build, run an example, and say where its picture is
+	$(INSTALL) build
+	@$(MAKE) $(PARALLEL) all
+	$(PROGRAM) run examples/patterns/gray_scott.pde --out $(BUILD)/demo
+	@echo "The picture is $(abspath $(BUILD))/demo/gray_scott.png, and gray_scott.gif beside it shows it grow."
+
+test: ## run the quick tests
+	$(INSTALL) build test
+	@$(MAKE) $(PARALLEL) --keep-going $(QUICK_SUITES)
+
+test-all: ## run the slow and heavy tests, which `make test` leaves out
+	$(INSTALL) build test venv
+	@$(MAKE) $(PARALLEL) suite-slow
+
+# A sanitizer's own exit status, 1, would pass for that of a failed `expect`.
+test-sanitized: export ASAN_OPTIONS  := exitcode=99:allocator_may_return_null=1
+test-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
+test-sanitized: ## run the quick tests under the address and undefined-behaviour sanitizers
+	@$(MAKE) test BUILD=$(BUILD)/sanitized \
+	    CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+golden: ## rewrite the examples' golden outputs that no longer agree
+	$(INSTALL) build
+	@$(MAKE) $(PARALLEL) all
+	$(PROGRAM) test examples --golden tests/golden --update
+
+lint: ## run every linter
+	$(INSTALL) build lint venv
+	@$(MAKE) $(PARALLEL) --keep-going $(LINTERS)
+
+format: ## lay out all C and Python in the project's style
+	$(INSTALL) lint venv
+	@$(MAKE) $(TEST_VENV)/ready
+	$(Q)clang-format-19 -i $(C_FILES)
+	$(Q)$(TEST_VENV)/bin/ruff format --quiet tests
+
+bench: ## time Courant beside Devito and plain C; BENCH=--help lists the options
+	$(INSTALL) build venv
+	@$(MAKE) $(PARALLEL) all $(PLAIN_LOOP) $(BENCH_VENV)/ready
+	$(BENCH_VENV)/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)
+
 clean: ## remove all that was built
 	rm -rf $(BUILD)
 
-.PHONY: all clean
+help: ## list these goals
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
+
+.PHONY: all programs clean help suite-slow $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
 
 -include $(SOURCE_OBJECTS:.o=.d) $(GENERATED_OBJECTS:.o=.d)

@@ -1,0 +1,46 @@
+"""The `courant` fixture, through which every Python test uses the program as a user would."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SECONDS_ALLOWED = 300  # only so that a hang ends
+
+
+@dataclass(frozen=True)
+class Courant:
+    program: Path
+    folder: Path  # the working folder: new and empty for each test
+
+    def __call__(self, *arguments, status=0, stdin=""):
+        """Runs the program to its end, which must come with the given exit status."""
+        result = subprocess.run(
+            [self.program, *map(str, arguments)],
+            cwd=self.folder,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=SECONDS_ALLOWED,
+        )
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def write(self, text, name="model.pde"):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+        return name
+
+    def run(self, model, *options, status=0):
+        """Runs a model that is given as text."""
+        return self("run", self.write(model), *options, status=status)
+
+
+@pytest.fixture
+def courant(tmp_path):
+    return Courant(Path(os.environ.get("COURANT", ROOT / "build/courant")).resolve(), tmp_path)
