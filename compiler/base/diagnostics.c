@@ -121,5 +121,5 @@ void diagnostics_print(const Diagnostics *diagnostics, FILE *stream) {
         errors_shown += next->severity == SEVERITY_ERROR;
     }
     if (errors_shown < diagnostics->error_count)
-        fprintf(stream, "%d errors in all; these are the first %d\n", diagnostics->error_count, errors_shown);
+        fprintf(stream, "there are more errors; only the first %d are shown\n", errors_shown);
 }

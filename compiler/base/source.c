@@ -68,8 +68,8 @@ static Bytes read_stream(Arena *arena, FILE *stream) {
     }
 }
 
-// Closes the file even if memory runs out on the way. Gives 0 or an errno.
-static int read_and_close(Arena *arena, FILE *file, Bytes *bytes) {
+// Gives 0 or an errno. It returns even if memory runs out, so that the file can be closed.
+static int try_to_read(Arena *arena, FILE *file, Bytes *bytes) {
     jmp_buf *const outer = arena->out_of_memory;
     jmp_buf out_of_memory;
     volatile int problem = ENOMEM;
@@ -79,8 +79,6 @@ static int read_and_close(Arena *arena, FILE *file, Bytes *bytes) {
         problem = ferror(file) ? errno : 0;
     }
     arena->out_of_memory = outer;
-    if (file != stdin)
-        fclose(file);
     return problem;
 }
 
@@ -88,7 +86,9 @@ const Source *source_read(Arena *arena, const char *path, const char **error) {
     const bool is_input = strcmp(path, "-") == 0;
     FILE *file = is_input ? stdin : fopen(path, "rb");
     Bytes bytes = {0};
-    const int problem = file ? read_and_close(arena, file, &bytes) : errno;
+    const int problem = file ? try_to_read(arena, file, &bytes) : errno;
+    if (file && !is_input)
+        fclose(file);
     if (problem == EISDIR)
         *error = "it is a folder, not a file";
     else if (problem != 0 || !bytes.data)

@@ -13,7 +13,7 @@ typedef struct Builder {
 
 __attribute__((format(printf, 3, 4))) void refuse(Builder *builder, Span span, const char *format, ...);
 
-// Expressions, in build_expression.c
+// ---- Expressions, in build_expression.c ----
 
 Name name_of(const Token *token);
 Expr *build_number(Builder *builder, const Token *token);
@@ -45,7 +45,7 @@ bool is_open_comparison(const Expr *expr);
 // The operator of a token such as `+` or `+=`. That of `=` is OPERATOR_NONE.
 Operator operator_of(TokenKind kind);
 
-// Statements, in build_statement.c
+// ---- Statements, in build_statement.c ----
 
 Stmt *build_statement(Builder *builder, const Token *first, const Stmt *parts);
 Stmt *build_assignment(Builder *builder, ExprList targets, const Token *sign, ExprList values, Expr *filter);

@@ -1,5 +1,9 @@
 #include "compiler/syntax/build.h"
 
+#include <string.h>
+
+#include "compiler/base/spelling.h"
+
 // A statement within another, after `:` or `else`, is always the last thing in it. So every statement
 // ends where its phrase does.
 static Stmt *statement_at(Builder *builder, Span start, const Stmt *parts) {
@@ -26,14 +30,34 @@ static bool starts_with_sign(const Expr *expr) {
     return first == '+' || first == '-';
 }
 
+// `stpo` and `retrun -x` fit the grammar, as expressions.
+static const char *keyword_meant(const Expr *expr) {
+    static const char *const keywords[] = {"stop", "print", "expect", "return"};
+    while (expr->kind == EXPR_BINARY || expr->kind == EXPR_INDEX)
+        expr = expr->left;
+    if (expr->kind != EXPR_NAME)
+        return NULL;
+    Speller speller = {.wrong = expr->name.text};
+    for (int i = 0; i < COUNT_OF(keywords); i++)
+        speller_offer(&speller, keywords[i]);
+    return speller.best;
+}
+
 Stmt *build_lone_expression(Builder *builder, Expr *expr) {
-    if (expr->op == OPERATOR_EQUAL)
-        refuse(builder, expr->span, "'==' compares: an equation or an assignment takes '='");
+    Stmt *statement = statement_at(builder, expr->span, &(Stmt){.kind = STMT_CALL, .value = expr});
+    const Span span = statement->span;
+    const char *keyword = keyword_meant(expr);
+    if (expr->kind == EXPR_NAME && strcmp(expr->name.text, "step") == 0)
+        refuse(builder, span, "'step' needs its statements: add '{ ... }' on this line");
+    else if (keyword)
+        refuse(builder, span, "this is not a statement: did you mean '%s'?", keyword);
     else if (starts_with_sign(expr))
-        refuse(builder, expr->span, "this is not a statement: to continue the line before, indent it deeper");
+        refuse(builder, span, "this is not a statement: to continue the line before, indent it deeper");
+    else if (expr->op == OPERATOR_EQUAL)
+        refuse(builder, expr->span, "'==' compares: an equation or an assignment takes '='");
     else if (expr->kind != EXPR_CALL)
-        refuse(builder, expr->span, "this is not a statement: add '= ...' to set it, or 'print' to see it");
-    return statement_at(builder, expr->span, &(Stmt){.kind = STMT_CALL, .value = expr});
+        refuse(builder, span, "this is not a statement: add '= ...' to set it, or 'print' to see it");
+    return statement;
 }
 
 static void refuse_second(Builder *builder, const Token *word) {

@@ -37,7 +37,7 @@ static const Entry symbol_mends[] = {
     {"°", "angles are in radians, so write '*pi/180'"},
     {"∇", "write grad(u), div(v), curl(v) or laplacian(u)"},
     {"∇² ∆", "write laplacian(u)"},
-    {"∂ ' ′ ’", "write a derivative as dt(u) or dx(u)"},
+    {"∂", "write a derivative as dt(u) or dx(u)"},
     {"∫", "write integral(f)"},
     {"∑", "write sum(f(k) for k in 1..n)"},
     {"∈", "write 'in'"},

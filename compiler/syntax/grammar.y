@@ -21,8 +21,8 @@
 %extra_context {Builder *builder}
 %syntax_error { builder->stuck = true; }
 
-// A level of the tree takes at most six entries, so this holds any tree within MAX_TREE_DEPTH.
-%stack_size 12100
+// A level of the tree takes at most eight entries, so this holds any tree within MAX_TREE_DEPTH.
+%stack_size 16100
 %stack_overflow { builder->stuck = builder->outcome.too_deep = true; }
 
 // ---- Tokens, in the groups that token.h tests for ----
@@ -132,8 +132,9 @@ statement(S) ::= PROJECT(K) exprs(T) with(W) relations(R).
     { S = add_relations(builder, STATEMENT(K, STMT_PROJECT, .targets = T, .with = W), R); }
 
 %type relations {const Block *}
-relations(B) ::= BLOCK(T).          { B = T->block; }
-relations(B) ::= COLON relation(R). { Block *one = NEW(builder->arena, Block); APPEND(one->relations, R); B = one; }
+relations(B) ::= BLOCK(T). { B = T->block; }
+relations(B) ::= COLON relation(R).
+    { Block *one = NEW(builder->arena, Block); APPEND(one->relations, R); B = one; }
 
 %type relation {Relation}
 relation(R) ::= sides(R) filter(F).               { R = restrict_relation(R, F, (GeneratorList){0}); }
@@ -276,11 +277,12 @@ names(L) ::= name(N).                { START(L, N); }
 names(L) ::= names(L) COMMA name(N). { APPEND(L, N); }
 
 // As a rule and not a %fallback, this has Lemon prove that no keyword ever stands in a name's way.
+// LIKE and STEP are listed apart because they compete with a name, and Lemon does not look inside a `|`.
 %type name {Name}
-name(N) ::= NAME(T).                                                                    { N = name_of(T); }
-name(N) ::= LIKE(T).                                                                    { N = name_of(T); }
-name(N) ::= STEP(T).                                                                    { N = name_of(T); }
-name(N) ::= CELLS|CELL|COUNT|FROM|JOINING|MAPPED|PER|PERIODIC|STEPS|WITHIN(T).          { N = name_of(T); }
+name(N) ::= NAME(T). { N = name_of(T); }
+name(N) ::= LIKE(T). { N = name_of(T); }
+name(N) ::= STEP(T). { N = name_of(T); }
+name(N) ::= CELLS|CELL|COUNT|FROM|JOINING|MAPPED|PER|PERIODIC|STEPS|WITHIN(T). { N = name_of(T); }
 
 last_comma ::= .
 last_comma ::= COMMA.

@@ -64,7 +64,7 @@ static Token number(const Lexer *lexer) {
     const bool out_of_range = errno == ERANGE;
     freelocale(c_locale);
     if (isinf(token.number))
-        return invalid(lexer, "this number is too large: the largest is about 1.8e308, and infinity is 'inf'");
+        return invalid(lexer, "this number is too large: the largest is about 1.8e308, or write 'inf'");
     if (out_of_range && token.number == 0)
         return invalid(lexer, "this number is too small to tell from 0: the smallest is about 5e-324");
     return token;
@@ -147,17 +147,22 @@ static Token next_token(Lexer *lexer) {
         ";"                     { return plain(lexer, TOKEN_SEMICOLON); }
 
         // The rest are mistakes. Each takes all that the writer meant as one thing, so as to be one error.
-        quoted [\\]?            { return invalid(lexer, "this string is never closed: add '\"' on this line"); }
+        quoted [\\]?
+            { return invalid(lexer, "this string is never closed: add '\"' on this line"); }
         curly (in_line \ (curly | ["]))* (curly | ["])?
-                                { return invalid(lexer, "these quotes are curly: write straight ones, \"...\""); }
+            { return invalid(lexer, "these quotes are curly: write straight ones, \"...\""); }
         single (in_line \ (single | [=]))+ single
-                                { return invalid(lexer, "a string takes double quotes: write \"...\""); }
-        "//" in_line*           { return invalid(lexer, "a comment starts with '#', and whole division is floor(a/b)"); }
+            { return invalid(lexer, "a string takes double quotes: write \"...\""); }
+        "//" in_line*
+            { return invalid(lexer, "a comment starts with '#', and whole division is floor(a/b)"); }
         [/][*] ([^*] | [*]+ [^*/])* [*]+ [/]
-                                { return invalid(lexer, "a comment starts with '#' and runs to the end of its line"); }
+            { return invalid(lexer, "a comment starts with '#' and runs to the end of its line"); }
+        ['\u2019\u2032]
+            { return invalid(lexer, "a derivative is written dt(u) or dx(u), with no prime"); }
         digits ("_" digits)+    { return invalid(lexer, "a number has no '_' in it: write 1000000 or 1e6"); }
-        "&&" | "||" | "<>" | "~=" | "=<" | "=>" | "===" | ":=" | "..." | ".*" | "./" | ".^" | "\u2207\u00B2" | [^]
-                                { return foreign(lexer); }
+        "&&" | "||" | "<>" | "~=" | "=<" | "=>" | "===" | ":=" | "..." | ".*" | "./" | ".^"
+            | "\u2207\u00B2" | [^]
+            { return foreign(lexer); }
         *                       { return invalid(lexer, "this is not UTF-8"); }
         */
     }

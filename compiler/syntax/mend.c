@@ -95,11 +95,13 @@ static bool wrong_closer(const Misfit *misfit) {
 // ---- Words ----
 
 static const char *keyword_meant(const Misfit *misfit, const Token *word) {
+    // That the keyword itself fits proves little: something after it must fit too.
+    const Token *to_pass = word == misfit->stuck ? word + 1 : misfit->stuck;
     Speller speller = {.wrong = word->word};
     for (TokenKind kind = FIRST_KEYWORD; kind <= LAST_KEYWORD; kind++) {
         Speller nearer = speller;
         speller_offer(&nearer, token_spelling(kind));
-        if (nearer.best != speller.best && try_replacing(misfit, word, kind) > misfit->stuck)
+        if (nearer.best != speller.best && try_replacing(misfit, word, kind) > to_pass)
             speller = nearer;
     }
     return speller.best;
@@ -216,6 +218,8 @@ static bool wrong_equals(const Misfit *misfit) {
     const Token *sign = misfit->stuck;
     if (sign->kind == TOKEN_ASSIGN && try_replacing(misfit, sign, TOKEN_EQUAL) > sign + 1)
         return report(misfit, sign->span, "'=' gives a value: to compare, write '=='");
+    if (sign->kind == TOKEN_ASSIGN && would_fit(misfit, TOKEN_IN))
+        return report(misfit, sign->span, "a range is given with 'in', not '=', as in 'x in 0..1'");
     if (sign->kind == TOKEN_EQUAL && would_fit(misfit, TOKEN_ASSIGN))
         return report(misfit, sign->span, "'==' compares: to give a value, write '='");
     return false;
@@ -233,41 +237,81 @@ static bool sampled_component(const Misfit *misfit) {
 static bool wrong_separator(const Misfit *misfit) {
     const Token *opener = enclosing_bracket(misfit);
     const Token *stuck = misfit->stuck;
-    if (opener && opener->kind == TOKEN_OPEN_SQUARE && stuck->kind == TOKEN_SEMICOLON)
-        return report(misfit, stuck->span, "a matrix is a list of rows: write [[a, b], [c, d]]");
-    if (opener && opener->kind == TOKEN_OPEN_ROUND && stuck->kind == TOKEN_COMMA &&
-        would_fit(misfit, TOKEN_CLOSE_ROUND) && !is_name(kind_before(misfit, opener)))
-        return report(misfit, opener->span, "a vector takes square brackets: write [a, b]");
-    return false;
-}
-
-// Nobody writes `x 2` for a product, nor multiplies a string.
-static bool could_be_product(const Token *right) {
-    return right->kind != TOKEN_NUMBER && right->kind != TOKEN_STRING && right[-1].kind != TOKEN_STRING;
-}
-
-// Of the tokens that are easily left out, the one that lets the parse get furthest.
-static bool missing_token(const Misfit *misfit) {
-    static const TokenKind candidates[] = {TOKEN_STAR, TOKEN_CELLS, TOKEN_THEN,   TOKEN_ELSE,  TOKEN_IN,
-                                           TOKEN_TO,   TOKEN_COUNT, TOKEN_ASSIGN, TOKEN_COMMA, TOKEN_WITH};
-    const Token *stuck = misfit->stuck;
-    if (stuck == misfit->first || stuck == misfit->last)
+    if (!opener)
         return false;
+    if (opener->kind == TOKEN_OPEN_SQUARE)
+        return stuck->kind == TOKEN_SEMICOLON &&
+               report(misfit, stuck->span, "a matrix is a list of rows: write [[a, b], [c, d]]");
+    const TokenKind owner = kind_before(misfit, opener);
+    if (stuck->kind != TOKEN_COMMA || is_name(owner) || !would_fit(misfit, TOKEN_CLOSE_ROUND))
+        return false;
+    if (is_statement_word(owner))
+        return report(misfit, opener->span, "'%s' takes no parentheses around its list",
+                      token_spelling(owner));
+    return report(misfit, opener->span, "a vector takes square brackets: write [a, b]");
+}
+
+static bool several_declarations(const Misfit *misfit) {
+    const TokenKind word = statement_start(misfit)->kind;
+    const bool declares = word == TOKEN_PARAM || word == TOKEN_FIELD || word == TOKEN_VAR ||
+                          word == TOKEN_LET || word == TOKEN_OPTION || word == TOKEN_IMPORT;
+    return declares && misfit->stuck->kind == TOKEN_COMMA && would_fit(misfit, TOKEN_END) &&
+           report(misfit, misfit->stuck->span, "write a separate '%s' for each, on its own line or after ';'",
+                  token_spelling(word));
+}
+
+// ---- Things left out ----
+
+// The grammar would take each of these in places where nobody means it: `x 2` is no product.
+static bool is_plausible(const Misfit *misfit, TokenKind missing) {
+    const TokenKind next = misfit->stuck->kind;
+    switch (missing) {
+    case TOKEN_STAR:
+        return next != TOKEN_NUMBER && next != TOKEN_STRING && misfit->stuck[-1].kind != TOKEN_STRING;
+    case TOKEN_COMMA: return enclosing_bracket(misfit) || is_reserved(statement_start(misfit)->kind);
+    case TOKEN_WITH: return is_name(next);
+    default: return !is_name(missing) || !would_fit(misfit, TOKEN_NAME);
+    }
+}
+
+// Of the tokens that are easily left out, the one that lets the parse get furthest; or TOKEN_END.
+static TokenKind best_insertion(const Misfit *misfit) {
+    static const TokenKind candidates[] = {TOKEN_STAR,  TOKEN_CELLS, TOKEN_THEN,  TOKEN_ELSE,
+                                           TOKEN_IN,    TOKEN_TO,    TOKEN_COUNT, TOKEN_ASSIGN,
+                                           TOKEN_COMMA, TOKEN_WITH,  TOKEN_STEP};
     TokenKind best = TOKEN_END;
-    const Token *furthest = stuck;
-    for (int i = could_be_product(stuck) ? 0 : 1; i < COUNT_OF(candidates); i++) {
-        const Token *reached = try_inserting(misfit, stuck, candidates[i]);
-        if (reached > furthest) {
+    const Token *furthest = misfit->stuck;
+    for (int i = 0; i < COUNT_OF(candidates); i++) {
+        const Token *reached = try_inserting(misfit, misfit->stuck, candidates[i]);
+        if (reached > furthest && is_plausible(misfit, candidates[i])) {
             best = candidates[i];
             furthest = reached;
         }
     }
+    return best;
+}
+
+static bool missing_star(const Misfit *misfit) {
     Arena *arena = misfit->diagnostics->arena;
-    if (best == TOKEN_STAR)
-        return report(misfit, stuck->span, "missing '*': a product is written %s*%s",
-                      stuck[-1].kind == TOKEN_CLOSE_ROUND ? "(...)" : span_text(arena, stuck[-1].span),
-                      stuck->kind == TOKEN_OPEN_ROUND ? "(...)" : span_text(arena, stuck->span));
-    return best != TOKEN_END && report(misfit, stuck->span, "missing '%s' before this", token_spelling(best));
+    const Token *stuck = misfit->stuck;
+    const char *left = closes_group(stuck[-1].kind) ? "(...)" : span_text(arena, stuck[-1].span);
+    const char *right = opens_group(stuck->kind) ? "(...)" : span_text(arena, stuck->span);
+    const char *other = "";
+    if (is_name(stuck->kind) && would_fit(misfit, TOKEN_WITH))
+        other = arena_format(arena, ", and a method 'with %s'", right);
+    else if (is_name(stuck[-1].kind) && stuck - 1 != statement_start(misfit))
+        other = arena_format(arena, ", and a call %s(%s)", left, right);
+    return report(misfit, stuck->span, "missing '*': a product is written %s*%s%s", left, right, other);
+}
+
+static bool missing_token(const Misfit *misfit) {
+    if (misfit->stuck == misfit->first || misfit->stuck == misfit->last)
+        return false;
+    const TokenKind missing = best_insertion(misfit);
+    if (missing == TOKEN_STAR)
+        return missing_star(misfit);
+    return missing != TOKEN_END &&
+           report(misfit, misfit->stuck->span, "missing '%s' before this", token_spelling(missing));
 }
 
 static bool missing_clause(const Misfit *misfit) {
@@ -285,10 +329,10 @@ static bool missing_clause(const Misfit *misfit) {
 void report_misfit(Engine *engine, Phrase phrase, int stuck, Diagnostics *diagnostics) {
     // The surer a rule, the earlier it comes.
     static bool (*const rules[])(const Misfit *) = {
-        braces_for_value,      unclosed_bracket, wrong_closer,        misspelt_keyword,
-        reserved_word_as_name, stranded_line,    nothing_after_colon, control_without_braces,
-        missing_colon,         unfinished_line,  wrong_equals,        sampled_component,
-        wrong_separator,       missing_token,    missing_clause,
+        braces_for_value,      unclosed_bracket,     wrong_closer,        misspelt_keyword,
+        reserved_word_as_name, stranded_line,        nothing_after_colon, control_without_braces,
+        missing_colon,         unfinished_line,      wrong_equals,        sampled_component,
+        wrong_separator,       several_declarations, missing_token,       missing_clause,
     };
     const Token *first = phrase.tokens.items;
     const Misfit misfit = {engine, diagnostics,   phrase,

@@ -10,7 +10,7 @@ static const Token *try_change(const Misfit *misfit, const Token *begin, const T
     if (kind == TOKEN_BLOCK)
         added.block = NEW(arena, Block);
     else if (kind == TOKEN_STRING)
-        added.string = NEW(arena, Expr);
+        added.string = arena_copy(arena, &(Expr){.kind = EXPR_STRING, .span = added.span}, sizeof(Expr));
     for (const Token *token = misfit->first; token < begin; token++)
         PUSH(arena, changed.tokens, *token);
     PUSH(arena, changed.tokens, added);
