@@ -116,8 +116,9 @@ static void add_item(Csv *csv, const Frame *frame, int i, const int64_t index[])
 
 static void add_row(Csv *csv, const Frame *frame, const char *time, const int64_t index[]) {
     bytes_add_text(&csv->pending, time);
-    for (int axis = 0; axis < coordinate_count(csv, frame); axis++)
-        add_number(&csv->pending, frame_coordinates(frame, csv->stagger, axis)[index[axis]], false);
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        if (axis < coordinate_count(csv, frame))
+            add_number(&csv->pending, frame_coordinates(frame, csv->stagger, axis)[index[axis]], false);
     for (int i = 0; i < frame->item_count; i++)
         add_item(csv, frame, i, index);
     bytes_add_text(&csv->pending, "\n");

@@ -154,7 +154,7 @@ Decimal decimal_round(Decimal decimal, int significant_digits) {
 // ---- Spelling ----
 
 // The powers of ten at which a leading digit may stand without an exponent.
-enum { LEAST_PLAIN_POWER = -5, GREATEST_PLAIN_POWER = 15 };
+enum { LEAST_PLAIN_POWER = -4, GREATEST_PLAIN_POWER = 15 };
 
 // Writes `length` digits, padded with zeros, with a point before the last `decimals`. Gives their end.
 static char *put_digits(char *text, uint64_t digits, int length, int decimals) {

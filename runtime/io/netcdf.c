@@ -120,9 +120,10 @@ static bool define_axes(const Netcdf *file, const Frame *frame, Coordinate axes[
 static bool define_item(Netcdf *file, const Frame *frame, int i, Coordinate time, Coordinate axes[][PLACES],
                         Error *error) {
     const FrameItem *item = &frame->items[i];
-    int dimensions[MAX_RANK] = {time.dimension}, rank = 1;
-    for (int axis = frame->axis_count - 1; axis >= 0 && item_is_array(item); axis--)
-        dimensions[rank++] = axes[axis][is_on_faces(item->stagger, axis)].dimension;
+    const int rank = item_is_array(item) ? 1 + frame->axis_count : 1;
+    int dimensions[MAX_RANK] = {time.dimension};
+    for (int axis = 0; axis < rank - 1; axis++)
+        dimensions[rank - 1 - axis] = axes[axis][is_on_faces(item->stagger, axis)].dimension;
 
     const nc_type type = item_is_array(item) && frame->single_precision ? NC_FLOAT : NC_DOUBLE;
     const void *missing = type == NC_FLOAT ? (const void *)&(float){NAN} : (const void *)&(double){NAN};

@@ -16,8 +16,8 @@ enum {
     TICK_LENGTH = 5,
     LABEL_GAP = 9, // from the border
     DIGIT_HEIGHT = 11,
-    X_SPACING = 64, // at least, between ticks
-    Y_SPACING = 44,
+    X_SPACING = 62, // at least, between ticks
+    Y_SPACING = 52,
     INK = 0x21,
     GRID_INK = 0xe6,
 };
@@ -54,7 +54,7 @@ void axes_draw_title(Canvas *canvas, Rect area, const Title *title, int right) {
     int size = TITLE_SIZE;
     while (size > LEAST_TITLE_SIZE && area.left + lettering_width(title->text, size) > right)
         size--;
-    lettering_draw(canvas, title->text, (Lettering){.x = area.left, .y = area.top - 26, .size = size});
+    lettering_draw(canvas, title->text, (Lettering){.x = area.left, .y = area.top - 29, .size = size});
 }
 
 // ---- Ticks ----
@@ -114,6 +114,15 @@ static Title caption_of(const char *name, const Ticks *ticks) {
     return caption;
 }
 
+// There are only two distances, so that the caption seldom moves when an animation's labels change.
+static int caption_distance(const Ticks *ticks) {
+    const int near = 54;
+    for (int i = 0; i < ticks->count; i++)
+        if (LABEL_GAP + lettering_width(ticks->marks[i].label, AXES_LABEL_SIZE) + TICK_LENGTH > near)
+            return AXES_LABELS + 2;
+    return near;
+}
+
 void axes_draw_grid(Canvas *canvas, const Axes *axes) {
     const Rect area = axes->area;
     const Ticks across = ticks_across(area, axes->x), up = ticks_up(area, axes->y);
@@ -139,7 +148,7 @@ void axes_draw(Canvas *canvas, const Axes *axes) {
                                .size = AXES_CAPTION_SIZE,
                                .anchor = 0.5});
     lettering_draw(canvas, y_caption.text,
-                   (Lettering){.x = area.left - AXES_LABELS,
+                   (Lettering){.x = area.left - caption_distance(&up),
                                .y = area.top + area.height / 2,
                                .size = AXES_CAPTION_SIZE,
                                .anchor = 0.5,
@@ -153,6 +162,6 @@ void axes_draw_bar(Canvas *canvas, Rect bar, Range range, int right) {
     const int latest_start = right - lettering_width(ticks.note, AXES_LABEL_SIZE);
     lettering_draw(canvas, ticks.note,
                    (Lettering){.x = bar.left < latest_start ? bar.left : latest_start,
-                               .y = bar.top - LABEL_GAP,
+                               .y = bar.top - DIGIT_HEIGHT,
                                .size = AXES_LABEL_SIZE});
 }

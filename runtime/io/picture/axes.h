@@ -7,10 +7,10 @@
 
 // In pixels. The margins are fixed, so that nothing moves between the frames of an animation.
 enum {
-    AXES_LEFT = 88,
-    AXES_TOP = 58,
+    AXES_LEFT = 92,
+    AXES_TOP = 60,
     AXES_BOTTOM = 60,
-    AXES_LABELS = 70, // the width of a column of ticks and their labels
+    AXES_LABELS = 72, // the width of a column of ticks and their labels
     AXES_LABEL_SIZE = 15,
     AXES_CAPTION_SIZE = 17,
 };

@@ -11,7 +11,7 @@ enum {
     // The rest are in pixels.
     BAR_GAP = 18,
     BAR_WIDTH = 18,
-    LEAST_PANEL_WIDTH = 360, // for the title
+    LEAST_PANEL_WIDTH = 400, // for the title
     EDGE = 6,
 };
 
@@ -63,7 +63,8 @@ static Layout lay_out(const Frame *frame) {
     const int panels = frame_array_count(frame);
     const Range x = extent_of(&frame->axes[0]), y = extent_of(&frame->axes[1]);
     const double aspect = fmax(1.0 / MAX_ASPECT, fmin((x.high - x.low) / (y.high - y.low), MAX_ASPECT));
-    const double tallest = panels == 1 ? 480 : 360, widest = panels == 1 ? 640 : 480;
+    // Multiples of 128, which give each cell of the usual grids a whole number of pixels.
+    const double tallest = panels == 1 ? 512 : 384, widest = panels == 1 ? 640 : 512;
     const double width = fmin(widest, tallest * aspect);
 
     Layout layout = {.width = (int)lround(width), .height = (int)lround(width / aspect)};

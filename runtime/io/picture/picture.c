@@ -117,13 +117,13 @@ static Range range_of_colours(Picture *picture, const Frame *frame, int item) {
     if (has_given_range(picture))
         return range_open(picture->given);
     const Points plane = map_plot_plane(frame, &frame->items[item]);
-    Range data = range_of_plane(&plane);
-    if (picture->map->is_diverging && data.low < 0 && data.high > 0)
-        data = range_union(data, (Range){-data.high, -data.low});
+    const Range data = range_of_plane(&plane);
     // With no bar to read, round ends would only waste levels.
-    if (frame->style.bare && picture->motion == PICTURE_STILL)
-        return range_open(data);
-    return fit(picture, &picture->values[item], data);
+    const bool is_exact = frame->style.bare && picture->motion == PICTURE_STILL;
+    const Range range = is_exact ? range_open(data) : fit(picture, &picture->values[item], data);
+    if (picture->map->is_diverging && range.low < 0 && range.high > 0)
+        return range_union(range, (Range){-range.high, -range.low});
+    return range;
 }
 
 static bool draw_maps(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {

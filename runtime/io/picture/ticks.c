@@ -6,7 +6,8 @@
 
 #include "runtime/io/decimal.h"
 
-enum { MAX_DIGITS = 5 }; // in a label, counting the zeros that place its point
+// In a label: its digits that matter, and its places on each side of the point.
+enum { MAX_DIGITS = 4, MAX_WHOLE_PLACES = 5, MAX_DECIMALS = 3 };
 
 // Ticks are whole numbers of a power of ten, so that their labels are exact.
 typedef struct Ladder {
@@ -54,7 +55,7 @@ static int64_t choose_offset(const Ladder *ladder) {
 
 static int choose_power(const Ladder *ladder, int64_t offset) {
     const int leading = ladder->exponent + longest_length(ladder, offset) - 1;
-    return leading >= MAX_DIGITS || ladder->exponent <= -MAX_DIGITS ? leading : 0;
+    return leading >= MAX_WHOLE_PLACES || ladder->exponent < -MAX_DECIMALS ? leading : 0;
 }
 
 static char *put_power(char *text, int power) {

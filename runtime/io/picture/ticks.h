@@ -1,4 +1,4 @@
-// Round marks along a range, with labels of at most seven characters.
+// Round marks along a range, with labels of at most six characters.
 #pragma once
 
 #include "runtime/io/picture/range.h"
