@@ -10,14 +10,14 @@ from contextlib import contextmanager
 
 PATIENCE = 120  # seconds; only so that a hang ends
 
-# It prints enough to fill a buffer, so a reader learns that it is under way however output is flushed.
+# It keeps printing, so a reader learns that it is under way even if its output is buffered.
 ENDLESS = """
     grid x in 0..64 cells 64 periodic, y in 0..64 cells 64 periodic
     field u = random()
     dt(u) = 0.2*laplacian(u)
     integrate to 1e9 step 1 with euler
     every 1000 { if t <= 2000 { save u to "u.nc"; save m = mean(u) to "m.csv"; draw u to "u.gif" } }
-    every 3000: print "under way at t = {t:200.1f}"
+    every 3000: print "under way at t = {t:.1f}"
 """
 
 PROGRESS = re.compile(rb"\r[^\r\n]*\d ?%")
