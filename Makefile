@@ -113,7 +113,7 @@ $(GENERATED)/grammar.c $(GENERATED)/grammar.h &: compiler/syntax/grammar.y | $(B
 
 $(GENERATED)/library.c: $(LIBRARY_MODELS) $(call folders_of,$(LIBRARY_MODELS)) | $(BUILD)/requirements-met
 	$(call step,EMBED)
-	$(Q){ echo '#include "compiler/base/source.h"'; \
+	$(Q){ echo '#include "compiler/model/library.h"'; \
 	  echo 'const Source library_sources[] = {'; \
 	  for model in $(LIBRARY_MODELS); do \
 	    echo "{.path = \"$$model\", .length = $$(wc -c <$$model), .is_library = true, .text = \"\""; \
