@@ -45,17 +45,29 @@ static double evaluate(OfRealOrder *function, double order, double x, double on_
     }
 }
 
-// GSL's functions of real order divide by J of the order's fractional part, and fail at its zeros.
+// GSL divides by J of the order's fractional part, and gives NaN exactly at its zeros. Both sides of one are
+// sound.
+static int across_zeros(OfRealOrder *function, double order, double x, gsl_sf_result *result) {
+    const int status = function(order, x, result);
+    if (status != GSL_SUCCESS || !isnan(result->val))
+        return status;
+    gsl_sf_result above;
+    function(order, x + 0x1p-30, &above);
+    function(order, x - 0x1p-30, result);
+    result->val = (result->val + above.val) / 2;
+    return status;
+}
+
 static int first_kind(double order, double x, gsl_sf_result *result) {
     if (is_whole(order))
         return gsl_sf_bessel_Jn_e((int)order, x, result);
-    return gsl_sf_bessel_Jnu_e(order, x, result);
+    return across_zeros(gsl_sf_bessel_Jnu_e, order, x, result);
 }
 
 static int second_kind(double order, double x, gsl_sf_result *result) {
     if (is_whole(order))
         return gsl_sf_bessel_Yn_e((int)order, x, result);
-    return gsl_sf_bessel_Ynu_e(order, x, result);
+    return across_zeros(gsl_sf_bessel_Ynu_e, order, x, result);
 }
 
 // These four take an order and an x that are not negative.

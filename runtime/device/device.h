@@ -10,6 +10,7 @@ typedef struct Device {
     // While this is set, only the points in it and in its periodic images are computed, and reductions keep
     // the values that they last had over the whole grid. That lets a small part of a large grid be studied.
     const CourantBox *window;
+    bool kept_reduction; // set when one does so
 
     ThreadPool *pool;
     int thread_count;

@@ -98,7 +98,9 @@ SweepOutcome device_sweep(Device *device, CourantContext *context, const Courant
         .box = domain_resolve(device->domain, &sweep->extent),
     };
     const int block_count = device->window ? compute_window(&launch, device) : compute_box(&launch, device);
-    if (sweep->reduction_count > 0 && (!device->window || sweep->is_on_wall))
+    if (sweep->reduction_count > 0 && device->window && !sweep->is_on_wall)
+        device->kept_reduction = true;
+    else if (sweep->reduction_count > 0)
         reduce_partials(sweep, device->partials, block_count, context->slots);
     // The edges of a window read stale values, so what is stored there means nothing.
     return launch.stored_forbidden && !device->window ? SWEEP_STORED_FORBIDDEN : SWEEP_DONE;

@@ -4,6 +4,8 @@
 // `error_site` say what went wrong.
 #pragma once
 
+#include <float.h>
+
 #include "runtime/device/device.h"
 #include "runtime/io/files.h"
 #include "runtime/run/listener.h"
@@ -70,6 +72,15 @@ static inline bool run_call(Run *run, CourantProcedure *procedure) {
 
 static inline double run_time(const Run *run) {
     return run->context.slots[COURANT_SLOT_TIME];
+}
+
+static inline double run_span(const Run *run) {
+    return run->context.slots[COURANT_SLOT_END] - run->context.slots[COURANT_SLOT_START];
+}
+
+// The relative spacing of the numbers in which an item is kept.
+static inline double run_epsilon(const Run *run, const CourantItem *item) {
+    return item->buffer != COURANT_NONE && run->model->single_precision ? FLT_EPSILON : DBL_EPSILON;
 }
 
 // Fails if the run has been interrupted.

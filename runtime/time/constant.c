@@ -1,7 +1,9 @@
 #include "runtime/time/constant.h"
 
 #include "runtime/run/watch.h"
+#include "runtime/stability/advice.h"
 #include "runtime/time/pace.h"
+#include "runtime/time/steady.h"
 
 typedef struct Timetable {
     double start, end, step;
@@ -61,18 +63,33 @@ static bool advance(Run *run, const Timetable *table, double wanted) {
     return run_call(run, run->model->after_step);
 }
 
-bool march_constant(Run *run, Triggers *triggers) {
+// The count of steps after which something is next to be done.
+static double next_halt(const Timetable *table, const Triggers *triggers, const Steady *steady) {
+    if (triggers->has_when)
+        return 0;
+    return fmin(steady->next_step, fmin(triggers->next_step, step_nearest(table, triggers->next_time)));
+}
+
+static bool march_to_end(Run *run, const Timetable *table, Triggers *triggers, Steady *steady) {
     const double *steps = &run->context.slots[COURANT_SLOT_STEPS];
-    const Timetable table = plan(run->context.slots);
-    if (!triggers_fire_due(triggers, run, horizon(&table, 0)))
-        return false;
     Pace pace = pace_start();
-    while (*steps < table.count) {
-        const double due =
-            triggers->has_when ? 0 : fmin(triggers->next_step, step_nearest(&table, triggers->next_time));
-        if (!advance(run, &table, fmin(due, pace.next_step)) || !watch_vars(run) ||
-            !triggers_fire_due(triggers, run, horizon(&table, *steps)) || !pace_keep(&pace, run))
+    while (*steps < table->count && !steady->is_settled) {
+        if (!advance(run, table, fmin(next_halt(table, triggers, steady), pace.next_step)) ||
+            !watch_vars(run))
+            return false;
+        if (!triggers_fire_due(triggers, run, horizon(table, *steps)) || !steady_look(steady, triggers) ||
+            !pace_keep(&pace, run))
             return false;
     }
     return true;
+}
+
+bool march_constant(Run *run, Triggers *triggers) {
+    const Timetable table = plan(run->context.slots);
+    if (!triggers_fire_due(triggers, run, horizon(&table, 0)) || !advise_on_constant_step(run, table.count))
+        return false;
+    Steady steady;
+    const bool reached_end = steady_open(&steady, run) && march_to_end(run, &table, triggers, &steady);
+    steady_close(&steady);
+    return reached_end;
 }

@@ -4,15 +4,17 @@
 
 #include "runtime/base/subnormals.h"
 #include "runtime/time/constant.h"
+#include "runtime/time/variable.h"
 
 static bool march(Run *run, Triggers *triggers) {
     const CourantModel *model = run->model;
-    if (model->method.was_chosen && model->integrate)
+    // Stable steps name the method themselves, along with the step.
+    if (model->method.was_chosen && model->rates && model->stepping != COURANT_STEPS_STABLE)
         run_tell(run, MESSAGE_NOTE, NULL, "integrating with %s", model->method.name);
     switch (model->stepping) {
     case COURANT_STEPS_NONE: return triggers_fire_due(triggers, run, run_time(run));
     case COURANT_STEPS_CONSTANT: return march_constant(run, triggers);
-    default: return run_fail(run, STATUS_BAD_INPUT, &model->integrate_site, "give a constant `step`");
+    default: return march_variable(run, triggers);
     }
 }
 

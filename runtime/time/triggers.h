@@ -23,7 +23,7 @@ typedef struct Triggers {
 
 // Times that differ by no more than this are one instant, as 3*0.1 and 0.3 are.
 static inline double time_rounding(double a, double b) {
-    return 4 * DBL_EPSILON * fmax(fabs(a), isfinite(b) ? fabs(b) : 0);
+    return 4 * DBL_EPSILON * (fabs(b) > fabs(a) && isfinite(b) ? fabs(b) : fabs(a));
 }
 
 bool triggers_open(Triggers *triggers, Run *run);

@@ -1,0 +1,88 @@
+#include "runtime/run/unknowns.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool unknowns_open(Unknowns *unknowns, Run *run, StateFilter *filter) {
+    const CourantModel *model = run->model;
+    *unknowns = (Unknowns){.run = run, .items = run_allocate(run, model->state_count, sizeof(Unknown))};
+    if (!unknowns->items)
+        return false;
+    for (int32_t i = 0; i < model->state_count; i++)
+        if (filter ? filter(model, &model->states[i]) : model->states[i].evolves)
+            unknowns->items[unknowns->count++].state = &model->states[i];
+    unknowns_narrow(unknowns, NULL);
+    return true;
+}
+
+void unknowns_close(Unknowns *unknowns) {
+    free(unknowns->items);
+}
+
+void unknowns_narrow(Unknowns *unknowns, const CourantBox *window) {
+    unknowns->length = 0;
+    for (int32_t i = 0; i < unknowns->count; i++) {
+        Unknown *unknown = &unknowns->items[i];
+        const CourantBox own = domain_points(&unknowns->run->domain, unknown->state->value.stagger);
+        unknown->box = window ? box_overlap(&own, window) : own;
+        unknown->first = unknowns->length;
+        unknown->count = unknown_is_field(unknown) ? box_points(&unknown->box) : 1;
+        unknowns->length += unknown->count;
+    }
+}
+
+// A home is a buffer for a field and a slot for a var.
+static int32_t value_home(const Unknown *unknown) {
+    return unknown_is_field(unknown) ? unknown->state->value.buffer : unknown->state->value.slot;
+}
+
+static void read_home(const Run *run, const Unknown *unknown, int32_t home, double *vector) {
+    if (unknown_is_field(unknown))
+        storage_read(&run->storage, &run->context.buffers[home], &unknown->box, vector + unknown->first);
+    else
+        vector[unknown->first] = run->context.slots[home];
+}
+
+void unknowns_read(const Unknowns *unknowns, double *values) {
+    for (int32_t i = 0; i < unknowns->count; i++)
+        read_home(unknowns->run, &unknowns->items[i], value_home(&unknowns->items[i]), values);
+}
+
+void unknowns_read_rates(const Unknowns *unknowns, double *rates) {
+    for (int32_t i = 0; i < unknowns->count; i++)
+        read_home(unknowns->run, &unknowns->items[i], unknowns->items[i].state->rate, rates);
+}
+
+void unknowns_write(const Unknowns *unknowns, const double *values) {
+    const Run *run = unknowns->run;
+    for (int32_t i = 0; i < unknowns->count; i++) {
+        const Unknown *unknown = &unknowns->items[i];
+        const int32_t home = value_home(unknown);
+        if (unknown_is_field(unknown))
+            storage_write(&run->storage, &run->context.buffers[home], &unknown->box, values + unknown->first);
+        else
+            run->context.slots[home] = values[unknown->first];
+    }
+}
+
+static double largest_in_home(const Run *run, const Unknown *unknown, int32_t home) {
+    if (unknown_is_field(unknown))
+        return storage_largest(&run->storage, &run->context.buffers[home], &unknown->box);
+    return isfinite(run->context.slots[home]) ? fabs(run->context.slots[home]) : 0;
+}
+
+double unknown_size(const Run *run, const Unknown *unknown) {
+    return largest_in_home(run, unknown, value_home(unknown));
+}
+
+double unknown_speed(const Run *run, const Unknown *unknown) {
+    return largest_in_home(run, unknown, unknown->state->rate);
+}
+
+void unknowns_spread_over_families(const Unknowns *unknowns, double *numbers) {
+    for (int32_t i = 0; i < unknowns->count; i++)
+        for (int32_t j = 0; j < unknowns->count; j++)
+            if (unknowns->items[i].state->family == unknowns->items[j].state->family &&
+                numbers[j] > numbers[i])
+                numbers[i] = numbers[j];
+}

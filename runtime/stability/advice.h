@@ -1,0 +1,13 @@
+// Tells the user what stability has to say about steps that were not chosen by it.
+#pragma once
+
+#include "runtime/run/run.h"
+
+// Warns if the constant step, of which `step_count` will be taken, is beyond the stability limit.
+bool advise_on_constant_step(Run *run, double step_count);
+
+// Notes that a run is stiff, if its adaptive steps of about this length are at the stability limit.
+bool advise_on_stiffness(Run *run, double step);
+
+// Says that the method has no stable step for these equations, as a warning or by failing the run.
+bool advise_other_method(Run *run, bool is_fatal);

@@ -1,0 +1,183 @@
+#include "runtime/stability/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "runtime/stability/calibrate.h"
+
+enum { MOST_HALVINGS = 12 };
+
+bool survey_open(Survey *survey, Run *run, double most_windows) {
+    *survey = (Survey){.most_windows = most_windows};
+    if (!jacobian_open(&survey->jacobian, run))
+        return false;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        survey->spots[SPOT_ANYWHERE].point[axis] = run->domain.axes[axis].cells / 2;
+    survey->vectors =
+        run_allocate(run, (MOST_KRYLOV_VECTORS + 1) * survey->jacobian.most_length, sizeof(double));
+    return survey->vectors != NULL;
+}
+
+void survey_close(Survey *survey) {
+    free(survey->vectors);
+    jacobian_close(&survey->jacobian);
+}
+
+static bool is_near_wall(const Domain *domain, const int64_t point[COURANT_MAX_AXES]) {
+    for (int i = 0; i < domain->axis_count; i++) {
+        const DomainAxis *axis = &domain->axes[i];
+        const int64_t depth = axis->halo + 1;
+        if (!axis->periodic && axis->cells > 4 * depth &&
+            (point[i] < depth || point[i] >= axis->cells - depth))
+            return true;
+    }
+    return false;
+}
+
+static void note_stiffest(Survey *survey, const Unknown *unknown, const double *product) {
+    for (int64_t n = 0; n < unknown->count; n++) {
+        Spot spot = {.gauge = fabs(product[unknown->first + n])};
+        if (spot.gauge <= survey->spots[SPOT_INSIDE].gauge)
+            continue;
+        box_point(&unknown->box, n, spot.point);
+        if (spot.gauge > survey->spots[SPOT_ANYWHERE].gauge)
+            survey->spots[SPOT_ANYWHERE] = spot;
+        if (unknown_is_field(unknown) && !is_near_wall(&survey->jacobian.unknowns.run->domain, spot.point))
+            survey->spots[SPOT_INSIDE] = spot;
+    }
+}
+
+// Somewhere in a window the signs nearly match those of the stencil, and the product there is its sum of
+// sizes.
+static bool gauge_window(Survey *survey, const int64_t centre[COURANT_MAX_AXES], const double *signs) {
+    Jacobian *jacobian = &survey->jacobian;
+    double *product = survey->vectors + jacobian->most_length;
+    if (!jacobian_focus(jacobian, centre) || !jacobian_apply(jacobian, signs, product))
+        return false;
+    for (int32_t i = 0; i < jacobian->unknowns.count; i++)
+        note_stiffest(survey, &jacobian->unknowns.items[i], product);
+    return true;
+}
+
+// How many windows a scan has along each axis.
+static CourantBox lay_lattice(const Survey *survey, const CourantBox *points) {
+    CourantBox lattice = {0};
+    int long_axes = 0;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        const int64_t size = survey->jacobian.window_size[axis];
+        lattice.high[axis] = (points->high[axis] + size - 1) / size;
+        long_axes += lattice.high[axis] > 1;
+    }
+    if ((double)box_points(&lattice) > survey->most_windows) {
+        const int64_t most = (int64_t)(pow(survey->most_windows, 1.0 / long_axes) + 1e-9);
+        for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+            lattice.high[axis] = index_min(lattice.high[axis], most);
+    }
+    return lattice;
+}
+
+static bool scan(Survey *survey) {
+    const Jacobian *jacobian = &survey->jacobian;
+    const CourantBox points = domain_points(&jacobian->unknowns.run->domain, ~0U);
+    const CourantBox lattice = lay_lattice(survey, &points);
+    survey->spots[SPOT_ANYWHERE].gauge = survey->spots[SPOT_INSIDE].gauge = 0;
+    jacobian_fill_signs(jacobian, survey->vectors);
+    for (int64_t n = 0; n < box_points(&lattice); n++) {
+        int64_t centre[COURANT_MAX_AXES];
+        box_point(&lattice, n, centre);
+        for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+            const int64_t size = jacobian->window_size[axis];
+            const double along = (double)centre[axis] / (double)index_max(1, lattice.high[axis] - 1);
+            centre[axis] = size / 2 + llround(along * (double)(points.high[axis] - size));
+        }
+        if (!gauge_window(survey, centre, survey->vectors))
+            return false;
+    }
+    return true;
+}
+
+static bool calibrate_at(Survey *survey, int spot) {
+    return jacobian_focus(&survey->jacobian, survey->spots[spot].point) &&
+           calibrate_jacobian(&survey->jacobian, survey->vectors);
+}
+
+// Ends a probe, however it went.
+static bool finish(Survey *survey, bool went_well) {
+    return jacobian_end(&survey->jacobian) && went_well;
+}
+
+bool survey_explore(Survey *survey, double step) {
+    if (survey->jacobian.covers_grid)
+        return true;
+    return finish(survey, jacobian_begin(&survey->jacobian, step) && calibrate_at(survey, SPOT_ANYWHERE) &&
+                              scan(survey));
+}
+
+// Whether the window around the stiffest spot of all would see the inner one well enough.
+static bool spots_are_close(const Survey *survey) {
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        const int64_t distance =
+            survey->spots[SPOT_INSIDE].point[axis] - survey->spots[SPOT_ANYWHERE].point[axis];
+        if (4 * llabs(distance) > survey->jacobian.window_size[axis])
+            return false;
+    }
+    return true;
+}
+
+bool survey_spectrum(Survey *survey, double step, int size, Spectrum *spectrum) {
+    const bool needs_both =
+        !survey->jacobian.covers_grid && survey->spots[SPOT_INSIDE].gauge > 0 && !spots_are_close(survey);
+    spectrum->count = 0;
+    spectrum->is_rough = false;
+    bool went_well = jacobian_begin(&survey->jacobian, step);
+    for (int spot = 0; went_well && spot < (needs_both ? SPOT_COUNT : 1); spot++)
+        went_well = calibrate_at(survey, spot) &&
+                    arnoldi_add_modes(&survey->jacobian, size, survey->vectors, spectrum);
+    return finish(survey, went_well);
+}
+
+bool survey_gauge(Survey *survey, double step, double *gauge) {
+    const bool went_well = finish(survey, jacobian_begin(&survey->jacobian, step) && scan(survey));
+    *gauge = survey->spots[SPOT_ANYWHERE].gauge;
+    return went_well;
+}
+
+// The golden section of a step, which no period that the step is a multiple of divides.
+static const double section = 0.381966011250105;
+
+// For rates that go as cos(ωt), this is about (ω·step)².
+static bool measure_bend(Survey *survey, double step, double *bend) {
+    Jacobian *jacobian = &survey->jacobian;
+    double *between = survey->vectors;
+    double *last = between + jacobian->most_length;
+    if (!jacobian_rates_after(jacobian, section * step, between) ||
+        !jacobian_rates_after(jacobian, step, last))
+        return false;
+    *bend = 0;
+    for (int32_t i = 0; i < jacobian->unknowns.count; i++) {
+        const Unknown *unknown = &jacobian->unknowns.items[i];
+        double sag = 0;
+        double speed = 1e-6 * jacobian->sizes[i] / step; // a rate below this hardly moves the state
+        for (int64_t n = unknown->first; n < unknown->first + unknown->count; n++) {
+            const double first = jacobian->rates[n];
+            sag = fmax(sag, fabs(between[n] - first - section * (last[n] - first)));
+            speed = fmax(fmax(speed, fabs(first)), fmax(fabs(between[n]), fabs(last[n])));
+        }
+        *bend = fmax(*bend, 2 * sag / (section * (1 - section) * speed));
+    }
+    return true;
+}
+
+bool survey_resolve_forcing(Survey *survey, double angle, double *step) {
+    Jacobian *jacobian = &survey->jacobian;
+    bool went_well = jacobian_begin(jacobian, jacobian->step) &&
+                     jacobian_focus(jacobian, survey->spots[SPOT_ANYWHERE].point);
+    for (int halvings = 0; went_well && halvings < MOST_HALVINGS; halvings++) {
+        double bend = 0;
+        went_well = measure_bend(survey, *step, &bend);
+        if (bend <= angle * angle)
+            break;
+        *step /= 2;
+    }
+    return finish(survey, went_well);
+}

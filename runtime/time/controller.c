@@ -1,0 +1,159 @@
+// The step after one that is kept comes from a proportional-integral law: the error says how far to go, and
+// its trend damps the answer, which would otherwise swing about the stability limit with a rejection at each
+// swing.
+#include "runtime/time/controller.h"
+
+#include <math.h>
+
+static const double safety = 0.9;
+static const double most_growth = 5;
+static const double most_shrinkage = 0.1;
+static const double integral_gain = 0.65;
+static const double proportional_gain = 0.2;
+static const double least_error = 1e-4; // that the trend takes seriously
+
+bool controller_open(Controller *controller, Scheme *scheme) {
+    *controller =
+        (Controller){.scheme = scheme, .step = INFINITY, .is_fresh = true, .culprit_is_finite = true};
+    return tolerances_open(&controller->tolerances, scheme);
+}
+
+void controller_close(Controller *controller) {
+    tolerances_close(&controller->tolerances);
+}
+
+static Run *run_under(const Controller *controller) {
+    return controller->scheme->unknowns.run;
+}
+
+static double least_step(const Run *run) {
+    return fmax(8 * DBL_EPSILON * fabs(run_time(run)), 1e-200);
+}
+
+// The error of a step is about (step/T)^(order + 1), where T is the time in which a state changes by its
+// size.
+static bool choose_fresh_step(Controller *controller) {
+    Run *run = run_under(controller);
+    const Unknowns *unknowns = &controller->scheme->unknowns;
+    tolerances_measure_states(&controller->tolerances);
+    if (!run_call(run, run->model->rates))
+        return false;
+    double timescale = INFINITY;
+    for (int32_t i = 0; i < unknowns->count; i++) {
+        const double size = tolerances_family_size(&controller->tolerances, i);
+        if (size > 0)
+            timescale = fmin(timescale, size / unknown_speed(run, &unknowns->items[i]));
+    }
+    const double tolerance = fmax(run->context.slots[COURANT_SLOT_TOLERANCE], 1e-12);
+    const double guess = timescale * pow(tolerance, 1.0 / (scheme_error_order(controller->scheme) + 1)) / 2;
+    // States that are at rest or at 0 say nothing, and a step that is too short is soon made up for.
+    const double span = isfinite(run_span(run)) ? run_span(run) : 1;
+    const double ceiling =
+        isfinite(controller->step) ? controller->step : span * (isinf(guess) ? 1e-4 : 1e-2);
+    controller->step = fmax(fmin(guess, ceiling), fmax(1e-9 * ceiling, 1024 * least_step(run)));
+    controller->last_error = 1;
+    controller->is_fresh = false;
+    return true;
+}
+
+static bool explain_collapse(const Controller *controller) {
+    Run *run = run_under(controller);
+    if (controller->failure.status != STATUS_DONE)
+        return run_fail(run, STATUS_RUN_FAILED, &controller->failure_site,
+                        "the step shrank to nothing at t = %.9g: %s", run_time(run),
+                        controller->failure.message);
+    const Unknown *culprit = &controller->scheme->unknowns.items[controller->culprit];
+    const CourantState *state = culprit->state;
+    if (!controller->culprit_is_finite)
+        return run_fail(
+            run, STATUS_RUN_FAILED, &state->site,
+            "the step shrank to nothing at t = %.9g: `%s` becomes NaN or infinite however short it is",
+            run_time(run), state->value.name);
+    return run_fail(
+        run, STATUS_RUN_FAILED, &state->site,
+        "the step shrank to nothing at t = %.9g, forced by `%s`, whose size is %g; the solution may "
+        "be singular there, or the tolerance too tight",
+        run_time(run), state->value.name, unknown_size(run, culprit));
+}
+
+bool controller_propose(Controller *controller, double *step) {
+    if (controller->is_fresh && !choose_fresh_step(controller))
+        return false;
+    *step = controller->step;
+    return *step >= least_step(run_under(controller)) || explain_collapse(controller);
+}
+
+// The worst of the unknowns' errors, which is infinite if any of them is not finite.
+static double worst_error(Controller *controller) {
+    double worst = 0;
+    for (int32_t i = 0; i < controller->scheme->unknowns.count; i++) {
+        const ErrorEstimate *estimate = &controller->scheme->estimates[i];
+        const bool is_finite = isfinite(estimate->size) && !isnan(estimate->error);
+        const double error = is_finite ? estimate->error : INFINITY;
+        if (error > worst) {
+            worst = error;
+            controller->culprit = i;
+            controller->culprit_is_finite = is_finite;
+        }
+    }
+    return worst;
+}
+
+static double growth_after(const Controller *controller, double error) {
+    const Scheme *scheme = controller->scheme;
+    const double power = scheme_error_order(scheme) + 1;
+    if (scheme->odeiv && odeiv_is_multistep(scheme->odeiv)) {
+        // Each change of step disturbs a multistep method's history, so it is made seldom and with room to
+        // spare.
+        const double growth = pow(4 * error, -1 / power);
+        return growth > 1.3 ? fmin(growth, 2) : fmin(1, growth / safety);
+    }
+    const double trend = pow(controller->last_error, proportional_gain / power);
+    return fmin(most_growth, safety * pow(error, -(integral_gain + proportional_gain) / power) * trend);
+}
+
+// While the estimate sees nothing but rounding, it would let a step grow over whatever comes next.
+static double longest_step(const Run *run, double error) {
+    const bool is_blind =
+        error * run->context.slots[COURANT_SLOT_TOLERANCE] < 4 * DBL_EPSILON && error < 1e-6;
+    return run_span(run) / (is_blind ? 100 : 10);
+}
+
+static void keep(Controller *controller, double step, double error) {
+    tolerances_note_accepted(&controller->tolerances);
+    const double growth = growth_after(controller, error);
+    const bool was_cut_short = step < 0.99 * controller->step;
+    // A step that was cut short to land on something says little about the one that was wanted.
+    if (!was_cut_short || error > 0.5)
+        controller->step = step * (controller->was_rejected ? fmin(1, growth) : growth);
+    if (!was_cut_short)
+        controller->last_error = fmax(error, least_error);
+    controller->step = fmin(controller->step, fmax(step, longest_step(run_under(controller), error)));
+    controller->was_rejected = false;
+}
+
+static Verdict reject(Controller *controller, double step, double error) {
+    const double power = scheme_error_order(controller->scheme) + 1;
+    controller->step = step * fmax(most_shrinkage, safety * pow(error, -1 / power));
+    controller->was_rejected = true;
+    return VERDICT_REJECTED;
+}
+
+Verdict controller_try(Controller *controller, double from, double to) {
+    Run *run = run_under(controller);
+    controller->failure.status = STATUS_DONE;
+    if (!scheme_take(controller->scheme, from, to)) {
+        // An overflow, or a wall's iteration that fails, may only mean that the step was too long.
+        controller->failure = run->error;
+        controller->failure_site = run->error_site;
+        return run_forgive(run) ? reject(controller, to - from, INFINITY) : VERDICT_UNWOUND;
+    }
+    const double error = worst_error(controller);
+    if (error <= 1 || run->model->has_noise) {
+        keep(controller, to - from, error);
+        return VERDICT_KEPT;
+    }
+    scheme_undo(controller->scheme);
+    tolerances_note_rejected(&controller->tolerances, to - from);
+    return reject(controller, to - from, error);
+}

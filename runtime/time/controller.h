@@ -1,0 +1,29 @@
+// Chooses steps from a method's error estimate.
+#pragma once
+
+#include "runtime/time/tolerance.h"
+
+typedef struct Controller {
+    Scheme *scheme;
+    Tolerances tolerances;
+    double step;       // the next to try; infinite until the first is chosen
+    double last_error; // of the latest step that was kept
+    bool is_fresh;     // at the start or just after a jump, when earlier steps are no guide
+    bool was_rejected;
+
+    // Why the step last had to shrink, in case it shrinks to nothing.
+    int32_t culprit;
+    bool culprit_is_finite;
+    Error failure;
+    CourantSite failure_site;
+} Controller;
+
+typedef enum Verdict { VERDICT_KEPT, VERDICT_REJECTED, VERDICT_UNWOUND } Verdict;
+
+bool controller_open(Controller *controller, Scheme *scheme);
+void controller_close(Controller *controller);
+
+bool controller_propose(Controller *controller, double *step);
+
+// Takes a step, which may be shorter than was proposed, and undoes it if its error is too large.
+Verdict controller_try(Controller *controller, double from, double to);

@@ -1,0 +1,221 @@
+#include "runtime/time/odeiv.h"
+
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_odeiv2.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/base/gsl_errors.h"
+
+typedef struct Kind {
+    const char *name;
+    const gsl_odeiv2_step_type *const *type;
+    int vector_count; // that GSL allocates
+    int error_order;  // 0 for a multistep method, whose order varies
+} Kind;
+
+enum { RKF45, RKCK, RK8PD, MSADAMS, KIND_COUNT };
+
+static const Kind kinds[KIND_COUNT] = {
+    [RKF45] = {"gsl_rkf45", &gsl_odeiv2_step_rkf45, 8, 4},
+    [RKCK] = {"gsl_rkck", &gsl_odeiv2_step_rkck, 8, 4},
+    [RK8PD] = {"gsl_rk8pd", &gsl_odeiv2_step_rk8pd, 15, 7},
+    [MSADAMS] = {"gsl_msadams", &gsl_odeiv2_step_msadams, 33, 0},
+};
+
+enum { OWN_VECTORS = 3 };
+
+struct Odeiv {
+    const Unknowns *unknowns;
+    ErrorEstimate *estimates;
+    const Kind *kind;
+    gsl_odeiv2_system system;
+    gsl_odeiv2_step *stepper;
+    double *before, *after, *errors; // `after` is always what the states hold
+
+    // The rest serves the multistep method, which asks a driver's control for its tolerances.
+    gsl_odeiv2_driver driver;
+    gsl_odeiv2_control control;
+    gsl_odeiv2_step *retaker; // it cannot take one step many times, so a one-step method does that
+    double start;             // of the latest step
+    int order, kept_order;    // of the latest step, and of the latest that was kept
+};
+
+static int evaluate(double time, const double values[], double rates[], void *parameters) {
+    const Odeiv *odeiv = parameters;
+    Run *run = odeiv->unknowns->run;
+    run->context.slots[COURANT_SLOT_TIME] = time;
+    unknowns_write(odeiv->unknowns, values);
+    if (!run_call(run, run->model->restore) || !run_call(run, run->model->rates))
+        return GSL_EBADFUNC;
+    unknowns_read_rates(odeiv->unknowns, rates);
+    return GSL_SUCCESS;
+}
+
+static int allowed_error(void *state, double value, double rate, double step, size_t index, double *allowed) {
+    (void)rate;
+    (void)step;
+    const Odeiv *odeiv = state;
+    const Unknowns *unknowns = odeiv->unknowns;
+    int32_t i = 0;
+    while (unknowns->items[i].first + unknowns->items[i].count <= (int64_t)index)
+        i++;
+    const double tolerance = unknowns->run->context.slots[COURANT_SLOT_TOLERANCE];
+    *allowed = odeiv->estimates[i].absolute + tolerance * fabs(value);
+    return GSL_SUCCESS;
+}
+
+static const gsl_odeiv2_control_type tolerances = {.name = "courant", .errlevel = allowed_error};
+
+static const Kind *find_kind(const char *name) {
+    for (int i = 0; i < KIND_COUNT; i++)
+        if (strcmp(kinds[i].name, name) == 0)
+            return &kinds[i];
+    return NULL;
+}
+
+bool odeiv_is_multistep(const Odeiv *odeiv) {
+    return odeiv->kind->error_order == 0;
+}
+
+static bool equip(Odeiv *odeiv, bool will_retake) {
+    Run *run = odeiv->unknowns->run;
+    const int64_t length = odeiv->unknowns->length;
+    const Kind *retaker = will_retake && odeiv_is_multistep(odeiv) ? &kinds[RK8PD] : NULL;
+    const int vectors = OWN_VECTORS + odeiv->kind->vector_count + (retaker ? retaker->vector_count : 0);
+    if (!run_reserve(run, (double)length * vectors * (double)sizeof(double), &run->model->integrate_site,
+                     odeiv->kind->name))
+        return false;
+    make_gsl_return_errors();
+    odeiv->before = run_allocate(run, OWN_VECTORS * length, sizeof(double));
+    odeiv->stepper = gsl_odeiv2_step_alloc(*odeiv->kind->type, (size_t)length);
+    odeiv->retaker = retaker ? gsl_odeiv2_step_alloc(*retaker->type, (size_t)length) : NULL;
+    if (!odeiv->before || !odeiv->stepper || (retaker && !odeiv->retaker))
+        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    odeiv->after = odeiv->before + length;
+    odeiv->errors = odeiv->after + length;
+    odeiv->system = (gsl_odeiv2_system){.function = evaluate, .dimension = (size_t)length, .params = odeiv};
+    odeiv->control = (gsl_odeiv2_control){.type = &tolerances, .state = odeiv};
+    odeiv->driver = (gsl_odeiv2_driver){.sys = &odeiv->system, .s = odeiv->stepper, .c = &odeiv->control};
+    gsl_odeiv2_step_set_driver(odeiv->stepper, &odeiv->driver);
+    odeiv_forget(odeiv);
+    return true;
+}
+
+Odeiv *odeiv_create(const Unknowns *unknowns, ErrorEstimate *estimates, bool will_retake) {
+    Run *run = unknowns->run;
+    const Kind *kind = find_kind(run->model->method.name);
+    if (!kind) {
+        run_fail(run, STATUS_BAD_INPUT, &run->model->integrate_site, "`%s` is not supported yet",
+                 run->model->method.name);
+        return NULL;
+    }
+    Odeiv *odeiv = run_allocate(run, 1, sizeof *odeiv);
+    if (!odeiv)
+        return NULL;
+    *odeiv = (Odeiv){.unknowns = unknowns, .estimates = estimates, .kind = kind};
+    if (equip(odeiv, will_retake))
+        return odeiv;
+    odeiv_destroy(odeiv);
+    return NULL;
+}
+
+void odeiv_destroy(Odeiv *odeiv) {
+    if (!odeiv)
+        return;
+    gsl_odeiv2_step_free(odeiv->stepper);
+    gsl_odeiv2_step_free(odeiv->retaker);
+    free(odeiv->before);
+    free(odeiv);
+}
+
+void odeiv_forget(Odeiv *odeiv) {
+    if (odeiv_is_multistep(odeiv))
+        gsl_odeiv2_step_reset(odeiv->stepper);
+    odeiv->order = odeiv->kept_order = 1;
+    odeiv->start = NAN;
+}
+
+static size_t vector_bytes(const Odeiv *odeiv) {
+    return (size_t)odeiv->unknowns->length * sizeof(double);
+}
+
+void odeiv_undo(Odeiv *odeiv) {
+    memcpy(odeiv->after, odeiv->before, vector_bytes(odeiv));
+    unknowns_write(odeiv->unknowns, odeiv->before);
+}
+
+// Steps from `before`. If that does not succeed, the states are as they were.
+static bool apply(Odeiv *odeiv, gsl_odeiv2_step *stepper, double step) {
+    Run *run = odeiv->unknowns->run;
+    const double start = run_time(run);
+    memcpy(odeiv->after, odeiv->before, vector_bytes(odeiv));
+    const int status =
+        gsl_odeiv2_step_apply(stepper, start, step, odeiv->after, odeiv->errors, NULL, NULL, &odeiv->system);
+    bool is_taken = status == GSL_SUCCESS;
+    if (is_taken) {
+        run->context.slots[COURANT_SLOT_TIME] = start + step;
+        unknowns_write(odeiv->unknowns, odeiv->after);
+        is_taken = run_call(run, run->model->restore);
+        unknowns_read(odeiv->unknowns, odeiv->after); // as rounded and restored
+    } else if (status != GSL_EBADFUNC) {
+        run_fail(run, STATUS_RUN_FAILED, &run->model->integrate_site, "%s does not converge at t = %g",
+                 odeiv->kind->name, start);
+    }
+    run->context.slots[COURANT_SLOT_TIME] = start;
+    if (!is_taken)
+        odeiv_undo(odeiv);
+    if (!is_taken && status != GSL_FAILURE) // which alone leaves a history that GSL can recover
+        odeiv_forget(odeiv);
+    return is_taken;
+}
+
+static void estimate(const Odeiv *odeiv, const Unknown *unknown, ErrorEstimate *estimate) {
+    const double tolerance = odeiv->unknowns->run->context.slots[COURANT_SLOT_TOLERANCE];
+    estimate->size = estimate->error = 0;
+    for (int64_t i = unknown->first; i < unknown->first + unknown->count; i++) {
+        const double size = fabs(odeiv->after[i]);
+        const double old_size = fabs(odeiv->before[i]);
+        const double allowed = estimate->absolute + tolerance * (size > old_size ? size : old_size);
+        if (size > estimate->size)
+            estimate->size = size;
+        if (!isfinite(size + odeiv->errors[i]))
+            estimate->error = NAN;
+        else if (fabs(odeiv->errors[i]) > estimate->error * allowed)
+            estimate->error = fabs(odeiv->errors[i]) / allowed;
+    }
+}
+
+// GSL knows a rejected step by its being taken again from the same time, and goes back in its history. But it
+// cannot know that a `step` block changed the states, and if rejections cost it two orders it writes to
+// stdout.
+static void check_history(Odeiv *odeiv) {
+    const double start = run_time(odeiv->unknowns->run);
+    if (start != odeiv->start)
+        odeiv->kept_order = odeiv->order;
+    odeiv->order = (int)gsl_odeiv2_step_order(odeiv->stepper);
+    if (odeiv->order < odeiv->kept_order - 1 || memcmp(odeiv->before, odeiv->after, vector_bytes(odeiv)) != 0)
+        odeiv_forget(odeiv);
+    odeiv->start = start;
+}
+
+bool odeiv_take(Odeiv *odeiv, double step) {
+    unknowns_read(odeiv->unknowns, odeiv->before);
+    if (odeiv_is_multistep(odeiv))
+        check_history(odeiv);
+    if (!apply(odeiv, odeiv->stepper, step))
+        return false;
+    for (int32_t i = 0; i < odeiv->unknowns->count; i++)
+        estimate(odeiv, &odeiv->unknowns->items[i], &odeiv->estimates[i]);
+    return true;
+}
+
+bool odeiv_retake(Odeiv *odeiv, double step) {
+    odeiv_forget(odeiv);
+    return apply(odeiv, odeiv->retaker ? odeiv->retaker : odeiv->stepper, step);
+}
+
+int odeiv_error_order(const Odeiv *odeiv) {
+    return odeiv_is_multistep(odeiv) ? odeiv->order : odeiv->kind->error_order;
+}

@@ -1,0 +1,94 @@
+#include "runtime/time/scheme.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool scheme_open(Scheme *scheme, Run *run, bool will_retake) {
+    *scheme = (Scheme){0};
+    if (!unknowns_open(&scheme->unknowns, run, NULL))
+        return false;
+    scheme->estimates = run_allocate(run, scheme->unknowns.count, sizeof(ErrorEstimate));
+    if (!scheme->estimates)
+        return false;
+    if (run->model->stepping != COURANT_STEPS_GSL || scheme->unknowns.count == 0)
+        return true;
+    scheme->odeiv = odeiv_create(&scheme->unknowns, scheme->estimates, will_retake);
+    return scheme->odeiv != NULL;
+}
+
+void scheme_close(Scheme *scheme) {
+    odeiv_destroy(scheme->odeiv);
+    free(scheme->estimates);
+    unknowns_close(&scheme->unknowns);
+}
+
+// Commits a step, or undoes it.
+static void swap_with_next(const Unknowns *unknowns) {
+    CourantContext *context = &unknowns->run->context;
+    for (int32_t i = 0; i < unknowns->count; i++) {
+        const CourantState *state = unknowns->items[i].state;
+        if (unknown_is_field(&unknowns->items[i])) {
+            const CourantArray value = context->buffers[state->value.buffer];
+            context->buffers[state->value.buffer] = context->buffers[state->next];
+            context->buffers[state->next] = value;
+        } else {
+            const double value = context->slots[state->value.slot];
+            context->slots[state->value.slot] = context->slots[state->next];
+            context->slots[state->next] = value;
+        }
+    }
+}
+
+static bool take_own(Scheme *scheme) {
+    const Unknowns *unknowns = &scheme->unknowns;
+    Run *run = unknowns->run;
+    double *slots = run->context.slots;
+    const int32_t estimate_count = run->model->stepping == COURANT_STEPS_ADAPTIVE ? unknowns->count : 0;
+    for (int32_t i = 0; i < estimate_count; i++)
+        slots[unknowns->items[i].state->absolute_slot] = scheme->estimates[i].absolute;
+    if (!run_call(run, run->model->integrate))
+        return false;
+    for (int32_t i = 0; i < estimate_count; i++) {
+        scheme->estimates[i].size = slots[unknowns->items[i].state->size_slot];
+        scheme->estimates[i].error = slots[unknowns->items[i].state->error_slot];
+    }
+    swap_with_next(unknowns);
+    return true;
+}
+
+static double set_clock(const Scheme *scheme, double from, double to) {
+    double step = to - from;
+    while (from + step > to)
+        step = nextafter(step, 0);
+    double *slots = scheme->unknowns.run->context.slots;
+    slots[COURANT_SLOT_TIME] = from;
+    slots[COURANT_SLOT_STEP] = step;
+    return step;
+}
+
+bool scheme_take(Scheme *scheme, double from, double to) {
+    const double step = set_clock(scheme, from, to);
+    return scheme->odeiv ? odeiv_take(scheme->odeiv, step) : take_own(scheme);
+}
+
+bool scheme_retake(Scheme *scheme, double from, double to) {
+    scheme_undo(scheme);
+    const double step = set_clock(scheme, from, to);
+    return scheme->odeiv ? odeiv_retake(scheme->odeiv, step) : take_own(scheme);
+}
+
+void scheme_undo(Scheme *scheme) {
+    if (scheme->odeiv)
+        odeiv_undo(scheme->odeiv);
+    else
+        swap_with_next(&scheme->unknowns);
+}
+
+void scheme_forget(Scheme *scheme) {
+    if (scheme->odeiv)
+        odeiv_forget(scheme->odeiv);
+}
+
+int scheme_error_order(const Scheme *scheme) {
+    return scheme->odeiv ? odeiv_error_order(scheme->odeiv) : scheme->unknowns.run->model->method.error_order;
+}

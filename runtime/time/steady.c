@@ -1,0 +1,192 @@
+#include "runtime/time/steady.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { QUIET_STRETCHES = 3, SHORTEST_STRETCH = 8 };
+
+static const double rounding_units = 16; // a change below this many is no change
+static const double jitter_tolerances = 100;
+static const double least_slowing = 0.75; // over a doubling of the steps, for a run to be given more of them
+static const double latest_time = 1e100;
+
+// A var that no equation drives is likely a counter, which never settles, so it counts only if nothing else
+// does.
+static bool must_settle(const CourantModel *model, const CourantState *state) {
+    return state->evolves || state->value.buffer != COURANT_NONE || (!model->rates && model->axis_count == 0);
+}
+
+static void take_snapshot(Steady *steady) {
+    const Run *run = steady->unknowns.run;
+    unknowns_read(&steady->unknowns, steady->snapshot);
+    steady->snapshot_step = run->context.slots[COURANT_SLOT_STEPS];
+    steady->snapshot_time = run_time(run);
+    steady->next_step = steady->snapshot_step + 1;
+}
+
+bool steady_open(Steady *steady, Run *run) {
+    *steady = (Steady){.next_step = INFINITY, .step_cap = INFINITY, .era_end = 64};
+    if (!run->model->until_steady)
+        return true;
+    if (!unknowns_open(&steady->unknowns, run, must_settle))
+        return false;
+    const int64_t length = steady->unknowns.length;
+    const int64_t count = steady->unknowns.count;
+    if (!run_reserve(run, 2 * (double)length * (double)sizeof(double), &run->model->integrate_site,
+                     "`to steady`"))
+        return false;
+    steady->records = run_allocate(run, count, sizeof(Settling));
+    steady->snapshot = run_allocate(run, 2 * (length + count), sizeof(double));
+    if (!steady->records || !steady->snapshot)
+        return false;
+    steady->present = steady->snapshot + length;
+    steady->sizes = steady->present + length;
+    steady->changes = steady->sizes + count;
+    take_snapshot(steady);
+    return true;
+}
+
+void steady_close(Steady *steady) {
+    free(steady->records);
+    free(steady->snapshot);
+    unknowns_close(&steady->unknowns);
+}
+
+// Finds each unknown's change since the snapshot, and its family's size.
+static void compare(Steady *steady) {
+    unknowns_read(&steady->unknowns, steady->present);
+    for (int32_t i = 0; i < steady->unknowns.count; i++) {
+        const Unknown *unknown = &steady->unknowns.items[i];
+        double size = 0;
+        double change = 0;
+        for (int64_t n = unknown->first; n < unknown->first + unknown->count; n++) {
+            const double value = steady->present[n];
+            size = fabs(value) > size && isfinite(value) ? fabs(value) : size;
+            change = fabs(value - steady->snapshot[n]) > change ? fabs(value - steady->snapshot[n]) : change;
+        }
+        steady->sizes[i] = size;
+        steady->changes[i] = change;
+    }
+    unknowns_spread_over_families(&steady->unknowns, steady->sizes);
+    for (int32_t i = 0; i < steady->unknowns.count; i++)
+        steady->records[i].largest = fmax(steady->records[i].largest, steady->sizes[i]);
+}
+
+static double rounding_of(const Steady *steady, int32_t index) {
+    const Unknowns *unknowns = &steady->unknowns;
+    return rounding_units * run_epsilon(unknowns->run, &unknowns->items[index].state->value) *
+           steady->sizes[index];
+}
+
+// The absolute part is what lets a state that decays to 0 come to rest.
+static double allowed_change(const Steady *steady, int32_t index) {
+    const double *slots = steady->unknowns.run->context.slots;
+    const double tolerance = slots[COURANT_SLOT_TOLERANCE];
+    const double absolute = isnan(slots[COURANT_SLOT_ABSOLUTE])
+                                ? 1e-3 * tolerance * steady->records[index].largest
+                                : slots[COURANT_SLOT_ABSOLUTE];
+    return fmax(absolute + tolerance * steady->sizes[index], rounding_of(steady, index));
+}
+
+// One step shows the true speed of an oscillation, which a whole stretch may hide.
+static void judge_first_step(Steady *steady, double duration) {
+    for (int32_t i = 0; i < steady->unknowns.count; i++) {
+        steady->records[i].step_speed = steady->changes[i] / duration;
+        if (steady->changes[i] > allowed_change(steady, i))
+            steady->quiet_stretches = 0;
+        if (steady->changes[i] > rounding_of(steady, i) &&
+            steady->records[i].step_speed > steady->peak_speed) {
+            steady->peak_speed = steady->records[i].step_speed;
+            steady->fastest = i;
+        }
+    }
+    steady->next_step = steady->snapshot_step + fmax(SHORTEST_STRETCH, floor(steady->snapshot_step / 10));
+}
+
+// Adaptive steps rise to the stability limit and stay there, which keeps the fastest mode jittering at the
+// size of the tolerance for ever. Once that is all that is left, steps inside the limit let it die away.
+static void calm_jitter(Steady *steady, double duration, double steps) {
+    const CourantStepping stepping = steady->unknowns.run->model->stepping;
+    if (stepping != COURANT_STEPS_ADAPTIVE && stepping != COURANT_STEPS_GSL)
+        return;
+    bool jitters = false;
+    for (int32_t i = 0; i < steady->unknowns.count; i++) {
+        const double change = steady->changes[i];
+        const Settling *record = &steady->records[i];
+        if (change > jitter_tolerances * allowed_change(steady, i)) {
+            steady->step_cap = INFINITY;
+            return;
+        }
+        const bool goes_to_and_fro = record->step_speed * duration > 4 * change;
+        const bool persists = change > record->speed * duration / 2;
+        jitters |= change > rounding_of(steady, i) && goes_to_and_fro && persists;
+    }
+    if (jitters)
+        steady->step_cap = 0.7 * duration / steps;
+}
+
+static void judge_stretch(Steady *steady, double duration) {
+    bool is_quiet = true;
+    for (int32_t i = 0; i < steady->unknowns.count; i++) {
+        const double change = steady->changes[i];
+        const double slowing = change / duration / steady->records[i].speed;
+        // This stretch's change and those to come are taken for a geometric series.
+        is_quiet &= change <= rounding_of(steady, i) || change <= (1 - slowing) * allowed_change(steady, i);
+        steady->records[i].speed = change / duration;
+    }
+    steady->quiet_stretches = is_quiet ? steady->quiet_stretches + 1 : 0;
+}
+
+// Steps that a run gets whether it slows down or not: enough for a front to cross the grid many times, and
+// about a second's worth.
+static double patience(const Steady *steady, double longest_axis) {
+    return fmax(200 * longest_axis, 1e9 / ((double)steady->unknowns.length + 1000));
+}
+
+static bool is_hopeless(Steady *steady, double steps) {
+    const Run *run = steady->unknowns.run;
+    if (run_time(run) > latest_time)
+        return true;
+    if (steps < steady->era_end)
+        return false;
+    const DomainAxis *axes = run->domain.axes;
+    const double cells = (double)index_max(axes[0].cells, index_max(axes[1].cells, axes[2].cells));
+    const bool is_slowing = steady->peak_speed <= least_slowing * steady->earlier_peak_speed;
+    steady->earlier_peak_speed = steady->peak_speed;
+    steady->peak_speed = 0;
+    steady->era_end = 2 * steps;
+    // Diffusion slows down all the while, but takes steps in proportion to the square of the cells.
+    return steps > (is_slowing ? 64 * (patience(steady, cells) + cells * cells) : patience(steady, cells));
+}
+
+bool steady_look(Steady *steady, const Triggers *triggers) {
+    if (isinf(steady->next_step))
+        return true;
+    Run *run = steady->unknowns.run;
+    const double steps = run->context.slots[COURANT_SLOT_STEPS];
+    if (steps < steady->next_step)
+        return true;
+    const double duration = run_time(run) - steady->snapshot_time;
+    compare(steady);
+    if (steps == steady->snapshot_step + 1) {
+        judge_first_step(steady, duration);
+    } else {
+        calm_jitter(steady, duration, steps - steady->snapshot_step);
+        judge_stretch(steady, duration);
+        take_snapshot(steady);
+    }
+    if (triggers_will_disturb(triggers)) {
+        steady->quiet_stretches = 0;
+        return true;
+    }
+    steady->is_settled = steady->quiet_stretches >= QUIET_STRETCHES;
+    if (steady->is_settled)
+        run_tell(run, MESSAGE_NOTE, NULL, "steady at t = %g, after %.0f steps", run_time(run), steps);
+    else if (steady->unknowns.count > 0 && is_hopeless(steady, steps))
+        return run_fail(
+            run, STATUS_RUN_FAILED, &run->model->integrate_site,
+            "the run never settles: `%s` is still changing at t = %g, after %.0f steps; integrate to a "
+            "time to see what it does",
+            steady->unknowns.items[steady->fastest].state->value.name, run_time(run), steps);
+    return true;
+}

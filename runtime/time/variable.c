@@ -1,0 +1,170 @@
+#include "runtime/time/variable.h"
+
+#include "runtime/run/watch.h"
+#include "runtime/stability/advice.h"
+#include "runtime/time/crossings.h"
+#include "runtime/time/pace.h"
+#include "runtime/time/steady.h"
+#include "runtime/time/stepper.h"
+#include "runtime/time/switches.h"
+
+static const double stretch = 1 + 1e-9; // by which a step may be lengthened to land, as rounding adds up
+static const double latest_time = 1e200;
+static const double stiff_step_count = 1e5;
+
+typedef struct March {
+    Run *run;
+    Triggers *triggers;
+    Stepper stepper;
+    Switches switches;
+    Crossings crossings;
+    Steady steady;
+    bool lands_on_crossings;
+    double wanted_step;
+} March;
+
+typedef struct Leg {
+    double from, to;
+    double arrival; // the time afterwards: `to`, or just beyond it if a jump lies between
+    bool ends_on_jump;
+} Leg;
+
+// This runs many times in every step of an ODE, where calls to fmin would show.
+static double least(double a, double b) {
+    return a < b ? a : b;
+}
+
+static bool is_same_instant(double earlier, double later) {
+    return isfinite(earlier) && later - earlier <= time_rounding(earlier, later);
+}
+
+// The next trigger, or the end.
+static double next_target(const March *march) {
+    const double end = march->run->context.slots[COURANT_SLOT_END];
+    return is_same_instant(march->triggers->next_time, end) ? end : least(march->triggers->next_time, end);
+}
+
+// It looks two steps ahead, so as to take two even ones rather than a full one and a sliver.
+static bool aim(March *march, double step, Leg *leg) {
+    const double from = run_time(march->run);
+    const double target = next_target(march);
+    Jump jump;
+    if (!switches_find(&march->switches, least(target, from + 2 * step), &jump))
+        return false;
+    const double stop = least(target, jump.before);
+    if (stop - from <= stretch * step + time_rounding(from, from)) {
+        const double arrival = is_same_instant(least(target, jump.after), target) ? target : jump.after;
+        *leg = (Leg){.from = from, .to = stop, .arrival = arrival, .ends_on_jump = isfinite(jump.before)};
+    } else {
+        const double to = from + least(step, (stop - from) / 2);
+        *leg = (Leg){.from = from, .to = to, .arrival = to};
+    }
+    return true;
+}
+
+static bool check_leg(Run *run, const Leg *leg) {
+    const CourantSite *site = &run->model->integrate_site;
+    if (leg->to <= leg->from)
+        return run_fail(run, STATUS_RUN_FAILED, site, "the step shrank to nothing at t = %.9g", leg->from);
+    if (leg->to > latest_time && isinf(run_span(run)))
+        return run_fail(run, STATUS_RUN_FAILED, site, "the run has passed t = %g, and %s", latest_time,
+                        run->model->until_steady ? "never settles" : "nothing has reached `stop`");
+    return true;
+}
+
+static bool take_leg(March *march, Leg *leg) {
+    Run *run = march->run;
+    const double cap = least(run->context.slots[COURANT_SLOT_MAX_STEP], march->steady.step_cap);
+    Verdict verdict = VERDICT_REJECTED;
+    while (verdict == VERDICT_REJECTED) {
+        if (!stepper_propose(&march->stepper, &march->wanted_step))
+            return false;
+        march->wanted_step = least(march->wanted_step, cap);
+        if (!aim(march, least(march->wanted_step, march->crossings.step_cap), leg) || !check_leg(run, leg))
+            return false;
+        verdict = stepper_try(&march->stepper, leg->from, leg->to);
+    }
+    return verdict == VERDICT_KEPT;
+}
+
+// Returns to the equations after a jump that lies within rounding of the present.
+static bool pass_jumps(March *march) {
+    double *time = &march->run->context.slots[COURANT_SLOT_TIME];
+    double clear = 0;
+    if (!switches_clear(&march->switches, &clear))
+        return false;
+    if (clear > *time)
+        stepper_restart(&march->stepper);
+    *time = clear;
+    return true;
+}
+
+static bool reach_next_instant(March *march) {
+    Run *run = march->run;
+    double *slots = run->context.slots;
+    if (!pass_jumps(march))
+        return false;
+    if (is_same_instant(run_time(run), next_target(march))) {
+        slots[COURANT_SLOT_TIME] = next_target(march);
+        return true;
+    }
+    Leg leg;
+    if (!take_leg(march, &leg))
+        return false;
+    slots[COURANT_SLOT_TIME] = leg.arrival;
+    slots[COURANT_SLOT_STEPS]++;
+    if (march->lands_on_crossings && !crossings_land(&march->crossings, leg.from, leg.to))
+        return false;
+    if (leg.ends_on_jump)
+        stepper_restart(&march->stepper);
+    return watch_vars(run) && run_call(run, run->model->after_step);
+}
+
+static bool fire(March *march) {
+    const double time = run_time(march->run);
+    if (!triggers_fire_due(march->triggers, march->run, time + time_rounding(time, time)))
+        return false;
+    if (march->triggers->changed_state)
+        stepper_restart(&march->stepper);
+    return true;
+}
+
+static bool check_stiffness(const March *march) {
+    Run *run = march->run;
+    const double *slots = run->context.slots;
+    if (slots[COURANT_SLOT_STEPS] != stiff_step_count || !stepper_controls_error(&march->stepper))
+        return true;
+    const double steps_left = (slots[COURANT_SLOT_END] - run_time(run)) / march->wanted_step;
+    return steps_left < stiff_step_count || advise_on_stiffness(run, march->wanted_step);
+}
+
+static bool march_to_end(March *march) {
+    Run *run = march->run;
+    Pace pace = pace_start();
+    while (run_time(run) < run->context.slots[COURANT_SLOT_END] && !march->steady.is_settled) {
+        if (!reach_next_instant(march) || !fire(march))
+            return false;
+        if (march->lands_on_crossings && !crossings_review(&march->crossings, march->wanted_step))
+            return false;
+        if (!steady_look(&march->steady, march->triggers) || !check_stiffness(march) ||
+            !pace_keep(&pace, run))
+            return false;
+    }
+    return true;
+}
+
+bool march_variable(Run *run, Triggers *triggers) {
+    March march = {
+        .run = run,
+        .triggers = triggers,
+        .switches = {.run = run},
+        .lands_on_crossings = triggers->has_when && !run->model->has_noise,
+    };
+    const bool reached_end = stepper_open(&march.stepper, run, march.lands_on_crossings) &&
+                             crossings_open(&march.crossings, &march.stepper.scheme, triggers) &&
+                             fire(&march) && steady_open(&march.steady, run) && march_to_end(&march);
+    steady_close(&march.steady);
+    crossings_close(&march.crossings);
+    stepper_close(&march.stepper);
+    return reached_end;
+}
