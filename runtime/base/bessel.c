@@ -45,8 +45,7 @@ static double evaluate(OfRealOrder *function, double order, double x, double on_
     }
 }
 
-// GSL divides by J of the order's fractional part, and gives NaN exactly at its zeros. Both sides of one are
-// sound.
+// GSL divides by J of the order's fractional part, and gives NaN at its zeros, but not beside them.
 static int across_zeros(OfRealOrder *function, double order, double x, gsl_sf_result *result) {
     const int status = function(order, x, result);
     if (status != GSL_SUCCESS || !isnan(result->val))

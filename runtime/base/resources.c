@@ -35,9 +35,15 @@ static double group_memory(const char *folder) {
     return fmin(number_in(folder, "memory.max", 0), number_in(folder, "memory.limit_in_bytes", 0));
 }
 
+// Both are in microseconds, so the guard changes no period that there is.
+static double quota_over_period(double quota, double period) {
+    return quota / fmax(1, period);
+}
+
 static double group_cores(const char *folder) {
-    return fmin(number_in(folder, "cpu.max", 0) / number_in(folder, "cpu.max", 1),
-                number_in(folder, "cpu.cfs_quota_us", 0) / number_in(folder, "cpu.cfs_period_us", 0));
+    return fmin(quota_over_period(number_in(folder, "cpu.max", 0), number_in(folder, "cpu.max", 1)),
+                quota_over_period(number_in(folder, "cpu.cfs_quota_us", 0),
+                                  number_in(folder, "cpu.cfs_period_us", 0)));
 }
 
 typedef double GroupLimit(const char *folder);

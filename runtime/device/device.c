@@ -6,10 +6,10 @@
 #include "runtime/base/resources.h"
 
 enum {
-    LEAST_SHARE = 100000,  // operations, a few microseconds' worth, below which a thread is not worth calling
-    LEAST_ROWS_KEPT = 64,  // for each thread, below which a thin sweep is done sooner by fetching its lines
-    SMALL_GRID = 1024,     // cells, which no sweep is costly enough to share
-    LEAST_CACHE = 1 << 20, // bytes
+    LEAST_SHARE = 100000, // operations, a few microseconds' worth, below which a thread is not worth calling
+    LEAST_ROWS_KEPT = 1024, // below which a thin sweep is done sooner by fetching its lines from other cores
+    SMALL_GRID = 1024,      // cells, which no sweep is costly enough to share
+    LEAST_CACHE = 1 << 20,  // bytes
 };
 
 bool device_open(Device *device, const Domain *domain, const Storage *storage, int threads) {
@@ -44,6 +44,6 @@ int device_share_count(Device *device, const CourantBox *box, int32_t cost) {
     device->team = (int)index_max(device->team, worth);
     if (2 * points > device->cell_count)
         device->is_shared = worth > 1;
-    const bool follows_rows = device->is_shared && box_rows(box) >= (int64_t)LEAST_ROWS_KEPT * device->team;
+    const bool follows_rows = device->is_shared && box_rows(box) >= LEAST_ROWS_KEPT;
     return worth > 1 || follows_rows ? device->team : 1;
 }

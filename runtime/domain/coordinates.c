@@ -1,5 +1,4 @@
-// Positions along an axis are counted here in half cells: face i is at 2i, and the centre of cell i at 2i
-// + 1.
+// Positions along an axis are counted in half cells: face i is at 2i, and centre i at 2i + 1.
 #include "runtime/domain/coordinates.h"
 
 #include <math.h>

@@ -3,8 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-// Beyond this a double cannot count half cells. No memory holds so many, but that is for a later check to
-// say.
+// Beyond this a double cannot count half cells. Smaller grids that are too large are refused later.
 static const double most_cells = 0x1p52;
 
 static bool measure_cells(DomainAxis *axis, double cells, Error *error) {

@@ -62,7 +62,7 @@ static char *map_zeros(Storage *storage, size_t size) {
     storage->mapping_size = padded;
     if (is_large) {
         start += -(uintptr_t)start % HUGE_PAGE;
-        madvise(start, rounded, MADV_HUGEPAGE); // only a hint, so failure does not matter
+        madvise(start, rounded, storage->is_sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE); // only a hint
     }
     return start;
 }

@@ -7,6 +7,7 @@
 
 typedef struct Storage {
     size_t point_size; // in bytes
+    bool is_sparse;    // little of it will be written, so it gets no huge pages
     void *mapping;
     size_t mapping_size;
 } Storage;

@@ -54,8 +54,7 @@ __attribute__((format(printf, 4, 5))) bool run_fail(Run *run, Status status, con
 // Places the failure that is in `error`, unless it has a place already. Returns false.
 bool run_blame(Run *run, const CourantSite *site);
 
-// Forgets a failure of the computation, which was only a trial. Returns false if it unwound for another
-// reason.
+// Forgets the failure of what was only a trial. Returns false if the run unwound for another reason.
 bool run_forgive(Run *run);
 
 __attribute__((format(printf, 4, 5))) void run_tell(const Run *run, MessageKind kind, const CourantSite *site,

@@ -5,8 +5,7 @@
 
 typedef double Hessenberg[MOST_KRYLOV_VECTORS + 1][MOST_KRYLOV_VECTORS];
 
-// By modified Gram-Schmidt, and once more if that cancelled nearly everything. Returns the share that is
-// left.
+// By modified Gram-Schmidt, twice if that cancels nearly everything. Returns the share that is left.
 static double orthogonalize(double *basis, int64_t length, int column, Hessenberg hessenberg) {
     double *fresh = basis + (column + 1) * length;
     const double size = vector_size(fresh, length);

@@ -34,7 +34,8 @@ static void size_window(Jacobian *jacobian, const Domain *domain) {
 
 bool jacobian_open(Jacobian *jacobian, Run *run) {
     *jacobian = (Jacobian){0};
-    if (!unknowns_open(&jacobian->unknowns, run, NULL))
+    if (!unknowns_open(&jacobian->unknowns, run, NULL) ||
+        !stand_ins_open(&jacobian->stand_ins, &jacobian->unknowns))
         return false;
     size_window(jacobian, &run->domain);
     const int64_t *size = jacobian->window_size;
@@ -56,6 +57,7 @@ bool jacobian_open(Jacobian *jacobian, Run *run) {
 
 void jacobian_close(Jacobian *jacobian) {
     free(jacobian->values);
+    stand_ins_close(&jacobian->stand_ins);
     unknowns_close(&jacobian->unknowns);
 }
 
@@ -70,17 +72,18 @@ static bool evaluate(Jacobian *jacobian, const double *values, double delay, dou
     run->context.slots[COURANT_SLOT_TIME] += delay;
     unknowns_write(&jacobian->unknowns, values);
     run->device.window = jacobian->covers_grid ? NULL : &jacobian->reach;
+    stand_ins_enter(&jacobian->stand_ins, &jacobian->unknowns);
     const bool has_rates = run_call(run, run->model->rates);
     run->device.window = NULL;
     if (has_rates)
         unknowns_read_rates(&jacobian->unknowns, rates);
+    stand_ins_leave(&jacobian->stand_ins, &jacobian->unknowns);
     for (int64_t i = 0; !has_rates && i < jacobian->unknowns.length; i++)
         rates[i] = NAN;
     return has_rates || run_forgive(run);
 }
 
-// Reductions in the equations need the whole grid, once. A call on no points at all shows whether there are
-// any.
+// Reductions in the equations need the whole grid, once. A call on no points shows if there are any.
 static bool prime_reductions(Run *run, const double *slots) {
     run->device.kept_reduction = false;
     run->device.window = &(CourantBox){.low = {0}, .high = {0}};
@@ -97,6 +100,7 @@ bool jacobian_begin(Jacobian *jacobian, double step) {
     if (!jacobian->covers_grid && !prime_reductions(run, jacobian->callers_slots))
         return false;
     copy_slots(run, jacobian->primed_slots, run->context.slots);
+    jacobian->primed_slots[COURANT_SLOT_STEP] = step; // equations may use `dt`, even before the first step
     return true;
 }
 

@@ -4,7 +4,7 @@
 // find them only if no unknown dwarfs another, whether through its units or by being another's velocity.
 #pragma once
 
-#include "runtime/run/unknowns.h"
+#include "runtime/stability/stand_ins.h"
 
 typedef struct Jacobian {
     Unknowns unknowns;   // narrowed to the window
@@ -18,6 +18,7 @@ typedef struct Jacobian {
     double nudge;           // the length of a difference, in scales
     double *values, *rates, *scratch;
     double *callers_slots, *primed_slots;
+    StandIns stand_ins;
     bool is_focused;
 } Jacobian;
 

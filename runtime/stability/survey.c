@@ -47,8 +47,7 @@ static void note_stiffest(Survey *survey, const Unknown *unknown, const double *
     }
 }
 
-// Somewhere in a window the signs nearly match those of the stencil, and the product there is its sum of
-// sizes.
+// Somewhere in a window the signs nearly match the stencil's, and the product there is its sum of sizes.
 static bool gauge_window(Survey *survey, const int64_t centre[COURANT_MAX_AXES], const double *signs) {
     Jacobian *jacobian = &survey->jacobian;
     double *product = survey->vectors + jacobian->most_length;

@@ -17,8 +17,7 @@ typedef struct Spot {
 typedef struct Survey {
     Jacobian jacobian;
     double *vectors;
-    double most_windows; // in a scan. Fewer than it takes to cover the grid are spread evenly, out to its
-                         // corners
+    double most_windows; // in a scan; too few to cover the grid are spread evenly, out to its corners
     Spot spots[SPOT_COUNT];
 } Survey;
 

@@ -30,8 +30,7 @@ static double least_step(const Run *run) {
     return fmax(8 * DBL_EPSILON * fabs(run_time(run)), 1e-200);
 }
 
-// The error of a step is about (step/T)^(order + 1), where T is the time in which a state changes by its
-// size.
+// The error of a step is about (step/T)^(order + 1), where a state changes by its size in time T.
 static bool choose_fresh_step(Controller *controller) {
     Run *run = run_under(controller);
     const Unknowns *unknowns = &controller->scheme->unknowns;
@@ -103,8 +102,7 @@ static double growth_after(const Controller *controller, double error) {
     const Scheme *scheme = controller->scheme;
     const double power = scheme_error_order(scheme) + 1;
     if (scheme->odeiv && odeiv_is_multistep(scheme->odeiv)) {
-        // Each change of step disturbs a multistep method's history, so it is made seldom and with room to
-        // spare.
+        // Each change of step disturbs a multistep method's history, so it is made seldom, and amply.
         const double growth = pow(4 * error, -1 / power);
         return growth > 1.3 ? fmin(growth, 2) : fmin(1, growth / safety);
     }

@@ -95,8 +95,7 @@ static double change_between(const StableSteps *stable, double a, double b) {
     return fabs(a - b) / fmax(fmax(a, b), matters / stable->step);
 }
 
-// Checks come as often as the limit's drift needs. They cost a gauge, and a spectrum only once that has
-// moved.
+// Checks come as often as the limit's drift needs. Each costs a gauge, and a spectrum if that has moved.
 static bool follow_limit(StableSteps *stable) {
     const double last_gauge = stable->gauge;
     if (!survey_gauge(&stable->survey, stable->step, &stable->gauge))

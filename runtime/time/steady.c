@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/time/switches.h"
+
 enum { QUIET_STRETCHES = 3, SHORTEST_STRETCH = 8 };
 
 static const double rounding_units = 16; // a change below this many is no change
@@ -10,8 +12,7 @@ static const double jitter_tolerances = 100;
 static const double least_slowing = 0.75; // over a doubling of the steps, for a run to be given more of them
 static const double latest_time = 1e100;
 
-// A var that no equation drives is likely a counter, which never settles, so it counts only if nothing else
-// does.
+// A var that no equation drives is likely a counter, so it must settle only if there is nothing else.
 static bool must_settle(const CourantModel *model, const CourantState *state) {
     return state->evolves || state->value.buffer != COURANT_NONE || (!model->rates && model->axis_count == 0);
 }
@@ -159,6 +160,17 @@ static bool is_hopeless(Steady *steady, double steps) {
     return steps > (is_slowing ? 64 * (patience(steady, cells) + cells * cells) : patience(steady, cells));
 }
 
+// Clearing the present first makes the search give up on a switch that the model cannot place.
+static bool find_later_switch(Run *run, bool *is_coming) {
+    Switches switches = {.run = run};
+    Jump jump;
+    double now = 0;
+    if (!switches_clear(&switches, &now) || !switches_find(&switches, latest_time, &jump))
+        return false;
+    *is_coming = isfinite(jump.before);
+    return true;
+}
+
 bool steady_look(Steady *steady, const Triggers *triggers) {
     if (isinf(steady->next_step))
         return true;
@@ -179,7 +191,10 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
         steady->quiet_stretches = 0;
         return true;
     }
-    steady->is_settled = steady->quiet_stretches >= QUIET_STRETCHES;
+    bool will_switch = false;
+    if (steady->quiet_stretches >= QUIET_STRETCHES && !find_later_switch(run, &will_switch))
+        return false;
+    steady->is_settled = steady->quiet_stretches >= QUIET_STRETCHES && !will_switch;
     if (steady->is_settled)
         run_tell(run, MESSAGE_NOTE, NULL, "steady at t = %g, after %.0f steps", run_time(run), steps);
     else if (steady->unknowns.count > 0 && is_hopeless(steady, steps))

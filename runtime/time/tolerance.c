@@ -7,8 +7,7 @@
 // rejected. That is far below any size that it will have, and cannot be the overshoot of an unstable step.
 static const double credit_fraction = 1e-6;
 
-// In units of the family's rounding: below what size an unknown may be noise, and what error it is then
-// allowed.
+// In units of the family's rounding: the largest size of noise, and the error that it is allowed.
 static const double noise_size = 1024;
 static const double noise_error = 64;
 
@@ -85,8 +84,7 @@ static void credit_size(SizeRecord *record, double size, double step, double tim
     }
 }
 
-// A truncation error falls at least as the square of the step. The error from rounding falls only as the
-// step.
+// A truncation error falls at least as the square of the step. A rounding error falls only as the step.
 static bool fails_to_converge(const SizeRecord *record, double error, double step) {
     return record->refused_step > step &&
            error > record->refused_error * pow(step / record->refused_step, 1.5);

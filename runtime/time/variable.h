@@ -1,5 +1,4 @@
-// Steps that are not constant, which land exactly on triggers, on switches in t and where a `when` turns
-// true.
+// Steps that are not constant. They land on triggers, on switches in t and where a `when` turns true.
 #pragma once
 
 #include "runtime/time/triggers.h"

@@ -39,6 +39,13 @@ TEST(the_error_follows_the_tolerance_at_any_scale) {
         }
 }
 
+TEST(a_tolerance_below_rounding_gets_a_warning) {
+    create(DOPRI5, 2, spring, 0.1);
+    toy.slots[COURANT_SLOT_TOLERANCE] = 1e-17;
+    assert_int_equal(toy_run(), STATUS_DONE);
+    assert_says("2: warning: the tolerance 1e-17 is finer than double precision");
+}
+
 static void from_zero(const ToyPoint *p, double *rates) {
     rates[0] = pow(p->t, 6);
     rates[1] = sqrt(p->t);
@@ -321,6 +328,7 @@ TEST(a_stiff_run_gets_a_note) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_error_follows_the_tolerance_at_any_scale),
+        cmocka_unit_test(a_tolerance_below_rounding_gets_a_warning),
         cmocka_unit_test(states_may_leave_zero_at_any_time_and_order),
         cmocka_unit_test(a_late_smooth_pulse_is_not_stepped_over),
         cmocka_unit_test(rounding_noise_is_not_resolved_but_a_tiny_component_is),

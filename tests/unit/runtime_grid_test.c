@@ -106,7 +106,7 @@ TEST(reductions_have_the_same_bits_on_any_number_of_threads) {
             memcpy(on_one, found, sizeof on_one);
         assert_memory_equal(found, on_one, sizeof on_one);
         assert_near(sin(found[3]), found[2], 0);
-        const double count = shapes[trial / 3][0];
+        const double count = (double)run.domain.axes[0].cells;
         if (run.domain.axis_count == 1)
             assert_near(found[0], sin(count / 2) * sin((count + 1) / 2) / sin(0.5), 1e-12);
         run_close(&run);

@@ -80,6 +80,12 @@ TEST(the_stiffest_spot_of_a_large_grid_is_found) {
     assert_near(toy_number_after("about ") / spot.limit, 1, 0.05);
 }
 
+TEST(a_grid_too_large_to_scan_is_sampled) {
+    const Case large = {heat, &toy_euler, 2, 800, 0.25 / (800 * 800)};
+    run_case(&large, true, true, 2);
+    assert_near(toy_number_after("about ") / large.limit, 1, 0.02);
+}
+
 static void spring(const ToyPoint *p, double *rates) {
     rates[0] = p->y[1];
     rates[1] = -p->y[0];
@@ -206,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_step_at_the_limit_is_silent_and_one_beyond_it_is_told_the_limit),
         cmocka_unit_test(upwind_advection_is_limited_by_its_courant_number),
         cmocka_unit_test(the_stiffest_spot_of_a_large_grid_is_found),
+        cmocka_unit_test(a_grid_too_large_to_scan_is_sampled),
         cmocka_unit_test(inaccuracy_jumps_and_true_growth_are_not_instability),
         cmocka_unit_test(euler_has_no_stable_step_for_waves),
         cmocka_unit_test(a_symplectic_method_is_limited_by_the_frequency),

@@ -74,7 +74,7 @@ static void drifting(const ToyPoint *p, double *rates) {
 }
 
 TEST(oscillation_and_growth_never_settle) {
-    for (int trial = 0; trial < 2 * KIND_COUNT; trial++) {
+    for (int trial = 0; trial < 2 * (ADAPTIVE + 1); trial++) {
         create(trial / 2, 2, trial % 2 ? spring : drifting, 0.05);
         toy.slots[TOY_VALUE] = 1;
         assert_int_equal(toy_run(), STATUS_RUN_FAILED);
@@ -117,6 +117,25 @@ TEST(rest_waits_for_a_trigger_that_will_disturb_it) {
     assert_near(toy.slots[TOY_VALUE], -M_SQRT2, 1e-15);
 }
 
+static void switched_on_late(const ToyPoint *p, double *rates) {
+    rates[0] = (p->t > 500) - p->y[0];
+}
+
+static int32_t may_switch_on(CourantContext *context) {
+    const double *times = context->slots + COURANT_SLOT_ARGUMENT;
+    context->slots[COURANT_SLOT_RESULT] = (times[0] > 500) != (times[1] > 500);
+    return 0;
+}
+
+TEST(rest_waits_for_a_switch) {
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        create(kind, 1, switched_on_late, 0.5);
+        toy.model.may_switch = may_switch_on;
+        settle(1e5);
+        assert_near(toy.slots[TOY_VALUE], 1, 1e-6);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heated_rod_reaches_its_discrete_profile),
@@ -125,6 +144,7 @@ int main(void) {
         cmocka_unit_test(oscillation_and_growth_never_settle),
         cmocka_unit_test(an_update_rule_may_settle_or_not),
         cmocka_unit_test(rest_waits_for_a_trigger_that_will_disturb_it),
+        cmocka_unit_test(rest_waits_for_a_switch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

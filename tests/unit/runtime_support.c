@@ -56,7 +56,7 @@ static double neighbour(const CourantArray *array, const int64_t at[COURANT_MAX_
 static ToyPoint look(const CourantContext *context, const CourantArray *arrays,
                      const int64_t at[COURANT_MAX_AXES]) {
     ToyPoint point = {.t = context->slots[COURANT_SLOT_TIME]};
-    for (int axis = 0; axis < toy.model.axis_count; axis++) {
+    for (int axis = 0; axis < COURANT_MAX_AXES && toy.model.axes[axis].name; axis++) {
         const double cells = toy.slots[COURANT_SLOT_CELLS + axis];
         point.x[axis] = context->coordinates[axis].wrapped[0][at[axis]];
         for (int i = 0; i < toy.model.state_count; i++) {
@@ -83,11 +83,9 @@ static void store(ToyEquations *formula, const CourantContext *context, const Co
     }
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the signature is that of every kernel
 static int32_t rate_kernel(const CourantContext *context, const CourantArray *arrays, const CourantBox *box,
-                           double *partials, int32_t streaming) {
-    (void)partials;
-    (void)streaming;
+                           __attribute__((unused)) double *partials,
+                           __attribute__((unused)) int32_t streaming) {
     store(toy.equations, context, arrays, arrays + TOY_STATES, box);
     return 0;
 }
