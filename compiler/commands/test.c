@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "compiler/commands/commands.h"
 #include "compiler/commands/test/paths.h"
 #include "compiler/commands/test/trial.h"
 #include "runtime/host/host.h"

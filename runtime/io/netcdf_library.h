@@ -9,8 +9,8 @@
     X(nc__create)                                                                                            \
     X(nc__open)                                                                                              \
     X(nc_set_fill)                                                                                           \
-    X(nc_def_dim) X(nc_def_var) X(nc_put_att) X(nc_enddef) X(nc_put_vara) X(nc_sync) X(nc_close)             \
-        X(nc_strerror)
+    X(nc_def_dim)                                                                                            \
+    X(nc_def_var) X(nc_put_att) X(nc_enddef) X(nc_put_vara) X(nc_sync) X(nc_close) X(nc_strerror)
 
 typedef struct NetcdfLibrary {
 #define NETCDF_MEMBER(name) __typeof__(name) *(name);

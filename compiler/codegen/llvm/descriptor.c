@@ -1,0 +1,136 @@
+// The one symbol that a model exports, and the tables that hang from it.
+#include "compiler/codegen/llvm/emitter.h"
+#include "compiler/codegen/llvm/object.h"
+
+#include <string.h>
+
+static void link_procedure(Record *record, CourantProcedure *const *member, const IrProcedure *procedure) {
+    record_link(record, (const void *)member, procedure ? record->e->procedures[procedure->id] : NULL);
+}
+
+static void place_item(CourantItem *item, IrHome home) {
+    item->slot = home.array ? COURANT_NONE : home.slot;
+    item->buffer = home.array ? home.array->buffer : COURANT_NONE;
+}
+
+LLVMValueRef define_report(Emitter *e, const CourantReport *report) {
+    Record record = record_of(e, report, sizeof *report);
+    record_link_site(&record, &report->site);
+    record_link_text(&record, &report->text);
+    return record_finish(&record);
+}
+
+static LLVMValueRef emit_items(Emitter *e, const IrOutput *output) {
+    const size_t size = (size_t)output->abi.item_count * sizeof(CourantItem);
+    CourantItem *items = arena_copy(e->arena, output->abi.items, size);
+    Record record = record_of(e, items, size);
+    for (int i = 0; i < output->abi.item_count; i++) {
+        place_item(&items[i], output->homes[i]);
+        record_link_string(&record, &items[i].name);
+    }
+    return record_finish(&record);
+}
+
+static LLVMValueRef emit_outputs(Emitter *e) {
+    const int count = e->program->outputs.count;
+    CourantOutput *outputs = NEW_ARRAY(e->arena, CourantOutput, count);
+    Record record = record_of(e, outputs, (size_t)count * sizeof *outputs);
+    for (int i = 0; i < count; i++) {
+        outputs[i] = e->program->outputs.items[i]->abi;
+        record_link_site(&record, &outputs[i].site);
+        record_link_text(&record, &outputs[i].path);
+        record_link_string(&record, &outputs[i].colour_map);
+        record_link(&record, (const void *)&outputs[i].items, emit_items(e, e->program->outputs.items[i]));
+    }
+    return record_finish(&record);
+}
+
+LLVMValueRef output_address(const Emitter *e, const IrOutput *output) {
+    int64_t index = 0;
+    while (e->program->outputs.items[index] != output)
+        index++;
+    return element_at(e, e->i8, e->outputs, const_i64(e, index * (int64_t)sizeof(CourantOutput)));
+}
+
+static LLVMValueRef emit_states(Emitter *e) {
+    const int count = e->program->states.count;
+    CourantState *states = NEW_ARRAY(e->arena, CourantState, count);
+    Record record = record_of(e, states, (size_t)count * sizeof *states);
+    for (int i = 0; i < count; i++) {
+        const IrState *state = &e->program->states.items[i];
+        states[i] = state->abi;
+        place_item(&states[i].value, state->value);
+        states[i].rate = ir_home_number(state->rate);
+        states[i].next = ir_home_number(state->next);
+        record_link_string(&record, &states[i].value.name);
+        record_link_site(&record, &states[i].site);
+    }
+    return record_finish(&record);
+}
+
+static LLVMValueRef emit_triggers(Emitter *e) {
+    const int count = e->program->triggers.count;
+    CourantTrigger *triggers = NEW_ARRAY(e->arena, CourantTrigger, count);
+    Record record = record_of(e, triggers, (size_t)count * sizeof *triggers);
+    for (int i = 0; i < count; i++) {
+        const IrTrigger *trigger = &e->program->triggers.items[i];
+        triggers[i] = trigger->abi;
+        record_link_site(&record, &triggers[i].site);
+        link_procedure(&record, &triggers[i].condition, trigger->condition);
+        link_procedure(&record, &triggers[i].body, trigger->body);
+    }
+    return record_finish(&record);
+}
+
+static void link_entries(Record *record, const CourantModel *model, const IrEntries *entries) {
+    link_procedure(record, &model->setup, entries->setup);
+    link_procedure(record, &model->initialize, entries->initialize);
+    link_procedure(record, &model->integrate, entries->integrate);
+    link_procedure(record, &model->after_step, entries->after_step);
+    link_procedure(record, &model->advance, entries->advance);
+    link_procedure(record, &model->choose_step, entries->choose_step);
+    link_procedure(record, &model->rates, entries->rates);
+    link_procedure(record, &model->restore, entries->restore);
+    link_procedure(record, &model->may_switch, entries->may_switch);
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        link_procedure(record, &model->axes[axis].map, entries->maps[axis]);
+        record_link_string(record, &model->axes[axis].name);
+    }
+}
+
+static void declare_procedures(Emitter *e) {
+    e->procedures = NEW_ARRAY(e->arena, LLVMValueRef, e->program->procedures.count);
+    EACH (procedure, e->program->procedures)
+        e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
+}
+
+void emit_descriptor(Emitter *e) {
+    const Program *program = e->program;
+    declare_procedures(e);
+    e->outputs = emit_outputs(e);
+
+    CourantModel *model = arena_copy(e->arena, &program->abi, sizeof program->abi);
+    model->abi_version = COURANT_ABI_VERSION;
+    model->slot_count = program->ir.slot_count;
+    model->state_count = program->states.count;
+    model->trigger_count = program->triggers.count;
+    model->output_count = program->outputs.count;
+
+    Record record = record_of(e, model, sizeof *model);
+    const CourantMethod *method = &model->method;
+    record_link_string(&record, &model->path);
+    record_link_site(&record, &model->grid_site);
+    record_link_site(&record, &model->integrate_site);
+    record_link(&record, (const void *)&model->states, emit_states(e));
+    record_link(&record, (const void *)&model->triggers, emit_triggers(e));
+    record_link(&record, (const void *)&model->outputs, e->outputs);
+    record_link_string(&record, &method->name);
+    record_link(
+        &record, (const void *)&method->amplification,
+        constant_bytes(e, method->amplification, (size_t)method->amplification_count * sizeof(double)));
+    link_entries(&record, model, &program->entries);
+
+    LLVMValueRef global = record_finish(&record);
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    LLVMSetValueName2(global, MODEL_SYMBOL, strlen(MODEL_SYMBOL));
+}

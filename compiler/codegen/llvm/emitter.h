@@ -1,0 +1,94 @@
+// What the files of the LLVM back end share.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Error.h>
+
+#include "compiler/ir/program.h"
+
+typedef struct Emitter {
+    Program *program;
+    Arena *arena;
+    int vector_bytes;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMTypeRef i8, i32, i64, f64, pointer;
+    LLVMValueRef *procedures; // by id
+    Table kernels;            // by what they compute, so that equal sweeps share code
+    Table constants;          // by their bytes
+    LLVMValueRef outputs;
+    LIST(IrArray *) stand_ins; // for a kernel's arrays, in the order in which it takes them
+} Emitter;
+
+// ---- Small pieces of LLVM IR (emitter.c) ----
+
+LLVMValueRef const_i32(const Emitter *e, int64_t value);
+LLVMValueRef const_i64(const Emitter *e, int64_t value);
+LLVMTypeRef llvm_type(const Emitter *e, IrType type, int lanes); // a scalar for one lane
+LLVMValueRef splat(const Emitter *e, LLVMValueRef scalar, int lanes);
+LLVMValueRef lane_of(const Emitter *e, LLVMValueRef value, int lane); // a scalar is the same in all
+LLVMValueRef element_at(const Emitter *e, LLVMTypeRef type, LLVMValueRef base, LLVMValueRef index);
+LLVMValueRef load_member(const Emitter *e, LLVMTypeRef type, LLVMValueRef base, size_t offset);
+LLVMValueRef call_symbol(const Emitter *e, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                         int count);
+LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMTypeRef *overloads, int overload_count,
+                            LLVMValueRef *arguments, int count);
+LLVMValueRef new_function(const Emitter *e, const char *name, LLVMTypeRef *parameters,
+                          int count); // returns i32
+LLVMBasicBlockRef new_block(const Emitter *e, const char *name);
+const char *take_error(Arena *arena, LLVMErrorRef error); // its message, or null for success
+
+// ---- Expressions (expression.c) ----
+
+// The values of one statement's or one kernel's expressions. Those that vary along x are vectors.
+typedef struct Values {
+    Emitter *e;
+    int lanes;
+    LLVMValueRef context, slots;
+    LLVMValueRef arrays;          // a table of CourantArray, indexed by IrArray.buffer
+    LLVMValueRef index[MAX_AXES]; // of the current point, or of the first lane's
+    Table narrow, wide;           // by expression: as computed, and in every lane
+    Table invariants;             // tables and rows, found outside the innermost loop
+} Values;
+
+// Its arguments must have been computed.
+void compute_value(Values *values, const IrExpr *expr);
+LLVMValueRef wide_value(const Values *values, const IrExpr *expr);
+
+// Does the part of a load's or a coordinate's addressing that is the same all along a row.
+void prepare_row(Values *values, const IrExpr *expr);
+LLVMValueRef point_address(const Values *values, const IrExpr *prepared);
+
+LLVMValueRef build_operation(const Emitter *e, Operation op, IrType operand_type, LLVMValueRef *arguments);
+
+// ---- Kernels, procedures and constant data ----
+
+// Gives the constant CourantSweep, and makes its kernel unless there is one already.
+LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep);
+
+// The sweep's arrays are stand-ins, numbered as the kernel takes them.
+LLVMValueRef emit_kernel(Emitter *e, const IrSweep *sweep, IrExprList nodes, const bool *may_stream);
+
+// The descriptor comes first, since procedures point into its table of outputs.
+void emit_descriptor(Emitter *e);
+void emit_procedures(Emitter *e);
+
+// A constant with the bytes of a C object of the ABI, except for the pointers that are linked in.
+typedef struct Record {
+    Emitter *e;
+    const void *bytes;
+    size_t size;
+    LLVMValueRef *links; // by offset, in pointers
+} Record;
+
+Record record_of(Emitter *e, const void *bytes, size_t size);
+void record_link(Record *record, const void *member, LLVMValueRef target); // a null target is a null pointer
+void record_link_string(Record *record, const char *const *member);
+void record_link_site(Record *record, const CourantSite *member);
+void record_link_text(Record *record, const CourantText *member);
+LLVMValueRef record_finish(const Record *record);
+LLVMValueRef constant_bytes(Emitter *e, const void *bytes, size_t size);
+
+LLVMValueRef define_report(Emitter *e, const CourantReport *report);
+LLVMValueRef output_address(const Emitter *e, const IrOutput *output);

@@ -1,0 +1,231 @@
+// Scalar expressions to LLVM values. This is the only place where they are widened to vectors.
+#include "compiler/codegen/llvm/emitter.h"
+
+#include <stddef.h>
+
+static LLVMValueRef narrow_value(const Values *values, const IrExpr *expr) {
+    return table_get(&values->narrow, &expr->id, sizeof expr->id);
+}
+
+LLVMValueRef wide_value(const Values *values, const IrExpr *expr) {
+    return table_get(&values->wide, &expr->id, sizeof expr->id);
+}
+
+static int lanes_of(const Values *values, const IrExpr *expr) {
+    return expr->varies & 1U ? values->lanes : 1;
+}
+
+// ---- Addresses ----
+
+static LLVMValueRef plus(const Emitter *e, LLVMValueRef index, int offset) {
+    return offset ? LLVMBuildAdd(e->builder, index, const_i64(e, offset), "") : index;
+}
+
+static LLVMValueRef row_of(const Values *values, const IrArray *array, LLVMValueRef j, LLVMValueRef k) {
+    const Emitter *e = values->e;
+    const size_t entry = (size_t)array->buffer * sizeof(CourantArray);
+    LLVMValueRef row = load_member(e, e->pointer, values->arrays, entry + offsetof(CourantArray, origin));
+    LLVMValueRef indices[] = {j, k};
+    for (int axis = 1; axis < e->program->abi.axis_count && axis < MAX_AXES; axis++) {
+        const size_t member = offsetof(CourantArray, stride) + ((size_t)(axis - 1) * sizeof(int64_t));
+        LLVMValueRef stride = load_member(e, e->i64, values->arrays, entry + member);
+        row = element_at(e, llvm_type(e, e->program->ir.real, 1), row,
+                         LLVMBuildMul(e->builder, indices[axis - 1], stride, ""));
+    }
+    return row;
+}
+
+static LLVMValueRef coordinate_table(const Values *values, const IrExpr *expr) {
+    const size_t kind =
+        expr->wrapped ? offsetof(CourantCoordinates, wrapped) : offsetof(CourantCoordinates, straight);
+    const size_t axis =
+        offsetof(CourantContext, coordinates) + ((size_t)expr->axis * sizeof(CourantCoordinates));
+    return load_member(values->e, values->e->pointer, values->context,
+                       axis + kind + (expr->on_faces * sizeof(double *)));
+}
+
+// Reads that differ only along x share a row.
+typedef struct RowKey {
+    int source, j, k;
+} RowKey;
+
+static RowKey row_key(const IrExpr *expr) {
+    if (expr->kind == IR_COORDINATE)
+        return (RowKey){-1 - expr->axis, expr->on_faces, expr->wrapped};
+    return (RowKey){expr->array->buffer, expr->offset.along[1], expr->offset.along[2]};
+}
+
+void prepare_row(Values *values, const IrExpr *expr) {
+    const Emitter *e = values->e;
+    const RowKey key = row_key(expr);
+    if (table_get(&values->invariants, &key, sizeof key))
+        return;
+    LLVMValueRef row =
+        expr->kind == IR_COORDINATE
+            ? coordinate_table(values, expr)
+            : row_of(values, expr->array, plus(e, values->index[1], key.j), plus(e, values->index[2], key.k));
+    table_put(e->arena, &values->invariants, &key, sizeof key, row);
+}
+
+LLVMValueRef point_address(const Values *values, const IrExpr *prepared) {
+    const Emitter *e = values->e;
+    const RowKey key = row_key(prepared);
+    const int axis = prepared->axis;
+    return element_at(e, llvm_type(e, prepared->type, 1), table_get(&values->invariants, &key, sizeof key),
+                      plus(e, values->index[axis], prepared->offset.along[axis]));
+}
+
+static LLVMValueRef build_load(const Values *values, const IrExpr *expr) {
+    const Emitter *e = values->e;
+    LLVMValueRef load = LLVMBuildLoad2(e->builder, llvm_type(e, expr->type, lanes_of(values, expr)),
+                                       point_address(values, expr), "");
+    LLVMSetAlignment(load, expr->type == IR_F32 ? sizeof(float) : sizeof(double));
+    return load;
+}
+
+// ---- Operations ----
+
+static LLVMValueRef build_on_integers(const Emitter *e, Operation op, LLVMValueRef a, LLVMValueRef b) {
+    switch (op) {
+    case OP_ADD: return LLVMBuildAdd(e->builder, a, b, "");
+    case OP_SUBTRACT: return LLVMBuildSub(e->builder, a, b, "");
+    case OP_MULTIPLY: return LLVMBuildMul(e->builder, a, b, "");
+    case OP_AND: return LLVMBuildAnd(e->builder, a, b, "");
+    case OP_OR: return LLVMBuildOr(e->builder, a, b, "");
+    case OP_NOT: return LLVMBuildNot(e->builder, a, "");
+    case OP_XOR: return LLVMBuildXor(e->builder, a, b, "");
+    case OP_SHIFT_RIGHT: return LLVMBuildLShr(e->builder, a, b, "");
+    case OP_LESS: return LLVMBuildICmp(e->builder, LLVMIntSLT, a, b, "");
+    case OP_AT_MOST: return LLVMBuildICmp(e->builder, LLVMIntSLE, a, b, "");
+    default: return LLVMBuildICmp(e->builder, LLVMIntEQ, a, b, "");
+    }
+}
+
+// The first select is the hardware's min or max, which gives b for any NaN; the second keeps a's.
+static LLVMValueRef build_extreme(const Emitter *e, LLVMRealPredicate wins, LLVMValueRef a, LLVMValueRef b) {
+    LLVMValueRef plain = LLVMBuildSelect(e->builder, LLVMBuildFCmp(e->builder, wins, a, b, ""), a, b, "");
+    return LLVMBuildSelect(e->builder, LLVMBuildFCmp(e->builder, LLVMRealUNO, a, a, ""), a, plain, "");
+}
+
+LLVMValueRef build_operation(const Emitter *e, Operation op, IrType operand_type, LLVMValueRef *arguments) {
+    LLVMValueRef a = arguments[0];
+    LLVMValueRef b = arguments[operations[op].arity > 1];
+    if (op == OP_SELECT)
+        return LLVMBuildSelect(e->builder, a, b, arguments[2], "");
+    if (operand_type < IR_F64)
+        return build_on_integers(e, op, a, b);
+    switch (op) {
+    case OP_ADD: return LLVMBuildFAdd(e->builder, a, b, "");
+    case OP_SUBTRACT: return LLVMBuildFSub(e->builder, a, b, "");
+    case OP_MULTIPLY: return LLVMBuildFMul(e->builder, a, b, "");
+    case OP_DIVIDE: return LLVMBuildFDiv(e->builder, a, b, "");
+    case OP_NEGATE: return LLVMBuildFNeg(e->builder, a, "");
+    case OP_LESS: return LLVMBuildFCmp(e->builder, LLVMRealOLT, a, b, "");
+    case OP_AT_MOST: return LLVMBuildFCmp(e->builder, LLVMRealOLE, a, b, "");
+    case OP_EQUAL: return LLVMBuildFCmp(e->builder, LLVMRealOEQ, a, b, "");
+    case OP_MIN: return build_extreme(e, LLVMRealOLT, a, b);
+    case OP_MAX: return build_extreme(e, LLVMRealOGT, a, b);
+    default:
+        return call_intrinsic(e, operations[op].intrinsic, (LLVMTypeRef[]){LLVMTypeOf(a)}, 1, arguments,
+                              operations[op].arity);
+    }
+}
+
+static LLVMValueRef build_conversion(const Emitter *e, LLVMValueRef value, IrType from, IrType to,
+                                     int lanes) {
+    LLVMTypeRef type = llvm_type(e, to, lanes);
+    LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(value));
+    if (to == IR_BOOL)
+        return from == IR_I64 ? LLVMBuildICmp(e->builder, LLVMIntNE, value, zero, "")
+                              : LLVMBuildFCmp(e->builder, LLVMRealUNE, value, zero, "");
+    if (from == IR_BOOL)
+        return to == IR_I64 ? LLVMBuildZExt(e->builder, value, type, "")
+                            : LLVMBuildUIToFP(e->builder, value, type, "");
+    if (from == IR_I64)
+        return LLVMBuildSIToFP(e->builder, value, type, "");
+    return to == IR_I64 ? LLVMBuildFPToSI(e->builder, value, type, "")
+                        : LLVMBuildFPCast(e->builder, value, type, "");
+}
+
+// ---- What has no vector form, and goes lane by lane ----
+
+static LLVMValueRef build_one_lane(const Values *values, const IrExpr *expr, LLVMValueRef *arguments) {
+    const Emitter *e = values->e;
+    LLVMTypeRef type = llvm_type(e, expr->type, 1);
+    if (expr->kind == IR_GATHER) {
+        LLVMValueRef row = row_of(values, expr->array, arguments[1], arguments[2]);
+        return LLVMBuildLoad2(e->builder, type, element_at(e, type, row, arguments[0]), "");
+    }
+    if (expr->kind == IR_LOCATE)
+        return call_symbol(e, "courant_locate", e->f64,
+                           (LLVMValueRef[]){values->context, const_i32(e, expr->axis), arguments[0]}, 3);
+    for (int i = 0; i < expr->arity; i++)
+        arguments[i] = LLVMBuildFPCast(e->builder, arguments[i], e->f64, "");
+    return LLVMBuildFPCast(
+        e->builder, call_symbol(e, operations[expr->op].symbol, e->f64, arguments, expr->arity), type, "");
+}
+
+static LLVMValueRef build_by_lanes(const Values *values, const IrExpr *expr) {
+    const Emitter *e = values->e;
+    const int lanes = lanes_of(values, expr);
+    LLVMValueRef result = LLVMGetPoison(llvm_type(e, expr->type, lanes));
+    for (int lane = 0; lane < lanes; lane++) {
+        LLVMValueRef arguments[MAX_ARITY] = {0};
+        for (int i = 0; i < expr->arity; i++)
+            arguments[i] = lane_of(e, narrow_value(values, expr->arguments[i]), lane);
+        LLVMValueRef one = build_one_lane(values, expr, arguments);
+        result = lanes == 1 ? one : LLVMBuildInsertElement(e->builder, result, one, const_i32(e, lane), "");
+    }
+    return result;
+}
+
+// ---- Expressions ----
+
+static LLVMValueRef build_constant(const Emitter *e, const IrExpr *expr) {
+    LLVMTypeRef type = llvm_type(e, expr->type, 1);
+    if (expr->type == IR_BOOL)
+        return LLVMConstInt(type, expr->number != 0, false);
+    return expr->type == IR_I64 ? const_i64(e, expr->integer) : LLVMConstReal(type, expr->number);
+}
+
+static LLVMValueRef build_index(const Values *values, const IrExpr *expr) {
+    const Emitter *e = values->e;
+    const int lanes = lanes_of(values, expr);
+    if (lanes == 1)
+        return values->index[expr->axis];
+    LLVMValueRef steps[COURANT_MAX_LANES];
+    for (int lane = 0; lane < lanes; lane++)
+        steps[lane] = const_i64(e, lane);
+    return LLVMBuildAdd(e->builder, splat(e, values->index[0], lanes),
+                        LLVMConstVector(steps, (unsigned)lanes), "");
+}
+
+static LLVMValueRef build(const Values *values, const IrExpr *expr) {
+    const Emitter *e = values->e;
+    const int lanes = lanes_of(values, expr);
+    LLVMValueRef arguments[MAX_ARITY] = {0};
+    for (int i = 0; i < expr->arity; i++)
+        arguments[i] = (lanes > 1 ? wide_value : narrow_value)(values, expr->arguments[i]);
+    switch (expr->kind) {
+    case IR_CONSTANT: return build_constant(e, expr);
+    case IR_SLOT: return load_member(e, e->f64, values->slots, (size_t)expr->slot * sizeof(double));
+    case IR_LOAD:
+    case IR_COORDINATE: return build_load(values, expr);
+    case IR_INDEX: return build_index(values, expr);
+    case IR_CONVERT: return build_conversion(e, arguments[0], expr->arguments[0]->type, expr->type, lanes);
+    case IR_OPERATION:
+        if (operations[expr->op].intrinsic || !operations[expr->op].symbol)
+            return build_operation(e, expr->op, expr->arguments[0]->type, arguments);
+        return build_by_lanes(values, expr);
+    default: return build_by_lanes(values, expr);
+    }
+}
+
+void compute_value(Values *values, const IrExpr *expr) {
+    const Emitter *e = values->e;
+    LLVMValueRef value = build(values, expr);
+    table_put(e->arena, &values->narrow, &expr->id, sizeof expr->id, value);
+    if (lanes_of(values, expr) == 1)
+        value = splat(e, value, values->lanes);
+    table_put(e->arena, &values->wide, &expr->id, sizeof expr->id, value);
+}

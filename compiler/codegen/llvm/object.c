@@ -1,0 +1,106 @@
+#include "compiler/codegen/llvm/object.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#include "compiler/codegen/llvm/emitter.h"
+
+// The IR arrives vectorised, hoisted and without common subexpressions, so little is left to do.
+static const char passes[] = "function(lower-expect,mem2reg,early-cse,dce)";
+
+static const char *take_message(Arena *arena, char *message) {
+    const char *copy = arena_format(arena, "%s", message);
+    LLVMDisposeMessage(message);
+    return copy;
+}
+
+static int vector_bytes_of(const char *features) {
+    if (strstr(features, "+avx512f"))
+        return 64;
+    return strstr(features, "+avx,") || strstr(features, "+avx2") ? 32 : 16;
+}
+
+static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    const char *triple = take_message(e->arena, LLVMGetDefaultTargetTriple());
+    const char *cpu = take_message(e->arena, LLVMGetHostCPUName());
+    const char *features = take_message(e->arena, LLVMGetHostCPUFeatures());
+    LLVMTargetRef target = NULL;
+    char *message = NULL;
+    if (LLVMGetTargetFromTriple(triple, &target, &message))
+        return take_message(e->arena, message);
+    *machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault, LLVMRelocPIC,
+                                       LLVMCodeModelSmall);
+    e->vector_bytes = vector_bytes_of(features);
+    LLVMSetTarget(e->module, triple);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(*machine);
+    LLVMSetModuleDataLayout(e->module, layout);
+    LLVMDisposeTargetData(layout);
+    return NULL;
+}
+
+static Emitter create_emitter(Program *program) {
+    LLVMContextRef context = LLVMContextCreate();
+    return (Emitter){
+        .program = program,
+        .arena = program->ir.arena,
+        .context = context,
+        .module = LLVMModuleCreateWithNameInContext("model", context),
+        .builder = LLVMCreateBuilderInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .f64 = LLVMDoubleTypeInContext(context),
+        .pointer = LLVMPointerTypeInContext(context, 0),
+    };
+}
+
+static const char *optimize(const Emitter *e, LLVMTargetMachineRef machine) {
+    char *message = NULL;
+    if (LLVMVerifyModule(e->module, LLVMReturnStatusAction, &message))
+        return take_message(e->arena, message);
+    LLVMDisposeMessage(message);
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(e->module, passes, machine, options);
+    LLVMDisposePassBuilderOptions(options);
+    return take_error(e->arena, error);
+}
+
+static const char *write_module(const Emitter *e, LLVMTargetMachineRef machine, ObjectForm form,
+                                ObjectFile *object) {
+    if (form == FORM_LLVM) {
+        object->bytes = take_message(e->arena, LLVMPrintModuleToString(e->module));
+        object->size = strlen(object->bytes);
+        return NULL;
+    }
+    char *message = NULL;
+    LLVMMemoryBufferRef buffer = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(
+            machine, e->module, form == FORM_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, &message, &buffer))
+        return take_message(e->arena, message);
+    object->size = LLVMGetBufferSize(buffer);
+    object->bytes = arena_copy(e->arena, LLVMGetBufferStart(buffer), object->size);
+    LLVMDisposeMemoryBuffer(buffer);
+    return NULL;
+}
+
+const char *emit_object(Program *program, ObjectForm form, ObjectFile *object) {
+    Emitter e = create_emitter(program);
+    LLVMTargetMachineRef machine = NULL;
+    const char *error = create_machine(&e, &machine);
+    if (!error) {
+        emit_descriptor(&e);
+        emit_procedures(&e);
+        error = optimize(&e, machine);
+        if (!error)
+            error = write_module(&e, machine, form, object);
+        LLVMDisposeTargetMachine(machine);
+    }
+    LLVMDisposeBuilder(e.builder);
+    LLVMContextDispose(e.context);
+    return error;
+}

@@ -1,0 +1,25 @@
+// The compiler's product, an object file, and loading it into this process.
+#pragma once
+
+#include "compiler/ir/program.h"
+
+#define MODEL_SYMBOL "courant_model"
+
+typedef struct ObjectFile {
+    const char *bytes; // in the program's arena
+    size_t size;
+} ObjectFile;
+
+typedef enum ObjectForm { FORM_OBJECT, FORM_ASSEMBLY, FORM_LLVM } ObjectForm;
+
+// Compiles for this machine. Gives null, or what went wrong.
+const char *emit_object(Program *program, ObjectForm form, ObjectFile *object);
+
+typedef struct LoadedModel {
+    const CourantModel *model;
+    struct LLVMOrcOpaqueLLJIT *jit;
+} LoadedModel;
+
+// Gives null, or what went wrong. The model no longer needs the object's bytes; unload it in either case.
+const char *load_object(Arena *arena, ObjectFile object, LoadedModel *loaded);
+void unload_object(LoadedModel *loaded);

@@ -1,0 +1,137 @@
+// Procedures: scalar code and control flow, around calls to the runtime.
+#include "compiler/codegen/llvm/emitter.h"
+
+#include <stddef.h>
+
+typedef struct Procedure {
+    Emitter *e;
+    LLVMValueRef context, slots, buffers;
+    LLVMBasicBlockRef unwind;
+} Procedure;
+
+static Values compute_all(const Procedure *p, const IrStmt *stmt) {
+    Values values = {.e = p->e, .lanes = 1, .context = p->context, .slots = p->slots, .arrays = p->buffers};
+    const IrExprList nodes = ir_stmt_nodes(&p->e->program->ir, stmt);
+    EACH (node, nodes)
+        compute_value(&values, *node);
+    return values;
+}
+
+static void emit_sets(const Procedure *p, const IrStmt *stmt) {
+    const Emitter *e = p->e;
+    const Values values = compute_all(p, stmt);
+    EACH (set, stmt->sets)
+        LLVMBuildStore(e->builder, wide_value(&values, set->value),
+                       element_at(e, e->f64, p->slots, const_i64(e, set->slot)));
+}
+
+static void emit_swap(const Procedure *p, const IrStmt *stmt) {
+    const Emitter *e = p->e;
+    LLVMTypeRef entry = LLVMArrayType2(e->i64, sizeof(CourantArray) / sizeof(int64_t));
+    LLVMValueRef first = element_at(e, entry, p->buffers, const_i64(e, stmt->array->buffer));
+    LLVMValueRef second = element_at(e, entry, p->buffers, const_i64(e, stmt->other->buffer));
+    LLVMValueRef old = LLVMBuildLoad2(e->builder, entry, first, "");
+    LLVMBuildStore(e->builder, LLVMBuildLoad2(e->builder, entry, second, ""), first);
+    LLVMBuildStore(e->builder, old, second);
+}
+
+static void unwind_if_halted(const Procedure *p, LLVMValueRef status) {
+    const Emitter *e = p->e;
+    LLVMBasicBlockRef next = new_block(e, "next");
+    LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntEQ, status, const_i32(e, 0), ""), next,
+                    p->unwind);
+    LLVMPositionBuilderAtEnd(e->builder, next);
+}
+
+static void call_runtime(const Procedure *p, const char *name, LLVMValueRef argument) {
+    unwind_if_halted(
+        p, call_symbol(p->e, name, p->e->i32, (LLVMValueRef[]){p->context, argument}, argument ? 2 : 1));
+}
+
+static void emit_wrap(const Procedure *p, const IrStmt *stmt) {
+    Emitter *e = p->e;
+    LLVMValueRef arguments[] = {p->context, const_i32(e, stmt->array->buffer), const_i32(e, stmt->axis),
+                                constant_bytes(e, &stmt->sweep.extent, sizeof stmt->sweep.extent)};
+    unwind_if_halted(p, call_symbol(e, "courant_wrap", e->i32, arguments, COUNT_OF(arguments)));
+}
+
+static void emit_call(const Procedure *p, const IrProcedure *callee) {
+    LLVMValueRef function = p->e->procedures[callee->id];
+    unwind_if_halted(p, LLVMBuildCall2(p->e->builder, LLVMGlobalGetValueType(function), function,
+                                       (LLVMValueRef[]){p->context}, 1, ""));
+}
+
+static void emit_block(const Procedure *p, const IrBlock *block);
+
+static void emit_branch(const Procedure *p, const IrStmt *stmt, LLVMBasicBlockRef then,
+                        LLVMBasicBlockRef otherwise) {
+    const Values values = compute_all(p, stmt);
+    LLVMBuildCondBr(p->e->builder, wide_value(&values, stmt->condition), then, otherwise);
+}
+
+static void emit_arm(const Procedure *p, LLVMBasicBlockRef start, const IrBlock *block,
+                     LLVMBasicBlockRef next) {
+    LLVMPositionBuilderAtEnd(p->e->builder, start);
+    emit_block(p, block);
+    LLVMBuildBr(p->e->builder, next);
+}
+
+static void emit_if(const Procedure *p, const IrStmt *stmt) {
+    LLVMBasicBlockRef then = new_block(p->e, "then");
+    LLVMBasicBlockRef otherwise = new_block(p->e, "else");
+    LLVMBasicBlockRef after = new_block(p->e, "joined");
+    emit_branch(p, stmt, then, otherwise);
+    emit_arm(p, then, &stmt->body, after);
+    emit_arm(p, otherwise, &stmt->otherwise, after);
+    LLVMPositionBuilderAtEnd(p->e->builder, after);
+}
+
+static void emit_loop(const Procedure *p, const IrStmt *stmt) {
+    LLVMBasicBlockRef top = new_block(p->e, "loop");
+    LLVMBasicBlockRef rest = new_block(p->e, "rest");
+    LLVMBasicBlockRef after = new_block(p->e, "left");
+    LLVMBuildBr(p->e->builder, top);
+    LLVMPositionBuilderAtEnd(p->e->builder, top);
+    emit_block(p, &stmt->body);
+    emit_branch(p, stmt, rest, after);
+    emit_arm(p, rest, &stmt->otherwise, top);
+    LLVMPositionBuilderAtEnd(p->e->builder, after);
+}
+
+static void emit_stmt(const Procedure *p, const IrStmt *stmt) {
+    switch (stmt->kind) {
+    case IR_SET: emit_sets(p, stmt); break;
+    case IR_SWEEP: call_runtime(p, "courant_launch", define_sweep(p->e, &stmt->sweep)); break;
+    case IR_WRAP: emit_wrap(p, stmt); break;
+    case IR_SWAP: emit_swap(p, stmt); break;
+    case IR_IF: emit_if(p, stmt); break;
+    case IR_LOOP: emit_loop(p, stmt); break;
+    case IR_GROUP: emit_block(p, &stmt->body); break;
+    case IR_CALL: emit_call(p, stmt->callee); break;
+    case IR_POLL: call_runtime(p, "courant_poll", NULL); break;
+    case IR_REPORT: call_runtime(p, "courant_report", define_report(p->e, stmt->report)); break;
+    case IR_OUTPUT: call_runtime(p, "courant_output", output_address(p->e, stmt->output)); break;
+    }
+}
+
+static void emit_block(const Procedure *p, const IrBlock *block) {
+    EACH (stmt, *block)
+        emit_stmt(p, *stmt);
+}
+
+static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
+    LLVMValueRef function = e->procedures[procedure->id];
+    LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, "entry"));
+    Procedure p = {.e = e, .context = LLVMGetParam(function, 0), .unwind = new_block(e, "unwind")};
+    p.slots = load_member(e, e->pointer, p.context, offsetof(CourantContext, slots));
+    p.buffers = load_member(e, e->pointer, p.context, offsetof(CourantContext, buffers));
+    emit_block(&p, &procedure->body);
+    LLVMBuildRet(e->builder, const_i32(e, 0));
+    LLVMPositionBuilderAtEnd(e->builder, p.unwind);
+    LLVMBuildRet(e->builder, const_i32(e, 1));
+}
+
+void emit_procedures(Emitter *e) {
+    EACH (procedure, e->program->procedures)
+        emit_procedure(e, *procedure);
+}

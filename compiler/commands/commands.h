@@ -1,0 +1,10 @@
+// The commands of the `courant` program. Each gets its own name as argv[0], and gives the exit status.
+#pragma once
+
+int command_run(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_test(int argc, char **argv);
+
+// Prints the message and where to find help, and gives the status for a wrong call.
+__attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
+int print_help(void);

@@ -1,0 +1,136 @@
+#include "compiler/commands/compile.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "compiler/lower/lower.h"
+#include "compiler/optimize/optimize.h"
+#include "compiler/syntax/parse.h"
+#include "runtime/host/host.h"
+
+typedef struct Pass {
+    const char *name;
+    void (*run)(Program *program);
+} Pass;
+
+static const Pass passes[] = {
+    {"lower", NULL},             // has run already; here so that its result is verified and can be shown
+    {"fuse", fuse_sweeps},       // first, since it removes arrays that would otherwise need memory
+    {"halos", measure_halos},    // from the final reads
+    {"buffers", assign_buffers}, // last: once arrays share memory, nothing may be reordered
+};
+
+typedef struct Stopwatch {
+    bool is_on;
+    struct timespec last;
+} Stopwatch;
+
+static void lap(Stopwatch *watch, const char *name) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (watch->is_on && name)
+        fprintf(stderr, "%-8s %8.2f ms\n", name,
+                ((double)(now.tv_sec - watch->last.tv_sec) * 1e3) +
+                    ((double)(now.tv_nsec - watch->last.tv_nsec) * 1e-6));
+    watch->last = now;
+}
+
+static Program *translate(const Source *source, const Overrides *overrides, Diagnostics *diagnostics,
+                          Stopwatch *watch) {
+    const SyntaxTree *tree = parse_file(source, diagnostics);
+    lap(watch, "parse");
+    Model *model = check_model(tree, overrides, diagnostics);
+    lap(watch, "check");
+    return model ? lower_model(model, diagnostics) : NULL;
+}
+
+static Status internal_error(const char *stage, const char *what) {
+    fprintf(stderr,
+            "courant: internal error after '%s': %s\nThis is a fault in Courant, not in the model; please "
+            "report it.\n",
+            stage, what);
+    return STATUS_RUN_FAILED;
+}
+
+static Status finish(Program *program, const Request *request, Stopwatch *watch, ObjectFile *object) {
+    for (int i = 0; i < COUNT_OF(passes); i++) {
+        if (passes[i].run)
+            passes[i].run(program);
+        const char *broken = ir_verify(program);
+        lap(watch, passes[i].name);
+        if (request->dump_after && strcmp(request->dump_after, passes[i].name) == 0) {
+            ir_print(program, stdout);
+            return broken ? internal_error(passes[i].name, broken) : STATUS_DONE;
+        }
+        if (broken)
+            return internal_error(passes[i].name, broken);
+    }
+    const char *error = request->only_checks ? NULL : emit_object(program, request->form, object);
+    lap(watch, "codegen");
+    return error ? internal_error("codegen", error) : STATUS_DONE;
+}
+
+const Source *read_model(Arena *arena, const char *path) {
+    const char *reason = NULL;
+    const Source *source = source_read(arena, path, &reason);
+    if (!source)
+        fprintf(stderr, "courant: error: cannot read '%s': %s\n", path, reason);
+    return source;
+}
+
+bool is_pass(const char *name) {
+    for (int i = 0; i < COUNT_OF(passes); i++)
+        if (strcmp(passes[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+Status compile(Arena *arena, const Request *request, ObjectFile *object) {
+    Stopwatch watch = {.is_on = request->times_passes};
+    lap(&watch, NULL);
+    Diagnostics diagnostics = {.arena = arena};
+    Program *program = translate(request->source, &request->overrides, &diagnostics, &watch);
+    diagnostics_print(&diagnostics, stderr);
+    return program ? finish(program, request, &watch, object) : STATUS_BAD_INPUT;
+}
+
+bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *argv, int *index,
+                   Error *error) {
+    const char *setting = NULL;
+    if (host_take_value("--set", &setting, argc, argv, index, error)) {
+        PUSH(arena, overrides->settings, setting);
+        return true;
+    }
+    return host_take_value("--to", &overrides->to, argc, argv, index, error) ||
+           host_take_value("--step", &overrides->step, argc, argv, index, error) ||
+           host_take_value("--method", &overrides->method, argc, argv, index, error);
+}
+
+bool take_model(const char **path, char *const *argv, int *index, Error *error) {
+    const char *word = argv[(*index)++];
+    if (word[0] == '-' && word[1])
+        return fail(error, STATUS_BAD_INPUT, "unknown option '%s'", word);
+    if (*path)
+        return fail(error, STATUS_BAD_INPUT, "one model at a time: here are '%s' and '%s'", *path, word);
+    *path = word;
+    return true;
+}
+
+static Status guard(Arena *arena, Status (*work)(Arena *arena, void *context), void *context) {
+    jmp_buf out_of_memory;
+    arena->out_of_memory = &out_of_memory;
+    volatile Status status = STATUS_RUN_FAILED;
+    if (setjmp(out_of_memory) == 0)
+        status = work(arena, context);
+    else
+        fputs("courant: error: out of memory while compiling\n", stderr);
+    arena->out_of_memory = NULL;
+    return status;
+}
+
+Status with_arena(Status (*work)(Arena *arena, void *context), void *context) {
+    Arena arena = {0};
+    const Status status = guard(&arena, work, context);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,30 @@
+// The whole way from a model's text to an object file.
+#pragma once
+
+#include "compiler/codegen/llvm/object.h"
+#include "compiler/model/check.h"
+#include "runtime/base/error.h"
+
+typedef struct Request {
+    const Source *source;
+    Overrides overrides;
+    const char *dump_after; // a pass after which to print the IR to standard output, and stop; or null
+    bool times_passes;      // on standard error
+    bool only_checks;       // no code is generated
+    ObjectForm form;
+} Request;
+
+// If argv[*index] is a flag that changes the model, takes it as host_take_option does.
+bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *argv, int *index, Error *error);
+
+// Takes the model's path, as what is left when no flag fits.
+bool take_model(const char **path, char *const *argv, int *index, Error *error);
+
+const Source *read_model(Arena *arena, const char *path); // null, with a message, on failure
+bool is_pass(const char *name);
+
+// Prints any messages. The object lives in the arena.
+Status compile(Arena *arena, const Request *request, ObjectFile *object);
+
+// Runs `work` with an arena, and frees that. Running out of memory ends the work with a message.
+Status with_arena(Status (*work)(Arena *arena, void *context), void *context);

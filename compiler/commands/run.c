@@ -1,0 +1,123 @@
+// `courant run`: compile a model, load it, and run it, once or for each value of a sweep.
+#include <string.h>
+
+#include "compiler/commands/commands.h"
+#include "compiler/commands/compile.h"
+#include "runtime/host/host.h"
+
+typedef struct Job {
+    int argc;
+    char **argv;
+    const char *path;
+    Request request;
+    RunOptions options;
+    LIST(const char *) sweeps; // name=a,b,c
+    LoadedModel loaded;
+} Job;
+
+static bool take_pending(char *const *argv, const int *index, Error *error) {
+    static const char *const flags[] = {"--backend", "--checkpoint", "--resume", "--view", "--stats"};
+    const size_t length = strcspn(argv[*index], "=");
+    for (int i = 0; i < COUNT_OF(flags); i++)
+        if (strlen(flags[i]) == length && strncmp(argv[*index], flags[i], length) == 0)
+            return !fail(error, STATUS_BAD_INPUT, "%s is not supported yet", flags[i]);
+    return false;
+}
+
+static bool take_sweep(Arena *arena, Job *job, int *index, Error *error) {
+    const char *sweep = NULL;
+    if (!host_take_value("--sweep", &sweep, job->argc, job->argv, index, error))
+        return false;
+    const char *sign = sweep ? strchr(sweep, '=') : NULL;
+    if (sweep && (!sign || sign == sweep || !sign[1] || sign[1] == ',' || strstr(sign, ",,") ||
+                  sweep[strlen(sweep) - 1] == ','))
+        fail(error, STATUS_BAD_INPUT, "--sweep takes name=a,b,c, not '%s'", sweep);
+    PUSH(arena, job->sweeps, sweep);
+    return true;
+}
+
+static Status read_arguments(Arena *arena, Job *job) {
+    Error error = {0};
+    for (int i = 1; i < job->argc && !error.status;)
+        if (!take_override(arena, &job->request.overrides, job->argc, job->argv, &i, &error) &&
+            !host_take_option(&job->options, job->argc, job->argv, &i, &error) &&
+            !take_sweep(arena, job, &i, &error) && !take_pending(job->argv, &i, &error))
+            take_model(&job->path, job->argv, &i, &error);
+    if (error.status || !job->path)
+        return (Status)usage_error(
+            "%s", error.status ? error.message : "which model? Give a .pde file, or - for standard input");
+    job->request.source = read_model(arena, job->path);
+    return job->request.source ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static Status compile_and_load(Arena *arena, void *context) {
+    Job *job = context;
+    ObjectFile object = {0};
+    const Status status = compile(arena, &job->request, &object);
+    const char *error = status ? NULL : load_object(arena, object, &job->loaded);
+    if (error)
+        fprintf(stderr, "courant: error: cannot load the compiled model: %s\n", error);
+    return error ? STATUS_RUN_FAILED : status;
+}
+
+// The compiler's memory is given back before the run asks for its own.
+static Status run_once(Job *job) {
+    Status status = with_arena(compile_and_load, job);
+    if (!status)
+        status = host_run(job->loaded.model, &job->options);
+    unload_object(&job->loaded);
+    return status;
+}
+
+// ---- Sweeps ----
+
+// Up to the next comma that is not inside a vector or a call.
+static size_t value_length(const char *values) {
+    size_t length = 0;
+    for (int depth = 0; values[length] && (depth || values[length] != ','); length++)
+        depth += (values[length] == '[' || values[length] == '(') -
+                 (values[length] == ']' || values[length] == ')');
+    return length;
+}
+
+static const char *folder_for(Arena *arena, const char *parent, const char *setting) {
+    char *name = arena_format(arena, "%s", setting);
+    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '_';
+    return parent ? arena_format(arena, "%s/%s", parent, name) : name;
+}
+
+// Every combination runs, whatever becomes of the others; the status is the worst.
+static Status run_sweeps(Arena *arena, Job *job, int level) {
+    if (level == job->sweeps.count) {
+        if (level && !job->options.quiet)
+            fprintf(stderr, "courant: running %s\n", job->options.out);
+        return run_once(job);
+    }
+    const char *sweep = job->sweeps.items[level];
+    const int name_length = (int)strcspn(sweep, "=");
+    const char *parent = job->options.out;
+    Status worst = STATUS_DONE;
+    for (const char *value = sweep + name_length; *value && worst != STATUS_INTERRUPTED;
+         value += value_length(value)) {
+        value++;
+        const char *setting =
+            arena_format(arena, "%.*s=%.*s", name_length, sweep, (int)value_length(value), value);
+        PUSH(arena, job->request.overrides.settings, setting);
+        job->options.out = folder_for(arena, parent, setting);
+        const Status status = run_sweeps(arena, job, level + 1);
+        worst = status > worst ? status : worst;
+        job->request.overrides.settings.count--;
+    }
+    job->options.out = parent;
+    return worst;
+}
+
+static Status run(Arena *arena, void *context) {
+    const Status status = read_arguments(arena, context);
+    return status ? status : run_sweeps(arena, context, 0);
+}
+
+int command_run(int argc, char **argv) {
+    return (int)with_arena(run, &(Job){.argc = argc, .argv = argv});
+}

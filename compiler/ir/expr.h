@@ -1,0 +1,129 @@
+// Scalar expressions at one point of a sweep, or at none. They are hash-consed: two that compute the same
+// thing in the same way are the same pointer.
+#pragma once
+
+#include <stdint.h>
+
+#include "compiler/base/table.h"
+#include "compiler/ir/operation.h"
+#include "runtime/include/abi.h"
+
+enum { MAX_AXES = COURANT_MAX_AXES };
+
+typedef enum IrType { IR_BOOL, IR_I64, IR_F64, IR_F32 } IrType; // mixed operands take the later type
+
+// Numbers over the grid. A persistent array keeps a state; any other holds one intermediate value,
+// and shares its buffer with others once that value is dead.
+typedef struct IrArray {
+    int id;
+    const char *name;
+    bool is_persistent;
+    bool outlives_procedure; // the runtime reads it when the procedure has returned
+    int buffer;              // COURANT_NONE until buffers are assigned
+} IrArray;
+
+typedef struct Offset {
+    int along[MAX_AXES];
+} Offset;
+
+typedef enum IrKind {
+    IR_CONSTANT,   // number, or integer if the type is IR_I64
+    IR_SLOT,       // slot
+    IR_LOAD,       // array, at offset from this point
+    IR_GATHER,     // array, at the indices in arguments, which stray at most offset from its own points
+    IR_INDEX,      // this point's along axis
+    IR_COORDINATE, // along axis, at offset, from the table that on_faces and wrapped choose
+    IR_LOCATE,     // courant_locate(axis, arguments[0])
+    IR_CONVERT,    // arguments[0], to this type
+    IR_OPERATION,  // op(arguments)
+} IrKind;
+
+typedef struct IrExpr IrExpr;
+struct IrExpr {
+    IrKind kind;
+    IrType type;
+    Operation op;
+    int slot, axis;
+    Offset offset;
+    bool on_faces, wrapped;
+    double number;
+    int64_t integer;
+    IrArray *array;
+    int arity;
+    const IrExpr *arguments[MAX_ARITY];
+
+    // These follow from the above.
+    int id;
+    unsigned varies; // the set of axes along which it may differ from point to point
+};
+typedef LIST(const IrExpr *) IrExprList;
+
+// Owns the expressions of one program.
+typedef struct Ir {
+    Arena *arena;
+    IrType real; // of arrays
+    Table interned;
+    int expr_count, array_count, slot_count;
+    LIST(int) visited; // by id: the last walk that met each expression
+    int walk_count;
+} Ir;
+
+IrArray *ir_new_array(Ir *ir, const char *name);
+int ir_new_slot(Ir *ir);
+
+const IrExpr *ir_number(Ir *ir, double number);
+const IrExpr *ir_integer(Ir *ir, int64_t integer);
+const IrExpr *ir_truth(Ir *ir, bool truth);
+const IrExpr *ir_slot(Ir *ir, int slot);
+const IrExpr *ir_load(Ir *ir, IrArray *array, Offset offset);
+const IrExpr *ir_gather(Ir *ir, IrArray *array, const IrExpr *const indices[MAX_AXES], Offset reach);
+const IrExpr *ir_index(Ir *ir, int axis);
+const IrExpr *ir_coordinate(Ir *ir, int axis, int offset, bool on_faces, bool wrapped);
+const IrExpr *ir_locate(Ir *ir, int axis, const IrExpr *coordinate);
+const IrExpr *ir_convert(Ir *ir, const IrExpr *value, IrType type);
+
+// Converts the arguments to a common type, folds constants, and drops what changes no value.
+const IrExpr *ir_apply(Ir *ir, Operation op, const IrExpr *const *arguments);
+const IrExpr *ir_unary(Ir *ir, Operation op, const IrExpr *a);
+const IrExpr *ir_binary(Ir *ir, Operation op, const IrExpr *a, const IrExpr *b);
+const IrExpr *ir_select(Ir *ir, const IrExpr *condition, const IrExpr *then, const IrExpr *otherwise);
+
+// `sum + weight*value`, where a null sum is empty. It is the only source of fused multiply-adds: the
+// compiler's own weighted sums use them, and a model's arithmetic rounds as it is written.
+const IrExpr *ir_accumulate(Ir *ir, const IrExpr *sum, const IrExpr *weight, const IrExpr *value);
+
+// A copy of `pattern` with its arguments, array or offset changed.
+const IrExpr *ir_rebuild(Ir *ir, const IrExpr *pattern);
+
+bool ir_is_number(const IrExpr *expr, double number);
+
+static inline const IrExpr *ir_add(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_ADD, a, b);
+}
+static inline const IrExpr *ir_subtract(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_SUBTRACT, a, b);
+}
+static inline const IrExpr *ir_multiply(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_MULTIPLY, a, b);
+}
+static inline const IrExpr *ir_divide(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_DIVIDE, a, b);
+}
+static inline const IrExpr *ir_and(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_AND, a, b);
+}
+static inline const IrExpr *ir_or(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_OR, a, b);
+}
+static inline const IrExpr *ir_not(Ir *ir, const IrExpr *a) {
+    return ir_unary(ir, OP_NOT, a);
+}
+static inline const IrExpr *ir_less(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_LESS, a, b);
+}
+static inline const IrExpr *ir_equal(Ir *ir, const IrExpr *a, const IrExpr *b) {
+    return ir_binary(ir, OP_EQUAL, a, b);
+}
+static inline const IrExpr *ir_abs(Ir *ir, const IrExpr *a) {
+    return ir_unary(ir, OP_ABS, a);
+}

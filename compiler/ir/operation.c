@@ -1,0 +1,107 @@
+#include "compiler/ir/operation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runtime/include/abi.h"
+
+#define NATIVE(function, cost, trend, partial, intrinsic)                                                    \
+    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL}
+#define CALLED(function, trend, partial) NATIVE(function, 40, trend, partial, NULL)
+#define BESSEL(kind, partial)                                                                                \
+    {"bessel_" #kind,      2, 200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL,      \
+     courant_bessel_##kind}
+
+#define TWO_OVER_ROOT_PI "1.1283791670955126"
+
+const OperationInfo operations[OPERATION_COUNT] = {
+    [OP_ADD] = {"+", 2, 1, .partials = {"1", "1"}},
+    [OP_SUBTRACT] = {"-", 2, 1, .partials = {"1", "-1"}},
+    [OP_MULTIPLY] = {"*", 2, 1, .partials = {"b", "a"}},
+    [OP_DIVIDE] = {"/", 2, 8, .partials = {"1 b /", "r b / negate"}},
+    [OP_NEGATE] = {"negate", 1, 1, .partials = {"-1"}, .trend = TREND_FALLING},
+    [OP_MULTIPLY_ADD] = {"fma", 3, 1, .partials = {"b", "a", "1"}, .intrinsic = "llvm.fmuladd"},
+    [OP_LESS] = {"<", 2, 1, .partials = {"0", "0"}},
+    [OP_AT_MOST] = {"<=", 2, 1, .partials = {"0", "0"}},
+    [OP_EQUAL] = {"==", 2, 1, .partials = {"0", "0"}},
+    [OP_AND] = {"and", 2, 1, .partials = {"0", "0"}},
+    [OP_OR] = {"or", 2, 1, .partials = {"0", "0"}},
+    [OP_NOT] = {"not", 1, 1, .partials = {"0"}, .trend = TREND_FALLING},
+    [OP_SELECT] = {"select", 3, .cost = 1},
+    [OP_XOR] = {"xor", 2, .cost = 1},
+    [OP_SHIFT_RIGHT] = {">>", 2, .cost = 1},
+    [OP_REMAINDER] = {"fmod", 2, 40, {"1", "r a - b /"}, .symbol = "fmod", .binary = fmod},
+    [OP_POWER] = {"pow", 2, 80, {"b a b 1 - pow *", "r a log *"}, .symbol = "pow", .binary = pow},
+    [OP_MIN] = {"min", 2, 3, .partials = {"a b <=", "b a <"}},
+    [OP_MAX] = {"max", 2, 3, .partials = {"b a <=", "a b <"}},
+    [OP_ABS] = {"abs", 1, 1, {"0 a < a 0 < -"}, .intrinsic = "llvm.fabs", .symbol = "fabs", .unary = fabs},
+    [OP_FLOOR] = NATIVE(floor, 1, TREND_RISING, "0", "llvm.floor"),
+    [OP_CEIL] = NATIVE(ceil, 1, TREND_RISING, "0", "llvm.ceil"),
+    [OP_ROUND] = NATIVE(round, 4, TREND_RISING, "0", "llvm.round"),
+    [OP_SQRT] = NATIVE(sqrt, 10, TREND_RISING, "0.5 r /", "llvm.sqrt"),
+    [OP_CBRT] = CALLED(cbrt, TREND_RISING, "1 3 r r * * /"),
+    [OP_EXP] = CALLED(exp, TREND_RISING, "r"),
+    [OP_LOG] = CALLED(log, TREND_RISING, "1 a /"),
+    [OP_LOG10] = CALLED(log10, TREND_RISING, "1 a 10 log * /"),
+    [OP_SIN] = CALLED(sin, TREND_UNKNOWN, "a cos"),
+    [OP_COS] = CALLED(cos, TREND_UNKNOWN, "a sin negate"),
+    [OP_TAN] = CALLED(tan, TREND_UNKNOWN, "1 r r * +"),
+    [OP_ASIN] = CALLED(asin, TREND_RISING, "1 1 a a * - sqrt /"),
+    [OP_ACOS] = CALLED(acos, TREND_FALLING, "-1 1 a a * - sqrt /"),
+    [OP_ATAN] = CALLED(atan, TREND_RISING, "1 1 a a * + /"),
+    [OP_ATAN2] = {"atan2",
+                  2,
+                  60,
+                  {"b a a * b b * + /", "a negate a a * b b * + /"},
+                  .symbol = "atan2",
+                  .binary = atan2},
+    [OP_SINH] = CALLED(sinh, TREND_RISING, "a cosh"),
+    [OP_COSH] = CALLED(cosh, TREND_UNKNOWN, "a sinh"),
+    [OP_TANH] = CALLED(tanh, TREND_RISING, "1 r r * -"),
+    [OP_ASINH] = CALLED(asinh, TREND_RISING, "1 a a * 1 + sqrt /"),
+    [OP_ACOSH] = CALLED(acosh, TREND_RISING, "1 a a * 1 - sqrt /"),
+    [OP_ATANH] = CALLED(atanh, TREND_RISING, "1 1 a a * - /"),
+    [OP_ERF] = CALLED(erf, TREND_RISING, "a a * negate exp " TWO_OVER_ROOT_PI " *"),
+    [OP_ERFC] = CALLED(erfc, TREND_FALLING, "a a * negate exp -" TWO_OVER_ROOT_PI " *"),
+    [OP_GAMMA] = {"gamma", 1, 100, .symbol = "tgamma", .unary = tgamma},
+    [OP_BESSEL_J] = BESSEL(j, "a b / r * a 1 + b bessel_j -"),
+    [OP_BESSEL_Y] = BESSEL(y, "a b / r * a 1 + b bessel_y -"),
+    [OP_BESSEL_I] = BESSEL(i, "a b / r * a 1 + b bessel_i +"),
+    [OP_BESSEL_K] = BESSEL(k, "a b / r * a 1 + b bessel_k -"),
+};
+
+Operation operation_named(const char *name) {
+    Operation op = 0;
+    while (op < OPERATION_COUNT && strcmp(operations[op].name, name) != 0)
+        op++;
+    return op;
+}
+
+bool operation_gives_truth(Operation op) {
+    return op >= OP_LESS && op <= OP_NOT;
+}
+
+double operation_fold(Operation op, const double *arguments) {
+    const OperationInfo *info = &operations[op];
+    const double a = arguments[0];
+    const double b = info->arity > 1 ? arguments[1] : 0;
+    const double c = info->arity > 2 ? arguments[2] : 0;
+    switch (op) {
+    case OP_ADD: return a + b;
+    case OP_SUBTRACT: return a - b;
+    case OP_MULTIPLY: return a * b;
+    case OP_DIVIDE: return a / b;
+    case OP_NEGATE: return -a;
+    case OP_MULTIPLY_ADD: return fma(a, b, c);
+    case OP_LESS: return a < b;
+    case OP_AT_MOST: return a <= b;
+    case OP_EQUAL: return a == b;
+    case OP_AND: return a != 0 && b != 0;
+    case OP_OR: return a != 0 || b != 0;
+    case OP_NOT: return a == 0;
+    case OP_SELECT: return a != 0 ? b : c;
+    case OP_MIN: return a < b || isnan(a) ? a : b;
+    case OP_MAX: return a > b || isnan(a) ? a : b;
+    default: return info->unary ? info->unary(a) : info->binary(a, b);
+    }
+}

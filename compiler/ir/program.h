@@ -1,0 +1,131 @@
+// A whole program: procedures of statements, whose sweeps compute expressions over boxes of the grid.
+#pragma once
+
+#include <stdio.h>
+
+#include "compiler/ir/walk.h"
+
+typedef struct IrStmt IrStmt;
+typedef struct IrProcedure IrProcedure;
+typedef LIST(IrStmt *) IrBlock;
+
+typedef struct IrSet {
+    int slot;
+    const IrExpr *value;
+} IrSet;
+typedef LIST(IrSet) IrSetList;
+
+typedef struct IrStore {
+    IrArray *array;
+    Offset offset; // zero, but for a wall's rule
+    const IrExpr *value;
+    const CourantWatch *watch; // null if any value will do; its buffer is filled in last
+} IrStore;
+
+typedef struct IrReduction {
+    CourantReduce kind;
+    int slot;
+    const IrExpr *value;
+} IrReduction;
+
+// At each point, every value is computed before any is stored. No point reads what another stores.
+typedef struct IrSweep {
+    CourantExtent extent;
+    LIST(IrStore) stores;
+    LIST(IrReduction) reductions;
+    bool is_on_wall;
+} IrSweep;
+
+// Where a number is kept: in an array, or else in a slot.
+typedef struct IrHome {
+    IrArray *array;
+    int slot;
+} IrHome;
+
+typedef struct IrOutput {
+    CourantOutput abi; // its items' slots and buffers are filled in last
+    IrHome *homes;     // one for each item
+} IrOutput;
+
+typedef enum IrStmtKind {
+    IR_SET,    // sets, all computed before any is stored
+    IR_SWEEP,  // sweep
+    IR_WRAP,   // fills sweep.extent of array, beyond an end of the periodic axis
+    IR_SWAP,   // array and other exchange their contents
+    IR_IF,     // if condition, body, or else otherwise
+    IR_LOOP,   // for ever: body; leave unless condition; otherwise
+    IR_GROUP,  // body, which lowering fills in after what follows; gone before the other passes
+    IR_CALL,   // callee
+    IR_POLL,   // lets an interrupt end the procedure
+    IR_REPORT, // report
+    IR_OUTPUT, // output
+} IrStmtKind;
+
+struct IrStmt {
+    IrStmtKind kind;
+    IrSetList sets;
+    IrSweep sweep;
+    IrArray *array, *other;
+    int axis;
+    const IrExpr *condition;
+    IrBlock body, otherwise;
+    const IrProcedure *callee;
+    const CourantReport *report;
+    const IrOutput *output;
+};
+
+struct IrProcedure {
+    int id; // its place in the program's list
+    const char *name;
+    IrBlock body;
+};
+
+typedef struct IrState {
+    CourantState abi; // its slots and buffers are filled in last
+    IrHome value, rate, next;
+} IrState;
+
+typedef struct IrTrigger {
+    CourantTrigger abi;
+    const IrProcedure *condition, *body;
+} IrTrigger;
+
+// The procedures that CourantModel names. Any may be null.
+typedef struct IrEntries {
+    const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
+        *may_switch;
+    const IrProcedure *maps[MAX_AXES];
+} IrEntries;
+
+typedef struct Program {
+    Ir ir;
+    CourantModel abi; // all but the pointers to code, states, triggers and outputs
+    LIST(IrProcedure *) procedures;
+    IrEntries entries;
+    LIST(IrState) states;
+    LIST(IrTrigger) triggers;
+    LIST(IrOutput *) outputs;
+} Program;
+
+// The slot or the buffer, as the ABI wants it.
+int ir_home_number(IrHome home);
+
+// Every node that the statement itself computes, not counting its blocks.
+IrExprList ir_stmt_nodes(Ir *ir, const IrStmt *stmt);
+
+void ir_rewrite_sweep(Rewriter *rewriter, IrSweep *sweep);
+
+// Calls `visit` on every block of the program, inner ones first.
+void ir_each_block(Program *program, void (*visit)(void *context, IrBlock *block), void *context);
+
+// Calls `visit` on every statement of the program, in no particular order.
+void ir_each_stmt(Program *program, void (*visit)(void *context, IrStmt *stmt), void *context);
+
+bool offset_is_zero(Offset offset);
+Offset offset_along(int axis, int distance);
+bool extent_equals(const CourantExtent *a, const CourantExtent *b);
+
+void ir_print(Program *program, FILE *stream);
+
+// Gives null, or what rule of the IR is broken: always a bug in the compiler.
+const char *ir_verify(Program *program);

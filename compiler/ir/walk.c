@@ -1,0 +1,55 @@
+#include "compiler/ir/walk.h"
+
+static void list_nodes(Ir *ir, const IrExpr *expr, IrExprList *nodes) {
+    if (ir->visited.items[expr->id] == ir->walk_count)
+        return;
+    ir->visited.items[expr->id] = ir->walk_count;
+    for (int i = 0; i < expr->arity; i++)
+        list_nodes(ir, expr->arguments[i], nodes);
+    PUSH(ir->arena, *nodes, expr);
+}
+
+IrExprList ir_nodes(Ir *ir, const IrExpr *const *roots, int count) {
+    IrExprList nodes = {0};
+    ir->walk_count++;
+    for (int i = 0; i < count; i++)
+        list_nodes(ir, roots[i], &nodes);
+    return nodes;
+}
+
+int ir_cost(IrExprList nodes) {
+    int cost = 0;
+    EACH (node, nodes) {
+        if (!(*node)->varies)
+            continue;
+        cost += (*node)->kind == IR_OPERATION ? operations[(*node)->op].cost : 1;
+    }
+    return cost;
+}
+
+bool ir_contains(Ir *ir, const IrExpr *expr, const IrExpr *part) {
+    ir_nodes(ir, &expr, 1);
+    return ir->visited.items[part->id] == ir->walk_count;
+}
+
+void ir_replace(Rewriter *rewriter, const IrExpr *old, const IrExpr *replacement) {
+    Ir *ir = rewriter->ir;
+    table_put(ir->arena, &rewriter->done, &old->id, sizeof old->id, ir_convert(ir, replacement, old->type));
+}
+
+const IrExpr *ir_rewrite(Rewriter *rewriter, const IrExpr *expr) {
+    const IrExpr *result = table_get(&rewriter->done, &expr->id, sizeof expr->id);
+    if (result)
+        return result;
+    IrExpr copy = *expr;
+    bool changed = false;
+    for (int i = 0; i < expr->arity; i++) {
+        copy.arguments[i] = ir_rewrite(rewriter, expr->arguments[i]);
+        changed |= copy.arguments[i] != expr->arguments[i];
+    }
+    result = changed ? ir_rebuild(rewriter->ir, &copy) : expr;
+    if (expr->array && rewriter->rewrite_read)
+        result = rewriter->rewrite_read(rewriter, result);
+    ir_replace(rewriter, expr, result);
+    return ir_convert(rewriter->ir, result, expr->type);
+}

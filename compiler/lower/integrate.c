@@ -1,0 +1,271 @@
+// One step of the equations, as stages.
+#include <math.h>
+
+#include "compiler/lower/lowering.h"
+
+// Each unknown's own equation is to blame.
+static const Span EQUATIONS = {0};
+
+static const IrExpr *step_times(Lowering *l, double factor) {
+    return ir_multiply(l->ir, ir_number(l->ir, factor), ir_slot(l->ir, COURANT_SLOT_STEP));
+}
+
+// All stages read one slot, so that their kernels can be the same code.
+static void set_stage_time(Lowering *l, double fraction) {
+    emit_set(l, l->stage_time_slot,
+             ir_add(l->ir, ir_slot(l->ir, COURANT_SLOT_TIME), step_times(l, fraction)));
+    l->time = ir_slot(l->ir, l->stage_time_slot);
+}
+
+static const IrExpr *lower_rate(Lowering *l, const Quantity *unknown) {
+    const At at = at_quantity(l, unknown);
+    const IrExpr *zero = ir_number(l->ir, 0);
+    const IrExpr *rate = lower_term(l, unknown->rate, at);
+    return unless_excluded(l, at, ir_select(l->ir, is_fixed(l, unknown), zero, rate), zero);
+}
+
+static Changes compute_rates(Lowering *l, QuantityList unknowns) {
+    Changes rates = {0};
+    EACH (unknown, unknowns)
+        add_change(l, &rates, *unknown, lower_rate(l, *unknown));
+    compute_changes(l, &rates, NULL);
+    return rates;
+}
+
+void lower_rates(Lowering *l) {
+    const Changes rates = compute_rates(l, l->model->unknowns);
+    const Change *rate = rates.items;
+    EACH (state, l->program->states) {
+        if (!state->abi.evolves)
+            continue;
+        state->rate = (rate++)->home;
+        if (state->rate.array)
+            state->rate.array->outlives_procedure = true;
+    }
+}
+
+// Itô's rule: the noise's factor is taken at the start of the step, whatever integrates the rest. Gives each
+// unknown's value with that increment added.
+static const IrExpr **add_noise(Lowering *l, QuantityList unknowns) {
+    const IrExpr **values = NEW_ARRAY(l->arena, const IrExpr *, unknowns.count);
+    Changes noisy = {0};
+    for (int i = 0; i < unknowns.count; i++) {
+        const Quantity *unknown = unknowns.items[i];
+        values[i] = read_home(l, l->homes[unknown->id]);
+        if (!(unknown->rate->traits & HAS_NOISE))
+            continue;
+        const IrExpr *quiet = lower_rate(l, unknown);
+        l->epoch.has_noise = true;
+        l->epoch.terms = (Table){0};
+        const IrExpr *noise = ir_subtract(l->ir, lower_rate(l, unknown), quiet);
+        l->epoch.has_noise = false;
+        l->epoch.terms = (Table){0};
+        add_change(l, &noisy, unknown, ir_accumulate(l->ir, values[i], step_times(l, 1), noise));
+    }
+    compute_changes(l, &noisy, NULL);
+    for (int i = 0, next = 0; i < unknowns.count; i++)
+        if (unknowns.items[i]->rate->traits & HAS_NOISE)
+            values[i] = read_home(l, noisy.items[next++].home);
+    return values;
+}
+
+// ---- Runge-Kutta ----
+
+typedef struct Flow {
+    Lowering *l;
+    const Method *method;
+    QuantityList unknowns;
+    double length; // as a fraction of the step
+    bool moves_time, estimates_error;
+    const IrExpr **start, **base; // for each unknown: its value before, and what the weighted rates add to
+    const IrExpr **sums;          // of the weighted rates so far; null while there are none
+    Changes rates[MAX_STAGES];
+} Flow;
+
+static const IrExpr *weigh_rates(const Flow *flow, int unknown, const double *weights, int stages) {
+    const IrExpr *sum = NULL;
+    for (int j = 0; j < stages; j++)
+        if (weights[j] != 0)
+            sum = ir_accumulate(flow->l->ir, sum, ir_number(flow->l->ir, weights[j]),
+                                read_home(flow->l, flow->rates[j].items[unknown].home));
+    return sum;
+}
+
+static const IrExpr *step_from(const Flow *flow, const IrExpr *value, const IrExpr *slope) {
+    return slope ? ir_accumulate(flow->l->ir, value, step_times(flow->l, flow->length), slope) : value;
+}
+
+static bool is_needed_later(const Method *method, int stage, int stages) {
+    for (int later = stage + 2; later < stages; later++)
+        if (method->a[(later * method->stages) + stage] != 0)
+            return true;
+    return false;
+}
+
+// A rate that only the next stage needs goes into a running sum, and so is never stored.
+static void add_to_sums(Flow *flow, int stage, int stages) {
+    Lowering *l = flow->l;
+    const double weight = flow->method->b[stage];
+    if (weight == 0)
+        return;
+    Changes sums = {0};
+    for (int i = 0; i < flow->unknowns.count; i++) {
+        flow->sums[i] = ir_accumulate(l->ir, flow->sums[i], ir_number(l->ir, weight),
+                                      read_home(l, flow->rates[stage].items[i].home));
+        add_change(l, &sums, flow->unknowns.items[i], flow->sums[i]);
+    }
+    if (flow->estimates_error || stage == stages - 1 || is_needed_later(flow->method, stage, stages))
+        return;
+    compute_changes(l, &sums, NULL);
+    for (int i = 0; i < sums.count; i++)
+        flow->sums[i] = read_home(l, sums.items[i].home);
+}
+
+static void enter_stage(const Flow *flow, int stage) {
+    Lowering *l = flow->l;
+    Changes values = {0};
+    for (int i = 0; i < flow->unknowns.count; i++) {
+        const IrExpr *slope =
+            weigh_rates(flow, i, &flow->method->a[(size_t)stage * (size_t)flow->method->stages], stage);
+        add_change(l, &values, flow->unknowns.items[i], step_from(flow, flow->start[i], slope));
+    }
+    compute_changes(l, &values, NULL);
+    if (flow->moves_time)
+        set_stage_time(l, method_stage_time(flow->method, stage));
+    adopt_changes(l, &values);
+}
+
+static void estimate_error(const Flow *flow, int unknown, const CourantState *state, const IrExpr *result) {
+    Lowering *l = flow->l;
+    Ir *ir = l->ir;
+    double weights[MAX_STAGES] = {0};
+    for (int j = 0; j < flow->method->stages; j++)
+        weights[j] = flow->method->b[j] - flow->method->b_hat[j];
+    const IrExpr *error = ir_abs(
+        ir, ir_multiply(ir, step_times(l, 1), weigh_rates(flow, unknown, weights, flow->method->stages)));
+    const IrExpr *size = ir_abs(ir, result);
+    const IrExpr *allowed =
+        ir_accumulate(ir, ir_slot(ir, state->absolute_slot), ir_slot(ir, COURANT_SLOT_TOLERANCE),
+                      ir_binary(ir, OP_MAX, size, ir_abs(ir, flow->start[unknown])));
+    const IrExpr *ratio =
+        ir_select(ir, ir_equal(ir, error, ir_number(ir, 0)), error, ir_divide(ir, error, allowed));
+    // A result that overflowed would make any error look small.
+    ratio = ir_select(ir, is_finite(l, result), ratio, ir_number(ir, NAN));
+    const Quantity *quantity = flow->unknowns.items[unknown];
+    if (!quantity->place.is_placed) {
+        emit_set(l, state->size_slot, size);
+        emit_set(l, state->error_slot, ratio);
+        return;
+    }
+    IrSweep sweep = {.extent = own_extent(l, quantity->place.stagger)};
+    PUSH(l->arena, sweep.reductions,
+         (IrReduction){COURANT_REDUCE_MAX, state->size_slot, ir_convert(ir, size, IR_F64)});
+    PUSH(l->arena, sweep.reductions,
+         (IrReduction){COURANT_REDUCE_MAX, state->error_slot, ir_convert(ir, ratio, IR_F64)});
+    emit_sweep(l, sweep);
+}
+
+static void finish_flow(const Flow *flow) {
+    Lowering *l = flow->l;
+    Changes results = {0};
+    for (int i = 0; i < flow->unknowns.count; i++)
+        add_change(l, &results, flow->unknowns.items[i], step_from(flow, flow->base[i], flow->sums[i]));
+    // An adaptive step may fail, and is then taken again.
+    compute_changes(l, &results, flow->estimates_error ? NULL : &EQUATIONS);
+    int unknown = 0;
+    EACH (state, l->program->states) {
+        if (!flow->estimates_error || !state->abi.evolves)
+            continue;
+        estimate_error(flow, unknown, &state->abi, read_home(l, results.items[unknown].home));
+        unknown++;
+    }
+    if (flow->moves_time)
+        set_stage_time(l, 1);
+    adopt_changes(l, &results);
+}
+
+static void run_flow(Flow *flow) {
+    Lowering *l = flow->l;
+    const int count = flow->unknowns.count;
+    flow->start = NEW_ARRAY(l->arena, const IrExpr *, count);
+    flow->sums = NEW_ARRAY(l->arena, const IrExpr *, count);
+    for (int i = 0; i < count; i++)
+        flow->start[i] = read_home(l, l->homes[flow->unknowns.items[i]->id]);
+    flow->base = flow->base ? flow->base : flow->start;
+    int stages = flow->method->stages;
+    while (!flow->estimates_error && flow->method->b[stages - 1] == 0)
+        stages--;
+    for (int stage = 0; stage < stages; stage++) {
+        if (stage)
+            enter_stage(flow, stage);
+        flow->rates[stage] = compute_rates(l, flow->unknowns);
+        add_to_sums(flow, stage, stages);
+    }
+    finish_flow(flow);
+}
+
+// ---- Kicks and drifts ----
+
+// With the velocities held, one Euler step moves the positions exactly. Time moves with them.
+static void drift(Lowering *l, QuantityList positions, double length, double reached) {
+    Changes moved_on = {0};
+    EACH (position, positions)
+        add_change(l, &moved_on, *position,
+                   ir_accumulate(l->ir, read_home(l, l->homes[(*position)->id]), step_times(l, length),
+                                 lower_rate(l, *position)));
+    compute_changes(l, &moved_on, &EQUATIONS);
+    set_stage_time(l, fabs(reached - 1) < 1e-9 ? 1 : reached);
+    adopt_changes(l, &moved_on);
+}
+
+static void kick_by_noise(Lowering *l, QuantityList kicked) {
+    const IrExpr **values = add_noise(l, kicked);
+    Changes changes = {0};
+    for (int i = 0; i < kicked.count; i++)
+        add_change(l, &changes, kicked.items[i], values[i]);
+    compute_changes(l, &changes, NULL);
+    adopt_changes(l, &changes);
+}
+
+// First-order unknowns go with the velocities.
+static void run_symplectic(Lowering *l, const Schedule *schedule) {
+    QuantityList positions = {0};
+    QuantityList kicked = {0};
+    EACH (unknown, l->model->unknowns)
+        PUSH(l->arena, *((*unknown)->velocity ? &positions : &kicked), *unknown);
+    if (model_has_noise(l->model))
+        kick_by_noise(l, kicked);
+    const Method *method = schedule->method;
+    double reached = 0;
+    for (int stage = 0; stage < method->stages; stage++) {
+        if (method->kick[stage] != 0)
+            run_flow(&(Flow){
+                .l = l, .method = schedule->kicker, .unknowns = kicked, .length = method->kick[stage]});
+        reached += method->drift[stage];
+        if (method->drift[stage] != 0)
+            drift(l, positions, method->drift[stage], reached);
+    }
+}
+
+void lower_step(Lowering *l) {
+    const Schedule *schedule = &l->model->schedule;
+    const QuantityList unknowns = l->model->unknowns;
+    set_stage_time(l, 0);
+    if (schedule->method->kind == METHOD_SYMPLECTIC)
+        run_symplectic(l, schedule);
+    else
+        run_flow(&(Flow){.l = l,
+                         .method = schedule->method,
+                         .unknowns = unknowns,
+                         .length = 1,
+                         .moves_time = true,
+                         .estimates_error = schedule->stepping == COURANT_STEPS_ADAPTIVE,
+                         .base = add_noise(l, unknowns)});
+    IrHome *next = NEW_ARRAY(l->arena, IrHome, l->model->quantities.count);
+    int unknown = 0;
+    EACH (state, l->program->states)
+        if (state->abi.evolves)
+            next[unknowns.items[unknown++]->id] =
+                schedule->stepping == COURANT_STEPS_CONSTANT ? state->value : state->next;
+    commit(l, next);
+}

@@ -1,0 +1,250 @@
+// The procedures of a program, and its description for the runtime.
+#include <math.h>
+
+#include "compiler/lower/lowering.h"
+
+static IrProcedure *begin_procedure(Lowering *l, const char *name) {
+    IrProcedure *procedure = NEW(l->arena, IrProcedure);
+    *procedure = (IrProcedure){.id = l->program->procedures.count, .name = name};
+    PUSH(l->arena, l->program->procedures, procedure);
+    l->block = &procedure->body;
+    l->time = ir_slot(l->ir, COURANT_SLOT_TIME);
+    forget(l);
+    return procedure;
+}
+
+static const IrProcedure *procedure_of(Lowering *l, const char *name, void (*lower_body)(Lowering *)) {
+    const IrProcedure *procedure = begin_procedure(l, name);
+    lower_body(l);
+    return procedure;
+}
+
+static const IrProcedure *function_of(Lowering *l, const char *name, const Term *result, IrType type) {
+    const IrProcedure *procedure = begin_procedure(l, name);
+    emit_set(l, COURANT_SLOT_RESULT, ir_convert(l->ir, lower_number(l, result), type));
+    return procedure;
+}
+
+static const IrProcedure *block_of(Lowering *l, const char *name, const ActionList *actions) {
+    const IrProcedure *procedure = begin_procedure(l, name);
+    lower_actions(l, actions);
+    return procedure;
+}
+
+// ---- States ----
+
+static IrHome lasting_home(Lowering *l, const Quantity *quantity) {
+    if (!quantity->place.is_placed)
+        return (IrHome){.slot = ir_new_slot(l->ir)};
+    IrArray *array = ir_new_array(l->ir, quantity->name);
+    array->is_persistent = true;
+    return (IrHome){.array = array};
+}
+
+static void describe_state(Lowering *l, const Quantity *quantity) {
+    const CourantStepping stepping = l->model->schedule.stepping;
+    const bool evolves = quantity->rate && stepping != COURANT_STEPS_NONE;
+    const IrHome none = {.slot = COURANT_NONE};
+    IrState state = {.value = l->own[quantity->id],
+                     .rate = none,
+                     .next =
+                         evolves && stepping != COURANT_STEPS_CONSTANT ? lasting_home(l, quantity) : none};
+    state.abi = (CourantState){.value = {.name = quantity->name, .stagger = quantity->place.stagger},
+                               .site = site_of(l, quantity->span),
+                               .family = quantity->family,
+                               .evolves = evolves};
+    int32_t *const slots[] = {&state.abi.absolute_slot, &state.abi.size_slot, &state.abi.error_slot};
+    for (int i = 0; i < COUNT_OF(slots); i++)
+        *slots[i] = evolves ? ir_new_slot(l->ir) : COURANT_NONE;
+    PUSH(l->arena, l->program->states, state);
+}
+
+static void house_quantities(Lowering *l) {
+    const QuantityList quantities = l->model->quantities;
+    l->own = NEW_ARRAY(l->arena, IrHome, quantities.count);
+    EACH (entry, quantities) {
+        const Quantity *quantity = *entry;
+        if (quantity_is_stored(quantity) || quantity->kind == QUANTITY_PARAM)
+            l->own[quantity->id] = lasting_home(l, quantity);
+        if (quantity->kind == QUANTITY_STATE)
+            describe_state(l, quantity);
+    }
+    l->homes = arena_copy(l->arena, l->own, (size_t)quantities.count * sizeof *l->own);
+    l->stage_time_slot = ir_new_slot(l->ir);
+    l->first_counter_slot = l->ir->slot_count;
+    l->ir->slot_count += 1 + l->model->counter_count;
+}
+
+// ---- Procedures ----
+
+static void set_constant(Lowering *l, int slot, const Term *term, double otherwise) {
+    emit_set(l, slot, term ? lower_number(l, term) : ir_number(l->ir, otherwise));
+}
+
+static void lower_setup(Lowering *l) {
+    const Schedule *schedule = &l->model->schedule;
+    EACH (quantity, l->model->quantities)
+        if ((*quantity)->kind == QUANTITY_PARAM)
+            set_constant(l, l->own[(*quantity)->id].slot, (*quantity)->definition, 0);
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        set_constant(l, COURANT_SLOT_LOW + axis, l->grid->axes[axis].low, 0);
+        set_constant(l, COURANT_SLOT_HIGH + axis, l->grid->axes[axis].high, 1);
+        set_constant(l, COURANT_SLOT_CELLS + axis, l->grid->axes[axis].cells, 1);
+    }
+    set_constant(l, COURANT_SLOT_START, schedule->start, 0);
+    set_constant(l, COURANT_SLOT_END, schedule->end, 0);
+    set_constant(l, COURANT_SLOT_STEP, schedule->stepping == COURANT_STEPS_CONSTANT ? schedule->step : NULL,
+                 0);
+    set_constant(l, COURANT_SLOT_TOLERANCE, schedule->tolerance, l->model->single_precision ? 1e-4 : 1e-6);
+    set_constant(l, COURANT_SLOT_ABSOLUTE, schedule->absolute, NAN);
+    set_constant(l, COURANT_SLOT_MAX_STEP, schedule->max_step, INFINITY);
+    for (int i = 0; i < l->program->triggers.count; i++)
+        if (l->program->triggers.items[i].abi.slot != COURANT_NONE)
+            set_constant(l, l->program->triggers.items[i].abi.slot, l->model->triggers.items[i].value, 0);
+}
+
+static void emit_call(Lowering *l, const IrProcedure *callee) {
+    if (callee)
+        emit(l, (IrStmt){.kind = IR_CALL, .callee = callee});
+}
+
+static void lower_initialize(Lowering *l) {
+    emit_call(l, l->constants);
+    lower_first_values(l);
+}
+
+static void lower_restore(Lowering *l) {
+    Changes unchanged = {0};
+    EACH (quantity, l->model->quantities)
+        if ((*quantity)->kind == QUANTITY_STATE)
+            PUSH(l->arena, unchanged, (Change){.quantity = *quantity, .home = l->own[(*quantity)->id]});
+    adopt_changes(l, &unchanged);
+}
+
+// Time is computed afresh from the count of steps, so that rounding does not pile up.
+static void lower_advance(Lowering *l) {
+    Ir *ir = l->ir;
+    const IrExpr *steps = ir_slot(ir, COURANT_SLOT_STEPS);
+    IrStmt *loop = emit(
+        l, (IrStmt){.kind = IR_LOOP, .condition = ir_less(ir, steps, ir_slot(ir, COURANT_SLOT_LAST_STEP))});
+    l->block = &loop->otherwise;
+    emit_call(l, l->program->entries.integrate);
+    emit_set(l, COURANT_SLOT_STEPS, ir_add(ir, steps, ir_number(ir, 1)));
+    emit_set(
+        l, COURANT_SLOT_TIME,
+        ir_add(ir, ir_slot(ir, COURANT_SLOT_START), ir_multiply(ir, steps, ir_slot(ir, COURANT_SLOT_STEP))));
+    emit_call(l, l->program->entries.after_step);
+}
+
+// What walls fix may follow time, which a `step` block finds already new.
+static void lower_after_step(Lowering *l) {
+    emit_call(l, l->program->entries.restore);
+    lower_actions(l, &l->model->step);
+}
+
+static void lower_triggers(Lowering *l) {
+    EACH (trigger, l->model->triggers) {
+        const bool is_when = trigger->kind == COURANT_WHEN;
+        IrTrigger lowered = {.abi = {.kind = trigger->kind,
+                                     .site = site_of(l, trigger->span),
+                                     .changes_state = trigger->changes_state,
+                                     .slot = trigger->value && !is_when ? ir_new_slot(l->ir) : COURANT_NONE}};
+        lowered.condition = is_when ? function_of(l, "when", trigger->value, IR_BOOL) : NULL;
+        lowered.body = block_of(l, "trigger", &trigger->body);
+        PUSH(l->arena, l->program->triggers, lowered);
+    }
+}
+
+static void lower_stepping(Lowering *l) {
+    const Schedule *schedule = &l->model->schedule;
+    IrEntries *entries = &l->program->entries;
+    const IrProcedure *restore = procedure_of(l, "restore", lower_restore);
+    entries->restore = restore->body.count ? restore : NULL;
+    if (schedule->method) {
+        entries->rates = procedure_of(l, "rates", lower_rates);
+        entries->integrate =
+            schedule->method->kind == METHOD_GSL ? NULL : procedure_of(l, "integrate", lower_step);
+    }
+    if (l->model->step.count || entries->restore)
+        entries->after_step = procedure_of(l, "after_step", lower_after_step);
+    if (schedule->stepping == COURANT_STEPS_CONSTANT)
+        entries->advance = procedure_of(l, "advance", lower_advance);
+    if (schedule->stepping == COURANT_STEPS_COMPUTED)
+        entries->choose_step = function_of(l, "choose_step", schedule->step, IR_F64);
+    const IrProcedure *may_switch = begin_procedure(l, "may_switch");
+    entries->may_switch = lower_switches(l) ? may_switch : NULL;
+}
+
+// ---- The description ----
+
+static CourantMethod describe_method(Lowering *l, const Schedule *schedule) {
+    const Method *method = schedule->method;
+    CourantMethod abi = {.name = method->name,
+                         .order = method->order,
+                         .error_order = method->error_order,
+                         .was_chosen = schedule->was_chosen};
+    if (method->kind == METHOD_SYMPLECTIC)
+        abi.oscillation_limit = method_oscillation_limit(method);
+    if (method->kind == METHOD_RUNGE_KUTTA) {
+        abi.amplification = method_amplification(l->arena, method);
+        abi.amplification_count = method->stages + 1;
+    }
+    return abi;
+}
+
+static void describe_axis(Lowering *l, int index) {
+    const Axis *axis = &l->grid->axes[index];
+    const int least = l->least_cells[index] > 1 ? l->least_cells[index] : 1;
+    l->program->abi.axes[index] = (CourantAxis){.name = axis->name,
+                                                .least_cells = least,
+                                                .periodic = axis->periodic,
+                                                .mirrors_map = l->model->order == 2};
+    if (axis->map)
+        l->program->entries.maps[index] = function_of(l, "map", axis->map, IR_F64);
+    if (axis->cells->value < least)
+        diagnose(l->diagnostics, SEVERITY_ERROR, axis->span,
+                 "'%s' has %g cell%s, but its walls need at least %d to keep order %d; use more cells, or "
+                 "leave the axis out",
+                 axis->name, axis->cells->value, axis->cells->value == 1 ? "" : "s", least, wall_order(l));
+}
+
+static void describe_model(Lowering *l) {
+    const Model *model = l->model;
+    CourantModel *abi = &l->program->abi;
+    abi->path = model->source->path;
+    abi->single_precision = model->single_precision;
+    abi->axis_count = l->grid->axis_count;
+    abi->grid_site = site_of(l, l->grid->span);
+    abi->integrate_site = site_of(l, model->schedule.span);
+    abi->stepping = model->schedule.stepping;
+    abi->until_steady = model->schedule.until_steady;
+    abi->has_constant_jacobian = model_has_constant_jacobian(model);
+    abi->has_noise = model_has_noise(model);
+    if (model->schedule.method)
+        abi->method = describe_method(l, &model->schedule);
+    for (int axis = 0; axis < l->grid->axis_count; axis++)
+        describe_axis(l, axis);
+}
+
+Program *lower_model(Model *model, Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
+    Program *program = NEW(arena, Program);
+    program->ir = (Ir){
+        .arena = arena, .real = model->single_precision ? IR_F32 : IR_F64, .slot_count = COURANT_FIXED_SLOTS};
+    Lowering l = {.model = model,
+                  .grid = &model->grid,
+                  .diagnostics = diagnostics,
+                  .arena = arena,
+                  .program = program,
+                  .ir = &program->ir};
+    house_quantities(&l);
+    l.constants = begin_procedure(&l, "constants");
+    program->entries.initialize = procedure_of(&l, "initialize", lower_initialize);
+    lower_triggers(&l);
+    if (model->schedule.stepping != COURANT_STEPS_NONE)
+        lower_stepping(&l);
+    program->entries.setup = procedure_of(&l, "setup", lower_setup);
+    locate_cuts(&l);
+    describe_model(&l);
+    return diagnostics->error_count ? NULL : program;
+}

@@ -1,0 +1,137 @@
+// Assignments, and the locals of a block.
+#include "compiler/model/checker.h"
+
+static void add_assignment(Checker *c, Action *action, Quantity *target, const Term *value) {
+    PUSH(c->arena, action->assignments, (Assignment){target, value});
+    target->is_assigned = true;
+    if (target->kind != QUANTITY_STATE)
+        return;
+    note_infinity(c, target, value);
+    c->changed_state = true;
+    target->is_stepped |= c->in_step_block;
+    if (c->in_step_block)
+        PUSH(c->arena, c->updates, (Update){action->span, target, value});
+}
+
+void assign(Checker *c, Value target, const Term *value, Span span) {
+    add_assignment(c, begin_action(c, ACTION_ASSIGN, span), target.terms[0]->quantity, value);
+}
+
+// ---- Assignment ----
+
+static Value check_target(Checker *c, const Expr *expr) {
+    const Value target = check_expr(c, expr);
+    if (failed(target) || target.is_assignable)
+        return target;
+    const bool is_name = expr->kind == EXPR_NAME;
+    return error_at(c, expr->span,
+                    is_name ? "'%s' cannot be assigned to; declare it with var or field"
+                            : "'%s' cannot be assigned to; only a field, a var, a fixed component of one, or "
+                              "dt(...) under a dtt equation can",
+                    span_text(c->arena, expr->span));
+}
+
+static Value new_contents(Checker *c, const Stmt *stmt, int index, Value target, const Term *where) {
+    const Expr *expr = stmt->values.items[index];
+    const char *name = span_text(c->arena, stmt->targets.items[index]->span);
+    Value value = need_numbers(c, check_expr(c, expr), expr->span, "a state");
+    if (stmt->op != OPERATOR_NONE)
+        value = arithmetic(c, stmt->op, target, value, expr->span);
+    if (failed(value) || failed(target))
+        return FAILED;
+    if (!same_shape(value, target))
+        return error_at(c, expr->span, "'%s' is %s, but this is %s", name, describe(c, target),
+                        describe(c, value));
+    if (where)
+        value = choose(c, where, value, target, expr->span);
+    if (place_of(value).is_placed && !place_of(target).is_placed)
+        return error_at(
+            c, expr->span,
+            "'%s' is one value, but it is given one for every point; reduce that with max, mean or integral",
+            name);
+    if (traits_of(value) & HAS_NOISE)
+        return error_at(c, expr->span, "noise() has a meaning only in an equation; here use gaussian()");
+    return value;
+}
+
+static void add_assignments(Checker *c, Action *action, Value target, Value value, Span span) {
+    for (int i = 0; i < size_of(value); i++) {
+        Quantity *quantity = target.terms[i]->quantity;
+        EACH (earlier, action->assignments)
+            if (earlier->target == quantity)
+                error_at(c, span, "'%s' is assigned to twice in this statement", quantity->name);
+        add_assignment(c, action, quantity, value.terms[i]);
+    }
+}
+
+void check_assignment(Checker *c, const Stmt *stmt) {
+    if (stmt->targets.count != stmt->values.count) {
+        error_at(c, stmt->span, "this has %d on the left and %d on the right; they must match",
+                 stmt->targets.count, stmt->values.count);
+        return;
+    }
+    Action *action = begin_action(c, ACTION_ASSIGN, stmt->span);
+    c->at.draw_label = span_text(c->arena, stmt->targets.items[0]->span);
+    const Term *where =
+        stmt->filter ? need_scalar(c, check_expr(c, stmt->filter), stmt->filter->span, "a condition") : NULL;
+    for (int i = 0; i < stmt->targets.count; i++) {
+        const Value target = check_target(c, stmt->targets.items[i]);
+        add_assignments(c, action, target, new_contents(c, stmt, i, target, where),
+                        stmt->targets.items[i]->span);
+    }
+}
+
+// ---- Locals ----
+
+static void assign_definitions(Checker *c, Value local) {
+    for (int i = 0; i < size_of(local); i++)
+        add_assignment(c, c->at.action, local.terms[i]->quantity, local.terms[i]->quantity->definition);
+}
+
+// What no assignment can change needs no copy, and stays usable wherever a constant is.
+Value freeze(Checker *c, Name name, Value value) {
+    value.is_assignable = false;
+    if (!(traits_of(value) & (READS_STATE | HAS_DRAW)))
+        return value;
+    const Value frozen =
+        declare_family(c, place_of(value).is_placed ? QUANTITY_FROZEN : QUANTITY_LOCAL, name, value, NULL);
+    for (int i = 0; i < size_of(frozen); i++) {
+        Quantity *quantity = frozen.terms[i]->quantity;
+        if (!quantity->place.is_placed) {
+            quantity->kind = QUANTITY_LOCAL;
+            frozen.terms[i] = term_quantity(c->terms, quantity);
+        }
+        quantity->is_unwatched = true;
+    }
+    assign_definitions(c, frozen);
+    return frozen;
+}
+
+Value new_counter(Checker *c, Name name, const Term *first) {
+    const Value counter = declare_family(c, QUANTITY_LOCAL, name, scalar(c, first), NULL);
+    counter.terms[0]->quantity->is_unwatched = true;
+    assign_definitions(c, counter);
+    return counter;
+}
+
+void check_local(Checker *c, const Stmt *stmt) {
+    const Name name = stmt->kind == STMT_LET ? stmt->names.items[0] : stmt->name;
+    begin_action(c, ACTION_ASSIGN, stmt->span);
+    c->at.draw_label = name.text;
+    if (stmt->kind != STMT_LET) {
+        const Value local = declare_storage(c, stmt, QUANTITY_LOCAL);
+        assign_definitions(c, local);
+        bind_local(c, name.text, local);
+        return;
+    }
+    Value value = check_expr(c, stmt->value);
+    if (!failed(value) && stmt->names.count > 1)
+        value =
+            error_at(c, stmt->span, "only svd and polar give several values; write one 'let' for each name");
+    if (traits_of(value) & HAS_NOISE)
+        value =
+            error_at(c, stmt->value->span, "noise() has a meaning only in an equation; here use gaussian()");
+    value = freeze(c, name, value);
+    EACH (each, stmt->names)
+        bind_local(c, each->text, value);
+}

@@ -1,0 +1,294 @@
+// Derivatives, and the vector calculus of orthogonal coordinates. A vector's components are along the
+// local unit vectors.
+#include "compiler/model/builtins.h"
+
+enum { HIGHEST_DERIVATIVE = 16, DIRECTIONS = COURANT_MAX_AXES, JUMP_SEARCH_DEPTH = 6 };
+
+// Whether the term is a flux like k*grad(u) whose k jumps.
+static bool has_jumping_coefficient(const Term *term, int depth) {
+    term = term_unwrap(term);
+    if (term->kind != TERM_OPERATION || term->op > OP_NEGATE || !(term->traits & HAS_JUMP) ||
+        depth > JUMP_SEARCH_DEPTH)
+        return false;
+    for (int i = 0; i < term->arity; i++) {
+        const unsigned own = term->arguments[i]->traits;
+        const bool is_factor = term->op == OP_MULTIPLY && (term->arguments[!i]->traits & HAS_DERIVATIVE);
+        if ((is_factor && (own & HAS_JUMP) && !(own & HAS_DERIVATIVE)) ||
+            has_jumping_coefficient(term->arguments[i], depth + 1))
+            return true;
+    }
+    return false;
+}
+
+static const Term *derivative(Checker *c, const Term *of, int axis, int count) {
+    if (has_jumping_coefficient(of, 0))
+        warn_at(c, c->terms->span,
+                "the coefficient in this flux jumps with position, which costs an order of accuracy; write "
+                "harmonic(k) in place of k");
+    return term_is_number(of, 0) ? of : term_derivative(c->terms, of, axis, count);
+}
+
+Value differentiate(Checker *c, Value of, int axis, int count, Span span) {
+    if (count > HIGHEST_DERIVATIVE)
+        return error_at(c, span, "derivatives go up to order %d", HIGHEST_DERIVATIVE);
+    const Value result = new_value(c, of.shape);
+    for (int i = 0; i < size_of(of); i++)
+        result.terms[i] = derivative(c, of.terms[i], axis, count);
+    return result;
+}
+
+Value builtin_diff(Checker *c, const Call *call) {
+    const Term *by = call->values[1].terms[0];
+    if (by->kind == TERM_QUANTITY && by->quantity->kind == QUANTITY_STATE)
+        return not_supported(c, call->expr->span, "the derivative by a state");
+    int count = 1;
+    if (call->arguments[2] &&
+        !need_whole(c, call->values[2], call->arguments[2]->span, "the order", 0, HIGHEST_DERIVATIVE, &count))
+        return FAILED;
+    const int axis = need_axis(c, call->values[1], call->arguments[1]->span);
+    if (axis < 0)
+        return FAILED;
+    return count ? differentiate(c, call->values[0], axis, count, call->expr->span) : call->values[0];
+}
+
+// ---- Pieces ----
+
+// The derivative for each unit of length.
+static const Term *slope(Checker *c, const Term *of, int axis) {
+    return term_over(c->terms, derivative(c, of, axis, 1), c->grid->axes[axis].scale);
+}
+
+// One axis's share of a divergence.
+static const Term *outflow(Checker *c, const Term *component, int index) {
+    const Axis *axis = &c->grid->axes[index];
+    const Term *change = slope(c, term_times(c->terms, axis->density, component), index);
+    return axis->cumulative
+               ? term_over(c->terms, change, term_derivative(c->terms, axis->cumulative, index, 1))
+               : change;
+}
+
+static const Term *scalar_laplacian(Checker *c, const Term *of) {
+    const Term *sum = term_number(c->terms, 0);
+    for (int index = 0; index < c->grid->axis_count; index++) {
+        const Axis *axis = &c->grid->axes[index];
+        const Term *part = axis->cumulative ? outflow(c, slope(c, of, index), index)
+                                            : term_over(c->terms, derivative(c, of, index, 2),
+                                                        term_times(c->terms, axis->scale, axis->scale));
+        sum = term_plus(c->terms, sum, part);
+    }
+    return sum;
+}
+
+// A vector with all three directions, those without an axis included.
+typedef struct Triple {
+    const Term *along[DIRECTIONS];
+} Triple;
+
+static Triple triple_of(Checker *c, Value vector) {
+    Triple triple;
+    for (int i = 0; i < DIRECTIONS; i++)
+        triple.along[i] = i < size_of(vector) ? vector.terms[i] : term_number(c->terms, 0);
+    return triple;
+}
+
+// How a vector with fixed components changes for each unit of length along direction j, as the unit
+// vectors turn.
+static Triple turn(Checker *c, Triple v, int j) {
+    Triple change = triple_of(c, (Value){0});
+    for (int k = 0; k < DIRECTIONS; k++) {
+        const Term *spread = c->grid->spread[j][k];
+        if (!spread)
+            continue;
+        change.along[j] = term_plus(c->terms, change.along[j], term_times(c->terms, spread, v.along[k]));
+        change.along[k] = term_minus(c->terms, change.along[k], term_times(c->terms, spread, v.along[j]));
+    }
+    return change;
+}
+
+static bool is_curved(const Checker *c) {
+    return c->grid->geometry != GEOMETRY_CARTESIAN;
+}
+
+// On a curved grid, only a field's place tells a true vector from a list of numbers.
+static bool need_true_vector(Checker *c, const Call *call) {
+    const Value v = call->values[0];
+    if (v.shape.rank == 1 && size_of(v) == c->grid->axis_count && place_of(v).reads_staggered &&
+        !place_of(v).is_nodal)
+        return true;
+    error_at(c, call->expr->span,
+             "on a curved grid, %s may be a true vector or just a list of numbers; declare a true vector 'on "
+             "faces' or 'on edges', or treat each component apart",
+             describe(c, v));
+    return false;
+}
+
+// ---- The operators ----
+
+Value outward_normal(Checker *c) {
+    const int wall = c->at.wall;
+    const Value normal = new_value(c, vector_shape(c->grid->axis_count));
+    for (int axis = 0; axis < c->grid->axis_count; axis++) {
+        if (wall >= FIRST_HOLE)
+            normal.terms[axis] = term_make(c->terms, (Term){.kind = TERM_NORMAL, .axis = axis});
+        else if (axis == wall / 2)
+            normal.terms[axis] = term_number(c->terms, wall % 2 ? 1 : -1);
+    }
+    return normal;
+}
+
+Value builtin_dn(Checker *c, const Call *call) {
+    if (c->at.wall == NO_WALL)
+        return error_at(c, call->expr->span,
+                        "'dn' has a meaning only on a wall: in a condition, or in a reduction with 'over'");
+    const Value normal = outward_normal(c);
+    const Value result = new_value(c, call->values[0].shape);
+    for (int i = 0; i < size_of(result); i++)
+        for (int axis = 0; axis < c->grid->axis_count; axis++)
+            result.terms[i] =
+                term_plus(c->terms, result.terms[i],
+                          term_times(c->terms, normal.terms[axis], slope(c, call->values[0].terms[i], axis)));
+    return result;
+}
+
+Value builtin_grad(Checker *c, const Call *call) {
+    const Value f = call->values[0];
+    const int axes = c->grid->axis_count;
+    if (f.shape.rank == 2)
+        return error_at(c, call->expr->span, "'grad' takes a number or a vector, not %s", describe(c, f));
+    const bool turns = f.shape.rank && is_curved(c);
+    if (turns && !need_true_vector(c, call))
+        return FAILED;
+    Value result = new_value(c, f.shape.rank ? matrix_shape(size_of(f), axes) : vector_shape(axes));
+    for (int i = 0; i < size_of(f); i++) {
+        for (int j = 0; j < axes; j++) {
+            const Term *entry = slope(c, f.terms[i], j);
+            result.terms[(i * axes) + j] =
+                turns ? term_plus(c->terms, entry, turn(c, triple_of(c, f), j).along[i]) : entry;
+        }
+    }
+    result.is_gradient = true;
+    return result;
+}
+
+// The gradient of a number, whose divergence on any grid is its Laplacian.
+static const Term *potential_of(Value vector) {
+    const Term *first = term_unwrap(vector.terms[0]);
+    const bool is_plain = vector.is_gradient && vector.shape.rank == 1 && first == vector.terms[0] &&
+                          first->kind == TERM_DERIVATIVE;
+    return is_plain ? first->arguments[0] : NULL;
+}
+
+Value builtin_div(Checker *c, const Call *call) {
+    const Value v = call->values[0];
+    const int axes = c->grid->axis_count;
+    // In one dimension, a number on faces is as good as a vector.
+    const int length = v.shape.rank == 2 ? v.shape.columns : v.shape.rows;
+    if (length != axes)
+        return error_at(c, call->expr->span, "'div' takes a vector of %d, or a matrix with such rows, not %s",
+                        axes, describe(c, v));
+    if (v.shape.rank == 2 && is_curved(c))
+        return error_at(c, call->expr->span,
+                        "on a curved grid, 'div' of a matrix would need components that it does not have; "
+                        "write out each row with its curvature terms");
+    if (potential_of(v))
+        return scalar(c, scalar_laplacian(c, potential_of(v)));
+    const Value result = new_value(c, (Shape){v.shape.rank == 2, size_of(v) / axes, 1});
+    for (int i = 0; i < size_of(v); i++)
+        result.terms[i / axes] =
+            term_plus(c->terms, result.terms[i / axes], outflow(c, v.terms[i], i % axes));
+    return result;
+}
+
+// The circulation for each unit of area in the plane of directions i and j.
+static const Term *circulation(Checker *c, Triple v, int i, int j) {
+    const Term *sum = term_number(c->terms, 0);
+    for (int side = 0; side < 2; side++) {
+        const int across = side ? j : i;
+        const int along = side ? i : j;
+        if (across >= c->grid->axis_count)
+            continue;
+        const Term *scale = c->grid->axes[along].scale;
+        const Term *part =
+            term_over(c->terms, slope(c, term_times(c->terms, scale, v.along[along]), across), scale);
+        sum = (side ? term_minus : term_plus)(c->terms, sum, part);
+    }
+    return sum;
+}
+
+// Of the two axes r and z, the third direction is the angle, and (r, z, angle) is left-handed.
+static const Term *oriented(Checker *c, const Term *term) {
+    const bool is_left_handed = c->grid->geometry == GEOMETRY_CYLINDRICAL && c->grid->axis_count == 2;
+    return is_left_handed ? term_unary(c->terms, OP_NEGATE, term) : term;
+}
+
+Value builtin_curl(Checker *c, const Call *call) {
+    const Value v = call->values[0];
+    const int axes = c->grid->axis_count;
+    Triple triple = triple_of(c, v);
+    if (axes == 2 && v.shape.rank == 1 && size_of(v) == 2)
+        return scalar(c, oriented(c, circulation(c, triple, 0, 1)));
+    const bool is_stream_function = axes == 2 && !v.shape.rank;
+    if (!is_stream_function && (v.shape.rank != 1 || size_of(v) != DIRECTIONS))
+        return error_at(c, call->expr->span,
+                        "'curl' takes a vector of 3, or in two dimensions a number or a vector of 2, not %s",
+                        describe(c, v));
+    if (is_stream_function)
+        triple = (Triple){{triple.along[1], triple.along[2], v.terms[0]}};
+    const Value result = new_value(c, vector_shape(is_stream_function ? 2 : DIRECTIONS));
+    for (int i = 0; i < size_of(result); i++)
+        result.terms[i] = oriented(c, circulation(c, triple, (i + 1) % DIRECTIONS, (i + 2) % DIRECTIONS));
+    return result;
+}
+
+// What the turning of the unit vectors along direction j adds to a vector's Laplacian. With T for that
+// turning, it is 2 T dv/ds + T T v, and T v again times how fast the other directions spread along j.
+static Triple curvature_of_laplacian(Checker *c, Triple v, int j) {
+    const Term *spreading = term_number(c->terms, 0);
+    for (int other = 0; other < DIRECTIONS; other++)
+        if (c->grid->spread[other][j])
+            spreading = term_plus(c->terms, spreading, c->grid->spread[other][j]);
+    Triple inner = turn(c, v, j);
+    for (int k = 0; k < DIRECTIONS; k++) {
+        const Term *change = j < c->grid->axis_count ? slope(c, v.along[k], j) : term_number(c->terms, 0);
+        inner.along[k] =
+            term_plus(c->terms, inner.along[k], term_times(c->terms, term_number(c->terms, 2), change));
+        inner.along[k] = term_plus(c->terms, inner.along[k], term_times(c->terms, spreading, v.along[k]));
+    }
+    return turn(c, inner, j);
+}
+
+Value builtin_laplacian(Checker *c, const Call *call) {
+    const Value f = call->values[0];
+    const bool turns = f.shape.rank && is_curved(c);
+    if (turns && !need_true_vector(c, call))
+        return FAILED;
+    const Value result = new_value(c, f.shape);
+    for (int i = 0; i < size_of(f); i++)
+        result.terms[i] = scalar_laplacian(c, f.terms[i]);
+    for (int j = 0; turns && j < DIRECTIONS; j++) {
+        const Triple curvature = curvature_of_laplacian(c, triple_of(c, f), j);
+        for (int i = 0; i < size_of(f); i++)
+            result.terms[i] = term_plus(c->terms, result.terms[i], curvature.along[i]);
+    }
+    return result;
+}
+
+// The part of v·∇f that comes from the turning of the unit vectors.
+Value builtin_turning(Checker *c, const Call *call) {
+    const Value f = call->values[0];
+    const Value v = call->values[1];
+    if (v.shape.rank != 1 || size_of(v) != c->grid->axis_count)
+        return error_at(c, call->expr->span, "the velocity must be a vector of %d, but is %s",
+                        c->grid->axis_count, describe(c, v));
+    const Value result = new_value(c, f.shape);
+    if (!f.shape.rank || !is_curved(c))
+        return result;
+    if (!need_true_vector(c, call))
+        return FAILED;
+    for (int j = 0; j < size_of(v); j++)
+        for (int i = 0; i < size_of(f); i++)
+            result.terms[i] =
+                term_plus(c->terms, result.terms[i],
+                          term_times(c->terms, v.terms[j], turn(c, triple_of(c, f), j).along[i]));
+    return result;
+}

@@ -1,0 +1,208 @@
+// The order in which a model's top level is checked.
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/model/checker.h"
+
+static const char *const option_names[] = {"order", "precision", "seed", NULL};
+enum { OPTION_ORDER, OPTION_PRECISION, OPTION_SEED, OPTION_COUNT, HIGHEST_ORDER = 8 };
+
+// ---- The command line's settings ----
+
+static void list_params(Checker *c, const Module *module, const char **list) {
+    EACH (symbol, module->symbols)
+        if ((*symbol)->declaration->kind == STMT_PARAM)
+            *list = arena_format(c->arena, "%s%s%s", *list, **list ? ", " : "", (*symbol)->name.text);
+}
+
+static void apply_setting(Checker *c, const char *setting) {
+    const char *sign = strchr(setting, '=');
+    if (!sign || !sign[1]) {
+        error_at(c, (Span){0}, "--set takes name=value, not '%s'", setting);
+        return;
+    }
+    const char *name = arena_text(c->arena, setting, strcspn(setting, " ="));
+    Symbol *symbol = visible_symbol(c, name);
+    if (symbol && symbol->declaration->kind == STMT_PARAM) {
+        symbol->setting = sign + 1;
+        return;
+    }
+    const char *params = "";
+    list_params(c, c->main, &params);
+    EACH (module, c->main->imports)
+        list_params(c, *module, &params);
+    if (!c->main->tree->damaged)
+        error_at(c, (Span){0}, "--set: the model has no param '%s'; %s%s", name,
+                 *params ? "its params are " : "it has no params", params);
+}
+
+// ---- Options, and what a model has only one of ----
+
+static void check_option(Checker *c, const Stmt *stmt, int option) {
+    static const char *const precisions[] = {"double", "single", NULL};
+    const Span span = stmt->value->span;
+    int number = 0;
+    if (option == OPTION_PRECISION) {
+        const char *word = stmt->value->kind == EXPR_NAME ? stmt->value->name.text : NULL;
+        c->model->single_precision = find_word(word, precisions) == 1;
+        if (find_word(word, precisions) < 0)
+            error_at(c, span, "unknown precision%s", suggest_word(c, word, precisions));
+    } else if (option == OPTION_SEED) {
+        need_whole(c, check_expr(c, stmt->value), span, "the seed", 0, INT_MAX, &number);
+        c->model->seed = (uint64_t)number;
+    } else if (need_whole(c, check_expr(c, stmt->value), span, "the order", 2, HIGHEST_ORDER, &number)) {
+        c->model->order = number;
+        if (number % 2)
+            error_at(c, span, "the order is 2, 4, 6 or 8");
+    }
+}
+
+static bool is_first(Checker *c, const Stmt **first, const Stmt *stmt, const char *what) {
+    if (!*first) {
+        *first = stmt;
+        return true;
+    }
+    error_at(c, stmt->span, "a model has only one %s", what);
+    note_at(c, (*first)->span, "the first is here");
+    return false;
+}
+
+static void check_options(Checker *c) {
+    const Stmt *given[OPTION_COUNT] = {0};
+    EACH (entry, c->main->tree->statements) {
+        const Stmt *stmt = *entry;
+        if (stmt->kind != STMT_OPTION)
+            continue;
+        const int option = find_word(stmt->name.text, option_names);
+        if (option < 0)
+            error_at(c, stmt->name.span, "unknown option '%s'%s", stmt->name.text,
+                     suggest_word(c, stmt->name.text, option_names));
+        else if (is_first(c, &given[option], stmt, stmt->name.text))
+            check_option(c, stmt, option);
+    }
+}
+
+// Gives the `integrate`, or null.
+static const Stmt *survey(Checker *c) {
+    const Stmt *integrate = NULL;
+    EACH (entry, c->main->tree->statements) {
+        const Stmt *stmt = *entry;
+        if (stmt->kind == STMT_GRID)
+            is_first(c, &c->grid_statement, stmt, "grid");
+        else if (stmt->kind == STMT_INTEGRATE)
+            is_first(c, &integrate, stmt, "'integrate'");
+        else if (stmt->kind == STMT_ASSIGN)
+            find_equation(c, stmt);
+        else if (stmt->kind == STMT_MESH || stmt->kind == STMT_PARTICLES || stmt->kind == STMT_LINKS)
+            c->is_exhausted = failed(not_supported(
+                c, stmt->span, stmt->kind == STMT_MESH ? "a mesh" : "a set of particles or links"));
+    }
+    // The grid may be the very statement that did not parse.
+    c->grid_failed = !c->grid_statement && c->main->tree->damaged;
+    return integrate;
+}
+
+// ---- Declarations and statements ----
+
+static void check_def(Checker *c, const Stmt *def) {
+    EACH (parameter, def->arguments)
+        for (const Argument *earlier = def->arguments.items; earlier < parameter; earlier++)
+            if (strcmp(earlier->name.text, parameter->name.text) == 0)
+                error_at(c, parameter->name.span, "there is already a parameter '%s'", parameter->name.text);
+}
+
+static void check_symbol(Checker *c, Symbol *symbol) {
+    const char *name = symbol->name.text;
+    const StmtKind kind = symbol->declaration->kind;
+    if (axis_named(c, name) >= 0 || find_word(name, (const char *[]){"t", "dt", NULL}) >= 0)
+        error_at(c, symbol->name.span, "'%s' is %s, and cannot be declared again; choose another name", name,
+                 axis_named(c, name) >= 0 ? "an axis"
+                 : name[1]                ? "the step"
+                                          : "the time");
+    if (kind == STMT_DEF)
+        check_def(c, symbol->declaration);
+    else if (kind != STMT_EXCLUDE)
+        resolve_symbol(c, symbol, symbol->name.span);
+    if (symbol->equation)
+        check_equation(c, symbol, symbol->name.span);
+}
+
+// Of stdlib/, only what the model uses is checked, which keeps start-up short.
+static void check_declarations(Checker *c) {
+    EACH (stmt, c->main->tree->statements)
+        if ((*stmt)->kind == STMT_EXCLUDE)
+            check_hole(c, *stmt);
+    EACH (module, c->modules) {
+        if ((*module)->tree->source->is_library)
+            continue;
+        EACH (symbol, (*module)->symbols)
+            check_symbol(c, *symbol);
+        EACH (symbol, (*module)->integrators)
+            check_integrator(c, *symbol);
+    }
+    EACH (quantity, c->model->quantities)
+        if ((*quantity)->rate)
+            PUSH(c->arena, c->model->unknowns, *quantity);
+}
+
+static void check_top_level(Checker *c, const Stmt *stmt) {
+    enter_top_level(c, c->main, NULL);
+    c->terms->span = stmt->span;
+    if (stmt->kind == STMT_ON)
+        check_on(c, stmt);
+    else if (stmt->kind == STMT_SOLVE || stmt->kind == STMT_PROJECT)
+        not_supported(c, stmt->span, stmt->kind == STMT_SOLVE ? "'solve'" : "'project'");
+    else if ((stmt->kind >= STMT_STEP && stmt->kind <= STMT_WHEN) || stmt->kind >= STMT_PRINT)
+        check_trigger(c, stmt);
+    else if (stmt->kind >= STMT_IF)
+        error_at(c, stmt->span,
+                 "this statement needs a time to run at; put it in a block such as 'at start { ... }' or "
+                 "'step { ... }'");
+}
+
+static void check_everything(Checker *c) {
+    EACH (setting, c->overrides->settings)
+        apply_setting(c, *setting);
+    const Stmt *integrate = survey(c);
+    // The rest of such a model speaks of sets and their geometry, and would give only echoes of that error.
+    if (c->is_exhausted)
+        return;
+    check_options(c);
+    if (c->grid_statement)
+        check_grid(c);
+    check_declarations(c);
+    EACH (stmt, c->main->tree->statements)
+        check_top_level(c, *stmt);
+    // A condition that was refused would seem to be missing.
+    const bool has_all_conditions = !c->diagnostics->error_count;
+    enter_top_level(c, c->main, NULL);
+    check_schedule(c, integrate);
+    if (!has_all_conditions || !c->grid_statement)
+        return;
+    const int errors_before = c->diagnostics->error_count;
+    attach_conditions(c);
+    if (c->diagnostics->error_count == errors_before)
+        check_coverage(c);
+}
+
+Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
+    Model *model = NEW(arena, Model);
+    *model = (Model){.source = tree->source,
+                     .terms = {.arena = arena},
+                     .order = 2,
+                     .grid = {.hidden_size = 1, .angle_axis = COURANT_NONE}};
+    Checker c = {.arena = arena,
+                 .diagnostics = diagnostics,
+                 .overrides = overrides,
+                 .model = model,
+                 .terms = &model->terms,
+                 .grid = &model->grid};
+    char real[PATH_MAX];
+    c.main = load_module(&c, tree, arena_format(arena, "%s", realpath(tree->source->path, real) ? real : ""));
+    load_prelude(&c);
+    enter_top_level(&c, c.main, NULL);
+    check_everything(&c);
+    return diagnostics->error_count ? NULL : model;
+}

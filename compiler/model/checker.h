@@ -1,0 +1,291 @@
+// What the files of the checker share.
+//
+// An expression with a mistake gives a failed value, and whatever uses one fails without a word: so one
+// mistake gives one message.
+#pragma once
+
+#include "compiler/model/check.h"
+
+typedef struct Symbol Symbol;
+
+// ---- Values ----
+
+typedef enum ValueKind { VALUE_FAILED, VALUE_NUMBERS, VALUE_TEXT, VALUE_FUNCTION } ValueKind;
+
+typedef struct Shape {
+    int rank;          // 0 for a number, 1 for a vector, 2 for a matrix
+    int rows, columns; // 1 where the rank has none; a vector's length is `rows`
+} Shape;
+
+typedef struct Value {
+    ValueKind kind;
+    Shape shape;
+    const Term **terms; // by rows
+    bool is_assignable; // it names states, or a part of one
+    bool is_gradient;
+    const Text *text;
+    Symbol *function;
+} Value;
+typedef LIST(Value) ValueList;
+
+#define FAILED ((Value){.kind = VALUE_FAILED})
+
+// ---- Names ----
+
+typedef struct Module Module;
+struct Module {
+    const SyntaxTree *tree;
+    const char *identity; // its real path, so that a file imported twice is read once
+    Table by_name;
+    LIST(Symbol *) symbols, integrators;
+    LIST(Module *) imports;
+    bool is_loading, lost_import;
+};
+
+typedef enum Progress { NOT_BEGUN, UNDER_WAY, FINISHED } Progress;
+
+// A top-level name. Declarations come in any order, so each is checked when it is first needed.
+struct Symbol {
+    Name name;
+    const Stmt *declaration;
+    Module *module;
+    Progress progress;
+    Value value;
+    const char *setting; // the text that --set gives it
+
+    const Stmt *equation;
+    const Expr *derivative; // the dt(name) or dtt(name) that the equation gives
+    int time_order;
+    Progress rate_progress;
+    Value velocity, rate; // rate: of the state, or of its velocity if it has one
+    const Method *method; // of an integrator
+};
+
+typedef struct Binding Binding;
+struct Binding {
+    const char *name;
+    Value value;
+    const Binding *outer;
+};
+
+// Where in the model the checker is.
+typedef struct Context {
+    Module *module;
+    const Binding *locals;
+    Symbol *defining;       // the top-level name whose own definition this is
+    Span call_site;         // the innermost call from outside stdlib/, where its mistakes are shown
+    const char *callee;     // and whom it calls
+    int wall;               // whose condition or integral this is, or NO_WALL
+    const char *draw_label; // keeps this statement's random numbers apart from all others
+    Action *action;
+} Context;
+
+// The components of one name.
+typedef struct Family {
+    const char *name;
+    Shape shape;
+    Symbol *symbol; // null for a local
+} Family;
+
+// One equation of an `on`, for one component on one wall.
+typedef struct Requirement {
+    Span span;
+    const Stmt *statement;
+    int wall;
+    Quantity *owner;
+    const Term *residual, *where;
+    Condition *condition; // which it went into
+    const Quantity
+        *subject; // whose conditions it replaces: the owner, or the field that the owner is a flux of
+} Requirement;
+
+// Something that advances a state: an equation, or an assignment in a `step` block.
+typedef struct Update {
+    Span span;
+    const Quantity *target;
+    const Term *value;
+} Update;
+
+typedef struct Checker {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const Overrides *overrides;
+    Model *model;
+    Terms *terms;
+    Grid *grid;
+    Module *main;
+    LIST(Module *) modules, prelude;
+    Context at;
+    const Stmt *grid_statement;
+    Progress grid_progress;
+    bool grid_failed, is_exhausted;
+    int depth, action_count;
+    LIST(Family) families;
+    Table draws_by_label;
+    LIST(Requirement) requirements;
+    LIST(Update) updates;
+    ActionList *actions; // where a statement's go
+    bool in_step_block, changed_state;
+} Checker;
+
+// ---- Messages (messages.c) ----
+
+__attribute__((format(printf, 3, 4))) Value error_at(Checker *c, Span span, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void warn_at(Checker *c, Span span, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void note_at(Checker *c, Span span, const char *format, ...);
+Value not_supported(Checker *c, Span span, const char *what);
+
+// "; did you mean 'x'?" or, failing a near one, "; choose from a, b, c". The list ends with null.
+const char *suggest_word(Checker *c, const char *wrong, const char *const *words);
+int find_word(const char *word, const char *const *words); // or -1
+
+const char *describe(Checker *c, Value value); // "a vector of 3"
+
+// ---- Values (value.c) ----
+
+static inline bool failed(Value value) {
+    return value.kind == VALUE_FAILED;
+}
+static inline int size_of(Value value) {
+    return value.shape.rows * value.shape.columns;
+}
+static inline Shape vector_shape(int length) {
+    return (Shape){1, length, 1};
+}
+static inline Shape matrix_shape(int rows, int columns) {
+    return (Shape){2, rows, columns};
+}
+static inline const Term **entry_of(Value value, int row, int column) {
+    return &value.terms[(row * value.shape.columns) + column];
+}
+
+Value new_value(Checker *c, Shape shape); // all zeros
+Value scalar(Checker *c, const Term *term);
+Value row_of(Value matrix, int row);
+bool same_shape(Value a, Value b);
+unsigned traits_of(Value value);
+Place place_of(Value value);
+
+// Stacks numbers into a vector, or vectors into a matrix.
+Value stack(Checker *c, ValueList parts, Span span);
+
+// Each gives a failed value or null, with a message, unless the value is what `what` has to be.
+Value need_numbers(Checker *c, Value value, Span span, const char *what);
+const Term *need_scalar(Checker *c, Value value, Span span, const char *what);
+const Term *need_placeless(Checker *c, Value value, Span span, const char *what);
+const Term *need_constant(Checker *c, Value value, Span span, const char *what);
+bool need_whole(Checker *c, Value value, Span span, const char *what, int least, int most, int *number);
+bool need_no_chance(Checker *c, Value value, Span span, const char *what);
+
+const char *component_name(Checker *c, const char *name, Shape shape, int index, bool for_file);
+
+// ---- Names (modules.c, names.c) ----
+
+Module *load_module(Checker *c, const SyntaxTree *tree, const char *identity);
+void load_prelude(Checker *c);
+Symbol *own_symbol(const Module *module, const char *name);
+Symbol *imported_symbol(const Checker *c, const Module *module, const char *name);
+Symbol *visible_symbol(const Checker *c, const char *name);
+const Binding *local_binding(const Checker *c, const char *name);
+void bind_local(Checker *c, const char *name, Value value);
+int axis_named(const Checker *c, const char *name); // or COURANT_NONE
+Value check_name(Checker *c, Name name);
+Value unknown_name(Checker *c, Name name, bool is_called);
+
+// Whether `expr` is the bare word; an error if the model also has something of that name.
+bool is_keyword(Checker *c, const Expr *expr, const char *word);
+
+// Starts on a top-level declaration from wherever it was needed, and gives the context to go back to.
+Context enter_top_level(Checker *c, Module *module, const char *draw_label);
+
+// ---- Declarations (declarations.c, grid.c, equations.c) ----
+
+Value resolve_symbol(Checker *c, Symbol *symbol, Span use);
+
+// Gives a quantity to each component of `definition`, at that component's own place if `places` is null.
+Value declare_family(Checker *c, QuantityKind kind, Name name, Value definition, const Place *places);
+
+// The quantities of a field or a var, each with its first value as its definition.
+Value declare_storage(Checker *c, const Stmt *stmt, QuantityKind kind);
+void note_infinity(Checker *c, Quantity *target, const Term *value);
+Value check_override(Checker *c, const char *flag, const char *text, Expr **expr);
+
+void check_grid(Checker *c);
+void check_hole(Checker *c, const Stmt *stmt);
+bool need_grid(Checker *c, Span span, const char *what);
+
+void find_equation(Checker *c, const Stmt *stmt);
+void check_equation(Checker *c, Symbol *symbol, Span use);
+Value time_derivative(Checker *c, Value of, int order, Span span);
+
+// ---- Expressions (expressions.c, arithmetic.c, calls.c, text.c) ----
+
+Value check_expr(Checker *c, const Expr *expr);
+Value arithmetic(Checker *c, Operator op, Value left, Value right, Span span);
+const Term *comparison(Checker *c, Operator op, const Term *left, const Term *right);
+Value choose(Checker *c, const Term *condition, Value then, Value otherwise, Span span);
+Value map_unary(Checker *c, Operation op, Value value);
+
+// A comprehension's values, each with the condition under which it counts, or null.
+typedef struct Elements {
+    ValueList values;
+    TermList conditions;
+    bool has_failed;
+} Elements;
+Elements check_comprehension(Checker *c, const Expr *expr);
+
+// The values that `for name in domain` takes, if they are known when compiling.
+Value check_domain(Checker *c, const Expr *domain);
+
+Value check_call(Checker *c, const Expr *call);
+Symbol *called_def(Checker *c, const char *name);
+
+// Binds a call's arguments and enters the def. Each goes through `pass` if that is not null.
+bool enter_def(Checker *c, Symbol *def, const Expr *call, Value (*pass)(Checker *, Name, Value),
+               Context *caller);
+void leave_def(Checker *c, Symbol *def, const Expr *call, Context caller, int errors_before);
+
+Value check_string(Checker *c, const Expr *expr);
+Value literal_text(Checker *c, const char *text);
+void append_value(Checker *c, Text *text, Value value, const char *format, Span span);
+
+// ---- Walls (conditions.c, coverage.c, demands.c) ----
+
+typedef LIST(int) WallList;
+bool check_walls(Checker *c, const Expr *expr, WallList *walls);
+void check_on(Checker *c, const Stmt *stmt);
+void attach_conditions(Checker *c);
+void check_coverage(Checker *c);
+
+// A quantity that lacks conditions, with all the walls where it does.
+typedef struct Shortage {
+    Span span;
+    const Quantity *quantity;
+    int needed, found;
+    const char *walls, *whereabouts;
+    int last_wall;
+} Shortage;
+typedef LIST(Shortage) Shortages;
+
+// Checks the updates against the conditions that hold at some point of a wall: `counts`, by quantity id.
+void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages);
+void report_shortage(Checker *c, const Shortage *shortage);
+
+// ---- Statements and time (statements.c, outputs.c, triggers.c, schedule.c, integrators.c) ----
+
+Action *begin_action(Checker *c, ActionKind kind, Span span);
+void check_statement(Checker *c, const Stmt *stmt);
+void check_block(Checker *c, const StmtList *block, ActionList *into);
+void check_assignment(Checker *c, const Stmt *stmt);
+void check_local(Checker *c, const Stmt *stmt);
+Value freeze(Checker *c, Name name, Value value);
+Value new_counter(Checker *c, Name name, const Term *first);
+void assign(Checker *c, Value target, const Term *value, Span span);
+void check_print(Checker *c, const Stmt *stmt);
+void check_expect(Checker *c, const Stmt *stmt);
+void check_output(Checker *c, const Stmt *stmt);
+void check_trigger(Checker *c, const Stmt *stmt);
+void check_schedule(Checker *c, const Stmt *integrate);
+const Method *check_integrator(Checker *c, Symbol *symbol);
+const Method *find_method(Checker *c, Name name);
+const Method *library_method(Checker *c, const char *name); // whatever the model declares

@@ -1,0 +1,211 @@
+// How many conditions the equations need on a wall.
+//
+// Each update is followed down to the states in it, counting the derivatives across the wall on the way,
+// and the conditions of the lets that are passed.
+#include "compiler/model/checker.h"
+
+// Of the factor between an update and what is under its derivative.
+typedef enum Sign { SIGN_NEGATIVE = -1, SIGN_UNKNOWN, SIGN_POSITIVE } Sign;
+
+typedef struct Path {
+    int order, credit;
+    Sign sign;
+    int passes_flux; // a flux with a condition
+} Path;
+
+typedef struct Demand {
+    int needed, allowed;
+    bool is_differentiated, is_read_directly;
+    Span span;
+} Demand;
+
+// The update of `target` has a first derivative of `source`.
+typedef struct Coupling {
+    const Quantity *target, *source;
+    Span span;
+} Coupling;
+
+typedef struct Census {
+    Checker *c;
+    int wall;
+    const int *counts;
+    const Update *update;
+    Demand *demands; // by quantity id
+    LIST(Coupling) couplings;
+    Table seen;
+} Census;
+
+static bool advances(const Quantity *quantity) {
+    return quantity->rate || quantity->is_stepped;
+}
+
+// Under dt(u) = -c dx(u) with c > 0, what is carried comes in at the low end.
+static bool may_flow_in(const Census *census, Sign sign) {
+    return census->wall >= FIRST_HOLE || sign != (census->wall % 2 ? SIGN_NEGATIVE : SIGN_POSITIVE);
+}
+
+static void meet_state(Census *census, const Quantity *state, Path path) {
+    Demand *demand = &census->demands[state->id];
+    if (!path.order || !advances(state))
+        return;
+    int needed = (path.order / 2) - path.credit;
+    if (path.order == 1 && !path.credit && state == census->update->target)
+        needed = may_flow_in(census, path.sign);
+    else if (path.order == 1 && !path.credit)
+        PUSH(census->c->arena, census->couplings,
+             (Coupling){census->update->target, state, census->update->span});
+    if (!demand->is_differentiated || needed > demand->needed)
+        demand->span = census->update->span;
+    const int allowed = ((path.order + 1) / 2) - path.credit;
+    demand->needed = needed > demand->needed ? needed : demand->needed;
+    demand->allowed = allowed > demand->allowed ? allowed : demand->allowed;
+    demand->is_differentiated = true;
+    demand->is_read_directly |= !path.passes_flux;
+}
+
+static void follow(Census *census, const Term *term, Path path);
+
+static void follow_scaled(Census *census, const Term *term, const Term *factor, Path path) {
+    if (!term_is_constant(factor))
+        path.sign = SIGN_UNKNOWN;
+    else if (factor->value < 0)
+        path.sign = -path.sign;
+    else if (factor->value == 0)
+        return;
+    follow(census, term, path);
+}
+
+static void follow_operation(Census *census, const Term *term, Path path) {
+    const Term *const *arguments = term->arguments;
+    Path opposite = path;
+    opposite.sign = -path.sign;
+    if (term->op == OP_ADD || term->op == OP_SUBTRACT) {
+        follow(census, arguments[0], path);
+        follow(census, arguments[1], term->op == OP_ADD ? path : opposite);
+    } else if (term->op == OP_NEGATE) {
+        follow(census, arguments[0], opposite);
+    } else if (term->op == OP_MULTIPLY) {
+        follow_scaled(census, arguments[0], arguments[1], path);
+        follow_scaled(census, arguments[1], arguments[0], path);
+    } else if (term->op == OP_DIVIDE && term_is_constant(arguments[1])) {
+        follow_scaled(census, arguments[0], arguments[1], path);
+    } else {
+        path.sign = term->op == OP_SELECT ? path.sign : SIGN_UNKNOWN;
+        for (int i = 0; i < term->arity; i++)
+            follow(census, arguments[i], path);
+    }
+}
+
+static void follow(Census *census, const Term *term, Path path) {
+    const int key[] = {term->id, path.order, path.credit, path.sign, path.passes_flux};
+    if (!term->place.is_anchored || !table_add(census->c->arena, &census->seen, key, sizeof key))
+        return;
+    const bool is_across = census->wall >= FIRST_HOLE || term->axis == census->wall / 2;
+    if (term->kind == TERM_OPERATION) {
+        follow_operation(census, term, path);
+    } else if (term->kind == TERM_QUANTITY && quantity_is_stored(term->quantity)) {
+        meet_state(census, term->quantity, path);
+    } else if (term->kind == TERM_QUANTITY) {
+        const int count = path.order ? census->counts[term->quantity->id] : 0;
+        path.credit += count;
+        path.passes_flux |= count && term->quantity->flux_axes;
+        follow(census, term->quantity->definition, path);
+    } else if (term->kind != TERM_SAMPLE) {
+        if (term->kind == TERM_DERIVATIVE && is_across)
+            path.order += term->count;
+        // A shift reads beyond the wall that it points at, as a second difference does.
+        if (term->kind == TERM_SHIFT && is_across && path.order < 2 &&
+            (census->wall >= FIRST_HOLE || (term->count > 0) == census->wall % 2))
+            path.order = 2;
+        follow(census, term->arguments[0], path);
+    }
+}
+
+static void add_shortage(const Census *census, Shortages *shortages, Shortage shortage) {
+    Checker *c = census->c;
+    const char *wall = wall_name(c->arena, c->grid, census->wall);
+    EACH (known, *shortages) {
+        if (known->quantity->family != shortage.quantity->family)
+            continue;
+        if (known->last_wall != census->wall && !*known->whereabouts && !*shortage.whereabouts &&
+            known->found == shortage.found)
+            known->walls = arena_format(c->arena, "%s, %s", known->walls, wall);
+        known->last_wall = census->wall;
+        return;
+    }
+    shortage.walls = wall;
+    shortage.last_wall = census->wall;
+    PUSH(c->arena, *shortages, shortage);
+}
+
+// Two fields that each move with the other's slope carry waves, which a wall has to reflect or let out.
+static void demand_for_waves(Census *census) {
+    EACH (one, census->couplings) {
+        EACH (other, census->couplings) {
+            const bool is_pair = one->target == other->source && one->source == other->target && one < other;
+            Demand *demand = &census->demands[one->target->id];
+            if (is_pair && !census->counts[one->source->id] && !demand->needed &&
+                !census->demands[one->source->id].needed) {
+                demand->needed = 1;
+                demand->span = one->span;
+            }
+        }
+    }
+}
+
+static void report_surplus(const Census *census, const Quantity *quantity, int allowed) {
+    Checker *c = census->c;
+    Span span = quantity->span;
+    EACH (condition, quantity->conditions)
+        if ((*condition)->wall == census->wall)
+            span = (*condition)->span;
+    if (allowed)
+        error_at(c, span,
+                 "'%s' has %d conditions on this wall, but its equation has room for only %d; remove one",
+                 quantity->name, census->counts[quantity->id], allowed);
+    else
+        error_at(c, span,
+                 "the flux of '%s' is fixed on this wall too, and its equation has room for only one of the "
+                 "two; remove one",
+                 quantity->name);
+}
+
+void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages) {
+    Census census = {.c = c,
+                     .wall = wall,
+                     .counts = counts,
+                     .demands = NEW_ARRAY(c->arena, Demand, c->model->quantities.count)};
+    EACH (update, c->updates) {
+        census.update = update;
+        census.seen = (Table){0};
+        follow(&census, update->value, (Path){.sign = SIGN_POSITIVE});
+    }
+    demand_for_waves(&census);
+    EACH (quantity, c->model->quantities) {
+        const Demand demand = census.demands[(*quantity)->id];
+        const int count = counts[(*quantity)->id];
+        // One condition may serve sampling even where a let's have taken its place in the equation.
+        const int allowed = demand.allowed > 0 ? demand.allowed : demand.is_read_directly;
+        if (count < demand.needed)
+            add_shortage(
+                &census, shortages,
+                (Shortage){demand.span, *quantity, demand.needed, count, .whereabouts = whereabouts});
+        else if (demand.is_differentiated && count > allowed)
+            report_surplus(&census, *quantity, allowed);
+    }
+}
+
+void report_shortage(Checker *c, const Shortage *shortage) {
+    const char *name = shortage->quantity->name;
+    const char *walls = shortage->walls;
+    if (shortage->needed == 1)
+        error_at(
+            c, shortage->span,
+            "'%s' has no boundary condition on %s%s; add one, such as 'on %s: %s = 0' or 'on %s: dn(%s) = 0'",
+            name, walls, shortage->whereabouts, walls, name, walls, name);
+    else
+        error_at(c, shortage->span,
+                 "'%s' needs %d boundary conditions on %s%s, and has %d; give them in one block, such as 'on "
+                 "%s { %s = 0; dn(%s) = 0 }'",
+                 name, shortage->needed, walls, shortage->whereabouts, shortage->found, walls, name, name);
+}

@@ -1,0 +1,237 @@
+// Expressions other than calls and arithmetic.
+#include <math.h>
+#include <string.h>
+
+#include "compiler/model/builtins.h"
+
+// Limits that keep the compiler's stack and memory safe, far above what a model needs.
+enum {
+    MAX_NESTING = 2500,
+    MAX_TERM_DEPTH = 3000,
+    MAX_TERMS = 2000000,
+    MAX_ELEMENTS = 10000,
+    LARGEST_BOUND = 1000000000
+};
+
+static Value check_unary(Checker *c, const Expr *expr) {
+    const Value operand = need_numbers(c, check_expr(c, expr->left), expr->left->span, "an operand");
+    if (failed(operand))
+        return FAILED;
+    if (expr->op == OPERATOR_NOT && !need_scalar(c, operand, expr->left->span, "what 'not' applies to"))
+        return FAILED;
+    return map_unary(c, expr->op == OPERATOR_NOT ? OP_NOT : OP_NEGATE, operand);
+}
+
+static Value check_binary(Checker *c, const Expr *expr) {
+    const Value left = check_expr(c, expr->left);
+    const Value right = check_expr(c, expr->right);
+    return arithmetic(c, expr->op, left, right, expr->span);
+}
+
+// A literal condition leaves the other branch unchecked, so a def can treat its arguments case by case.
+static Value check_if(Checker *c, const Expr *expr) {
+    const Term *condition =
+        need_scalar(c, check_expr(c, expr->condition), expr->condition->span, "a condition");
+    const bool is_literal = condition && condition->kind == TERM_NUMBER;
+    if (is_literal && c->at.locals)
+        return check_expr(c, condition->value != 0 ? expr->left : expr->right);
+    const Value then = check_expr(c, expr->left);
+    const Value otherwise = check_expr(c, expr->right);
+    return condition ? choose(c, condition, then, otherwise, expr->span) : FAILED;
+}
+
+static Value check_list(Checker *c, const Expr *expr) {
+    ValueList parts = {0};
+    EACH (item, expr->items)
+        PUSH(c->arena, parts, check_expr(c, *item));
+    return stack(c, parts, expr->span);
+}
+
+// ---- Components ----
+
+// An index that is known only during the run; NaN if it names no component.
+static Value computed_row(Checker *c, Value whole, const Term *index, Span span) {
+    Value result = new_value(c, row_of(whole, 0).shape);
+    for (int i = 0; i < size_of(result); i++)
+        result.terms[i] = term_number(c->terms, NAN);
+    for (int row = 0; row < whole.shape.rows; row++)
+        result = choose(c, term_binary(c->terms, OP_EQUAL, index, term_number(c->terms, row)),
+                        row_of(whole, row), result, span);
+    return result;
+}
+
+static Value take_row(Checker *c, Value whole, const Expr *index_expr) {
+    const Value index = check_expr(c, index_expr);
+    const Term *term = need_scalar(c, index, index_expr->span, "an index");
+    if (!term || failed(whole))
+        return FAILED;
+    if (!whole.shape.rank)
+        return error_at(c, index_expr->span, "a number has no components to index");
+    if (term->kind == TERM_COORDINATE) {
+        if (whole.shape.rows == c->grid->axis_count)
+            return row_of(whole, term->axis);
+        return error_at(c, index_expr->span,
+                        "an axis picks a component only from a vector of %d, but this is %s",
+                        c->grid->axis_count, describe(c, whole));
+    }
+    if (!term_is_constant(term))
+        return computed_row(c, whole, term, index_expr->span);
+    int row = 0;
+    return need_whole(c, index, index_expr->span, "this index", 0, whole.shape.rows - 1, &row)
+               ? row_of(whole, row)
+               : FAILED;
+}
+
+static Value check_index(Checker *c, const Expr *expr) {
+    Value value = need_numbers(c, check_expr(c, expr->left), expr->left->span, "what is indexed");
+    EACH (item, expr->items)
+        value = take_row(c, value, *item);
+    return value;
+}
+
+static int component_named(const Checker *c, Value vector, const char *name) {
+    if (vector.shape.rows == c->grid->axis_count)
+        return axis_named(c, name);
+    return find_word(name, (const char *[]){"x", "y", "z", NULL});
+}
+
+static Value check_member(Checker *c, const Expr *expr) {
+    const Value whole = need_numbers(c, check_expr(c, expr->left), expr->left->span, "what has components");
+    if (failed(whole))
+        return FAILED;
+    const int end = find_word(expr->name.text, (const char *[]){"min", "max", NULL});
+    if (end >= 0 && !whole.shape.rank && whole.terms[0]->kind == TERM_COORDINATE) {
+        const Axis *axis = &c->grid->axes[whole.terms[0]->axis];
+        return scalar(c, end ? axis->max : axis->min);
+    }
+    if (end >= 0)
+        return error_at(c, expr->name.span, "only an axis has '.%s'; for anything else write %s(...)",
+                        expr->name.text, expr->name.text);
+    const int index = whole.shape.rank == 1 ? component_named(c, whole, expr->name.text) : COURANT_NONE;
+    if (index < 0 || index >= whole.shape.rows)
+        return error_at(c, expr->name.span, "this is %s, which has no component '%s'", describe(c, whole),
+                        expr->name.text);
+    return row_of(whole, index);
+}
+
+// ---- Comprehensions ----
+
+Value check_domain(Checker *c, const Expr *domain) {
+    if (domain->kind != EXPR_RANGE) {
+        const Value list = need_numbers(c, check_expr(c, domain), domain->span, "what 'for' runs over");
+        if (failed(list) || list.shape.rank)
+            return list;
+        return error_at(c, domain->span,
+                        "'for' runs over a range such as 0..3, over 'axes', or over a vector");
+    }
+    int first = 0;
+    int last = 0;
+    if (!need_whole(c, check_expr(c, domain->left), domain->left->span, "the start of this range",
+                    -LARGEST_BOUND, LARGEST_BOUND, &first) ||
+        !need_whole(c, check_expr(c, domain->right), domain->right->span, "the end of this range",
+                    -LARGEST_BOUND, LARGEST_BOUND, &last))
+        return FAILED;
+    if (last - first >= MAX_ELEMENTS)
+        return error_at(
+            c, domain->span,
+            "a comprehension is written out in full, so it takes at most %d values; use a 'for' statement",
+            MAX_ELEMENTS);
+    const Value list = new_value(c, vector_shape(last < first ? 0 : last - first + 1));
+    for (int i = 0; i < size_of(list); i++)
+        list.terms[i] = term_number(c->terms, first + i);
+    return list;
+}
+
+static void generate(Checker *c, const Expr *expr, int level, const Term *condition, Elements *elements);
+
+static void generate_if(Checker *c, const Expr *expr, int level, const Term *condition, Elements *elements) {
+    const Expr *filter = expr->generators.items[level].filter;
+    const Term *passes = filter ? need_scalar(c, check_expr(c, filter), filter->span, "a condition")
+                                : term_number(c->terms, 1);
+    if (!passes)
+        elements->has_failed = true;
+    else if (!term_is_constant(passes))
+        generate(c, expr, level + 1, condition ? term_binary(c->terms, OP_AND, condition, passes) : passes,
+                 elements);
+    else if (passes->value != 0)
+        generate(c, expr, level + 1, condition, elements);
+}
+
+static void generate(Checker *c, const Expr *expr, int level, const Term *condition, Elements *elements) {
+    if (level == expr->generators.count) {
+        const Value value = need_numbers(c, check_expr(c, expr->left), expr->left->span, "an element");
+        elements->has_failed |= failed(value);
+        PUSH(c->arena, elements->values, value);
+        PUSH(c->arena, elements->conditions, condition);
+        return;
+    }
+    const Generator *generator = &expr->generators.items[level];
+    const Value domain = check_domain(c, generator->domain);
+    elements->has_failed |= failed(domain);
+    const Binding *outer = c->at.locals;
+    for (int i = 0; i < domain.shape.rows && !elements->has_failed; i++) {
+        bind_local(c, generator->name.text, row_of(domain, i));
+        generate_if(c, expr, level, condition, elements);
+        c->at.locals = outer;
+    }
+}
+
+Elements check_comprehension(Checker *c, const Expr *expr) {
+    Elements elements = {0};
+    generate(c, expr, 0, NULL, &elements);
+    return elements;
+}
+
+static Value check_list_comprehension(Checker *c, const Expr *expr) {
+    const Elements elements = check_comprehension(c, expr);
+    if (elements.has_failed)
+        return FAILED;
+    EACH (condition, elements.conditions)
+        if (*condition)
+            return error_at(c, expr->span,
+                            "a vector's length is fixed, so this 'where' may use only numbers and params");
+    return stack(c, elements.values, expr->span);
+}
+
+// ---- Any expression ----
+
+static Value dispatch(Checker *c, const Expr *expr) {
+    switch (expr->kind) {
+    case EXPR_NUMBER: return scalar(c, term_number(c->terms, expr->number));
+    case EXPR_STRING: return check_string(c, expr);
+    case EXPR_NAME: return check_name(c, expr->name);
+    case EXPR_UNARY: return check_unary(c, expr);
+    case EXPR_BINARY: return check_binary(c, expr);
+    case EXPR_IF: return check_if(c, expr);
+    case EXPR_CALL: return check_call(c, expr);
+    case EXPR_INDEX: return check_index(c, expr);
+    case EXPR_MEMBER: return check_member(c, expr);
+    case EXPR_LIST: return check_list(c, expr);
+    case EXPR_COMPREHENSION: return check_list_comprehension(c, expr);
+    default: return error_at(c, expr->span, "a range is not a value; it belongs after 'in' or 'range ='");
+    }
+}
+
+static Value exhausted(Checker *c, Span span, const char *what, int limit) {
+    c->is_exhausted = true;
+    return error_at(c, span, "with its lets and defs written out, this %s %d operations", what, limit);
+}
+
+Value check_expr(Checker *c, const Expr *expr) {
+    if (c->is_exhausted)
+        return FAILED;
+    if (c->terms->count > MAX_TERMS)
+        return exhausted(c, expr->span, "model has more than", MAX_TERMS);
+    if (c->depth >= MAX_NESTING)
+        return exhausted(c, expr->span, "nests deeper than", MAX_NESTING);
+    const Span outer = c->terms->span;
+    c->terms->span = expr->span.source->is_library ? c->at.call_site : expr->span;
+    c->depth++;
+    const Value value = dispatch(c, expr);
+    c->depth--;
+    c->terms->span = outer;
+    for (int i = 0; i < size_of(value); i++)
+        if (value.terms[i]->depth > MAX_TERM_DEPTH)
+            return exhausted(c, expr->span, "nests deeper than", MAX_TERM_DEPTH);
+    return value;
+}

@@ -1,0 +1,36 @@
+// Time integrators, and what follows from their coefficients.
+#pragma once
+
+#include <stdbool.h>
+
+#include "compiler/base/arena.h"
+
+enum { MAX_STAGES = 32, HIGHEST_CHECKED_ORDER = 8 };
+
+typedef enum MethodKind { METHOD_RUNGE_KUTTA, METHOD_SYMPLECTIC, METHOD_GSL } MethodKind;
+
+typedef struct Method {
+    const char *name;
+    MethodKind kind;
+    int stages;
+    const double *a;         // Butcher's matrix, by rows
+    const double *b, *b_hat; // b_hat may be null
+    const double *kick, *drift;
+    int order, error_order;
+} Method;
+
+// The first order condition that a method misses.
+typedef struct OrderCheck {
+    int order; // that it reaches, at most HIGHEST_CHECKED_ORDER
+    double found, wanted;
+} OrderCheck;
+
+// `weights` is b or b_hat, and null for a symplectic method.
+OrderCheck method_check_order(Arena *arena, const Method *method, const double *weights);
+
+// The fraction of a step at which a Runge-Kutta stage is taken.
+double method_stage_time(const Method *method, int stage);
+
+// See CourantMethod for these two. The polynomial has stages + 1 coefficients.
+const double *method_amplification(Arena *arena, const Method *method);
+double method_oscillation_limit(const Method *method);

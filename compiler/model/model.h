@@ -1,0 +1,241 @@
+// A checked model: what it means, with no numerics in it.
+#pragma once
+
+#include "compiler/base/table.h"
+#include "compiler/model/method.h"
+#include "compiler/model/term.h"
+#include "compiler/syntax/tree.h"
+
+// ---- The grid ----
+
+typedef enum Geometry {
+    GEOMETRY_CARTESIAN,
+    GEOMETRY_POLAR,
+    GEOMETRY_CYLINDRICAL,
+    GEOMETRY_SPHERICAL
+} Geometry;
+
+typedef struct Axis {
+    const char *name;
+    Span span;
+    const Term *coordinate;
+    const Term *low, *high, *cells; // as written
+    const Term *map;                // of the argument slot; null if the cells are even
+    const Term *min, *max, *spacing;
+    bool periodic;
+    bool is_pole[2]; // an end where the geometry closes on itself, like r = 0: no wall
+
+    // A step along the axis is `scale` long. The volume element is a product with one `density` for each
+    // axis, whose antiderivative is `cumulative`; that is null where the density is 1.
+    const Term *scale, *density, *cumulative;
+} Axis;
+
+// An excluded region.
+typedef struct Hole {
+    const char *name;
+    Span span;
+    const Term *covers;
+} Hole;
+
+// Walls are numbered: the low and the high end of each axis, then the excluded regions.
+enum { FIRST_HOLE = 2 * COURANT_MAX_AXES };
+
+typedef struct Grid {
+    Span span;
+    Geometry geometry;
+    int axis_count;
+    Axis axes[COURANT_MAX_AXES];
+    int angle_axis;     // the one that turns about the poles, or COURANT_NONE
+    double hidden_size; // what the directions without an axis add to a volume: 2π, 4π or 1
+    // [j][k]: how fast the scale of direction j grows, in proportion, for each unit of length along k.
+    // Directions without an axis come last.
+    const Term *spread[COURANT_MAX_AXES][COURANT_MAX_AXES];
+    LIST(Hole) holes;
+} Grid;
+
+// ---- Quantities and their conditions ----
+
+// `residual` is 0 on the wall. `order` is that of its highest normal derivative of the quantity.
+typedef struct Constraint {
+    const Term *residual;
+    int order;
+} Constraint;
+
+enum { MOST_CONSTRAINTS = 4 };
+
+// What one `on` says about one quantity on one wall.
+typedef struct Condition {
+    Span span;
+    int wall;
+    const Term *where; // with what later conditions replace taken out; null for the whole wall
+    LIST(Constraint) constraints;
+} Condition;
+
+typedef enum QuantityKind {
+    QUANTITY_STATE, // of a field or a var; `definition` is its first value
+    QUANTITY_LOCAL, // a block's field, var or counter, or its `let` of a plain number
+    QUANTITY_PARAM,
+    QUANTITY_LET,    // stands for `definition`, and has points of its own only if it has conditions
+    QUANTITY_FROZEN, // a block's `let`: `definition` as it was when that statement ran
+} QuantityKind;
+
+// One component of something that has a name.
+struct Quantity {
+    int id;
+    QuantityKind kind;
+    const char *name;
+    Span declared;
+    Span span; // of its equation, or else of its declaration
+    Place place;
+    const Term *definition;
+    int family;    // shared by the components of one name
+    int component; // its index in a vector as long as the grid has axes, or else COURANT_NONE
+
+    const Term *rate;   // its time derivative, if an equation gives it
+    Quantity *velocity; // the state dt(this), under a second-order equation
+    bool is_velocity;
+    bool is_coefficient;  // a field without an equation
+    bool is_assigned;     // by some statement
+    bool is_stepped;      // by a `step` block
+    bool allows_infinity; // the model writes `inf` into it on purpose
+    bool is_unwatched;    // a let, which may hold NaN where nothing uses it
+    LIST(Condition *) conditions;
+    CourantStagger flux_axes; // of a let with conditions: the axis along which an equation differentiates it
+};
+typedef LIST(Quantity *) QuantityList;
+
+static inline bool quantity_is_stored(const Quantity *quantity) {
+    return quantity->kind == QUANTITY_STATE || quantity->kind == QUANTITY_LOCAL;
+}
+
+// ---- Statements ----
+
+// `literal`, then `number` unless that is null. The format is as in CourantPiece.
+typedef struct TextPiece {
+    const char *literal, *flags;
+    const Term *number;
+    char conversion;
+} TextPiece;
+typedef LIST(TextPiece) Text;
+
+typedef struct Assignment {
+    Quantity *target;
+    const Term *value;
+} Assignment;
+typedef LIST(Assignment) AssignmentList;
+
+// One comparison of an `expect`; or, with no operator, the truth value `left`.
+typedef struct Claim {
+    Span span;
+    const char *label;
+    Operator op;
+    const Term *left, *right, *tolerance;
+} Claim;
+
+typedef struct OutputItem {
+    const char *name;
+    const Term *value;
+} OutputItem;
+
+typedef struct Output {
+    Text path;
+    LIST(OutputItem) items;
+    bool is_picture, bare;
+    const char *colour_map;
+    const Term *low, *high; // a picture's range, or null
+} Output;
+
+typedef enum ActionKind {
+    ACTION_ASSIGN, // assignments, all at once
+    ACTION_IF,     // if condition, body, or else otherwise
+    ACTION_WHILE,  // while condition, body
+    ACTION_STOP,
+    ACTION_PRINT,  // text
+    ACTION_REFUSE, // ends the run with text
+    ACTION_EXPECT, // claims
+    ACTION_OUTPUT, // output
+} ActionKind;
+
+typedef struct Action Action;
+typedef LIST(Action *) ActionList;
+
+struct Action {
+    ActionKind kind;
+    Span span;
+    int counter; // of its draws, to be advanced each time it runs; 0 if it has none
+    AssignmentList assignments;
+    const Term *condition;
+    ActionList body, otherwise;
+    Text text;
+    LIST(Claim) claims;
+    Output output;
+};
+
+typedef struct Trigger {
+    CourantTriggerKind kind;
+    Span span;
+    const Term *value; // the time, the period or the condition
+    ActionList body;
+    bool changes_state;
+} Trigger;
+
+// ---- The whole ----
+
+typedef struct Schedule {
+    Span span;
+    CourantStepping stepping;
+    const Method *method; // null without equations
+    const Method *kicker; // under a symplectic method, what integrates each kick
+    bool was_chosen, until_steady;
+    const Term *start, *end, *step, *tolerance, *absolute, *max_step; // the last four may be null
+} Schedule;
+
+typedef struct Model {
+    const Source *source;
+    Terms terms;
+    int order;
+    bool single_precision;
+    uint64_t seed;
+    Grid grid;
+    QuantityList quantities; // by id; each comes after those that its definition names
+    QuantityList unknowns;   // the states that have a rate
+    int counter_count;
+    ActionList step;
+    LIST(Trigger) triggers;
+    Schedule schedule;
+} Model;
+
+// ---- Questions about a model (model.c) ----
+
+bool grid_has_wall(const Grid *grid, int wall);
+const char *wall_name(Arena *arena, const Grid *grid, int wall);
+
+// A cell's volume, or with an axis, the area of its face across that axis.
+const Term *grid_measure(Terms *terms, const Grid *grid, int across_axis);
+
+// Looks through the lets that are only names for an expression.
+const Term *term_unwrap(const Term *term);
+
+// Calls `visit` once on each term under `term`, through lets, parts first. `seen` may serve several walks.
+void term_walk(Arena *arena, Table *seen, const Term *term, void (*visit)(void *context, const Term *term),
+               void *context);
+
+// The same for all that the rates are made of: their own terms, and those of every condition.
+void model_walk_equations(const Model *model, void (*visit)(void *context, const Term *term), void *context);
+
+// Whether the term is a formula in position and params, which term_value_at can work out.
+bool term_is_formula(const Term *term);
+
+// An axis map's argument is taken from point[0].
+double term_value_at(const Term *term, const double point[COURANT_MAX_AXES]);
+
+// The coordinate that lies `cells` cells from the axis's low end.
+double axis_coordinate(const Axis *axis, double cells);
+
+// ---- Properties of the equations (properties.c) ----
+
+bool model_has_noise(const Model *model);
+bool model_kicks_itself(const Model *model); // a rate reads a velocity, or a first-order unknown
+bool model_is_smooth(const Model *model);
+bool model_has_constant_jacobian(const Model *model);
+bool term_is_affine_in_noise(Arena *arena, const Term *term);

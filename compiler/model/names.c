@@ -1,0 +1,185 @@
+// What a bare name means.
+#include <math.h>
+#include <string.h>
+
+#include "compiler/model/builtins.h"
+
+static const char *const constant_names[] = {"pi",       "inf",  "t",      "dt", "steps",
+                                             "position", "axes", "normal", NULL};
+enum { NAME_PI, NAME_INF, NAME_T, NAME_DT, NAME_STEPS, NAME_POSITION, NAME_AXES, NAME_NORMAL };
+
+// What other languages call things.
+static const char *const foreign_names[][2] = {
+    {"ln", "log"},         {"laplace", "laplacian"}, {"lap", "laplacian"}, {"gradient", "grad"},
+    {"divergence", "div"}, {"arctan", "atan"},       {"arcsin", "asin"},   {"arccos", "acos"},
+    {"rand", "random"},    {"randn", "gaussian"},    {"fabs", "abs"},      {"π", "pi"},
+    {"time", "t"},         {"e", "exp(1)"},          {"pow", "a^b"},       {"mod", "a % b"},
+    {"true", "1"},         {"false", "0"},
+};
+
+const Binding *local_binding(const Checker *c, const char *name) {
+    const Binding *binding = c->at.locals;
+    while (binding && strcmp(binding->name, name) != 0)
+        binding = binding->outer;
+    return binding;
+}
+
+void bind_local(Checker *c, const char *name, Value value) {
+    c->at.locals = arena_copy(c->arena, &(Binding){name, value, c->at.locals}, sizeof(Binding));
+}
+
+Symbol *visible_symbol(const Checker *c, const char *name) {
+    Symbol *symbol = own_symbol(c->at.module, name);
+    return symbol ? symbol : imported_symbol(c, c->at.module, name);
+}
+
+int axis_named(const Checker *c, const char *name) {
+    for (int axis = 0; axis < c->grid->axis_count; axis++)
+        if (strcmp(c->grid->axes[axis].name, name) == 0)
+            return axis;
+    return COURANT_NONE;
+}
+
+Context enter_top_level(Checker *c, Module *module, const char *draw_label) {
+    const Context outer = c->at;
+    c->at = (Context){.module = module, .wall = NO_WALL, .draw_label = draw_label};
+    return outer;
+}
+
+bool is_keyword(Checker *c, const Expr *expr, const char *word) {
+    if (expr->kind != EXPR_NAME || strcmp(expr->name.text, word) != 0)
+        return false;
+    const Symbol *rival = visible_symbol(c, word);
+    if (rival || local_binding(c, word))
+        error_at(c, expr->span,
+                 "'%s' has a meaning of its own here, but is also a name in this model; rename that", word);
+    return true;
+}
+
+// A name may seem unknown only because the statement that declares it was refused.
+static bool may_be_lost(const Checker *c, const char *name) {
+    EACH (lost, c->at.module->tree->lost_names)
+        if (strcmp(lost->text, name) == 0 || (name[0] == 'd' && !c->grid_statement))
+            return true;
+    return c->at.module->lost_import || (c->grid_failed && !c->grid->axis_count);
+}
+
+static void offer_module(Speller *speller, const Module *module) {
+    EACH (symbol, module->symbols)
+        if ((*symbol)->name.text[0] != '_')
+            speller_offer(speller, (*symbol)->name.text);
+}
+
+static const char *nearest_name(const Checker *c, const char *name) {
+    for (int i = 0; i < COUNT_OF(foreign_names); i++)
+        if (strcmp(foreign_names[i][0], name) == 0)
+            return foreign_names[i][1];
+    Speller speller = {.wrong = name};
+    for (const Binding *binding = c->at.locals; binding; binding = binding->outer)
+        speller_offer(&speller, binding->name);
+    offer_module(&speller, c->at.module);
+    EACH (module, c->at.module->imports)
+        offer_module(&speller, *module);
+    EACH (module, c->prelude)
+        offer_module(&speller, *module);
+    for (int axis = 0; axis < c->grid->axis_count; axis++)
+        speller_offer(&speller, c->grid->axes[axis].name);
+    for (int i = 0; constant_names[i]; i++)
+        speller_offer(&speller, constant_names[i]);
+    offer_builtins(&speller);
+    return speller.best;
+}
+
+// u_t and u_xx, as a textbook writes them.
+static const char *subscript_mend(const Checker *c, const char *name) {
+    const char *mark = strrchr(name, '_');
+    if (!mark || mark == name)
+        return NULL;
+    const char *base = arena_text(c->arena, name, (size_t)(mark - name));
+    const char *derivative = arena_format(c->arena, "d%s", mark + 1);
+    return visible_symbol(c, base) && is_builtin(c, derivative)
+               ? arena_format(c->arena, "%s(%s)", derivative, base)
+               : NULL;
+}
+
+Value unknown_name(Checker *c, Name name, bool is_called) {
+    if (may_be_lost(c, name.text))
+        return FAILED;
+    const char *axis = name.text + (name.text[0] == 'd');
+    if (*axis && strspn(axis, "xyz") == strlen(axis) && (axis != name.text || !axis[1]))
+        return error_at(c, name.span, "unknown name '%s': %s", name.text,
+                        c->grid->axis_count
+                            ? "the grid has no such axis"
+                            : "the model has no grid; declare one, as in grid x in 0..1 cells 100");
+    const char *mend = subscript_mend(c, name.text);
+    if (!mend)
+        mend = nearest_name(c, name.text);
+    if (mend)
+        return error_at(c, name.span, "unknown name '%s'; did you mean '%s'?", name.text, mend);
+    return error_at(c, name.span, "unknown name '%s'; declare it with %s", name.text,
+                    is_called ? "def" : "param, let, var or field");
+}
+
+static Value position_vector(Checker *c, Name name) {
+    if (!need_grid(c, name.span, arena_format(c->arena, "'%s'", name.text)))
+        return FAILED;
+    const Value position = new_value(c, vector_shape(c->grid->axis_count));
+    for (int axis = 0; axis < c->grid->axis_count; axis++)
+        position.terms[axis] = c->grid->axes[axis].coordinate;
+    return position;
+}
+
+static Value slot_value(Checker *c, int slot) {
+    return scalar(c, term_make(c->terms, (Term){.kind = TERM_SLOT, .slot = slot}));
+}
+
+static Value constant_value(Checker *c, Name name, int which) {
+    switch (which) {
+    case NAME_PI: return scalar(c, term_number(c->terms, M_PI));
+    case NAME_INF: return scalar(c, term_number(c->terms, INFINITY));
+    case NAME_T: return slot_value(c, COURANT_SLOT_TIME);
+    case NAME_DT: return slot_value(c, COURANT_SLOT_STEP);
+    case NAME_STEPS: return slot_value(c, COURANT_SLOT_STEPS);
+    case NAME_NORMAL:
+        if (c->at.wall == NO_WALL)
+            return error_at(
+                c, name.span,
+                "'normal' has a meaning only on a wall: in a condition, or in a reduction with 'over'");
+        return outward_normal(c);
+    default: return position_vector(c, name);
+    }
+}
+
+static Value builtin_name(Checker *c, Name name) {
+    const int constant = find_word(name.text, constant_names);
+    if (constant >= 0)
+        return constant_value(c, name, constant);
+    const int axis = axis_named(c, name.text);
+    const int spaced = name.text[0] == 'd' ? axis_named(c, name.text + 1) : COURANT_NONE;
+    if (axis >= 0 || spaced >= 0) {
+        if (!need_grid(c, name.span, "an axis"))
+            return FAILED;
+        return scalar(c, axis >= 0 ? c->grid->axes[axis].coordinate : c->grid->axes[spaced].spacing);
+    }
+    if (strcmp(name.text, "identity") == 0 && c->grid->axis_count)
+        return identity_matrix(c, c->grid->axis_count);
+    if (is_builtin(c, name.text))
+        return error_at(c, name.span,
+                        "'%s' is a function; call it, as in %s(...), or declare a value of that name",
+                        name.text, name.text);
+    return unknown_name(c, name, false);
+}
+
+Value check_name(Checker *c, Name name) {
+    const Binding *local = local_binding(c, name.text);
+    if (local)
+        return local->value;
+    Symbol *symbol =
+        axis_named(c, name.text) >= 0 ? own_symbol(c->at.module, name.text) : visible_symbol(c, name.text);
+    if (!symbol)
+        return builtin_name(c, name);
+    if (c->at.wall != NO_WALL && strcmp(name.text, "normal") == 0)
+        return error_at(c, name.span,
+                        "'normal' is both the wall's normal here and a name in this model; rename that");
+    return resolve_symbol(c, symbol, name.span);
+}

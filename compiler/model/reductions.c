@@ -1,0 +1,184 @@
+// sum, product, min, max, mean and integral: of a comprehension, of several values, or over the grid.
+#include <math.h>
+
+#include "compiler/model/builtins.h"
+
+static const struct {
+    Operation op;
+    double identity;
+    CourantReduce reduce;
+} reducers[] = {
+    [REDUCER_SUM] = {OP_ADD, 0, COURANT_REDUCE_SUM},
+    [REDUCER_PRODUCT] = {OP_MULTIPLY, 1, COURANT_REDUCE_SUM},
+    [REDUCER_MIN] = {OP_MIN, INFINITY, COURANT_REDUCE_MIN},
+    [REDUCER_MAX] = {OP_MAX, -INFINITY, COURANT_REDUCE_MAX},
+    [REDUCER_MEAN] = {OP_ADD, 0, COURANT_REDUCE_SUM},
+    [REDUCER_INTEGRAL] = {OP_ADD, 0, COURANT_REDUCE_SUM},
+};
+
+// Pairwise, which keeps both the rounding error and the tree shallow.
+static const Term *combine(Checker *c, Reducer reducer, const Term *const *terms, int count) {
+    if (count <= 1)
+        return count ? terms[0] : term_number(c->terms, reducers[reducer].identity);
+    const int half = (count + 1) / 2;
+    const Term *first = combine(c, reducer, terms, half);
+    return term_binary(c->terms, reducers[reducer].op, first,
+                       combine(c, reducer, terms + half, count - half));
+}
+
+// ---- Of a comprehension ----
+
+static const Term *reduce_component(Checker *c, Reducer reducer, const Elements *elements, int index) {
+    TermList terms = {0};
+    TermList weights = {0};
+    for (int k = 0; k < elements->values.count; k++) {
+        const Term *condition = elements->conditions.items[k];
+        const Term *term = elements->values.items[k].terms[index];
+        const Term *one = term_number(c->terms, 1);
+        PUSH(c->arena, terms,
+             condition ? term_select(c->terms, condition, term, combine(c, reducer, NULL, 0)) : term);
+        PUSH(c->arena, weights,
+             condition ? term_select(c->terms, condition, one, term_number(c->terms, 0)) : one);
+    }
+    const Term *total = combine(c, reducer, terms.items, terms.count);
+    return reducer == REDUCER_MEAN
+               ? term_binary(c->terms, OP_DIVIDE, total, combine(c, reducer, weights.items, weights.count))
+               : total;
+}
+
+static Value reduce_comprehension(Checker *c, Reducer reducer, const Expr *expr) {
+    const Elements elements = check_comprehension(c, expr);
+    if (elements.has_failed)
+        return FAILED;
+    if (!elements.values.count && reducer > REDUCER_PRODUCT)
+        return error_at(c, expr->span, "this has no elements");
+    const Value first =
+        elements.values.count ? elements.values.items[0] : scalar(c, term_number(c->terms, 0));
+    EACH (value, elements.values)
+        if (!same_shape(first, *value))
+            return error_at(c, expr->span, "the elements must have one shape, but here are %s and %s",
+                            describe(c, first), describe(c, *value));
+    if (reducer == REDUCER_PRODUCT && first.shape.rank)
+        return error_at(c, expr->span, "'product' takes numbers, not %s", describe(c, first));
+    const Value result = new_value(c, first.shape);
+    for (int i = 0; i < size_of(result); i++)
+        result.terms[i] = reduce_component(c, reducer, &elements, i);
+    return result;
+}
+
+static Value extreme_of_arguments(Checker *c, Reducer reducer, const Expr *call) {
+    Value result = FAILED;
+    EACH (argument, call->arguments) {
+        if (argument->name.text)
+            return error_at(c, argument->name.span, "'%s' of several values takes no named argument",
+                            call->name.text);
+        const Value value =
+            need_numbers(c, check_expr(c, argument->value), argument->value->span, "this argument");
+        result = argument == call->arguments.items
+                     ? value
+                     : apply_function(c, reducers[reducer].op, result, value, call->span);
+    }
+    return result;
+}
+
+// ---- Over the grid or its walls ----
+
+static const Term *reduce_points(Checker *c, Reducer reducer, const Term *term, CourantStagger stagger,
+                                 int wall) {
+    const bool is_integral = reducer >= REDUCER_MEAN;
+    // An excluded region's boundary is measured as it is traced.
+    if (is_integral && wall < FIRST_HOLE)
+        term = term_times(c->terms,
+                          grid_measure(c->terms, c->grid, wall == NO_WALL ? COURANT_NONE : wall / 2), term);
+    return term_make(c->terms, (Term){.kind = TERM_REDUCE,
+                                      .reduce = reducers[reducer].reduce,
+                                      .is_quadrature = is_integral,
+                                      .stagger = stagger,
+                                      .wall = wall,
+                                      .arity = 1,
+                                      .arguments = {term}});
+}
+
+static const Term *size_of_domain(Checker *c, CourantStagger stagger, int wall) {
+    const Grid *grid = c->grid;
+    const Term *size = term_number(c->terms, 1);
+    bool is_plain = wall == NO_WALL && grid->geometry == GEOMETRY_CARTESIAN && !grid->holes.count;
+    for (int axis = 0; axis < grid->axis_count; axis++)
+        is_plain &= !grid->axes[axis].map;
+    if (!is_plain)
+        return reduce_points(c, REDUCER_INTEGRAL, size, stagger, wall);
+    for (int axis = 0; axis < grid->axis_count; axis++)
+        size = term_times(c->terms, size, term_minus(c->terms, grid->axes[axis].max, grid->axes[axis].min));
+    return size;
+}
+
+static const Term *reduce_regions(Checker *c, Reducer reducer, WallList walls, ValueList values, int index) {
+    TermList parts = {0};
+    TermList sizes = {0};
+    for (int k = 0; k < walls.count; k++) {
+        const Term *term = values.items[k].terms[index];
+        PUSH(c->arena, parts, reduce_points(c, reducer, term, term->place.stagger, walls.items[k]));
+        PUSH(c->arena, sizes, size_of_domain(c, term->place.stagger, walls.items[k]));
+    }
+    const Term *total = combine(c, reducer, parts.items, parts.count);
+    return reducer == REDUCER_MEAN
+               ? term_binary(c->terms, OP_DIVIDE, total, combine(c, reducer, sizes.items, sizes.count))
+               : total;
+}
+
+// `dn` and `normal` differ from wall to wall, so the argument is checked once for each.
+static bool check_on_each(Checker *c, const Expr *expr, WallList walls, ValueList *values) {
+    const int outer = c->at.wall;
+    bool all_fine = true;
+    for (int k = 0; k < walls.count && all_fine; k++) {
+        c->at.wall = walls.items[k];
+        PUSH(c->arena, *values, need_numbers(c, check_expr(c, expr), expr->span, "what is reduced"));
+        all_fine = !failed(values->items[k]);
+    }
+    c->at.wall = outer;
+    return all_fine;
+}
+
+static Value reduce_over_grid(Checker *c, Reducer reducer, const Expr *call, const Expr *of,
+                              const Expr *over) {
+    WallList walls = {0};
+    ValueList values = {0};
+    if (!over)
+        PUSH(c->arena, walls, NO_WALL);
+    if ((over && !check_walls(c, over, &walls)) || !check_on_each(c, of, walls, &values))
+        return FAILED;
+    const Value first = values.items[0];
+    const bool is_placeless = !over && !place_of(first).is_placed && !(traits_of(first) & HAS_DRAW);
+    if (is_placeless && first.shape.rank && reducer != REDUCER_INTEGRAL)
+        return error_at(
+            c, call->span,
+            "'%s' runs over the grid's points, and this has none; for its components write %s(c for c in %s)",
+            call->name.text, call->name.text, span_text(c->arena, of->span));
+    if (!need_grid(c, call->span, arena_format(c->arena, "'%s' of one value", call->name.text)))
+        return FAILED;
+    const Value result = new_value(c, first.shape);
+    for (int i = 0; i < size_of(result); i++)
+        result.terms[i] = reduce_regions(c, reducer, walls, values, i);
+    return result;
+}
+
+Value builtin_reduce(Checker *c, const Call *call) {
+    const Reducer reducer = (Reducer)call->builtin->variant;
+    const Expr *expr = call->expr;
+    const bool has_two_values = expr->arguments.count > 1 && !expr->arguments.items[1].name.text;
+    if (has_two_values && (reducer == REDUCER_MIN || reducer == REDUCER_MAX))
+        return extreme_of_arguments(c, reducer, expr);
+    if (has_two_values)
+        return error_at(c, expr->span, "'%s' takes one value; a boundary is named as in over = x.min",
+                        expr->name.text);
+    const Expr *bound[MAX_BUILTIN_PARAMETERS] = {0};
+    if (!match_arguments(c, expr, call->builtin->parameters, bound))
+        return FAILED;
+    if (!bound[0])
+        return error_at(c, expr->span, "'%s' lacks its argument", expr->name.text);
+    if (bound[0]->kind == EXPR_COMPREHENSION && !bound[1] && reducer != REDUCER_INTEGRAL)
+        return reduce_comprehension(c, reducer, bound[0]);
+    if (reducer == REDUCER_PRODUCT)
+        return error_at(c, expr->span, "'product' takes a comprehension, as in product(k for k in 1..4)");
+    return reduce_over_grid(c, reducer, expr, bound[0], bound[1]);
+}

@@ -1,0 +1,121 @@
+// Checked expressions. A term is one number at each point of the continuum: vectors have been taken apart,
+// defs expanded and names resolved, and nothing has been discretised.
+#pragma once
+
+#include <stdint.h>
+
+#include "compiler/base/source.h"
+#include "compiler/ir/operation.h"
+#include "runtime/include/abi.h"
+
+typedef struct Term Term;
+typedef struct Quantity Quantity;
+typedef LIST(const Term *) TermList;
+
+// Where a term has its values when no user asks for them elsewhere.
+typedef struct Place {
+    bool is_placed;         // it has one at each point of the grid
+    bool is_anchored;       // it reads a field; a mere formula in the coordinates is at home anywhere
+    bool is_nodal;          // all its fields are on nodes, where their derivatives stay too
+    bool reads_staggered;   // some field in it is not on cells
+    CourantStagger stagger; // the axes along which it lies on faces
+} Place;
+
+// What a term has somewhere in it.
+typedef enum Trait {
+    READS_PARAM = 1U << 0U,
+    READS_STATE = 1U << 1U, // or a local of a block
+    READS_TIME = 1U << 2U,
+    READS_CLOCK = 1U << 3U, // dt or steps
+    READS_ARGUMENT = 1U << 4U,
+    HAS_DRAW = 1U << 5U,
+    HAS_NOISE = 1U << 6U,
+    HAS_FLUX = 1U << 7U, // a TERM_FLUX that is not yet under a derivative
+    HAS_DERIVATIVE = 1U << 8U,
+    HAS_JUMP = 1U << 9U,    // a comparison of position
+    NEEDS_GRID = 1U << 10U, // more than arithmetic at one point is needed to know its value
+    CHANGES = READS_STATE | READS_TIME | READS_CLOCK | HAS_DRAW | HAS_NOISE,
+} Trait;
+
+typedef enum TermKind {
+    TERM_NUMBER,     // value
+    TERM_SLOT,       // slot: t, dt, steps, or an axis map's argument
+    TERM_QUANTITY,   // quantity
+    TERM_COORDINATE, // axis; unless is_straight, it starts again beyond a periodic end
+    TERM_WIDTH,      // of a cell along axis, in that coordinate
+    TERM_CELLS_FROM, // how many cells along axis lie between the coordinate arguments[0] and here
+    TERM_NORMAL,     // of an excluded region's boundary, along axis
+    TERM_OPERATION,  // op(arguments)
+    TERM_DERIVATIVE, // the count-th of arguments[0] along axis
+    TERM_SHIFT,      // arguments[0], count half cells along axis
+    TERM_STORED, // arguments[0] as if it were a field with this stagger, interpolated to order count (0: the
+                 // model's); if it is the rate of a state, that is quantity
+    TERM_FLUX,   // a numerical flux for arguments[0]; the derivative along an axis takes arguments[1 + axis]
+    TERM_REDUCE, // reduce of arguments[0] over the points with this stagger, of the grid or of wall
+    TERM_SAMPLE, // arguments[0], interpolated at the point arguments[1...]
+    TERM_DRAW,   // chance, from the stream of site, advanced by counter
+} TermKind;
+
+typedef enum Interpolation { INTERPOLATE_TO_ORDER, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } Interpolation;
+typedef enum Chance { CHANCE_UNIFORM, CHANCE_GAUSSIAN, CHANCE_NOISE } Chance;
+
+enum { MAX_TERM_ARGUMENTS = 1 + COURANT_MAX_AXES, NO_WALL = -1 };
+
+struct Term {
+    TermKind kind;
+    Span span;
+    int arity;
+    const Term *arguments[MAX_TERM_ARGUMENTS];
+
+    double value; // also of any other term that is constant
+    Operation op;
+    int slot, axis, count, wall;
+    Quantity *quantity;
+    CourantStagger stagger;
+    CourantReduce reduce;
+    Interpolation interpolation;
+    Chance chance;
+    uint64_t site;
+    int counter; // which statement's; 0 outside any
+    bool is_straight;
+    bool is_quadrature; // a sum that stands for an integral, and so weighs the points near walls
+
+    // These follow from the above.
+    int id, depth;
+    Place place;
+    unsigned traits;
+    bool is_truth;
+};
+
+typedef struct Terms {
+    Arena *arena;
+    int count;
+    Span span; // given to each new term
+} Terms;
+
+// Works out what follows from `pattern`, and folds operations on literal numbers.
+const Term *term_make(Terms *terms, Term pattern);
+
+const Term *term_number(Terms *terms, double value);
+const Term *term_unary(Terms *terms, Operation op, const Term *a);
+const Term *term_binary(Terms *terms, Operation op, const Term *a, const Term *b);
+const Term *term_select(Terms *terms, const Term *condition, const Term *then, const Term *otherwise);
+const Term *term_quantity(Terms *terms, Quantity *quantity);
+const Term *term_derivative(Terms *terms, const Term *of, int axis, int count);
+
+// For the sums that built-ins write out: a literal 0 or 1 leaves no trace. A model's own `0*u` is kept,
+// with its place and its NaNs.
+const Term *term_plus(Terms *terms, const Term *a, const Term *b);
+const Term *term_minus(Terms *terms, const Term *a, const Term *b);
+const Term *term_times(Terms *terms, const Term *a, const Term *b);
+const Term *term_over(Terms *terms, const Term *a, const Term *b);
+
+bool term_is_number(const Term *term, double value);
+bool term_is_constant(const Term *term); // it depends on params alone, and has its `value`
+
+// The place of a value computed from two others.
+Place place_join(Place a, Place b);
+
+static inline unsigned axis_bit(int axis) {
+    return 1U << (unsigned)axis;
+}

@@ -1,0 +1,153 @@
+#include "compiler/optimize/effects.h"
+#include "compiler/optimize/optimize.h"
+
+#include <limits.h>
+
+// ---- Updates in place ----
+//
+// Lowering changes a state by computing a new array and swapping the two. Where the old values are read
+// only at the point being stored, and not again before the swap, the state's own buffer can take the new.
+
+// Whether, from statement `first` up to `swap`, only the first reads the state, and only at its own point.
+static bool old_values_die(const Effects *effects, int first, int swap, IrArray *state) {
+    const IrHome home = {.array = state};
+    if (access_to(&effects[first], home) & ~(unsigned)READS_HERE)
+        return false;
+    for (int i = first + 1; i < swap; i++)
+        if (effects[i].is_barrier || access_to(&effects[i], home))
+            return false;
+    return true;
+}
+
+static void try_in_place(const IrBlock *block, const Effects *effects, int swap) {
+    IrArray *state = block->items[swap]->array;
+    IrArray *fresh = block->items[swap]->other;
+    int first = 0;
+    while (first < swap && !access_to(&effects[first], (IrHome){.array = fresh}))
+        first++;
+    if (first < swap && old_values_die(effects, first, swap, state))
+        fresh->buffer = state->buffer;
+}
+
+static void update_in_place(void *context, IrBlock *block) {
+    Ir *ir = context;
+    Effects *effects = NEW_ARRAY(ir->arena, Effects, block->count);
+    for (int i = 0; i < block->count; i++) {
+        effects[i] = effects_of(ir, block->items[i]);
+        if (block->items[i]->kind == IR_SWAP)
+            try_in_place(block, effects, i);
+    }
+    int kept = 0;
+    EACH (entry, *block)
+        if ((*entry)->kind != IR_SWAP || (*entry)->other->buffer != (*entry)->array->buffer)
+            block->items[kept++] = *entry;
+    block->count = kept;
+}
+
+// ---- Sharing ----
+
+typedef struct Lifetime {
+    IrArray *array;
+    int first, last;  // the statements, counted through the procedure, that first and last touch it
+    bool ends_softly; // the last only reads it at its own point, so may store another array over it
+} Lifetime;
+
+typedef struct Timeline {
+    Ir *ir;
+    LIST(Lifetime *) lifetimes; // in the order in which they begin
+    Lifetime **by_array;
+    int now;
+} Timeline;
+
+static void touch(Timeline *timeline, IrArray *array, unsigned access) {
+    Lifetime **lifetime = &timeline->by_array[array->id];
+    if (!*lifetime) {
+        *lifetime = NEW(timeline->ir->arena, Lifetime);
+        **lifetime = (Lifetime){.array = array, .first = timeline->now};
+        PUSH(timeline->ir->arena, timeline->lifetimes, *lifetime);
+    }
+    (*lifetime)->last = array->outlives_procedure ? INT_MAX : timeline->now;
+    (*lifetime)->ends_softly = access == READS_HERE;
+}
+
+// What a loop uses from before its start is needed again on each turn.
+static void extend_through_loop(Timeline *timeline, int start) {
+    timeline->now++;
+    EACH (entry, timeline->lifetimes) {
+        Lifetime *lifetime = *entry;
+        if (lifetime->first <= start && lifetime->last > start)
+            touch(timeline, lifetime->array, READS_ELSEWHERE);
+    }
+}
+
+static void trace_block(Timeline *timeline, const IrBlock *block) {
+    EACH (entry, *block) {
+        const int start = timeline->now;
+        if ((*entry)->kind == IR_LOOP)
+            trace_block(timeline, &(*entry)->body);
+        timeline->now++;
+        const Effects effects = effects_of(timeline->ir, *entry);
+        EACH (effect, effects.list)
+            if ((*effect)->home.array && (*effect)->home.array->buffer == COURANT_NONE)
+                touch(timeline, (*effect)->home.array, (*effect)->access);
+        if ((*entry)->kind != IR_LOOP)
+            trace_block(timeline, &(*entry)->body);
+        trace_block(timeline, &(*entry)->otherwise);
+        if ((*entry)->kind == IR_LOOP)
+            extend_through_loop(timeline, start);
+    }
+}
+
+// Prefers a buffer that the same sweep is reading: it is in the cache already.
+static int free_buffer(const Lifetime *const *holders, int count, const Lifetime *wanted) {
+    int found = count;
+    for (int i = count - 1; i >= 0; i--) {
+        if (holders[i]->last == wanted->first && holders[i]->ends_softly)
+            return i;
+        if (holders[i]->last < wanted->first)
+            found = i;
+    }
+    return found;
+}
+
+// No intermediate is live across a call, so every procedure draws on the same spare buffers.
+static int share_buffers(Ir *ir, const IrProcedure *procedure, int first_spare) {
+    Timeline timeline = {.ir = ir, .by_array = NEW_ARRAY(ir->arena, Lifetime *, ir->array_count)};
+    trace_block(&timeline, &procedure->body);
+    const Lifetime **holders = NEW_ARRAY(ir->arena, const Lifetime *, timeline.lifetimes.count);
+    int count = 0;
+    EACH (lifetime, timeline.lifetimes) {
+        const int spare = free_buffer(holders, count, *lifetime);
+        holders[spare] = *lifetime;
+        count += spare == count;
+        (*lifetime)->array->buffer = first_spare + spare;
+    }
+    return first_spare + count;
+}
+
+static void keep(Program *program, IrArray *array) {
+    if (array && array->is_persistent && array->buffer == COURANT_NONE)
+        array->buffer = program->abi.buffer_count++;
+}
+
+static void keep_persistent(void *context, IrStmt *stmt) {
+    Program *program = context;
+    const Effects effects = effects_of(&program->ir, stmt);
+    EACH (effect, effects.list)
+        keep(program, (*effect)->home.array);
+}
+
+void assign_buffers(Program *program) {
+    EACH (state, program->states) {
+        keep(program, state->value.array);
+        keep(program, state->next.array);
+    }
+    ir_each_stmt(program, keep_persistent, program);
+    ir_each_block(program, update_in_place, &program->ir);
+    const int first_spare = program->abi.buffer_count;
+    EACH (procedure, program->procedures) {
+        const int needed = share_buffers(&program->ir, *procedure, first_spare);
+        if (needed > program->abi.buffer_count)
+            program->abi.buffer_count = needed;
+    }
+}

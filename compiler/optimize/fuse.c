@@ -1,0 +1,115 @@
+#include "compiler/optimize/effects.h"
+#include "compiler/optimize/optimize.h"
+
+// Past this many results, one more pass over memory costs less than the spills and the compile time.
+enum { MOST_UNRELATED_RESULTS = 16 };
+
+// Whether the two may run point by point instead of one after the other.
+static bool may_interleave(const Effects *first, const Effects *second) {
+    EACH (effect, second->list) {
+        const unsigned earlier = access_to(first, (*effect)->home);
+        const unsigned both = earlier | (*effect)->access;
+        if (earlier && (both & WRITES) &&
+            ((both & READS_ELSEWHERE) || (earlier & (*effect)->access & WRITES)))
+            return false;
+    }
+    return true;
+}
+
+static int result_count(const IrSweep *sweep) {
+    return sweep->stores.count + sweep->reductions.count;
+}
+
+static bool should_merge(const IrStmt *first, const Effects *earlier, const IrStmt *second,
+                         const Effects *later) {
+    if (first->kind != IR_SWEEP || first->sweep.is_on_wall ||
+        !extent_equals(&first->sweep.extent, &second->sweep.extent))
+        return false;
+    const bool is_small =
+        result_count(&first->sweep) + result_count(&second->sweep) <= MOST_UNRELATED_RESULTS;
+    return (is_small || effects_conflict(earlier, later)) && may_interleave(earlier, later);
+}
+
+static void merge(Ir *ir, IrSweep *first, IrSweep *second) {
+    Rewriter forward = {.ir = ir};
+    EACH (store, first->stores)
+        ir_replace(&forward, ir_load(ir, store->array, store->offset), store->value);
+    ir_rewrite_sweep(&forward, second);
+    EACH (store, second->stores)
+        PUSH(ir->arena, first->stores, *store);
+    EACH (reduction, second->reductions)
+        PUSH(ir->arena, first->reductions, *reduction);
+}
+
+// The nearest of the first `count` statements that the sweep can move up to and join; or -1.
+static int find_partner(const IrBlock *block, const Effects *effects, int count, const IrStmt *sweep,
+                        const Effects *own) {
+    for (int i = count - 1; i >= 0; i--) {
+        if (should_merge(block->items[i], &effects[i], sweep, own))
+            return i;
+        if (effects_conflict(&effects[i], own))
+            break;
+    }
+    return -1;
+}
+
+static void fuse_block(void *context, IrBlock *block) {
+    Ir *ir = context;
+    Effects *effects = NEW_ARRAY(ir->arena, Effects, block->count);
+    int kept = 0;
+    EACH (entry, *block) {
+        IrStmt *stmt = *entry;
+        const Effects own = effects_of(ir, stmt);
+        const bool may_move = stmt->kind == IR_SWEEP && !stmt->sweep.is_on_wall;
+        const int partner = may_move ? find_partner(block, effects, kept, stmt, &own) : -1;
+        if (partner >= 0) {
+            merge(ir, &block->items[partner]->sweep, &stmt->sweep);
+            effects[partner] = effects_of(ir, block->items[partner]);
+        } else {
+            effects[kept] = own;
+            block->items[kept++] = stmt;
+        }
+    }
+    block->count = kept;
+}
+
+typedef struct Usage {
+    Ir *ir;
+    bool *is_read; // by array id
+} Usage;
+
+static void note_reads(void *context, IrStmt *stmt) {
+    const Usage *usage = context;
+    const Effects effects = effects_of(usage->ir, stmt);
+    EACH (effect, effects.list)
+        if ((*effect)->home.array && ((*effect)->access & READS))
+            usage->is_read[(*effect)->home.array->id] = true;
+}
+
+static bool is_needed(const Usage *usage, const IrStore *store) {
+    const IrArray *array = store->array;
+    return array->is_persistent || array->outlives_procedure || usage->is_read[array->id];
+}
+
+static void drop_dead_stores(void *context, IrBlock *block) {
+    int kept = 0;
+    EACH (entry, *block) {
+        IrSweep *sweep = &(*entry)->sweep;
+        int live = 0;
+        EACH (store, sweep->stores)
+            if (is_needed(context, store))
+                sweep->stores.items[live++] = *store;
+        sweep->stores.count = live;
+        if ((*entry)->kind != IR_SWEEP || result_count(sweep))
+            block->items[kept++] = *entry;
+    }
+    block->count = kept;
+}
+
+void fuse_sweeps(Program *program) {
+    Ir *ir = &program->ir;
+    ir_each_block(program, fuse_block, ir);
+    Usage usage = {ir, NEW_ARRAY(ir->arena, bool, ir->array_count)};
+    ir_each_stmt(program, note_reads, &usage);
+    ir_each_block(program, drop_dead_stores, &usage);
+}

@@ -1,0 +1,14 @@
+// The passes between lowering and code generation, in the order in which they run.
+#pragma once
+
+#include "compiler/ir/program.h"
+
+// Merges sweeps over the same box where one reads the other's results only at its own point, and drops
+// the stores that nothing reads any more. A stage's right-hand side and its update become one sweep.
+void fuse_sweeps(Program *program);
+
+// Finds how far beyond the grid any statement reaches, along each axis.
+void measure_halos(Program *program);
+
+// Gives each array a buffer, as few as can be: a value is updated in place, or takes a dead one's memory.
+void assign_buffers(Program *program);
