@@ -8,18 +8,6 @@
 #include "compiler/syntax/parse.h"
 #include "runtime/host/host.h"
 
-typedef struct Pass {
-    const char *name;
-    void (*run)(Program *program);
-} Pass;
-
-static const Pass passes[] = {
-    {"lower", NULL},             // has run already; here so that its result is verified and can be shown
-    {"fuse", fuse_sweeps},       // first, since it removes arrays that would otherwise need memory
-    {"halos", measure_halos},    // from the final reads
-    {"buffers", assign_buffers}, // last: once arrays share memory, nothing may be reordered
-};
-
 typedef struct Stopwatch {
     bool is_on;
     struct timespec last;
@@ -53,19 +41,19 @@ static Status internal_error(const char *stage, const char *what) {
 }
 
 static Status finish(Program *program, const Request *request, Stopwatch *watch, ObjectFile *object) {
-    for (int i = 0; i < COUNT_OF(passes); i++) {
-        if (passes[i].run)
-            passes[i].run(program);
+    for (const Pass *pass = passes; pass->name; pass++) {
+        if (pass->run)
+            pass->run(program);
         const char *broken = ir_verify(program);
-        lap(watch, passes[i].name);
-        if (request->dump_after && strcmp(request->dump_after, passes[i].name) == 0) {
+        lap(watch, pass->name);
+        if (request->dump_after && strcmp(request->dump_after, pass->name) == 0) {
             ir_print(program, stdout);
-            return broken ? internal_error(passes[i].name, broken) : STATUS_DONE;
+            return broken ? internal_error(pass->name, broken) : STATUS_DONE;
         }
         if (broken)
-            return internal_error(passes[i].name, broken);
+            return internal_error(pass->name, broken);
     }
-    const char *error = request->only_checks ? NULL : emit_object(program, request->form, object);
+    const char *error = request->only_checks ? NULL : emit_object(program, request->form, 0, object);
     lap(watch, "codegen");
     return error ? internal_error("codegen", error) : STATUS_DONE;
 }
@@ -79,8 +67,8 @@ const Source *read_model(Arena *arena, const char *path) {
 }
 
 bool is_pass(const char *name) {
-    for (int i = 0; i < COUNT_OF(passes); i++)
-        if (strcmp(passes[i].name, name) == 0)
+    for (const Pass *pass = passes; pass->name; pass++)
+        if (strcmp(pass->name, name) == 0)
             return true;
     return false;
 }

@@ -3,6 +3,14 @@
 
 #include "compiler/ir/program.h"
 
+typedef struct Pass {
+    const char *name;
+    void (*run)(Program *program); // may be null
+} Pass;
+
+// All of them, up to one without a name.
+extern const Pass passes[];
+
 // Merges sweeps over the same box where one reads the other's results only at its own point, and drops
 // the stores that nothing reads any more. A stage's right-hand side and its update become one sweep.
 void fuse_sweeps(Program *program);

@@ -35,7 +35,8 @@ static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
         return take_message(e->arena, message);
     *machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault, LLVMRelocPIC,
                                        LLVMCodeModelSmall);
-    e->vector_bytes = vector_bytes_of(features);
+    if (!e->vector_bytes)
+        e->vector_bytes = vector_bytes_of(features);
     LLVMSetTarget(e->module, triple);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(*machine);
     LLVMSetModuleDataLayout(e->module, layout);
@@ -88,8 +89,9 @@ static const char *write_module(const Emitter *e, LLVMTargetMachineRef machine, 
     return NULL;
 }
 
-const char *emit_object(Program *program, ObjectForm form, ObjectFile *object) {
+const char *emit_object(Program *program, ObjectForm form, int vector_bytes, ObjectFile *object) {
     Emitter e = create_emitter(program);
+    e.vector_bytes = vector_bytes;
     LLVMTargetMachineRef machine = NULL;
     const char *error = create_machine(&e, &machine);
     if (!error) {

@@ -12,8 +12,9 @@ typedef struct ObjectFile {
 
 typedef enum ObjectForm { FORM_OBJECT, FORM_ASSEMBLY, FORM_LLVM } ObjectForm;
 
-// Compiles for this machine. Gives null, or what went wrong.
-const char *emit_object(Program *program, ObjectForm form, ObjectFile *object);
+// Compiles for this machine, with vectors of 16, 32 or 64 bytes, or for 0 of the machine's own width.
+// Gives null, or what went wrong.
+const char *emit_object(Program *program, ObjectForm form, int vector_bytes, ObjectFile *object);
 
 typedef struct LoadedModel {
     const CourantModel *model;
