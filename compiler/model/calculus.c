@@ -199,6 +199,16 @@ Value builtin_div(Checker *c, const Call *call) {
     return result;
 }
 
+// The direction across a grid of two axes has no axis of its own, but on a curved grid it may be an angle.
+static const Term *scale_along(Checker *c, int direction) {
+    const Axis *axes = c->grid->axes;
+    if (direction < c->grid->axis_count)
+        return axes[direction].scale;
+    if (c->grid->geometry == GEOMETRY_SPHERICAL)
+        return term_times(c->terms, axes[1].scale, axes[1].density);
+    return c->grid->geometry == GEOMETRY_CYLINDRICAL ? axes[0].density : term_number(c->terms, 1);
+}
+
 // The circulation for each unit of area in the plane of directions i and j.
 static const Term *circulation(Checker *c, Triple v, int i, int j) {
     const Term *sum = term_number(c->terms, 0);
@@ -207,7 +217,7 @@ static const Term *circulation(Checker *c, Triple v, int i, int j) {
         const int along = side ? i : j;
         if (across >= c->grid->axis_count)
             continue;
-        const Term *scale = c->grid->axes[along].scale;
+        const Term *scale = scale_along(c, along);
         const Term *part =
             term_over(c->terms, slope(c, term_times(c->terms, scale, v.along[along]), across), scale);
         sum = (side ? term_minus : term_plus)(c->terms, sum, part);
