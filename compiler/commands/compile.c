@@ -3,6 +3,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "compiler/base/spelling.h"
 #include "compiler/lower/lower.h"
 #include "compiler/optimize/optimize.h"
 #include "compiler/syntax/parse.h"
@@ -78,7 +79,8 @@ Status compile(Arena *arena, const Request *request, ObjectFile *object) {
     lap(&watch, NULL);
     Diagnostics diagnostics = {.arena = arena};
     Program *program = translate(request->source, &request->overrides, &diagnostics, &watch);
-    diagnostics_print(&diagnostics, stderr);
+    if (!program || !request->is_rehearsal)
+        diagnostics_print(&diagnostics, stderr);
     return program ? finish(program, request, &watch, object) : STATUS_BAD_INPUT;
 }
 
@@ -94,10 +96,24 @@ bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *ar
            host_take_value("--method", &overrides->method, argc, argv, index, error);
 }
 
+static bool refuse_option(const char *word, Error *error) {
+    static const char *const options[] = {"--set",    "--sweep", "--to",      "--step",
+                                          "--method", "--out",   "--threads", "--quiet"};
+    Speller speller = {.wrong = word};
+    for (int i = 0; i < COUNT_OF(options); i++) {
+        if (strcmp(word, options[i]) == 0)
+            return fail(error, STATUS_BAD_INPUT, "'%s' is an option of 'run' alone", word);
+        speller_offer(&speller, options[i]);
+    }
+    return speller.best
+               ? fail(error, STATUS_BAD_INPUT, "unknown option '%s'; did you mean '%s'?", word, speller.best)
+               : fail(error, STATUS_BAD_INPUT, "unknown option '%s'", word);
+}
+
 bool take_model(const char **path, char *const *argv, int *index, Error *error) {
     const char *word = argv[(*index)++];
     if (word[0] == '-' && word[1])
-        return fail(error, STATUS_BAD_INPUT, "unknown option '%s'", word);
+        return refuse_option(word, error);
     if (*path)
         return fail(error, STATUS_BAD_INPUT, "one model at a time: here are '%s' and '%s'", *path, word);
     *path = word;

@@ -11,6 +11,7 @@ typedef struct Request {
     const char *dump_after; // a pass after which to print the IR to standard output, and stop; or null
     bool times_passes;      // on standard error
     bool only_checks;       // no code is generated
+    bool is_rehearsal;      // messages are printed only if there is an error
     ObjectForm form;
 } Request;
 

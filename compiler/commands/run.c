@@ -71,12 +71,16 @@ static Status run_once(Job *job) {
 
 // ---- Sweeps ----
 
-// Up to the next comma that is not inside a vector or a call.
+// Up to the next comma that is not inside a vector, a call or a string.
 static size_t value_length(const char *values) {
     size_t length = 0;
-    for (int depth = 0; values[length] && (depth || values[length] != ','); length++)
-        depth += (values[length] == '[' || values[length] == '(') -
-                 (values[length] == ']' || values[length] == ')');
+    bool is_quoted = false;
+    for (int depth = 0; values[length] && (depth || is_quoted || values[length] != ','); length++) {
+        const char letter = values[length];
+        is_quoted ^= letter == '"';
+        if (!is_quoted)
+            depth += (letter == '[' || letter == '(') - (letter == ']' || letter == ')');
+    }
     return length;
 }
 
@@ -87,35 +91,93 @@ static const char *folder_for(Arena *arena, const char *parent, const char *sett
     return parent ? arena_format(arena, "%s/%s", parent, name) : name;
 }
 
-// Every combination runs, whatever becomes of the others; the status is the worst.
-static Status run_sweeps(Arena *arena, Job *job, int level) {
+static Status check_quietly(Arena *arena, void *context) {
+    Request request = ((const Job *)context)->request;
+    request.only_checks = request.is_rehearsal = true;
+    return compile(arena, &request, &(ObjectFile){0});
+}
+
+static Status check_combination(Job *job) {
+    const Status status = with_arena(check_quietly, job);
+    if (status)
+        fprintf(stderr, "courant: note: found while checking %s; nothing was run\n", job->options.out);
+    return status;
+}
+
+static Status run_combination(Job *job) {
+    if (!job->options.quiet)
+        fprintf(stderr, "courant: running %s\n", job->options.out);
+    return run_once(job);
+}
+
+typedef struct Visit {
+    Status (*combination)(Job *job);
+    Status ends_at; // the least status that ends the sweep
+    Status worst;
+} Visit;
+
+static void visit_combinations(Arena *arena, Job *job, int level, Visit *visit) {
     if (level == job->sweeps.count) {
-        if (level && !job->options.quiet)
-            fprintf(stderr, "courant: running %s\n", job->options.out);
-        return run_once(job);
+        const Status status = visit->combination(job);
+        if (status > visit->worst)
+            visit->worst = status;
+        return;
     }
     const char *sweep = job->sweeps.items[level];
     const int name_length = (int)strcspn(sweep, "=");
     const char *parent = job->options.out;
-    Status worst = STATUS_DONE;
-    for (const char *value = sweep + name_length; *value && worst != STATUS_INTERRUPTED;
+    for (const char *value = sweep + name_length; *value && visit->worst < visit->ends_at;
          value += value_length(value)) {
         value++;
         const char *setting =
             arena_format(arena, "%.*s=%.*s", name_length, sweep, (int)value_length(value), value);
         PUSH(arena, job->request.overrides.settings, setting);
         job->options.out = folder_for(arena, parent, setting);
-        const Status status = run_sweeps(arena, job, level + 1);
-        worst = status > worst ? status : worst;
+        visit_combinations(arena, job, level + 1, visit);
         job->request.overrides.settings.count--;
     }
     job->options.out = parent;
-    return worst;
+}
+
+static bool sets_same_param(const char *a, const char *b) {
+    const size_t length = strcspn(a, " =");
+    return length == strcspn(b, " =") && strncmp(a, b, length) == 0;
+}
+
+// A sweep of a param that another option gives too; or null.
+static const char *contested_sweep(const Job *job) {
+    EACH (sweep, job->sweeps) {
+        EACH (setting, job->request.overrides.settings)
+            if (sets_same_param(*sweep, *setting))
+                return *sweep;
+        EACH (other, job->sweeps)
+            if (other != sweep && sets_same_param(*sweep, *other))
+                return *sweep;
+    }
+    return NULL;
+}
+
+// A mistake in the last value shows before the first run. After that every combination runs, whatever
+// becomes of the others, and the status is the worst.
+static Status run_sweeps(Arena *arena, Job *job) {
+    const char *contested = contested_sweep(job);
+    if (contested)
+        return (Status)usage_error("--sweep %s: another option sets the same param", contested);
+    Visit checks = {check_combination, STATUS_BAD_INPUT, STATUS_DONE};
+    visit_combinations(arena, job, 0, &checks);
+    if (checks.worst)
+        return checks.worst;
+    Visit runs = {run_combination, STATUS_INTERRUPTED, STATUS_DONE};
+    visit_combinations(arena, job, 0, &runs);
+    return runs.worst;
 }
 
 static Status run(Arena *arena, void *context) {
-    const Status status = read_arguments(arena, context);
-    return status ? status : run_sweeps(arena, context, 0);
+    Job *job = context;
+    const Status status = read_arguments(arena, job);
+    if (status)
+        return status;
+    return job->sweeps.count ? run_sweeps(arena, job) : run_once(job);
 }
 
 int command_run(int argc, char **argv) {

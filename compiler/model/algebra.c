@@ -73,6 +73,8 @@ Value builtin_outer(Checker *c, const Call *call) {
     const Value b = call->values[1];
     if (a.shape.rank != 1 || b.shape.rank != 1)
         return refuse(c, call, "two vectors");
+    if (!need_room(c, (double)size_of(a) * size_of(b), call->expr->span))
+        return FAILED;
     const Value result = new_value(c, matrix_shape(size_of(a), size_of(b)));
     for (int i = 0; i < size_of(a); i++)
         for (int j = 0; j < size_of(b); j++)
@@ -173,6 +175,8 @@ Value builtin_diag(Checker *c, const Call *call) {
     if (v.shape.rank != 1 && !is_square(v))
         return refuse(c, call, "a vector or a square matrix");
     const int size = v.shape.rows;
+    if (!need_room(c, (double)size * size, call->expr->span))
+        return FAILED;
     const Value result = new_value(c, v.shape.rank == 1 ? matrix_shape(size, size) : vector_shape(size));
     for (int i = 0; i < size; i++) {
         if (v.shape.rank == 1)

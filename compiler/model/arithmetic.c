@@ -41,6 +41,8 @@ static Value matrix_product(Checker *c, Value a, Value b, Span span) {
     const Shape left = a.shape.rank == 1 ? matrix_shape(1, a.shape.rows) : a.shape;
     if (left.columns != b.shape.rows)
         return error_at(c, span, "cannot multiply %s by %s", describe(c, a), describe(c, b));
+    if (!need_room(c, (double)size_of(a) * b.shape.columns, span))
+        return FAILED;
     const bool is_matrix = a.shape.rank == 2 && b.shape.rank == 2;
     const Value result = new_value(c, is_matrix ? matrix_shape(left.rows, b.shape.columns)
                                                 : vector_shape(left.rows * b.shape.columns));
@@ -115,7 +117,16 @@ static const Term *equality(Checker *c, Value a, Value b, Span span) {
     return all;
 }
 
+static Value wrap_components(Checker *c, Value vector, const Term *period) {
+    const Value result = new_value(c, vector.shape);
+    for (int i = 0; i < size_of(result); i++)
+        result.terms[i] = modulo(c->terms, vector.terms[i], period);
+    return result;
+}
+
 static Value on_numbers(Checker *c, Operator op, Value left, Value right, Span span) {
+    if (op == OPERATOR_MODULO && left.shape.rank < 2 && !right.shape.rank)
+        return wrap_components(c, left, right.terms[0]);
     if (left.shape.rank || right.shape.rank)
         return error_at(c, span, "this operator takes numbers, not %s; %s",
                         describe(c, left.shape.rank ? left : right),
@@ -123,7 +134,6 @@ static Value on_numbers(Checker *c, Operator op, Value left, Value right, Span s
     const Term *a = left.terms[0];
     const Term *b = right.terms[0];
     switch (op) {
-    case OPERATOR_MODULO: return scalar(c, modulo(c->terms, a, b));
     case OPERATOR_POWER: return scalar(c, term_binary(c->terms, OP_POWER, a, b));
     case OPERATOR_AND: return scalar(c, term_binary(c->terms, OP_AND, a, b));
     case OPERATOR_OR: return scalar(c, term_binary(c->terms, OP_OR, a, b));

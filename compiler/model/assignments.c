@@ -1,4 +1,6 @@
 // Assignments, and the locals of a block.
+#include <string.h>
+
 #include "compiler/model/checker.h"
 
 static void add_assignment(Checker *c, Action *action, Quantity *target, const Term *value) {
@@ -9,8 +11,7 @@ static void add_assignment(Checker *c, Action *action, Quantity *target, const T
     note_infinity(c, target, value);
     c->changed_state = true;
     target->is_stepped |= c->in_step_block;
-    if (c->in_step_block)
-        PUSH(c->arena, c->updates, (Update){action->span, target, value});
+    PUSH(c->arena, c->updates, (Update){action->span, target, value, .is_occasional = !c->in_step_block});
 }
 
 void assign(Checker *c, Value target, const Term *value, Span span) {
@@ -19,16 +20,22 @@ void assign(Checker *c, Value target, const Term *value, Span span) {
 
 // ---- Assignment ----
 
+static const char *mend_for_target(Checker *c, const Expr *expr, Value target) {
+    if (expr->kind == EXPR_NAME && local_binding(c, expr->name.text))
+        return "a let, a loop's name and an argument that is not a field or a var all keep their values";
+    if (expr->kind == EXPR_NAME)
+        return visible_symbol(c, expr->name.text) ? "declare it with var or field" : "it is built in";
+    if (target.kind == VALUE_NUMBERS && target.terms[0]->kind == TERM_SAMPLE)
+        return "to change some points of a field, write it as in u = 1 where abs(x - 0.5) < dx";
+    return "only a field, a var, a fixed component of one, or dt(...) under a dtt equation can";
+}
+
 static Value check_target(Checker *c, const Expr *expr) {
     const Value target = check_expr(c, expr);
     if (failed(target) || target.is_assignable)
         return target;
-    const bool is_name = expr->kind == EXPR_NAME;
-    return error_at(c, expr->span,
-                    is_name ? "'%s' cannot be assigned to; declare it with var or field"
-                            : "'%s' cannot be assigned to; only a field, a var, a fixed component of one, or "
-                              "dt(...) under a dtt equation can",
-                    span_text(c->arena, expr->span));
+    return error_at(c, expr->span, "'%s' cannot be assigned to; %s", span_text(c->arena, expr->span),
+                    mend_for_target(c, expr, target));
 }
 
 static Value new_contents(Checker *c, const Stmt *stmt, int index, Value target, const Term *where) {
@@ -88,22 +95,29 @@ static void assign_definitions(Checker *c, Value local) {
         add_assignment(c, c->at.action, local.terms[i]->quantity, local.terms[i]->quantity->definition);
 }
 
+// A let with a place is kept as each of its readers wants it, so that it has its definition's stencils and
+// walls. One that draws has values of its own instead, since all its readers must see the same numbers.
+static void freeze_component(Checker *c, Quantity *quantity, const Term **term) {
+    const Term *definition = quantity->definition;
+    quantity->is_unwatched = true;
+    if (quantity->place.is_placed && !(definition->traits & HAS_DRAW))
+        return;
+    quantity->kind = QUANTITY_LOCAL;
+    quantity->place.is_anchored = quantity->place.is_placed;
+    *term = term_make(c->terms,
+                      (Term){.kind = TERM_QUANTITY, .quantity = quantity, .is_truth = definition->is_truth});
+}
+
 // What no assignment can change needs no copy, and stays usable wherever a constant is.
 Value freeze(Checker *c, Name name, Value value) {
     value.is_assignable = false;
     if (!(traits_of(value) & (READS_STATE | HAS_DRAW)))
         return value;
-    const Value frozen =
-        declare_family(c, place_of(value).is_placed ? QUANTITY_FROZEN : QUANTITY_LOCAL, name, value, NULL);
-    for (int i = 0; i < size_of(frozen); i++) {
-        Quantity *quantity = frozen.terms[i]->quantity;
-        if (!quantity->place.is_placed) {
-            quantity->kind = QUANTITY_LOCAL;
-            frozen.terms[i] = term_quantity(c->terms, quantity);
-        }
-        quantity->is_unwatched = true;
-    }
+    const Value frozen = declare_family(c, QUANTITY_FROZEN, name, value, NULL);
+    for (int i = 0; i < size_of(frozen); i++)
+        freeze_component(c, frozen.terms[i]->quantity, &frozen.terms[i]);
     assign_definitions(c, frozen);
+    PUSH(c->arena, c->freezes, c->at.action);
     return frozen;
 }
 
@@ -114,6 +128,20 @@ Value new_counter(Checker *c, Name name, const Term *first) {
     return counter;
 }
 
+static bool hides_state(const Checker *c, const char *name) {
+    for (const Binding *outer = c->at.locals; outer; outer = outer->outer)
+        if (strcmp(outer->name, name) == 0)
+            return true;
+    const Symbol *symbol = visible_symbol(c, name);
+    return symbol && (symbol->declaration->kind == STMT_VAR || symbol->declaration->kind == STMT_FIELD);
+}
+
+static void declare_local(Checker *c, Name name, Value value) {
+    const bool hides = hides_state(c, name.text);
+    bind_local(c, name.text, value);
+    c->at.locals->hider = hides ? name.span : (Span){0};
+}
+
 void check_local(Checker *c, const Stmt *stmt) {
     const Name name = stmt->kind == STMT_LET ? stmt->names.items[0] : stmt->name;
     begin_action(c, ACTION_ASSIGN, stmt->span);
@@ -121,7 +149,7 @@ void check_local(Checker *c, const Stmt *stmt) {
     if (stmt->kind != STMT_LET) {
         const Value local = declare_storage(c, stmt, QUANTITY_LOCAL);
         assign_definitions(c, local);
-        bind_local(c, name.text, local);
+        declare_local(c, name, local);
         return;
     }
     Value value = check_expr(c, stmt->value);
@@ -133,5 +161,5 @@ void check_local(Checker *c, const Stmt *stmt) {
             error_at(c, stmt->value->span, "noise() has a meaning only in an equation; here use gaussian()");
     value = freeze(c, name, value);
     EACH (each, stmt->names)
-        bind_local(c, each->text, value);
+        declare_local(c, *each, value);
 }

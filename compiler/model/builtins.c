@@ -11,7 +11,9 @@ static Value builtin_dt(Checker *c, const Call *call) {
 // Only IMEX methods read the mark.
 static Value builtin_implicit(Checker *c, const Call *call) {
     (void)c;
-    return call->values[0];
+    Value marked = call->values[0];
+    marked.is_assignable = false;
+    return marked;
 }
 
 static Value builtin_pending(Checker *c, const Call *call) {

@@ -118,23 +118,36 @@ void leave_def(Checker *c, Symbol *def, const Expr *call, Context caller, int er
         note_at(c, call->span, "in this call of '%s'", def->name.text);
 }
 
+static bool holds_return(const StmtList *block) {
+    EACH (stmt, *block)
+        if ((*stmt)->kind == STMT_RETURN || holds_return(&(*stmt)->body) || holds_return(&(*stmt)->otherwise))
+            return true;
+    return false;
+}
+
+bool is_procedure(const Stmt *def) {
+    return !def->value && !holds_return(&def->body);
+}
+
 static Value check_function_body(Checker *c, const Stmt *def) {
     if (def->value)
         return check_expr(c, def->value);
-    for (int i = 0; i < def->body.count - 1; i++) {
+    for (int i = 0; i < def->body.count; i++) {
         const Stmt *stmt = def->body.items[i];
+        if (stmt->kind == STMT_RETURN && i == def->body.count - 1)
+            return check_expr(c, stmt->value);
         if (stmt->kind != STMT_LET || stmt->names.count != 1)
             return error_at(c, stmt->span,
-                            "a def that returns a value holds only 'let name = ...' and a last 'return'");
+                            "a def that returns a value holds only 'let name = ...' and a last 'return'%s",
+                            stmt->kind == STMT_IF ? "; to choose, write return if c then a else b" : "");
         bind_local(c, stmt->names.items[0].text, check_expr(c, stmt->value));
     }
-    return check_expr(c, def->body.items[def->body.count - 1]->value);
+    return FAILED;
 }
 
 static Value call_function(Checker *c, Symbol *def, const Expr *call) {
     const Stmt *declaration = def->declaration;
-    const StmtList *body = &declaration->body;
-    if (!declaration->value && (!body->count || body->items[body->count - 1]->kind != STMT_RETURN)) {
+    if (is_procedure(declaration)) {
         if (def->module->tree->damaged)
             return FAILED;
         return error_at(

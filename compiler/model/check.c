@@ -47,7 +47,7 @@ static void check_option(Checker *c, const Stmt *stmt, int option) {
         const char *word = stmt->value->kind == EXPR_NAME ? stmt->value->name.text : NULL;
         c->model->single_precision = find_word(word, precisions) == 1;
         if (find_word(word, precisions) < 0)
-            error_at(c, span, "unknown precision%s", suggest_word(c, word, precisions));
+            error_at(c, span, "the precision is a bare word%s", suggest_word(c, word, precisions));
     } else if (option == OPTION_SEED) {
         need_whole(c, check_expr(c, stmt->value), span, "the seed", 0, INT_MAX, &number);
         c->model->seed = (uint64_t)number;
@@ -100,28 +100,40 @@ static const Stmt *survey(Checker *c) {
     }
     // The grid may be the very statement that did not parse.
     c->grid_failed = !c->grid_statement && c->main->tree->damaged;
+    c->lost_equation |= c->main->tree->damaged;
     return integrate;
 }
 
 // ---- Declarations and statements ----
 
-static void check_def(Checker *c, const Stmt *def) {
+static void check_def(Checker *c, const Symbol *symbol) {
+    const Stmt *def = symbol->declaration;
     EACH (parameter, def->arguments)
         for (const Argument *earlier = def->arguments.items; earlier < parameter; earlier++)
             if (strcmp(earlier->name.text, parameter->name.text) == 0)
                 error_at(c, parameter->name.span, "there is already a parameter '%s'", parameter->name.text);
+    const Context outer = enter_top_level(c, symbol->module, NULL);
+    check_names_in_def(c, def);
+    c->at = outer;
+}
+
+// What a name stands for if it cannot be declared again; or null.
+static const char *fixed_meaning(const Checker *c, const char *name) {
+    if (strcmp(name, "t") == 0)
+        return "the time";
+    if (strcmp(name, "dt") == 0)
+        return "the step";
+    return axis_named(c, name) >= 0 ? "an axis" : NULL;
 }
 
 static void check_symbol(Checker *c, Symbol *symbol) {
-    const char *name = symbol->name.text;
+    const char *meaning = fixed_meaning(c, symbol->name.text);
     const StmtKind kind = symbol->declaration->kind;
-    if (axis_named(c, name) >= 0 || find_word(name, (const char *[]){"t", "dt", NULL}) >= 0)
-        error_at(c, symbol->name.span, "'%s' is %s, and cannot be declared again; choose another name", name,
-                 axis_named(c, name) >= 0 ? "an axis"
-                 : name[1]                ? "the step"
-                                          : "the time");
+    if (meaning)
+        error_at(c, symbol->name.span, "'%s' is %s, and cannot be declared again; choose another name",
+                 symbol->name.text, meaning);
     if (kind == STMT_DEF)
-        check_def(c, symbol->declaration);
+        check_def(c, symbol);
     else if (kind != STMT_EXCLUDE)
         resolve_symbol(c, symbol, symbol->name.span);
     if (symbol->equation)
@@ -161,6 +173,28 @@ static void check_top_level(Checker *c, const Stmt *stmt) {
                  "'step { ... }'");
 }
 
+// Gives whether all the equations and conditions are known. One that was refused would seem to be missing.
+static bool check_statements(Checker *c) {
+    bool knows_all = !c->diagnostics->error_count;
+    EACH (entry, c->main->tree->statements) {
+        const Stmt *stmt = *entry;
+        const int errors_before = c->diagnostics->error_count;
+        check_top_level(c, stmt);
+        const bool only_looks = stmt->kind > STMT_STEP;
+        knows_all &= only_looks || c->diagnostics->error_count == errors_before;
+    }
+    return knows_all && !c->is_exhausted && !c->grid_failed;
+}
+
+static void check_boundary(Checker *c) {
+    const int errors_before = c->diagnostics->error_count;
+    attach_conditions(c);
+    if (c->diagnostics->error_count == errors_before)
+        check_coverage(c);
+    if (!c->diagnostics->error_count)
+        warn_of_unread_conditions(c);
+}
+
 static void check_everything(Checker *c) {
     EACH (setting, c->overrides->settings)
         apply_setting(c, *setting);
@@ -172,18 +206,13 @@ static void check_everything(Checker *c) {
     if (c->grid_statement)
         check_grid(c);
     check_declarations(c);
-    EACH (stmt, c->main->tree->statements)
-        check_top_level(c, *stmt);
-    // A condition that was refused would seem to be missing.
-    const bool has_all_conditions = !c->diagnostics->error_count;
+    const bool knows_equations = check_statements(c);
     enter_top_level(c, c->main, NULL);
     check_schedule(c, integrate);
-    if (!has_all_conditions || !c->grid_statement)
-        return;
-    const int errors_before = c->diagnostics->error_count;
-    attach_conditions(c);
-    if (c->diagnostics->error_count == errors_before)
-        check_coverage(c);
+    if (knows_equations && c->grid_statement)
+        check_boundary(c);
+    if (c->grid->holes.count && !c->diagnostics->error_count)
+        freeze_by_copying(c);
 }
 
 Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnostics *diagnostics) {
@@ -198,7 +227,8 @@ Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnosti
                  .overrides = overrides,
                  .model = model,
                  .terms = &model->terms,
-                 .grid = &model->grid};
+                 .grid = &model->grid,
+                 .copies_of_block = 1};
     char real[PATH_MAX];
     c.main = load_module(&c, tree, arena_format(arena, "%s", realpath(tree->source->path, real) ? real : ""));
     load_prelude(&c);

@@ -65,13 +65,15 @@ typedef struct Binding Binding;
 struct Binding {
     const char *name;
     Value value;
-    const Binding *outer;
+    Binding *outer;
+    Span hider; // the declaration, if it is a block's local that hides a state or another local
+    bool is_used;
 };
 
 // Where in the model the checker is.
 typedef struct Context {
     Module *module;
-    const Binding *locals;
+    Binding *locals;
     Symbol *defining;       // the top-level name whose own definition this is
     Span call_site;         // the innermost call from outside stdlib/, where its mistakes are shown
     const char *callee;     // and whom it calls
@@ -99,12 +101,19 @@ typedef struct Requirement {
         *subject; // whose conditions it replaces: the owner, or the field that the owner is a flux of
 } Requirement;
 
-// Something that advances a state: an equation, or an assignment in a `step` block.
+// Something that changes a state: an equation or an assignment.
 typedef struct Update {
     Span span;
     const Quantity *target;
     const Term *value;
+    bool is_occasional; // an assignment outside `step`, which is no part of the equations
 } Update;
+
+// The right operand of the last comparison, which in a chain is also the left one of the next.
+typedef struct Link {
+    const Expr *expr;
+    Value value;
+} Link;
 
 typedef struct Checker {
     Arena *arena;
@@ -119,7 +128,12 @@ typedef struct Checker {
     const Stmt *grid_statement;
     Progress grid_progress;
     bool grid_failed, is_exhausted;
+    bool lost_equation; // one was refused, so a state that seems to have none may have one
     int depth, action_count;
+    int copies_of_block; // how often the loops that are being written out repeat this block
+    Link link;
+    Table unknown_names; // that have been reported
+    ActionList freezes;  // the actions that give a block's lets their values
     LIST(Family) families;
     Table draws_by_label;
     LIST(Requirement) requirements;
@@ -179,21 +193,34 @@ bool need_no_chance(Checker *c, Value value, Span span, const char *what);
 
 const char *component_name(Checker *c, const char *name, Shape shape, int index, bool for_file);
 
-// ---- Names (modules.c, names.c) ----
+// ---- Names (modules.c, names.c, mentions.c) ----
 
 Module *load_module(Checker *c, const SyntaxTree *tree, const char *identity);
 void load_prelude(Checker *c);
 Symbol *own_symbol(const Module *module, const char *name);
 Symbol *imported_symbol(const Checker *c, const Module *module, const char *name);
 Symbol *visible_symbol(const Checker *c, const char *name);
-const Binding *local_binding(const Checker *c, const char *name);
+const Binding *local_binding(const Checker *c, const char *name); // which marks it as used
 void bind_local(Checker *c, const char *name, Value value);
 int axis_named(const Checker *c, const char *name); // or COURANT_NONE
 Value check_name(Checker *c, Name name);
+bool is_known(const Checker *c, const char *name);
 Value unknown_name(Checker *c, Name name, bool is_called);
+bool is_first_mention(Checker *c, const char *undeclared);
+
+// "dx(u)" for u_x, and so on; null for any other name.
+const char *subscript_mend(const Checker *c, const char *name);
+
+// For text that is not expanded: a def, which may never be called, or a branch that is left out.
+void check_names_in_def(Checker *c, const Stmt *def);
+void check_names_in_expr(Checker *c, const Expr *expr);
+void check_names_in_block(Checker *c, const StmtList *block);
 
 // Whether `expr` is the bare word; an error if the model also has something of that name.
 bool is_keyword(Checker *c, const Expr *expr, const char *word);
+
+// Checks an expression where one of some words could stand too. The list ends with null.
+Value check_expr_or_word(Checker *c, const Expr *expr, const char *const *words);
 
 // Starts on a top-level declaration from wherever it was needed, and gives the context to go back to.
 Context enter_top_level(Checker *c, Module *module, const char *draw_label);
@@ -221,6 +248,12 @@ Value time_derivative(Checker *c, Value of, int order, Span span);
 // ---- Expressions (expressions.c, arithmetic.c, calls.c, text.c) ----
 
 Value check_expr(Checker *c, const Expr *expr);
+static inline bool is_comparison(const Expr *expr) {
+    return expr->kind == EXPR_BINARY && expr->op >= OPERATOR_EQUAL && expr->op <= OPERATOR_AT_LEAST;
+}
+void check_operands(Checker *c, const Expr *binary, Value *left, Value *right);
+bool need_room(Checker *c, double operations, Span span); // before work that grows faster than its input
+bool is_decided(const Checker *c, const Term *condition); // so that only one branch is checked
 Value arithmetic(Checker *c, Operator op, Value left, Value right, Span span);
 const Term *comparison(Checker *c, Operator op, const Term *left, const Term *right);
 Value choose(Checker *c, const Term *condition, Value then, Value otherwise, Span span);
@@ -239,6 +272,7 @@ Value check_domain(Checker *c, const Expr *domain);
 
 Value check_call(Checker *c, const Expr *call);
 Symbol *called_def(Checker *c, const char *name);
+bool is_procedure(const Stmt *def);
 
 // Binds a call's arguments and enters the def. Each goes through `pass` if that is not null.
 bool enter_def(Checker *c, Symbol *def, const Expr *call, Value (*pass)(Checker *, Name, Value),
@@ -249,19 +283,22 @@ Value check_string(Checker *c, const Expr *expr);
 Value literal_text(Checker *c, const char *text);
 void append_value(Checker *c, Text *text, Value value, const char *format, Span span);
 
-// ---- Walls (conditions.c, coverage.c, demands.c) ----
+// ---- Walls (conditions.c, coverage.c, demands.c, unread.c) ----
 
 typedef LIST(int) WallList;
 bool check_walls(Checker *c, const Expr *expr, WallList *walls);
 void check_on(Checker *c, const Stmt *stmt);
 void attach_conditions(Checker *c);
 void check_coverage(Checker *c);
+void warn_of_unread_conditions(Checker *c);
 
 // A quantity that lacks conditions, with all the walls where it does.
 typedef struct Shortage {
     Span span;
     const Quantity *quantity;
     int needed, found;
+    int components; // how many of its family's lack as much, on the first of the walls
+    int first_wall;
     const char *walls, *whereabouts;
     int last_wall;
 } Shortage;
@@ -271,7 +308,8 @@ typedef LIST(Shortage) Shortages;
 void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages);
 void report_shortage(Checker *c, const Shortage *shortage);
 
-// ---- Statements and time (statements.c, outputs.c, triggers.c, schedule.c, integrators.c) ----
+// ---- Statements and time (statements.c, assignments.c, copies.c, outputs.c, triggers.c, schedule.c,
+// integrators.c) ----
 
 Action *begin_action(Checker *c, ActionKind kind, Span span);
 void check_statement(Checker *c, const Stmt *stmt);
@@ -279,6 +317,7 @@ void check_block(Checker *c, const StmtList *block, ActionList *into);
 void check_assignment(Checker *c, const Stmt *stmt);
 void check_local(Checker *c, const Stmt *stmt);
 Value freeze(Checker *c, Name name, Value value);
+void freeze_by_copying(Checker *c);
 Value new_counter(Checker *c, Name name, const Term *first);
 void assign(Checker *c, Value target, const Term *value, Span span);
 void check_print(Checker *c, const Stmt *stmt);

@@ -160,9 +160,13 @@ static bool check_on_wall(Checker *c, const Stmt *stmt) {
 }
 
 void check_on(Checker *c, const Stmt *stmt) {
+    if (!stmt->relations.count && !c->main->tree->damaged)
+        error_at(c, stmt->span, "this block has no condition; write one, as in u = 0, or remove it");
     WallList walls = {0};
     EACH (target, stmt->targets)
         check_walls(c, *target, &walls);
+    // That a condition differentiates its own quantity does not make it needed.
+    const int reaching = c->terms->reaching.count;
     Table seen = {0};
     EACH (wall, walls) {
         c->at.wall = *wall;
@@ -170,6 +174,7 @@ void check_on(Checker *c, const Stmt *stmt) {
             break;
     }
     c->at.wall = NO_WALL;
+    c->terms->reaching.count = reaching;
 }
 
 // ---- Fluxes ----
@@ -202,7 +207,8 @@ static void find_fluxes(Checker *c, FluxUse *uses, Table *seen, const Quantity *
 static void place_fluxes(Checker *c) {
     FluxUse *uses = NEW_ARRAY(c->arena, FluxUse, c->model->quantities.count);
     EACH (update, c->updates)
-        find_fluxes(c, uses, &(Table){0}, update->target, update->value, 0);
+        if (!update->is_occasional)
+            find_fluxes(c, uses, &(Table){0}, update->target, update->value, 0);
     EACH (requirement, c->requirements) {
         Quantity *owner = requirement->owner;
         const FluxUse use = uses[owner->id];

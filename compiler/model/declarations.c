@@ -11,7 +11,7 @@ enum { ON_CELLS, ON_FACES, ON_EDGES, ON_NODES };
 Value declare_family(Checker *c, QuantityKind kind, Name name, Value definition, const Place *places) {
     Value value = new_value(c, definition.shape);
     const bool is_spatial = value.shape.rank == 1 && size_of(value) == c->grid->axis_count;
-    for (int i = 0; i < size_of(value); i++) {
+    for (int i = 0; i < size_of(definition); i++) {
         Quantity *quantity = NEW(c->arena, Quantity);
         *quantity = (Quantity){.id = c->model->quantities.count,
                                .kind = kind,
@@ -82,6 +82,7 @@ static int check_place(Checker *c, const Stmt *stmt) {
                  "a field needs a grid; declare one, as in grid x in 0..1 cells 100, or for a single number "
                  "write var %s",
                  stmt->name.text);
+        c->grid_failed = true;
         return -1;
     }
     if (!need_grid(c, stmt->name.span, "a field"))

@@ -44,9 +44,30 @@ static bool may_flow_in(const Census *census, Sign sign) {
     return census->wall >= FIRST_HOLE || sign != (census->wall % 2 ? SIGN_NEGATIVE : SIGN_POSITIVE);
 }
 
+// No equation is missing a condition here, but one is most likely being iterated without any.
+static void warn_of_extrapolation(const Census *census, const Quantity *state, Path path) {
+    const Update *update = census->update;
+    if (path.order < 2 || path.credit || census->counts[state->id])
+        return;
+    if (state == update->target)
+        warn_at(census->c, update->span,
+                "this reads '%s' beyond a wall where it has no condition, so it is extrapolated; add one, "
+                "such as 'on boundary: dn(%s) = 0'",
+                state->name, state->name);
+    else if (state->kind == QUANTITY_LOCAL && !update->is_occasional)
+        warn_at(census->c, update->span,
+                "this reads '%s' beyond a wall, where a block's field is extrapolated; a let keeps the "
+                "conditions of what it reads",
+                state->name);
+}
+
 static void meet_state(Census *census, const Quantity *state, Path path) {
     Demand *demand = &census->demands[state->id];
-    if (!path.order || !advances(state))
+    if (census->update->is_occasional || !advances(state)) {
+        warn_of_extrapolation(census, state, path);
+        return;
+    }
+    if (!path.order)
         return;
     int needed = (path.order / 2) - path.credit;
     if (path.order == 1 && !path.credit && state == census->update->target)
@@ -127,6 +148,8 @@ static void add_shortage(const Census *census, Shortages *shortages, Shortage sh
     EACH (known, *shortages) {
         if (known->quantity->family != shortage.quantity->family)
             continue;
+        known->components += known->first_wall == census->wall && known->quantity != shortage.quantity &&
+                             !*shortage.whereabouts;
         if (known->last_wall != census->wall && !*known->whereabouts && !*shortage.whereabouts &&
             known->found == shortage.found)
             known->walls = arena_format(c->arena, "%s, %s", known->walls, wall);
@@ -134,7 +157,8 @@ static void add_shortage(const Census *census, Shortages *shortages, Shortage sh
         return;
     }
     shortage.walls = wall;
-    shortage.last_wall = census->wall;
+    shortage.components = 1;
+    shortage.first_wall = shortage.last_wall = census->wall;
     PUSH(c->arena, *shortages, shortage);
 }
 
@@ -195,17 +219,30 @@ void check_demands(Checker *c, int wall, const int *counts, const char *whereabo
     }
 }
 
+static const char *zero_vector(Checker *c, int length) {
+    const char *text = "[0";
+    for (int i = 1; i < length; i++)
+        text = arena_format(c->arena, "%s, 0", text);
+    return arena_format(c->arena, "%s]", text);
+}
+
 void report_shortage(Checker *c, const Shortage *shortage) {
-    const char *name = shortage->quantity->name;
+    const Family *family = &c->families.items[shortage->quantity->family];
+    const bool is_whole_vector = family->shape.rank == 1 && shortage->components == family->shape.rows;
+    const char *name = is_whole_vector ? family->name : shortage->quantity->name;
+    const char *zero = is_whole_vector ? zero_vector(c, family->shape.rows) : "0";
     const char *walls = shortage->walls;
+    // A later condition for the whole wall would replace those for its parts.
+    const char *order = *shortage->whereabouts ? " before the others" : "";
     if (shortage->needed == 1)
-        error_at(
-            c, shortage->span,
-            "'%s' has no boundary condition on %s%s; add one, such as 'on %s: %s = 0' or 'on %s: dn(%s) = 0'",
-            name, walls, shortage->whereabouts, walls, name, walls, name);
+        error_at(c, shortage->span,
+                 "'%s' has no boundary condition on %s%s; add one%s, such as 'on %s: %s = %s' or 'on %s: "
+                 "dn(%s) = %s'",
+                 name, walls, shortage->whereabouts, order, walls, name, zero, walls, name, zero);
     else
         error_at(c, shortage->span,
                  "'%s' needs %d boundary conditions on %s%s, and has %d; give them in one block, such as 'on "
-                 "%s { %s = 0; dn(%s) = 0 }'",
-                 name, shortage->needed, walls, shortage->whereabouts, shortage->found, walls, name, name);
+                 "%s { %s = %s; dn(%s) = %s }'",
+                 name, shortage->needed, walls, shortage->whereabouts, shortage->found, walls, name, zero,
+                 name, zero);
 }

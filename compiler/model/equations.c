@@ -20,16 +20,50 @@ static const Expr *leading_derivative(const Expr *expr) {
     return !left || (right && time_order_of(right) > time_order_of(left)) ? right : left;
 }
 
-static const Expr *check_form(Checker *c, const Stmt *stmt) {
-    const Expr *derivative = leading_derivative(stmt->targets.items[0]);
-    const Expr *first = stmt->targets.items[0];
-    if (!derivative && first->kind == EXPR_NAME && !visible_symbol(c, first->name.text))
-        error_at(c, stmt->span, "'%s' is not declared; start the line with param, let, var or field",
-                 first->name.text);
-    else if (!derivative || stmt->op != OPERATOR_NONE)
+// The state in a left side that is written du/dt; or null.
+static const char *leibniz_subject(const Checker *c, const Expr *left) {
+    const bool is_quotient = left->kind == EXPR_BINARY && left->op == OPERATOR_DIVIDE &&
+                             left->left->kind == EXPR_NAME && left->right->kind == EXPR_NAME;
+    if (!is_quotient || strcmp(left->right->name.text, "dt") != 0 || left->left->name.text[0] != 'd')
+        return NULL;
+    return visible_symbol(c, left->left->name.text + 1) ? left->left->name.text + 1 : NULL;
+}
+
+// Says what a line without a time derivative on its left was most likely meant to be.
+static void refuse_form(Checker *c, const Stmt *stmt) {
+    const Expr *left = stmt->targets.items[0];
+    const char *name = left->kind == EXPR_NAME || left->kind == EXPR_CALL ? left->name.text : "";
+    const Symbol *symbol = visible_symbol(c, name);
+    const bool is_undeclared = left->kind == EXPR_NAME && !symbol;
+    if (leibniz_subject(c, left))
+        error_at(c, left->span, "a time derivative is written dt(%s)", leibniz_subject(c, left));
+    else if (is_undeclared && subscript_mend(c, name))
+        error_at(c, left->span, "a derivative is written %s", subscript_mend(c, name));
+    else if (leading_derivative(stmt->values.items[0]))
+        error_at(c, stmt->span,
+                 "an equation has dt(...) or dtt(...) on the left of its '='; swap the two sides");
+    else if (is_undeclared && is_first_mention(c, name))
+        error_at(c, stmt->span, "'%s' is not declared; start the line with param, let, var or field", name);
+    else if (left->kind == EXPR_CALL && symbol && symbol->declaration->kind != STMT_DEF)
+        error_at(
+            c, left->span,
+            "'%s' gets its first value where it is declared, and its values on walls from conditions such "
+            "as 'on boundary: %s = 0'",
+            name, name);
+    else if (left->kind == EXPR_CALL && !is_known(c, name) && is_first_mention(c, name))
+        error_at(c, stmt->span, "'%s' is not declared; to define a function, start the line with def", name);
+    else
         error_at(c, stmt->span,
                  "an equation has dt(...) or dtt(...) on the left of its '='; an assignment belongs in a "
                  "block, as in 'at start: ...' or 'step { ... }'");
+}
+
+static const Expr *check_form(Checker *c, const Stmt *stmt) {
+    const Expr *derivative = leading_derivative(stmt->targets.items[0]);
+    if (!derivative)
+        refuse_form(c, stmt);
+    else if (stmt->op != OPERATOR_NONE)
+        error_at(c, stmt->span, "an equation is given whole, with '='; write all its terms in one");
     else if (stmt->targets.count != 1 || stmt->values.count != 1)
         error_at(c, stmt->span, "write each equation on a line of its own");
     else if (stmt->filter)
@@ -40,10 +74,17 @@ static const Expr *check_form(Checker *c, const Stmt *stmt) {
     return NULL;
 }
 
-void find_equation(Checker *c, const Stmt *stmt) {
-    const Expr *derivative = check_form(c, stmt);
-    if (!derivative)
-        return;
+static void refuse_second(Checker *c, const Symbol *symbol, const Expr *derivative) {
+    const char *name = symbol->name.text;
+    const bool mixes_orders = symbol->time_order != time_order_of(derivative);
+    error_at(c, derivative->span, "'%s' already has an equation%s", name,
+             mixes_orders
+                 ? arena_format(c->arena, "; for a first velocity write 'at start: dt(%s) = ...'", name)
+                 : "");
+    note_at(c, symbol->equation->span, "the first is here");
+}
+
+static bool adopt_equation(Checker *c, const Stmt *stmt, const Expr *derivative) {
     const Expr *subject = derivative->arguments.items[0].value;
     Symbol *symbol = subject->kind == EXPR_NAME ? visible_symbol(c, subject->name.text) : NULL;
     if (subject->kind != EXPR_NAME) {
@@ -57,18 +98,28 @@ void find_equation(Checker *c, const Stmt *stmt) {
                  "'%s' is not a state, so it cannot have an equation; declare it with field or var",
                  subject->name.text);
     } else if (symbol->equation) {
-        error_at(c, derivative->span, "'%s' already has an equation", subject->name.text);
-        note_at(c, symbol->equation->span, "the first is here");
+        refuse_second(c, symbol, derivative);
     } else {
         symbol->equation = stmt;
         symbol->derivative = derivative;
         symbol->time_order = time_order_of(derivative);
     }
+    return symbol && symbol->equation == stmt;
+}
+
+void find_equation(Checker *c, const Stmt *stmt) {
+    const Expr *derivative = check_form(c, stmt);
+    c->lost_equation |= !derivative || !adopt_equation(c, stmt, derivative);
 }
 
 static Value divide_by_factor(Checker *c, Value value, const Expr *factor) {
-    const Term *number =
-        need_scalar(c, check_expr(c, factor), factor->span, "the factor of a time derivative");
+    const Value given = check_expr(c, factor);
+    if (given.shape.rank == 2)
+        return error_at(c, factor->span,
+                        "the factor of a time derivative must be a number; multiply the right side by "
+                        "inverse(%s) instead",
+                        span_text(c->arena, factor->span));
+    const Term *number = need_scalar(c, given, factor->span, "the factor of a time derivative");
     if (number && term_is_constant(number) && number->value == 0)
         return error_at(c, factor->span, "this factor is 0, so the equation does not give the derivative");
     return arithmetic(c, OPERATOR_DIVIDE, value, scalar(c, number), factor->span);
@@ -128,7 +179,7 @@ static Value check_rate(Checker *c, const Symbol *symbol, Value state) {
 static void set_rate(Checker *c, Quantity *quantity, const Term *rate, Span span) {
     quantity->rate = rate;
     quantity->span = span;
-    PUSH(c->arena, c->updates, (Update){span, quantity, rate});
+    PUSH(c->arena, c->updates, (Update){.span = span, .target = quantity, .value = rate});
 }
 
 void check_equation(Checker *c, Symbol *symbol, Span use) {
@@ -158,7 +209,8 @@ void check_equation(Checker *c, Symbol *symbol, Span use) {
 static const Term *rate_term(Checker *c, Quantity *quantity, Span span) {
     Symbol *symbol = c->families.items[quantity->family].symbol;
     if (!symbol || !symbol->equation) {
-        error_at(c, span, "'%s' has no equation, so its time derivative is not known", quantity->name);
+        if (!c->lost_equation)
+            error_at(c, span, "'%s' has no equation, so its time derivative is not known", quantity->name);
         return NULL;
     }
     check_equation(c, symbol, span);
@@ -197,6 +249,8 @@ Value time_derivative(Checker *c, Value of, int order, Span span) {
     }
     if (order == 1)
         return result;
+    if (!of.terms[0]->quantity->velocity && c->lost_equation)
+        return FAILED;
     if (!of.terms[0]->quantity->velocity)
         return error_at(c, span, "'%s' has no dtt equation, so its second derivative is not known",
                         of.terms[0]->quantity->name);

@@ -22,19 +22,33 @@ static Value check_unary(Checker *c, const Expr *expr) {
     return map_unary(c, expr->op == OPERATOR_NOT ? OP_NOT : OP_NEGATE, operand);
 }
 
+// The middle of `a < b < c` is checked once, so that both comparisons see the same random numbers.
+void check_operands(Checker *c, const Expr *binary, Value *left, Value *right) {
+    *left = binary->left == c->link.expr ? c->link.value : check_expr(c, binary->left);
+    *right = check_expr(c, binary->right);
+    if (is_comparison(binary))
+        c->link = (Link){binary->right, *right};
+}
+
 static Value check_binary(Checker *c, const Expr *expr) {
-    const Value left = check_expr(c, expr->left);
-    const Value right = check_expr(c, expr->right);
+    Value left;
+    Value right;
+    check_operands(c, expr, &left, &right);
     return arithmetic(c, expr->op, left, right, expr->span);
 }
 
-// A literal condition leaves the other branch unchecked, so a def can treat its arguments case by case.
+// With plain numbers for its condition, a def or a loop can treat its values case by case.
+bool is_decided(const Checker *c, const Term *condition) {
+    return condition && condition->kind == TERM_NUMBER && c->at.locals;
+}
+
 static Value check_if(Checker *c, const Expr *expr) {
     const Term *condition =
         need_scalar(c, check_expr(c, expr->condition), expr->condition->span, "a condition");
-    const bool is_literal = condition && condition->kind == TERM_NUMBER;
-    if (is_literal && c->at.locals)
+    if (condition && is_decided(c, condition)) {
+        check_names_in_expr(c, condition->value != 0 ? expr->right : expr->left);
         return check_expr(c, condition->value != 0 ? expr->left : expr->right);
+    }
     const Value then = check_expr(c, expr->left);
     const Value otherwise = check_expr(c, expr->right);
     return condition ? choose(c, condition, then, otherwise, expr->span) : FAILED;
@@ -89,10 +103,20 @@ static Value check_index(Checker *c, const Expr *expr) {
     return value;
 }
 
-static int component_named(const Checker *c, Value vector, const char *name) {
-    if (vector.shape.rows == c->grid->axis_count)
-        return axis_named(c, name);
-    return find_word(name, (const char *[]){"x", "y", "z", NULL});
+static Value named_component(Checker *c, Value whole, Name name) {
+    const int axis = axis_named(c, name.text);
+    const int index = whole.shape.rows == c->grid->axis_count
+                          ? axis
+                          : find_word(name.text, (const char *[]){"x", "y", "z", NULL});
+    if (whole.shape.rank != 1 || index < 0 || index >= whole.shape.rows)
+        return error_at(c, name.span, "this is %s, which has no component '%s'", describe(c, whole),
+                        name.text);
+    if (axis >= 0 && axis != index)
+        return error_at(
+            c, name.span,
+            "in %s on this grid, '%s' could be component %d or %d; write [%d] or [%d] in its place",
+            describe(c, whole), name.text, axis, index, axis, index);
+    return row_of(whole, index);
 }
 
 static Value check_member(Checker *c, const Expr *expr) {
@@ -107,11 +131,7 @@ static Value check_member(Checker *c, const Expr *expr) {
     if (end >= 0)
         return error_at(c, expr->name.span, "only an axis has '.%s'; for anything else write %s(...)",
                         expr->name.text, expr->name.text);
-    const int index = whole.shape.rank == 1 ? component_named(c, whole, expr->name.text) : COURANT_NONE;
-    if (index < 0 || index >= whole.shape.rows)
-        return error_at(c, expr->name.span, "this is %s, which has no component '%s'", describe(c, whole),
-                        expr->name.text);
-    return row_of(whole, index);
+    return named_component(c, whole, expr->name);
 }
 
 // ---- Comprehensions ----
@@ -168,7 +188,7 @@ static void generate(Checker *c, const Expr *expr, int level, const Term *condit
     const Generator *generator = &expr->generators.items[level];
     const Value domain = check_domain(c, generator->domain);
     elements->has_failed |= failed(domain);
-    const Binding *outer = c->at.locals;
+    Binding *outer = c->at.locals;
     for (int i = 0; i < domain.shape.rows && !elements->has_failed; i++) {
         bind_local(c, generator->name.text, row_of(domain, i));
         generate_if(c, expr, level, condition, elements);
@@ -217,11 +237,15 @@ static Value exhausted(Checker *c, Span span, const char *what, int limit) {
     return error_at(c, span, "with its lets and defs written out, this %s %d operations", what, limit);
 }
 
+bool need_room(Checker *c, double operations, Span span) {
+    if (!c->is_exhausted && c->terms->count + operations > MAX_TERMS)
+        exhausted(c, span, "model has more than", MAX_TERMS);
+    return !c->is_exhausted;
+}
+
 Value check_expr(Checker *c, const Expr *expr) {
-    if (c->is_exhausted)
+    if (!need_room(c, 0, expr->span))
         return FAILED;
-    if (c->terms->count > MAX_TERMS)
-        return exhausted(c, expr->span, "model has more than", MAX_TERMS);
     if (c->depth >= MAX_NESTING)
         return exhausted(c, expr->span, "nests deeper than", MAX_NESTING);
     const Span outer = c->terms->span;

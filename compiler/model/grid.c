@@ -24,7 +24,7 @@ bool need_grid(Checker *c, Span span, const char *what) {
 // ---- Axes ----
 
 static const Term *apply_map(Checker *c, const AxisSyntax *syntax, const Term *argument) {
-    const Binding *outer = c->at.locals;
+    Binding *outer = c->at.locals;
     bind_local(c, syntax->name.text, scalar(c, argument));
     const Term *mapped = need_scalar(c, check_expr(c, syntax->map), syntax->map->span, "a map");
     c->at.locals = outer;

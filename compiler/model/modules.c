@@ -11,6 +11,7 @@ enum { MAX_IMPORT_DEPTH = 64 };
 
 // Every model has these without an import.
 static const char *const prelude_names[] = {"integrators", "advection", "sources"};
+static const char *const pending_modules[] = {"fluids", "waves", "solids", NULL};
 
 Symbol *own_symbol(const Module *module, const char *name) {
     return table_get(&module->by_name, name, strlen(name));
@@ -75,7 +76,9 @@ static Module *load_library(Checker *c, const char *name) {
 
 static Module *import_library(Checker *c, Name name) {
     Module *module = load_library(c, name.text);
-    if (!module)
+    if (!module && find_word(name.text, pending_modules) >= 0)
+        not_supported(c, name.span, arena_format(c->arena, "the module '%s'", name.text));
+    else if (!module)
         error_at(c, name.span,
                  "stdlib has no module '%s'; a file beside the model is imported as import \"%s.pde\"",
                  name.text, name.text);

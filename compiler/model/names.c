@@ -18,14 +18,17 @@ static const char *const foreign_names[][2] = {
 };
 
 const Binding *local_binding(const Checker *c, const char *name) {
-    const Binding *binding = c->at.locals;
+    Binding *binding = c->at.locals;
     while (binding && strcmp(binding->name, name) != 0)
         binding = binding->outer;
+    if (binding)
+        binding->is_used = true;
     return binding;
 }
 
 void bind_local(Checker *c, const char *name, Value value) {
-    c->at.locals = arena_copy(c->arena, &(Binding){name, value, c->at.locals}, sizeof(Binding));
+    const Binding binding = {.name = name, .value = value, .outer = c->at.locals};
+    c->at.locals = arena_copy(c->arena, &binding, sizeof binding);
 }
 
 Symbol *visible_symbol(const Checker *c, const char *name) {
@@ -54,6 +57,22 @@ bool is_keyword(Checker *c, const Expr *expr, const char *word) {
         error_at(c, expr->span,
                  "'%s' has a meaning of its own here, but is also a name in this model; rename that", word);
     return true;
+}
+
+bool is_known(const Checker *c, const char *name) {
+    return local_binding(c, name) || visible_symbol(c, name) || axis_named(c, name) >= 0 ||
+           find_word(name, constant_names) >= 0 || is_builtin(c, name);
+}
+
+Value check_expr_or_word(Checker *c, const Expr *expr, const char *const *words) {
+    if (expr->kind != EXPR_NAME || is_known(c, expr->name.text))
+        return check_expr(c, expr);
+    Speller speller = {.wrong = expr->name.text};
+    for (int i = 0; words[i]; i++)
+        speller_offer(&speller, words[i]);
+    return speller.best
+               ? error_at(c, expr->span, "unknown name '%s'; did you mean '%s'?", speller.wrong, speller.best)
+               : check_expr(c, expr);
 }
 
 // A name may seem unknown only because the statement that declares it was refused.
@@ -90,8 +109,7 @@ static const char *nearest_name(const Checker *c, const char *name) {
     return speller.best;
 }
 
-// u_t and u_xx, as a textbook writes them.
-static const char *subscript_mend(const Checker *c, const char *name) {
+const char *subscript_mend(const Checker *c, const char *name) {
     const char *mark = strrchr(name, '_');
     if (!mark || mark == name)
         return NULL;
@@ -102,20 +120,34 @@ static const char *subscript_mend(const Checker *c, const char *name) {
                : NULL;
 }
 
+bool is_first_mention(Checker *c, const char *undeclared) {
+    return table_add(c->arena, &c->unknown_names, undeclared, strlen(undeclared));
+}
+
+static bool speaks_of_axis(const char *name) {
+    const char *axes = name + (name[0] == 'd');
+    return *axes && strspn(axes, "xyz") == strlen(axes) && (axes != name || !axes[1]);
+}
+
+// A misspelling is mended where it stands, but one declaration mends every use of a name that has none.
 Value unknown_name(Checker *c, Name name, bool is_called) {
-    if (may_be_lost(c, name.text))
+    if (may_be_lost(c, name.text) || table_get(&c->unknown_names, name.text, strlen(name.text)))
         return FAILED;
-    const char *axis = name.text + (name.text[0] == 'd');
-    if (*axis && strspn(axis, "xyz") == strlen(axis) && (axis != name.text || !axis[1]))
-        return error_at(c, name.span, "unknown name '%s': %s", name.text,
-                        c->grid->axis_count
-                            ? "the grid has no such axis"
-                            : "the model has no grid; declare one, as in grid x in 0..1 cells 100");
+    if (speaks_of_axis(name.text) && !c->grid_statement) {
+        is_first_mention(c, name.text);
+        return error_at(
+            c, name.span,
+            "unknown name '%s': the model has no grid; declare one, as in grid x in 0..1 cells 100",
+            name.text);
+    }
+    if (speaks_of_axis(name.text))
+        return error_at(c, name.span, "unknown name '%s': the grid has no such axis", name.text);
     const char *mend = subscript_mend(c, name.text);
     if (!mend)
         mend = nearest_name(c, name.text);
     if (mend)
         return error_at(c, name.span, "unknown name '%s'; did you mean '%s'?", name.text, mend);
+    is_first_mention(c, name.text);
     return error_at(c, name.span, "unknown name '%s'; declare it with %s", name.text,
                     is_called ? "def" : "param, let, var or field");
 }

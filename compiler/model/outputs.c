@@ -103,6 +103,8 @@ static void check_range(Checker *c, Output *output, const Argument *argument) {
                  "the one option here is the range, as in range = 0..1");
         return;
     }
+    if (output->low)
+        error_at(c, argument->name.span, "a picture has one range");
     output->low = need_placeless(c, check_expr(c, range->left), range->left->span, "an end of the range");
     output->high = need_placeless(c, check_expr(c, range->right), range->right->span, "an end of the range");
     if (output->low && output->high && term_is_constant(output->low) && term_is_constant(output->high) &&
@@ -131,6 +133,30 @@ static void check_style(Checker *c, Output *output, const Argument *option) {
     }
 }
 
+// ---- The whole ----
+
+static bool has_field(const Output *output) {
+    EACH (item, output->items)
+        if (item->value->place.is_placed)
+            return true;
+    return false;
+}
+
+// The run would find these too, but perhaps only at its end.
+static void check_fit(Checker *c, const Stmt *stmt, const Output *output) {
+    const bool is_map = has_field(output) && (c->grid->axis_count > 1 || output->bare);
+    EACH (item, output->items)
+        if (!output->is_picture &&
+            (strcmp(item->name, "t") == 0 || (has_field(output) && axis_named(c, item->name) >= 0)))
+            error_at(c, stmt->span,
+                     "the file has '%s' already, as a coordinate; leave it out, or give it another name",
+                     item->name);
+    if (output->bare && !is_map)
+        error_at(c, stmt->span, "'image' needs a field, and this draws only numbers");
+    else if (output->colour_map && !is_map && !output->low)
+        warn_at(c, stmt->span, "this draws curves, so the colour map '%s' has no effect", output->colour_map);
+}
+
 void check_output(Checker *c, const Stmt *stmt) {
     Output *output = &begin_action(c, ACTION_OUTPUT, stmt->span)->output;
     output->is_picture = stmt->kind == STMT_DRAW;
@@ -139,4 +165,6 @@ void check_output(Checker *c, const Stmt *stmt) {
         add_items(c, output, argument, strcmp(ending, ".nc") == 0);
     EACH (option, stmt->with)
         check_style(c, output, option);
+    if (output->items.count >= stmt->arguments.count)
+        check_fit(c, stmt, output);
 }

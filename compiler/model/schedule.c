@@ -46,9 +46,11 @@ static void check_interval(Checker *c, const Clauses *clauses, Schedule *schedul
     if (clauses->from)
         schedule->start = need_constant(c, check_expr(c, clauses->from), clauses->from->span, "the start");
     schedule->until_steady = is_keyword(c, clauses->to, "steady");
-    schedule->end = schedule->until_steady
-                        ? term_number(c->terms, INFINITY)
-                        : need_constant(c, check_expr(c, clauses->to), clauses->to->span, "the end");
+    schedule->end =
+        schedule->until_steady
+            ? term_number(c->terms, INFINITY)
+            : need_constant(c, check_expr_or_word(c, clauses->to, (const char *[]){"steady", NULL}),
+                            clauses->to->span, "the end");
     if (!schedule->start || !schedule->end)
         return;
     if (clauses->from && !isfinite(schedule->start->value))
@@ -71,10 +73,17 @@ static void check_step(Checker *c, const Expr *expr, Schedule *schedule) {
 
 // ---- The method ----
 
+static bool has_velocity(const Model *model) {
+    EACH (unknown, model->unknowns)
+        if ((*unknown)->is_velocity)
+            return true;
+    return false;
+}
+
 static const char *usual_method(const Checker *c, bool has_step) {
     const Model *model = c->model;
-    if (model_has_noise(model))
-        return "euler";
+    if (model_has_noise(model)) // Euler's method would pump energy into every oscillation
+        return has_velocity(model) ? "verlet" : "euler";
     if (has_step)
         return "rk4";
     bool suits_gsl =
@@ -113,13 +122,10 @@ static CourantStepping own_stepping(const Method *method) {
 static void check_fit(Checker *c, const Clauses *clauses, const Schedule *schedule) {
     const Method *method = schedule->method;
     const Span span = clauses->method ? clauses->method->span : schedule->span;
-    bool has_velocity = false;
-    EACH (unknown, c->model->unknowns)
-        has_velocity |= (*unknown)->is_velocity;
     if (method->kind == METHOD_GSL && clauses->step)
         error_at(c, clauses->step->span,
                  "'%s' chooses its own steps; remove the step, or cap them with max_step", method->name);
-    else if (method->kind == METHOD_SYMPLECTIC && !has_velocity)
+    else if (method->kind == METHOD_SYMPLECTIC && !has_velocity(c->model))
         error_at(c, span, "'%s' is for second-order equations, and this model has no dtt(...); use rk4, say",
                  method->name);
     else if (model_has_noise(c->model) && schedule->stepping >= COURANT_STEPS_ADAPTIVE)
@@ -177,6 +183,21 @@ static void check_without_integrate(Checker *c) {
         warn_at(c, model->unknowns.items[0]->span, "time never advances; add a line such as: integrate to 1");
 }
 
+// Rounding carries a var that only its equation changes from one side of a number to the other.
+static void check_crossing(Checker *c, const Trigger *trigger) {
+    const Term *condition = trigger->kind == COURANT_WHEN ? term_unwrap(trigger->value) : NULL;
+    if (!condition || condition->kind != TERM_OPERATION || condition->op != OP_EQUAL)
+        return;
+    for (int side = 0; side < 2; side++) {
+        const Term *term = term_unwrap(condition->arguments[side]);
+        if (term->kind == TERM_QUANTITY && term->quantity->rate && !term->quantity->is_stepped) {
+            warn_at(c, trigger->span,
+                    "'%s' will pass this value without equalling it; use >= or <=", term->quantity->name);
+            return;
+        }
+    }
+}
+
 // Earlier errors may have cost the model equations, so what depends on those is then left unsaid.
 void check_schedule(Checker *c, const Stmt *integrate) {
     const bool is_whole = !c->diagnostics->error_count;
@@ -199,11 +220,20 @@ void check_schedule(Checker *c, const Stmt *integrate) {
     schedule->method = check_method(c, &clauses, schedule);
     if (!schedule->method)
         return;
+    if (clauses.step && schedule->method->kind == METHOD_GSL && c->overrides->method && !c->overrides->step) {
+        warn_at(c, clauses.step->span, "'%s' chooses its own steps, so this one is not used",
+                schedule->method->name);
+        clauses.step = NULL;
+        schedule->step = NULL;
+    }
     if (!clauses.step)
         schedule->stepping = own_stepping(schedule->method);
     if (schedule->method->kind == METHOD_SYMPLECTIC)
         schedule->kicker = choose_kicker(c, schedule);
     check_options(c, &clauses, schedule);
-    if (!c->diagnostics->error_count)
-        check_fit(c, &clauses, schedule);
+    if (c->diagnostics->error_count)
+        return;
+    check_fit(c, &clauses, schedule);
+    EACH (trigger, c->model->triggers)
+        check_crossing(c, trigger);
 }

@@ -117,6 +117,12 @@ static void derive(Term *term) {
     term->traits |= NEEDS_GRID;
 }
 
+static bool reaches(const Term *term) {
+    if (term->kind == TERM_REDUCE)
+        return term->wall != NO_WALL;
+    return term->arity && term->kind != TERM_OPERATION;
+}
+
 const Term *term_make(Terms *terms, Term pattern) {
     Term *term = arena_copy(terms->arena, &pattern, sizeof pattern);
     term->id = terms->count++;
@@ -124,6 +130,8 @@ const Term *term_make(Terms *terms, Term pattern) {
     for (int i = 0; i < term->arity; i++)
         inherit(term, term->arguments[i]);
     derive(term);
+    if (reaches(term))
+        PUSH(terms->arena, terms->reaching, term);
     return term;
 }
 

@@ -90,7 +90,8 @@ struct Term {
 typedef struct Terms {
     Arena *arena;
     int count;
-    Span span; // given to each new term
+    Span span;         // given to each new term
+    TermList reaching; // those that read their argument at other points than their own, and so meet walls
 } Terms;
 
 // Works out what follows from `pattern`, and folds operations on literal numbers.

@@ -57,10 +57,15 @@ Value literal_text(Checker *c, const char *text) {
 
 Value check_string(Checker *c, const Expr *expr) {
     Text *text = NEW(c->arena, Text);
+    bool has_failed = false;
     EACH (part, expr->parts) {
         append_literal(c, text, part->text);
-        if (part->value)
-            append_value(c, text, check_expr(c, part->value), part->format, part->value->span);
+        if (!part->value)
+            continue;
+        const Value value = check_expr(c, part->value);
+        has_failed |= failed(value);
+        append_value(c, text, value, part->format, part->value->span);
     }
-    return (Value){.kind = VALUE_TEXT, .text = text};
+    return has_failed || !need_room(c, text->count, expr->span) ? FAILED
+                                                                : (Value){.kind = VALUE_TEXT, .text = text};
 }

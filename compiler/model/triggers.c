@@ -30,8 +30,8 @@ static void check_occasion(Checker *c, const Stmt *stmt, Trigger *trigger) {
         trigger->kind = COURANT_AT_START;
     } else if (!is_keyword(c, stmt->value, "end")) {
         trigger->kind = COURANT_AT_TIME;
-        trigger->value =
-            need_constant(c, check_expr(c, stmt->value), stmt->value->span, "the time of an 'at'");
+        const Value time = check_expr_or_word(c, stmt->value, (const char *[]){"start", "end", NULL});
+        trigger->value = need_constant(c, time, stmt->value->span, "the time of an 'at'");
     }
 }
 

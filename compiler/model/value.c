@@ -60,6 +60,8 @@ Value stack(Checker *c, ValueList parts, Span span) {
     if (first.shape.rank == 2)
         return error_at(c, span,
                         "a list of matrices is not a value: there are only numbers, vectors and matrices");
+    if (!need_room(c, (double)parts.count * first.shape.rows, span))
+        return FAILED;
     const Value whole = new_value(c, (Shape){first.shape.rank + 1, parts.count, first.shape.rows});
     for (int row = 0; row < parts.count; row++)
         for (int column = 0; column < first.shape.rows; column++)

@@ -214,6 +214,21 @@ static bool unfinished_line(const Misfit *misfit) {
                   token_spelling(sign->kind));
 }
 
+// `on x = 0: ...` and `on boundary: u = v = 0`
+static bool equals_in_condition(const Misfit *misfit) {
+    if (misfit->first->kind != TOKEN_ON || misfit->stuck->kind != TOKEN_ASSIGN || enclosing_bracket(misfit))
+        return false;
+    const Token *start = statement_start(misfit);
+    if (misfit->stuck == misfit->first + 2 && is_name(misfit->stuck[-1].kind)) {
+        const char *axis = misfit->stuck[-1].word;
+        return report(misfit, misfit->stuck->span,
+                      "a wall is named as an end of its axis: write %s.min or %s.max", axis, axis);
+    }
+    return start != misfit->first &&
+           report(misfit, misfit->stuck->span,
+                  "a condition has one '=': write several in a block, as in { u = 0; v = 0 }");
+}
+
 static bool wrong_equals(const Misfit *misfit) {
     const Token *sign = misfit->stuck;
     if (sign->kind == TOKEN_ASSIGN && try_replacing(misfit, sign, TOKEN_EQUAL) > sign + 1)
@@ -329,10 +344,11 @@ static bool missing_clause(const Misfit *misfit) {
 void report_misfit(Engine *engine, Phrase phrase, int stuck, Diagnostics *diagnostics) {
     // The surer a rule, the earlier it comes.
     static bool (*const rules[])(const Misfit *) = {
-        braces_for_value,      unclosed_bracket,     wrong_closer,        misspelt_keyword,
-        reserved_word_as_name, stranded_line,        nothing_after_colon, control_without_braces,
-        missing_colon,         unfinished_line,      wrong_equals,        sampled_component,
-        wrong_separator,       several_declarations, missing_token,       missing_clause,
+        braces_for_value,      unclosed_bracket, wrong_closer,         misspelt_keyword,
+        reserved_word_as_name, stranded_line,    nothing_after_colon,  control_without_braces,
+        missing_colon,         unfinished_line,  equals_in_condition,  wrong_equals,
+        sampled_component,     wrong_separator,  several_declarations, missing_token,
+        missing_clause,
     };
     const Token *first = phrase.tokens.items;
     const Misfit misfit = {engine, diagnostics,   phrase,
