@@ -89,7 +89,7 @@ const IrExpr *ir_binary(Ir *ir, Operation op, const IrExpr *a, const IrExpr *b);
 const IrExpr *ir_select(Ir *ir, const IrExpr *condition, const IrExpr *then, const IrExpr *otherwise);
 
 // `sum + weight*value`, where a null sum is empty. It is the only source of fused multiply-adds: the
-// compiler's own weighted sums use them, and a model's arithmetic rounds as it is written.
+// compiler's own weighted sums and an equation's terms use them, and all else rounds as it is written.
 const IrExpr *ir_accumulate(Ir *ir, const IrExpr *sum, const IrExpr *weight, const IrExpr *value);
 
 // A copy of `pattern` with its arguments, array or offset changed.

@@ -19,6 +19,13 @@ static At point_of(At centre, int axis, int count, int index) {
     return moved(centre, axis, (2 * index) - (count - 1));
 }
 
+static const IrExpr *excess_of(Ir *ir, const IrExpr *pair, const Stencil *stencil) {
+    const IrExpr *const *middle = &stencil->values[stencil->count / 2];
+    if (stencil->count % 2)
+        return ir_accumulate(ir, pair, ir_number(ir, -2), middle[0]);
+    return ir_subtract(ir, pair, ir_add(ir, middle[-1], middle[0]));
+}
+
 // Mirror points are paired first, and an even derivative works on their excess over the innermost pair:
 // so symmetric data give symmetric bits, and a constant gives exactly 0.
 static const IrExpr *combine(Lowering *l, const Stencil *stencil, int derivative) {
@@ -27,13 +34,12 @@ static const IrExpr *combine(Lowering *l, const Stencil *stencil, int derivative
     double weights[MAX_STENCIL_POINTS];
     stencil_weights(-(count - 1) / 2.0, count, 0, derivative, weights);
     const bool is_even = derivative && derivative % 2 == 0;
-    const IrExpr *innermost = ir_add(ir, stencil->values[(count - 1) / 2], stencil->values[count / 2]);
     const IrExpr *sum = NULL;
     for (int i = is_even ? (count / 2) + 1 : (count + 1) / 2; i < count; i++) {
         const IrExpr *pair = ir_binary(ir, derivative % 2 ? OP_SUBTRACT : OP_ADD, stencil->values[i],
                                        stencil->values[count - 1 - i]);
-        sum = ir_accumulate(ir, sum, ir_number(ir, weights[i]),
-                            is_even ? ir_subtract(ir, pair, innermost) : pair);
+        sum =
+            ir_accumulate(ir, sum, ir_number(ir, weights[i]), is_even ? excess_of(ir, pair, stencil) : pair);
     }
     return sum;
 }
@@ -148,9 +154,10 @@ static const IrExpr *per_unit_length(Lowering *l, const IrExpr *difference, int 
     if (l->grid->axes[axis].map)
         return ir_multiply(ir, difference,
                            ir_divide(ir, ir_number(ir, 1), coordinate_difference(l, axis, at, count)));
-    const IrExpr *length =
-        ir_subtract(ir, ir_slot(ir, COURANT_SLOT_HIGH + axis), ir_slot(ir, COURANT_SLOT_LOW + axis));
-    const IrExpr *density = ir_divide(ir, ir_slot(ir, COURANT_SLOT_CELLS + axis), length);
+    // From the model's own words, so that axes which are written alike are seen to share a factor.
+    const Axis *along = &l->grid->axes[axis];
+    const IrExpr *length = ir_subtract(ir, lower_number(l, along->high), lower_number(l, along->low));
+    const IrExpr *density = ir_divide(ir, lower_number(l, along->cells), length);
     return ir_multiply(ir, difference, ir_binary(ir, OP_POWER, density, ir_number(ir, derivative)));
 }
 

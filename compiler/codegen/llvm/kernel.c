@@ -17,6 +17,8 @@ enum {
     ARGUMENT_COUNT
 };
 
+enum { ALARM_COUNT = 2 }; // stores take turns, so that the chain of additions does not hold up the loop
+
 typedef enum StoreMode { STORE_PLAIN, STORE_STREAMING, STORE_MASKED } StoreMode;
 
 typedef struct Kernel {
@@ -27,9 +29,9 @@ typedef struct Kernel {
     LLVMValueRef function;
     Values values;
     LLVMValueRef low[MAX_AXES], high[MAX_AXES];
-    LLVMValueRef streaming;     // null if no store may
-    LLVMValueRef *accumulators; // variables, one for each reduction
-    LLVMValueRef alarm;         // a variable whose bits stay zero while all watched values are allowed
+    LLVMValueRef streaming;           // null if no store may
+    LLVMValueRef *accumulators;       // variables, one for each reduction
+    LLVMValueRef alarms[ALARM_COUNT]; // variables that turn NaN when a watched value is not allowed
 } Kernel;
 
 static LLVMValueRef new_variable(const Emitter *e, LLVMValueRef initial) {
@@ -48,18 +50,18 @@ static const IrExpr *target_of(const Kernel *k, const IrStore *store) {
 
 // ---- Stores ----
 
-static void sound_alarm(const Kernel *k, const IrStore *store, LLVMValueRef value, LLVMValueRef live) {
+// 0×v is 0 for every finite v and NaN otherwise, so watching a value costs one multiply-add.
+static void sound_alarm(const Kernel *k, int index, LLVMValueRef value, LLVMValueRef live) {
     const Emitter *e = k->e;
-    LLVMTypeRef bits_type = LLVMGetAllocatedType(k->alarm);
-    // v - v is +0 for every finite v, and NaN otherwise.
-    LLVMValueRef bits =
-        store->watch->allows_infinity
-            ? LLVMBuildSExt(e->builder, LLVMBuildFCmp(e->builder, LLVMRealUNO, value, value, ""), bits_type,
-                            "")
-            : LLVMBuildBitCast(e->builder, LLVMBuildFSub(e->builder, value, value, ""), bits_type, "");
+    LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(value));
+    if (k->sweep->stores.items[index].watch->allows_infinity)
+        value = LLVMBuildSelect(e->builder, LLVMBuildFCmp(e->builder, LLVMRealUNO, value, value, ""), value,
+                                zero, "");
     if (live)
-        bits = LLVMBuildSelect(e->builder, live, bits, LLVMConstNull(bits_type), "");
-    LLVMBuildStore(e->builder, LLVMBuildOr(e->builder, read_variable(e, k->alarm), bits, ""), k->alarm);
+        value = LLVMBuildSelect(e->builder, live, value, zero, "");
+    LLVMValueRef alarm = k->alarms[index % ALARM_COUNT];
+    LLVMValueRef arguments[] = {value, zero, read_variable(e, alarm)};
+    LLVMBuildStore(e->builder, build_operation(e, OP_MULTIPLY_ADD, e->program->ir.real, arguments), alarm);
 }
 
 static void mark_nontemporal(const Emitter *e, LLVMValueRef store) {
@@ -85,7 +87,7 @@ static void emit_stores(const Kernel *k, StoreMode mode) {
         LLVMValueRef value = wide_value(&k->values, store->value);
         LLVMValueRef address = point_address(&k->values, target_of(k, store));
         if (store->watch)
-            sound_alarm(k, store, value, live);
+            sound_alarm(k, i, value, live);
         if (live) {
             call_intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), e->pointer}, 2,
                            (LLVMValueRef[]){value, address, const_i32(e, alignment), live}, 4);
@@ -261,8 +263,8 @@ static void read_arguments(Kernel *k) {
 
 static void make_variables(Kernel *k) {
     const Emitter *e = k->e;
-    LLVMValueRef quiet = e->program->ir.real == IR_F32 ? const_i32(e, 0) : const_i64(e, 0);
-    k->alarm = new_variable(e, splat(e, quiet, k->values.lanes));
+    for (int i = 0; i < ALARM_COUNT; i++)
+        k->alarms[i] = new_variable(e, LLVMConstNull(llvm_type(e, e->program->ir.real, k->values.lanes)));
     k->accumulators = NEW_ARRAY(e->arena, LLVMValueRef, k->sweep->reductions.count);
     for (int i = 0; i < k->sweep->reductions.count; i++)
         k->accumulators[i] = new_variable(e, identity_of(k, k->sweep->reductions.items[i].kind));
@@ -282,10 +284,11 @@ static void fence_streams(const Kernel *k) {
 
 static void emit_return(const Kernel *k) {
     const Emitter *e = k->e;
-    LLVMValueRef bits = read_variable(e, k->alarm);
+    LLVMValueRef sounded = LLVMBuildFCmp(e->builder, LLVMRealUNO, read_variable(e, k->alarms[0]),
+                                         read_variable(e, k->alarms[1]), "");
     if (k->values.lanes > 1)
-        bits = call_intrinsic(e, "llvm.vector.reduce.or", (LLVMTypeRef[]){LLVMTypeOf(bits)}, 1, &bits, 1);
-    LLVMValueRef sounded = LLVMBuildICmp(e->builder, LLVMIntNE, bits, LLVMConstNull(LLVMTypeOf(bits)), "");
+        sounded =
+            call_intrinsic(e, "llvm.vector.reduce.or", (LLVMTypeRef[]){LLVMTypeOf(sounded)}, 1, &sounded, 1);
     LLVMBuildRet(e->builder, LLVMBuildZExt(e->builder, sounded, e->i32, ""));
 }
 
