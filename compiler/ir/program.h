@@ -93,7 +93,7 @@ typedef struct IrTrigger {
 // The procedures that CourantModel names. Any may be null.
 typedef struct IrEntries {
     const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
-        *may_switch;
+        *may_switch, *forcing;
     const IrProcedure *maps[MAX_AXES];
 } IrEntries;
 

@@ -1,6 +1,7 @@
 // One step of the equations, as stages.
 #include <math.h>
 
+#include "compiler/ir/condense.h"
 #include "compiler/lower/lowering.h"
 
 // Each unknown's own equation is to blame.
@@ -25,9 +26,13 @@ static const IrExpr *lower_rate(Lowering *l, const Quantity *unknown) {
 }
 
 static Changes compute_rates(Lowering *l, QuantityList unknowns) {
+    const IrExpr **values = NEW_ARRAY(l->arena, const IrExpr *, unknowns.count);
+    for (int i = 0; i < unknowns.count; i++)
+        values[i] = lower_rate(l, unknowns.items[i]);
+    ir_condense(l->ir, values, unknowns.count);
     Changes rates = {0};
-    EACH (unknown, unknowns)
-        add_change(l, &rates, *unknown, lower_rate(l, *unknown));
+    for (int i = 0; i < unknowns.count; i++)
+        add_change(l, &rates, unknowns.items[i], values[i]);
     compute_changes(l, &rates, NULL);
     return rates;
 }
@@ -247,6 +252,27 @@ static void run_symplectic(Lowering *l, const Schedule *schedule) {
     }
 }
 
+// A stability limit that moves may be passed between two checks, which shows as a surge in these.
+static void measure_changes(Lowering *l) {
+    Ir *ir = l->ir;
+    Quantity *const *unknown = l->model->unknowns.items;
+    EACH (state, l->program->states) {
+        if (!state->abi.evolves)
+            continue;
+        const Quantity *quantity = *unknown++;
+        const IrExpr *change =
+            ir_abs(ir, ir_subtract(ir, read_home(l, l->homes[quantity->id]), read_home(l, state->value)));
+        if (!quantity->place.is_placed) {
+            emit_set(l, state->abi.error_slot, change);
+            continue;
+        }
+        IrSweep sweep = {.extent = own_extent(l, quantity->place.stagger)};
+        PUSH(l->arena, sweep.reductions,
+             (IrReduction){COURANT_REDUCE_MAX, state->abi.error_slot, ir_convert(ir, change, IR_F64)});
+        emit_sweep(l, sweep);
+    }
+}
+
 void lower_step(Lowering *l) {
     const Schedule *schedule = &l->model->schedule;
     const QuantityList unknowns = l->model->unknowns;
@@ -261,6 +287,8 @@ void lower_step(Lowering *l) {
                          .moves_time = true,
                          .estimates_error = schedule->stepping == COURANT_STEPS_ADAPTIVE,
                          .base = add_noise(l, unknowns)});
+    if (schedule->stepping == COURANT_STEPS_STABLE && !model_has_constant_jacobian(l->model))
+        measure_changes(l);
     IrHome *next = NEW_ARRAY(l->arena, IrHome, l->model->quantities.count);
     int unknown = 0;
     EACH (state, l->program->states)

@@ -150,6 +150,8 @@ static void lower_triggers(Lowering *l) {
                                      .changes_state = trigger->changes_state,
                                      .slot = trigger->value && !is_when ? ir_new_slot(l->ir) : COURANT_NONE}};
         lowered.condition = is_when ? function_of(l, "when", trigger->value, IR_BOOL) : NULL;
+        if (is_when)
+            lower_margin(l, trigger->value);
         lowered.body = block_of(l, "trigger", &trigger->body);
         PUSH(l->arena, l->program->triggers, lowered);
     }
@@ -173,6 +175,8 @@ static void lower_stepping(Lowering *l) {
         entries->choose_step = function_of(l, "choose_step", schedule->step, IR_F64);
     const IrProcedure *may_switch = begin_procedure(l, "may_switch");
     entries->may_switch = lower_switches(l) ? may_switch : NULL;
+    const IrProcedure *forcing = begin_procedure(l, "forcing");
+    entries->forcing = lower_forcing(l) ? forcing : NULL;
 }
 
 // ---- The description ----
@@ -185,6 +189,12 @@ static CourantMethod describe_method(Lowering *l, const Schedule *schedule) {
                          .was_chosen = schedule->was_chosen};
     if (method->kind == METHOD_SYMPLECTIC)
         abi.oscillation_limit = method_oscillation_limit(method);
+    const bool is_damped = method->kind == METHOD_SYMPLECTIC && model_kicks_itself(l->model);
+    for (int i = 1; is_damped && i <= COURANT_DAMPINGS; i++) {
+        const double limit =
+            method_damped_limit(l->arena, method, schedule->kicker, (double)i / COURANT_DAMPINGS);
+        abi.damping_loss[i] = 1 - (limit / abi.oscillation_limit);
+    }
     if (method->kind == METHOD_RUNGE_KUTTA) {
         abi.amplification = method_amplification(l->arena, method);
         abi.amplification_count = method->stages + 1;

@@ -238,3 +238,5 @@ void lower_first_values(Lowering *l);
 void lower_step(Lowering *l);
 void lower_rates(Lowering *l);
 bool lower_switches(Lowering *l); // gives whether there are any
+bool lower_forcing(Lowering *l);  // likewise
+void lower_margin(Lowering *l, const Term *condition);

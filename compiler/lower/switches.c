@@ -1,134 +1,137 @@
-// Whether anything in the equations can jump during a span of time, by interval arithmetic. The runtime
-// narrows the span down to the instant, and lands a step on it.
+// What the runtime asks so as not to step over anything: what may happen during a span of time, and how near
+// a condition is to changing.
 #include <math.h>
 
-#include "compiler/lower/lowering.h"
+#include "compiler/lower/intervals.h"
 
-typedef struct Interval {
-    const IrExpr *low, *high;
-} Interval;
+// Gives whether the term is an operation on t, with bounds for all its arguments.
+static bool bound_parts(Intervals *intervals, const Term *term, Interval parts[MAX_ARITY]) {
+    if (!intervals_add(intervals, term) || term->kind != TERM_OPERATION || !(term->traits & READS_TIME))
+        return false;
+    for (int i = 0; i < term->arity; i++)
+        parts[i] = *intervals_find(intervals, term->arguments[i]);
+    return true;
+}
+
+static Interval exactly(Ir *ir, double number) {
+    return (Interval){ir_number(ir, number), ir_number(ir, number)};
+}
+
+// ---- Jumps and corners ----
 
 typedef struct Switches {
-    Lowering *l;
-    Table intervals; // by term; absent for one that depends on more than time
-    const IrExpr *may_jump;
+    Intervals intervals;
+    const IrExpr *may_switch;
 } Switches;
 
-static Interval hull_of(Ir *ir, const IrExpr *const *values, int count) {
-    Interval hull = {values[0], values[0]};
-    for (int i = 1; i < count; i++)
-        hull = (Interval){ir_binary(ir, OP_MIN, hull.low, values[i]),
-                          ir_binary(ir, OP_MAX, hull.high, values[i])};
-    return hull;
+static const IrExpr *may_vary(Ir *ir, Operation op, const Interval *parts) {
+    const Interval value = interval_apply(ir, op, parts);
+    return ir_less(ir, value.low, value.high);
 }
 
-// Exact for whatever is monotone in each argument. Taking in the point nearest 0 serves abs, even powers
-// and cosh as well.
-static Interval at_corners(Ir *ir, Operation op, Interval a, Interval b) {
-    const IrExpr *nearest_zero =
-        ir_binary(ir, OP_MAX, a.low, ir_binary(ir, OP_MIN, a.high, ir_number(ir, 0)));
-    const IrExpr *values[] = {ir_binary(ir, op, a.low, b.low), ir_binary(ir, op, a.low, b.high),
-                              ir_binary(ir, op, a.high, b.low), ir_binary(ir, op, a.high, b.high),
-                              ir_binary(ir, op, nearest_zero, b.low)};
-    return hull_of(ir, values, COUNT_OF(values));
-}
-
-// A wave whose curvature is at most 1 strays no more than width²/8 from its chord.
-static Interval of_wave(Ir *ir, Operation op, Interval a) {
-    const Interval ends =
-        hull_of(ir, (const IrExpr *[]){ir_unary(ir, op, a.low), ir_unary(ir, op, a.high)}, 2);
-    const IrExpr *width = ir_subtract(ir, a.high, a.low);
-    const IrExpr *sag = ir_multiply(ir, ir_multiply(ir, width, width), ir_number(ir, 0.125));
-    return (Interval){ir_binary(ir, OP_MAX, ir_subtract(ir, ends.low, sag), ir_number(ir, -1)),
-                      ir_binary(ir, OP_MIN, ir_add(ir, ends.high, sag), ir_number(ir, 1))};
-}
-
-static Interval unless(Ir *ir, const IrExpr *is_wild, Interval tame) {
-    return (Interval){ir_select(ir, is_wild, ir_number(ir, -INFINITY), tame.low),
-                      ir_select(ir, is_wild, ir_number(ir, INFINITY), tame.high)};
-}
-
-static Interval of_remainder(Switches *s, Interval a, Interval b) {
-    Ir *ir = s->l->ir;
-    const Interval ends = {ir_binary(ir, OP_REMAINDER, a.low, b.low),
-                           ir_binary(ir, OP_REMAINDER, a.high, b.high)};
-    // Without a wrap the remainder rises as far as the argument does; with one, a whole period less.
-    const IrExpr *shortfall =
-        ir_subtract(ir, ir_subtract(ir, a.high, a.low), ir_subtract(ir, ends.high, ends.low));
-    const IrExpr *wraps =
-        ir_less(ir, ir_multiply(ir, ir_abs(ir, b.low), ir_number(ir, 0.5)), ir_abs(ir, shortfall));
-    s->may_jump = ir_or(ir, s->may_jump, wraps);
-    return unless(ir, wraps, hull_of(ir, (const IrExpr *[]){ends.low, ends.high}, 2));
-}
-
-static Interval of_operation(Switches *s, Operation op, const Interval *parts) {
-    Ir *ir = s->l->ir;
-    const Interval a = parts[0];
-    const Interval b = parts[operations[op].arity > 1];
-    const IrExpr *zero = ir_number(ir, 0);
-    if (operations[op].trend != TREND_UNKNOWN) {
-        const bool rises = operations[op].trend == TREND_RISING;
-        return (Interval){ir_unary(ir, op, rises ? a.low : a.high), ir_unary(ir, op, rises ? a.high : a.low)};
-    }
+// A corner counts too: it costs a method its order, and max(0, 1 - abs(t - 5)) is a pulse.
+static const IrExpr *may_break(Ir *ir, Operation op, const Interval *parts) {
+    if (operation_gives_truth(op) || (op >= OP_FLOOR && op <= OP_ROUND))
+        return may_vary(ir, op, parts);
     switch (op) {
-    case OP_SIN:
-    case OP_COS: return of_wave(ir, op, a);
-    case OP_REMAINDER: return of_remainder(s, a, b);
-    case OP_DIVIDE:
-        return unless(ir, ir_and(ir, ir_less(ir, b.low, zero), ir_less(ir, zero, b.high)),
-                      at_corners(ir, op, a, b));
-    // If the condition may change, that is a jump already.
-    case OP_SELECT:
-        return (Interval){ir_select(ir, a.low, b.low, parts[2].low),
-                          ir_select(ir, a.low, b.high, parts[2].high)};
-    case OP_EQUAL:
-        return (Interval){
-            ir_and(ir, ir_equal(ir, a.low, b.high), ir_equal(ir, a.high, b.low)),
-            ir_and(ir, ir_binary(ir, OP_AT_MOST, a.low, b.high), ir_binary(ir, OP_AT_MOST, b.low, a.high))};
-    default: return at_corners(ir, op, a, b);
+    case OP_ABS: return may_vary(ir, OP_LESS, (Interval[]){parts[0], exactly(ir, 0)});
+    case OP_MIN:
+    case OP_MAX: return may_vary(ir, OP_LESS, parts);
+    default: return interval_may_wrap(ir, op, parts);
     }
 }
 
-static bool find_interval(Switches *s, const Term *term, Interval *interval) {
-    Ir *ir = s->l->ir;
-    if (term->kind == TERM_SLOT && term->slot == COURANT_SLOT_TIME) {
-        *interval = (Interval){ir_slot(ir, COURANT_SLOT_ARGUMENT), ir_slot(ir, COURANT_SLOT_ARGUMENT + 1)};
-        return true;
-    }
-    // A var without an equation stands still during a step.
-    const bool is_still = term->kind == TERM_QUANTITY && !term->place.is_placed && !term->quantity->rate;
-    if (term_is_constant(term) || is_still) {
-        interval->low = interval->high = lower_number(s->l, term);
-        return true;
-    }
-    Interval parts[MAX_ARITY] = {0};
-    for (int i = 0; term->kind == TERM_OPERATION && i < term->arity; i++) {
-        const Interval *part = table_get(&s->intervals, &term->arguments[i]->id, sizeof term->id);
-        if (!part)
-            return false;
-        parts[i] = *part;
-    }
-    if (term->kind == TERM_OPERATION)
-        *interval = of_operation(s, term->op, parts);
-    return term->kind == TERM_OPERATION;
-}
-
-static void visit(void *context, const Term *term) {
+static void note_switch(void *context, const Term *term) {
     Switches *s = context;
-    Interval interval;
-    if (!find_interval(s, term, &interval))
-        return;
-    table_put(s->l->arena, &s->intervals, &term->id, sizeof term->id,
-              arena_copy(s->l->arena, &interval, sizeof interval));
-    const bool jumps = term->kind == TERM_OPERATION &&
-                       (operation_gives_truth(term->op) || (term->op >= OP_FLOOR && term->op <= OP_ROUND));
-    if (jumps && (term->traits & READS_TIME))
-        s->may_jump = ir_or(s->l->ir, s->may_jump, ir_less(s->l->ir, interval.low, interval.high));
+    Ir *ir = s->intervals.l->ir;
+    Interval parts[MAX_ARITY] = {0};
+    if (bound_parts(&s->intervals, term, parts))
+        s->may_switch = ir_or(ir, s->may_switch, may_break(ir, term->op, parts));
+}
+
+static void walk_conditions(Lowering *l, bool changes_state, Switches *switches) {
+    Table seen = {0};
+    EACH (trigger, l->model->triggers)
+        if (trigger->kind == COURANT_WHEN && trigger->changes_state == changes_state)
+            term_walk(l->arena, &seen, trigger->value, note_switch, switches);
 }
 
 bool lower_switches(Lowering *l) {
-    Switches s = {.l = l, .may_jump = ir_truth(l->ir, false)};
-    model_walk_equations(l->model, visit, &s);
-    emit_set(l, COURANT_SLOT_RESULT, s.may_jump);
-    return !ir_is_number(s.may_jump, 0);
+    Ir *ir = l->ir;
+    Switches acting = {.intervals = {.l = l}, .may_switch = ir_truth(ir, false)};
+    Switches looking = acting;
+    model_walk_equations(l->model, note_switch, &acting);
+    walk_conditions(l, true, &acting);
+    walk_conditions(l, false, &looking);
+    emit_set(l, COURANT_SLOT_RESULT, ir_or(ir, acting.may_switch, looking.may_switch));
+    emit_set(l, COURANT_SLOT_DETAIL, ir_not(ir, acting.may_switch));
+    return !ir_is_number(acting.may_switch, 0) || !ir_is_number(looking.may_switch, 0);
+}
+
+// ---- Smooth pulses and waves ----
+
+typedef struct Forcing {
+    Intervals intervals;
+    const IrExpr *swing, *phase;
+} Forcing;
+
+static const IrExpr *wider(Ir *ir, const IrExpr *width, Interval interval) {
+    const IrExpr *own = ir_subtract(ir, interval.high, interval.low);
+    return ir_select(ir, ir_less(ir, width, own), own, width); // so that a NaN says nothing
+}
+
+// These functions are flat but for a narrow range of their argument, so from outside it nothing shows that
+// they are about to move. Each is measured by a relative of its own that stays within about 0 to 1.
+static void note_forcing(void *context, const Term *term) {
+    Forcing *f = context;
+    Ir *ir = f->intervals.l->ir;
+    Interval parts[MAX_ARITY] = {0};
+    if (!bound_parts(&f->intervals, term, parts))
+        return;
+    if (term->op == OP_SIN || term->op == OP_COS)
+        f->phase = wider(ir, f->phase, parts[0]);
+    if (term->op == OP_TANH || term->op == OP_ERF || term->op == OP_ERFC || term->op == OP_COSH)
+        f->swing = wider(ir, f->swing, interval_apply(ir, OP_TANH, parts));
+    if (term->op == OP_EXP) {
+        const Interval exponent = interval_apply(ir, OP_MIN, (Interval[]){parts[0], exactly(ir, 0)});
+        f->swing = wider(ir, f->swing, interval_apply(ir, OP_EXP, &exponent));
+    }
+}
+
+bool lower_forcing(Lowering *l) {
+    const IrExpr *zero = ir_number(l->ir, 0);
+    Forcing f = {.intervals = {.l = l, .centres_coordinates = true}, .swing = zero, .phase = zero};
+    model_walk_equations(l->model, note_forcing, &f);
+    emit_set(l, COURANT_SLOT_RESULT, f.swing);
+    emit_set(l, COURANT_SLOT_DETAIL, f.phase);
+    return !ir_is_number(f.swing, 0) || !ir_is_number(f.phase, 0);
+}
+
+// ---- Conditions ----
+
+// Positive where the condition is true, and continuous wherever the sides of its comparisons are. Parts that
+// are nested deeper than `depth` count as mere truth values, which keeps shared terms from multiplying.
+static const IrExpr *margin_of(Lowering *l, const Term *condition, int depth) {
+    Ir *ir = l->ir;
+    const Term *term = term_unwrap(condition);
+    const Term *const *parts = term->arguments;
+    const Operation op = term->kind == TERM_OPERATION && depth > 0 ? term->op : OPERATION_COUNT;
+    switch (op) {
+    case OP_LESS:
+    case OP_AT_MOST: return ir_subtract(ir, lower_number(l, parts[1]), lower_number(l, parts[0]));
+    case OP_NOT: return ir_unary(ir, OP_NEGATE, margin_of(l, parts[0], depth - 1));
+    case OP_AND:
+    case OP_OR: {
+        const IrExpr *first = margin_of(l, parts[0], depth - 1);
+        return ir_binary(ir, op == OP_AND ? OP_MIN : OP_MAX, first, margin_of(l, parts[1], depth - 1));
+    }
+    default:
+        return ir_select(ir, ir_convert(ir, lower_number(l, term), IR_BOOL), ir_number(ir, INFINITY),
+                         ir_number(ir, -INFINITY));
+    }
+}
+
+void lower_margin(Lowering *l, const Term *condition) {
+    enum { DEEPEST_PART = 8 };
+    emit_set(l, COURANT_SLOT_DETAIL, margin_of(l, condition, DEEPEST_PART));
 }

@@ -34,3 +34,6 @@ double method_stage_time(const Method *method, int stage);
 // See CourantMethod for these two. The polynomial has stages + 1 coefficients.
 const double *method_amplification(Arena *arena, const Method *method);
 double method_oscillation_limit(const Method *method);
+
+// The same with damping of this ratio, when `kicker` takes the kicks.
+double method_damped_limit(Arena *arena, const Method *method, const Method *kicker, double ratio);

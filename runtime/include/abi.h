@@ -12,6 +12,7 @@ enum {
     COURANT_MAX_AXES = 3,
     COURANT_MAX_LANES = 16, // a kernel may read, never write, this many points past the end of its row
     COURANT_ALIGNMENT = 64, // in bytes, of the point x = 0 in every row of every buffer
+    COURANT_DAMPINGS = 8,   // see CourantMethod
     COURANT_NONE = -1,      // in place of a slot or a buffer
 };
 
@@ -32,7 +33,8 @@ typedef enum CourantSlot {
     COURANT_SLOT_LOW,      // one for each axis, before any mapping; likewise the next two
     COURANT_SLOT_HIGH = COURANT_SLOT_LOW + COURANT_MAX_AXES,
     COURANT_SLOT_CELLS = COURANT_SLOT_HIGH + COURANT_MAX_AXES,
-    COURANT_FIXED_SLOTS = COURANT_SLOT_CELLS + COURANT_MAX_AXES,
+    COURANT_SLOT_DETAIL = COURANT_SLOT_CELLS + COURANT_MAX_AXES, // a second result; not one of `setup`'s
+    COURANT_FIXED_SLOTS,
 } CourantSlot;
 
 // ---- What generated code sees of a run ----
@@ -195,6 +197,7 @@ typedef struct CourantState {
     int32_t next; // where `integrate` leaves its new value, unless steps are constant
     // Slots of COURANT_STEPS_ADAPTIVE. `integrate` reads the absolute tolerance, and writes the largest size
     // of the new value and the largest |error| / (absolute + tolerance*max(|old|, |new|)), where 0/0 is 0.
+    // With COURANT_STEPS_STABLE and a Jacobian that is not constant, the error is the largest |new - old|.
     int32_t absolute_slot, size_slot, error_slot;
 } CourantState;
 
@@ -210,8 +213,9 @@ typedef enum CourantTriggerKind {
 typedef struct CourantTrigger {
     CourantTriggerKind kind;
     CourantSite site;
-    int32_t slot;                // the time or the period, which `setup` fills
-    CourantProcedure *condition; // of a `when`: leaves 0 or 1 in RESULT
+    int32_t slot; // the time or the period, which `setup` fills
+    // Of a `when`: leaves 0 or 1 in RESULT. It may leave a margin in DETAIL, which passes 0 as that changes.
+    CourantProcedure *condition;
     CourantProcedure *body;
     bool changes_state;
 } CourantTrigger;
@@ -230,7 +234,9 @@ typedef struct CourantMethod {
     // A Runge-Kutta step multiplies a mode of y' = λy by this polynomial in λ·dt, lowest power first.
     const double *amplification;
     int32_t amplification_count;
-    double oscillation_limit;   // a symplectic method has none, but keeps y'' = -ω²y bounded up to this ω·dt
+    double oscillation_limit; // a symplectic method has none, but keeps y'' = -ω²y bounded up to this ω·dt
+    // The share of that which is lost at a damping ratio of i/COURANT_DAMPINGS.
+    double damping_loss[COURANT_DAMPINGS + 1];
     int32_t order, error_order; // of the method, and of the lower one of an embedded pair
     bool was_chosen;            // by the compiler, so the run says which it is
 } CourantMethod;
@@ -267,9 +273,13 @@ typedef struct CourantModel {
     CourantProcedure *rates;       // at TIME; 0 at points that a wall fixes. Null without equations
     // Restores the points that walls fix, after the runtime has written to the states; or null.
     CourantProcedure *restore;
-    // Leaves 0 in RESULT only if nothing in the equations jumps as t goes from the first ARGUMENT to the
-    // second, both included. It errs towards 1, less and less as they come together. Null if nothing can.
+    // Leaves 0 in RESULT only if nothing in the equations or in the condition of a `when` has a jump or a
+    // corner as t goes from the first ARGUMENT to the second, both included. It errs towards 1, less and less
+    // as they come together. It may leave 1 in DETAIL if no state could be affected. Null if nothing can.
     CourantProcedure *may_switch;
+    // Between the same two times: leaves in RESULT the most that a smooth pulse or ramp in the equations
+    // moves, in units of about its height, and in DETAIL the most radians of a wave. Null if there are none.
+    CourantProcedure *forcing;
 } CourantModel;
 
 // ---- What generated code calls ----

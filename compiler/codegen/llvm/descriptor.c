@@ -92,6 +92,7 @@ static void link_entries(Record *record, const CourantModel *model, const IrEntr
     link_procedure(record, &model->rates, entries->rates);
     link_procedure(record, &model->restore, entries->restore);
     link_procedure(record, &model->may_switch, entries->may_switch);
+    link_procedure(record, &model->forcing, entries->forcing);
     for (int axis = 0; axis < MAX_AXES; axis++) {
         link_procedure(record, &model->axes[axis].map, entries->maps[axis]);
         record_link_string(record, &model->axes[axis].name);
