@@ -25,9 +25,11 @@ static const char *mend_for_target(Checker *c, const Expr *expr, Value target) {
         return "a let, a loop's name and an argument that is not a field or a var all keep their values";
     if (expr->kind == EXPR_NAME)
         return visible_symbol(c, expr->name.text) ? "declare it with var or field" : "it is built in";
+    if (expr->kind == EXPR_CALL && find_word(expr->name.text, (const char *[]){"dt", "dtt", NULL}) >= 0)
+        return "an equation belongs at the top level, and a block sets dt(...) only under a dtt equation";
     if (target.kind == VALUE_NUMBERS && target.terms[0]->kind == TERM_SAMPLE)
         return "to change some points of a field, write it as in u = 1 where abs(x - 0.5) < dx";
-    return "only a field, a var, a fixed component of one, or dt(...) under a dtt equation can";
+    return "only a field, a var or a fixed component of one can";
 }
 
 static Value check_target(Checker *c, const Expr *expr) {

@@ -178,7 +178,10 @@ bool call_builtin(Checker *c, const Expr *call, Value *result) {
 int need_axis(Checker *c, Value value, Span span) {
     if (value.kind == VALUE_NUMBERS && !value.shape.rank && value.terms[0]->kind == TERM_COORDINATE)
         return value.terms[0]->axis;
-    if (!failed(value) && need_grid(c, span, "an axis"))
+    if (value.kind == VALUE_NUMBERS && value.terms[0]->kind == TERM_SLOT &&
+        value.terms[0]->slot == COURANT_SLOT_TIME)
+        error_at(c, span, "time is not an axis; a time derivative is written dt(...)");
+    else if (!failed(value) && need_grid(c, span, "an axis"))
         error_at(c, span, "expected an axis of the grid here, such as '%s'", c->grid->axes[0].name);
     return COURANT_NONE;
 }

@@ -198,6 +198,9 @@ static void check_boundary(Checker *c) {
 static void check_everything(Checker *c) {
     EACH (setting, c->overrides->settings)
         apply_setting(c, *setting);
+    const SyntaxTree *tree = c->main->tree;
+    if (!tree->statements.count && !tree->damaged)
+        warn_at(c, (Span){0}, "'%s' holds no statement, so there is nothing to run", tree->source->path);
     const Stmt *integrate = survey(c);
     // The rest of such a model speaks of sets and their geometry, and would give only echoes of that error.
     if (c->is_exhausted)

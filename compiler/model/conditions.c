@@ -72,6 +72,7 @@ typedef struct Search {
     const Quantity *wanted; // null to find the owner
     Quantity *found;
     int normal_order, total_order; // of the derivative that it is under
+    const Quantity *rival;         // a field with an equation that is named later, under the same derivative
     bool is_determined;            // `wanted` occurs under no derivative along the wall
     Table seen;
 } Search;
@@ -93,8 +94,11 @@ static void meet(Search *search, Quantity *quantity, int normal, int total) {
     if (!search->found || normal > search->normal_order ||
         (normal == search->normal_order && total > search->total_order)) {
         search->found = quantity;
+        search->rival = NULL;
         search->normal_order = normal;
         search->total_order = total;
+    } else if (normal == search->normal_order && total == search->total_order && quantity->rate) {
+        search->rival = quantity;
     }
 }
 
@@ -133,6 +137,11 @@ static bool check_relation(Checker *c, const Stmt *stmt, const Relation *relatio
             return !failed(error_at(
                 c, relation->left->span,
                 "the left side of a condition must name the field, or the let of fields, that it is for"));
+        if (search.rival && search.found->is_coefficient)
+            warn_at(c, relation->left->span,
+                    "this is a condition for '%s', which is named first; if it is meant for '%s', name that "
+                    "first",
+                    search.found->name, search.rival->name);
         PUSH(c->arena, c->requirements,
              (Requirement){.span = relation->span,
                            .statement = stmt,
@@ -275,6 +284,31 @@ static void add_constraint(Checker *c, const Requirement *requirement) {
         PUSH(c->arena, condition->constraints, (Constraint){requirement->residual, search.normal_order});
 }
 
+// The order of the highest derivative across the wall that a requirement takes of a quantity; -1 if it
+// does not read it.
+static int order_in(Checker *c, const Requirement *requirement, const Quantity *quantity) {
+    Search search = {.c = c, .wall = requirement->wall, .wanted = quantity};
+    search_term(&search, requirement->residual, 0, 0);
+    return search.found ? search.normal_order : -1;
+}
+
+static bool leans_on(Checker *c, const Requirement *one, const Requirement *other) {
+    const int order = order_in(c, one, other->owner);
+    return order >= 0 && order >= order_in(c, other, other->owner);
+}
+
+// Each quantity's conditions are solved alone, with the others extrapolated. That is unstable if each of
+// two leans hard on just what the other gives, as in u = 2*v and v = 2*u.
+static void warn_of_circles(Checker *c, const Requirement *later) {
+    for (const Requirement *earlier = c->requirements.items; earlier < later; earlier++)
+        if (earlier->wall == later->wall && later->wall < FIRST_HOLE && earlier->owner != later->owner &&
+            leans_on(c, earlier, later) && leans_on(c, later, earlier))
+            warn_at(c, later->span,
+                    "the conditions for '%s' and '%s' each need what the other gives, and are met only "
+                    "roughly, or unstably; eliminate one of the two from this one",
+                    earlier->owner->name, later->owner->name);
+}
+
 // Takes out of a condition the parts that later ones for the same subject cover.
 static void yield_to_later(Checker *c, const Requirement *earlier) {
     const Term *where = earlier->where;
@@ -305,6 +339,7 @@ void attach_conditions(Checker *c) {
     place_fluxes(c);
     EACH (requirement, c->requirements) {
         add_constraint(c, requirement);
+        warn_of_circles(c, requirement);
         yield_to_later(c, requirement);
     }
     EACH (quantity, c->model->quantities)

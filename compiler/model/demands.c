@@ -194,6 +194,15 @@ static void report_surplus(const Census *census, const Quantity *quantity, int a
                  quantity->name);
 }
 
+// Whether the quantity may have its conditions on one part of the wall and lack them on another.
+static bool varies_along(const Checker *c, const Quantity *quantity, int wall) {
+    EACH (requirement, c->requirements)
+        if (requirement->wall == wall && requirement->where &&
+            (requirement->owner == quantity || requirement->owner->kind == QUANTITY_LET))
+            return true;
+    return false;
+}
+
 void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages) {
     Census census = {.c = c,
                      .wall = wall,
@@ -211,9 +220,9 @@ void check_demands(Checker *c, int wall, const int *counts, const char *whereabo
         // One condition may serve sampling even where a let's have taken its place in the equation.
         const int allowed = demand.allowed > 0 ? demand.allowed : demand.is_read_directly;
         if (count < demand.needed)
-            add_shortage(
-                &census, shortages,
-                (Shortage){demand.span, *quantity, demand.needed, count, .whereabouts = whereabouts});
+            add_shortage(&census, shortages,
+                         (Shortage){demand.span, *quantity, demand.needed, count,
+                                    .whereabouts = varies_along(c, *quantity, wall) ? whereabouts : ""});
         else if (demand.is_differentiated && count > allowed)
             report_surplus(&census, *quantity, allowed);
     }

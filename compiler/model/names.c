@@ -75,12 +75,19 @@ Value check_expr_or_word(Checker *c, const Expr *expr, const char *const *words)
                : check_expr(c, expr);
 }
 
+static bool speaks_of_axis(const char *name) {
+    const char *axes = name + (name[0] == 'd');
+    return *axes && strspn(axes, "xyz") == strlen(axes) && (axes != name || !axes[1]);
+}
+
 // A name may seem unknown only because the statement that declares it was refused.
 static bool may_be_lost(const Checker *c, const char *name) {
     EACH (lost, c->at.module->tree->lost_names)
         if (strcmp(lost->text, name) == 0 || (name[0] == 'd' && !c->grid_statement))
             return true;
-    return c->at.module->lost_import || (c->grid_failed && !c->grid->axis_count);
+    const bool lost_axes = c->grid_failed && !c->grid->axis_count;
+    const bool has_tried_grid = c->grid_statement || c->main->tree->damaged;
+    return c->at.module->lost_import || (lost_axes && (has_tried_grid || speaks_of_axis(name)));
 }
 
 static void offer_module(Speller *speller, const Module *module) {
@@ -122,11 +129,6 @@ const char *subscript_mend(const Checker *c, const char *name) {
 
 bool is_first_mention(Checker *c, const char *undeclared) {
     return table_add(c->arena, &c->unknown_names, undeclared, strlen(undeclared));
-}
-
-static bool speaks_of_axis(const char *name) {
-    const char *axes = name + (name[0] == 'd');
-    return *axes && strspn(axes, "xyz") == strlen(axes) && (axes != name || !axes[1]);
 }
 
 // A misspelling is mended where it stands, but one declaration mends every use of a name that has none.

@@ -266,6 +266,12 @@ static bool wrong_separator(const Misfit *misfit) {
     return report(misfit, opener->span, "a vector takes square brackets: write [a, b]");
 }
 
+static bool where_in_value(const Misfit *misfit) {
+    return misfit->stuck->kind == TOKEN_WHERE && enclosing_bracket(misfit) && would_fit(misfit, TOKEN_STAR) &&
+           report(misfit, misfit->stuck->span,
+                  "inside a value, 'where' follows a 'for'; to leave points out, write 'if c then a else 0'");
+}
+
 static bool several_declarations(const Misfit *misfit) {
     const TokenKind word = statement_start(misfit)->kind;
     const bool declares = word == TOKEN_PARAM || word == TOKEN_FIELD || word == TOKEN_VAR ||
@@ -344,11 +350,11 @@ static bool missing_clause(const Misfit *misfit) {
 void report_misfit(Engine *engine, Phrase phrase, int stuck, Diagnostics *diagnostics) {
     // The surer a rule, the earlier it comes.
     static bool (*const rules[])(const Misfit *) = {
-        braces_for_value,      unclosed_bracket, wrong_closer,         misspelt_keyword,
-        reserved_word_as_name, stranded_line,    nothing_after_colon,  control_without_braces,
-        missing_colon,         unfinished_line,  equals_in_condition,  wrong_equals,
-        sampled_component,     wrong_separator,  several_declarations, missing_token,
-        missing_clause,
+        braces_for_value,      unclosed_bracket, wrong_closer,        misspelt_keyword,
+        reserved_word_as_name, stranded_line,    nothing_after_colon, control_without_braces,
+        missing_colon,         unfinished_line,  equals_in_condition, wrong_equals,
+        sampled_component,     wrong_separator,  where_in_value,      several_declarations,
+        missing_token,         missing_clause,
     };
     const Token *first = phrase.tokens.items;
     const Misfit misfit = {engine, diagnostics,   phrase,

@@ -1,0 +1,3 @@
+# test: skip
+param _secret = 1
+print 1
