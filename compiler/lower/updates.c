@@ -36,11 +36,15 @@ static void watch_number(Lowering *l, const Change *change, const Span *blame) {
                    &message);
 }
 
+// A kernel with many more arrays than this spills its pointers, and its compile time grows faster than it
+// does.
+enum { MOST_STORES = 12 };
+
 typedef LIST(IrSweep) Sweeps;
 
 static IrSweep *sweep_over(Lowering *l, Sweeps *sweeps, CourantExtent extent) {
     EACH (sweep, *sweeps)
-        if (extent_equals(&sweep->extent, &extent))
+        if (extent_equals(&sweep->extent, &extent) && sweep->stores.count < MOST_STORES)
             return sweep;
     PUSH(l->arena, *sweeps, (IrSweep){.extent = extent});
     return &sweeps->items[sweeps->count - 1];
