@@ -18,6 +18,8 @@ CHECKED_STEPS = 21  # few enough that the answer still depends on the start and 
 AGREEMENT = 1e-9
 FIRST_RESULT_RUNS = 21
 FIRST_RESULT_GOAL = 0.1  # seconds
+COMPILED_SIZES = (16, 1024)
+COMPILE_GOAL = 2  # seconds
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,15 @@ def print_first_result(courant: Courant) -> None:
     )
 
 
+def print_compile_times(courant: Courant, repeats: int) -> None:
+    for n in COMPILED_SIZES:
+        seconds = median(courant.compile(FOLDER / "euler_3d.pde", n).seconds for _ in range(repeats))
+        print(
+            f"compiling euler_3d.pde for {n}^3 cells: {seconds:.2f} s, "
+            f"against a goal of {COMPILE_GOAL:.0f} s: {verdict(seconds <= COMPILE_GOAL)}"
+        )
+
+
 def processor_name() -> str:
     name = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return name[1] if name else os.uname().machine
@@ -147,6 +158,7 @@ def main() -> None:
     print_table("10^9 cell updates a second", [speed_row(figures) for figures in results])
     print_table("Courant as a whole process", [process_row(figures) for figures in results])
     print_first_result(courant)
+    print_compile_times(courant, options.repeats)
 
 
 if __name__ == "__main__":

@@ -64,6 +64,9 @@ class Courant:
         command = [str(self.program), "run", str(model), "--quiet", f"--threads={self.threads}"]
         return run_process(command + [f"--set={name}={value}" for name, value in params.items()], stdin)
 
+    def compile(self, model: Path, n: int) -> Process:
+        return run_process([str(self.program), "check", str(model), "--object", os.devnull, f"--set=n={n}"])
+
     def answer(self, workload: Workload, count: int) -> float:
         """The answer from the peers' start, to every digit."""
         text = workload.model.read_text().replace("random()", NOISE.format(i="floor(x)", j="floor(y)"))
