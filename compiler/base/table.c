@@ -15,9 +15,11 @@ static uint64_t hash_of(const void *key, size_t size) {
         uint64_t word = 0;
         memcpy(&word, (const char *)key + done, size - done < sizeof word ? size - done : sizeof word);
         hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 29U;
+        hash ^= hash >> 32U;
     }
-    return hash;
+    // A product carries only upward, so one more round is needed to bring the last word's top bits down.
+    hash *= 0x9e3779b97f4a7c15U;
+    return hash ^ (hash >> 32U);
 }
 
 // The key's entry, or the free one where it belongs.
