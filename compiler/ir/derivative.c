@@ -39,6 +39,8 @@ static const IrExpr *chain_rule(Ir *ir, const IrExpr *expr, const IrExpr *const 
     // A branch that is not taken must not leak its NaN, as it would through a product with 0.
     if (expr->op == OP_SELECT)
         return ir_select(ir, expr->arguments[0], inner[1], inner[2]);
+    if (expr->op == OP_MIN || expr->op == OP_MAX)
+        return ir_select(ir, ir_equal(ir, expr, expr->arguments[0]), inner[0], inner[1]);
     const IrExpr *sum = ir_number(ir, 0);
     for (int i = 0; i < expr->arity; i++) {
         if (ir_is_number(inner[i], 0))

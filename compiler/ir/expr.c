@@ -170,6 +170,9 @@ static const IrExpr *fold(Ir *ir, const IrExpr *expr) {
     }
     if (expr->arity == 2 && expr->arguments[0]->type == IR_I64)
         return fold_integers(ir, expr->op, expr->arguments[0]->integer, expr->arguments[1]->integer);
+    // Alone among the operations, this would give another float if it were first rounded to a double.
+    if (expr->op == OP_MULTIPLY_ADD && expr->type == IR_F32)
+        return constant(ir, IR_F32, fmaf((float)numbers[0], (float)numbers[1], (float)numbers[2]));
     return constant(ir, expr->type, operation_fold(expr->op, numbers));
 }
 
@@ -276,5 +279,9 @@ const IrExpr *ir_rebuild(Ir *ir, const IrExpr *pattern) {
         return ir_apply(ir, pattern->op, pattern->arguments);
     if (pattern->kind == IR_CONVERT)
         return ir_convert(ir, pattern->arguments[0], pattern->type);
+    return intern(ir, *pattern);
+}
+
+const IrExpr *ir_rebuild_verbatim(Ir *ir, const IrExpr *pattern) {
     return intern(ir, *pattern);
 }

@@ -94,6 +94,7 @@ const IrExpr *ir_accumulate(Ir *ir, const IrExpr *sum, const IrExpr *weight, con
 
 // A copy of `pattern` with its arguments, array or offset changed.
 const IrExpr *ir_rebuild(Ir *ir, const IrExpr *pattern);
+const IrExpr *ir_rebuild_verbatim(Ir *ir, const IrExpr *pattern); // neither folded nor simplified
 
 bool ir_is_number(const IrExpr *expr, double number);
 

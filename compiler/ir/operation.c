@@ -12,6 +12,9 @@
     {"bessel_" #kind,      2, 200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL,      \
      courant_bessel_##kind}
 
+// For a product whose other factor may be infinite just where this one is 0.
+#define UNLESS_ZERO(factor, product) factor " 0 == 0 " product " select"
+
 #define TWO_OVER_ROOT_PI "1.1283791670955126"
 
 const OperationInfo operations[OPERATION_COUNT] = {
@@ -31,9 +34,14 @@ const OperationInfo operations[OPERATION_COUNT] = {
     [OP_XOR] = {"xor", 2, .cost = 1},
     [OP_SHIFT_RIGHT] = {">>", 2, .cost = 1},
     [OP_REMAINDER] = {"fmod", 2, 40, {"1", "r a - b /"}, .symbol = "fmod", .binary = fmod},
-    [OP_POWER] = {"pow", 2, 80, {"b a b 1 - pow *", "r a log *"}, .symbol = "pow", .binary = pow},
-    [OP_MIN] = {"min", 2, 3, .partials = {"a b <=", "b a <"}},
-    [OP_MAX] = {"max", 2, 3, .partials = {"b a <=", "a b <"}},
+    [OP_POWER] = {"pow",
+                  2,
+                  80,
+                  {UNLESS_ZERO("b", "b a b 1 - pow *"), UNLESS_ZERO("r", "r a log *")},
+                  .symbol = "pow",
+                  .binary = pow},
+    [OP_MIN] = {"min", 2, .cost = 3},
+    [OP_MAX] = {"max", 2, .cost = 3},
     [OP_ABS] = {"abs", 1, 1, {"0 a < a 0 < -"}, .intrinsic = "llvm.fabs", .symbol = "fabs", .unary = fabs},
     [OP_FLOOR] = NATIVE(floor, 1, TREND_RISING, "0", "llvm.floor"),
     [OP_CEIL] = NATIVE(ceil, 1, TREND_RISING, "0", "llvm.ceil"),
@@ -64,9 +72,9 @@ const OperationInfo operations[OPERATION_COUNT] = {
     [OP_ERF] = CALLED(erf, TREND_RISING, "a a * negate exp " TWO_OVER_ROOT_PI " *"),
     [OP_ERFC] = CALLED(erfc, TREND_FALLING, "a a * negate exp -" TWO_OVER_ROOT_PI " *"),
     [OP_GAMMA] = {"gamma", 1, 100, .symbol = "tgamma", .unary = tgamma},
-    [OP_BESSEL_J] = BESSEL(j, "a b / r * a 1 + b bessel_j -"),
+    [OP_BESSEL_J] = BESSEL(j, "a 1 - b bessel_j a 1 + b bessel_j - 2 /"),
     [OP_BESSEL_Y] = BESSEL(y, "a b / r * a 1 + b bessel_y -"),
-    [OP_BESSEL_I] = BESSEL(i, "a b / r * a 1 + b bessel_i +"),
+    [OP_BESSEL_I] = BESSEL(i, "a 1 - b bessel_i a 1 + b bessel_i + 2 /"),
     [OP_BESSEL_K] = BESSEL(k, "a b / r * a 1 + b bessel_k -"),
 };
 

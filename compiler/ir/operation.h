@@ -66,7 +66,7 @@ typedef struct OperationInfo {
     int arity;
     int cost; // roughly, in additions
     // The derivative by each argument, in postfix: a, b and c are the arguments and r the result.
-    // Null where there is none that the table can express.
+    // Null where there is none that the table can express, and for operations that choose an argument.
     const char *partials[MAX_ARITY];
     Trend trend;           // of a function of one number
     const char *intrinsic; // LLVM's, if vector hardware has the operation

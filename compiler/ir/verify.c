@@ -1,6 +1,8 @@
 // The rules that every pass may rely on, and must keep.
 #include "compiler/ir/program.h"
 
+#include <string.h>
+
 typedef struct Verifier {
     Ir *ir;
     bool *written; // by array id
@@ -40,28 +42,67 @@ static void verify_expressions(Verifier *v, const IrStmt *stmt) {
     }
     EACH (set, stmt->sets)
         require(v, set->value->type == IR_F64, "a slot is set to another type than f64");
-    EACH (reduction, stmt->sweep.reductions)
-        require(v, reduction->value->type == IR_F64, "a reduction is not in f64");
     require(v, !stmt->condition || stmt->condition->type == IR_BOOL, "a condition is not a truth value");
 }
 
-static void verify_block(Verifier *v, const IrBlock *block) {
-    EACH (entry, *block) {
-        const IrStmt *stmt = *entry;
-        verify_block(v, &stmt->body);
-        verify_expressions(v, stmt);
-        verify_block(v, &stmt->otherwise);
-        require_written(v, stmt->array);
-        require_written(v, stmt->other);
-        for (int i = 0; stmt->output && i < stmt->output->abi.item_count; i++)
-            require_written(v, stmt->output->homes[i].array);
-        EACH (store, stmt->sweep.stores) {
-            require(v, store->value->type == v->ir->real, "a store's type is not its array's");
-            require(v, stmt->sweep.is_on_wall || offset_is_zero(store->offset),
-                    "a sweep stores at another point");
-            v->written[store->array->id] = true;
-        }
+static bool hits_same_point(const IrStore *a, const IrStore *b) {
+    return share_memory(a->array, b->array) && memcmp(&a->offset, &b->offset, sizeof a->offset) == 0;
+}
+
+static void verify_results(Verifier *v, const IrSweep *sweep) {
+    EACH (store, sweep->stores) {
+        require(v, store->value->type == v->ir->real, "a store's type is not its array's");
+        require(v, sweep->is_on_wall || offset_is_zero(store->offset), "a sweep stores at another point");
+        for (const IrStore *earlier = sweep->stores.items; earlier < store; earlier++)
+            require(v, !hits_same_point(earlier, store), "a sweep stores twice to one point");
+        v->written[store->array->id] = true;
     }
+    bool has_maximum = false;
+    EACH (reduction, sweep->reductions) {
+        has_maximum |= reduction->kind == COURANT_REDUCE_MAX;
+        require(v, reduction->value->type == IR_F64, "a reduction is not in f64");
+        require(v, has_maximum || reduction->kind != COURANT_REDUCE_WITNESS, "a witness follows no maximum");
+    }
+}
+
+static void verify_block(Verifier *v, const IrBlock *block);
+
+// For a block that may not run. Gives what would be written after it, and leaves `v` as it was.
+static const bool *verify_optional(Verifier *v, const IrBlock *block) {
+    bool *before = v->written;
+    bool *after = v->written = arena_copy(v->ir->arena, before, (size_t)v->ir->array_count * sizeof *before);
+    verify_block(v, block);
+    v->written = before;
+    return after;
+}
+
+static void verify_branches(Verifier *v, const IrStmt *stmt) {
+    const bool *after_then = verify_optional(v, &stmt->body);
+    verify_block(v, &stmt->otherwise);
+    for (int id = 0; id < v->ir->array_count; id++)
+        v->written[id] &= after_then[id];
+}
+
+static void verify_stmt(Verifier *v, const IrStmt *stmt) {
+    if (stmt->kind != IR_IF)
+        verify_block(v, &stmt->body);
+    verify_expressions(v, stmt);
+    require_written(v, stmt->array);
+    require_written(v, stmt->other);
+    for (int i = 0; stmt->output && i < stmt->output->abi.item_count; i++)
+        require_written(v, stmt->output->homes[i].array);
+    verify_results(v, &stmt->sweep);
+    if (stmt->kind == IR_IF)
+        verify_branches(v, stmt);
+    if (stmt->kind == IR_LOOP)
+        verify_optional(v, &stmt->otherwise);
+    if (stmt->kind == IR_CALL) // the callee draws on the same spare buffers
+        memset(v->written, 0, (size_t)v->ir->array_count * sizeof *v->written);
+}
+
+static void verify_block(Verifier *v, const IrBlock *block) {
+    EACH (stmt, *block)
+        verify_stmt(v, *stmt);
 }
 
 const char *ir_verify(Program *program) {

@@ -47,7 +47,9 @@ const IrExpr *ir_rewrite(Rewriter *rewriter, const IrExpr *expr) {
         copy.arguments[i] = ir_rewrite(rewriter, expr->arguments[i]);
         changed |= copy.arguments[i] != expr->arguments[i];
     }
-    result = changed ? ir_rebuild(rewriter->ir, &copy) : expr;
+    result = expr;
+    if (changed)
+        result = (rewriter->is_verbatim ? ir_rebuild_verbatim : ir_rebuild)(rewriter->ir, &copy);
     if (expr->array && rewriter->rewrite_read)
         result = rewriter->rewrite_read(rewriter, result);
     ir_replace(rewriter, expr, result);

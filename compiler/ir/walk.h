@@ -16,6 +16,8 @@ struct Rewriter {
     // May be null.
     const IrExpr *(*rewrite_read)(Rewriter *rewriter, const IrExpr *read);
     void *context;
+    // Simplifying can change rounding, as of a power that turns out to be whole. After lowering, none may.
+    bool is_verbatim;
     Table done;
 };
 

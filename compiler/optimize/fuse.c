@@ -31,7 +31,7 @@ static bool should_merge(const IrStmt *first, const Effects *earlier, const IrSt
 }
 
 static void merge(Ir *ir, IrSweep *first, IrSweep *second) {
-    Rewriter forward = {.ir = ir};
+    Rewriter forward = {.ir = ir, .is_verbatim = true};
     EACH (store, first->stores)
         ir_replace(&forward, ir_load(ir, store->array, store->offset), store->value);
     ir_rewrite_sweep(&forward, second);

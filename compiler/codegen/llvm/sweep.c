@@ -37,8 +37,9 @@ static IrSweep with_stand_ins(Arguments *arguments, const IrSweep *sweep, bool *
         PUSH(e->arena, copy.stores, *store);
     EACH (reduction, sweep->reductions)
         PUSH(e->arena, copy.reductions, *reduction);
-    ir_rewrite_sweep(&(Rewriter){.ir = &e->program->ir, .rewrite_read = read_stand_in, .context = arguments},
-                     &copy);
+    Rewriter rewriter = {
+        .ir = &e->program->ir, .rewrite_read = read_stand_in, .context = arguments, .is_verbatim = true};
+    ir_rewrite_sweep(&rewriter, &copy);
     const int read_count = arguments->buffers.count;
     EACH (store, copy.stores) {
         store->array = stand_in_for(arguments, store->array);
