@@ -1,0 +1,171 @@
+// Compiled models against the evaluator.
+#include "tests/property/generator.h"
+#include "tests/property/lockstep.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+enum { USUAL_ROUNDS = 48, LEAST_ROUNDS_TO_JUDGE = 40 };
+
+static const int vector_widths[] = {16, 32, 64};
+
+typedef struct Fixture {
+    Arena arena;
+    const char *under_way; // what to show if the test ends now, by a failure or a crash
+} Fixture;
+
+static int set_up(void **state) {
+    *state = calloc(1, sizeof(Fixture));
+    return *state ? 0 : -1;
+}
+
+static int tear_down(void **state) {
+    Fixture *fixture = *state;
+    if (fixture->under_way)
+        fputs(fixture->under_way, stderr);
+    arena_free(&fixture->arena);
+    free(fixture);
+    return 0;
+}
+
+static Verdict expect_agreement(Fixture *fixture, const char *model, Setting setting) {
+    fixture->under_way = arena_format(&fixture->arena, "With vectors of %d bytes, %s streaming:\n%s\n",
+                                      setting.vector_bytes, setting.streams ? "and" : "and no", model);
+    const Verdict verdict = run_in_lockstep(&fixture->arena, model, setting);
+    if (verdict.fault)
+        fail_msg("%s", verdict.fault);
+    fixture->under_way = NULL;
+    return verdict;
+}
+
+static void expect_agreement_at_all_widths(Fixture *fixture, const char *model) {
+    for (int i = 0; i < COUNT_OF(vector_widths); i++) {
+        const Verdict verdict = expect_agreement(fixture, model, (Setting){vector_widths[i], 1, true, NULL});
+        if (verdict.refusal)
+            fail_msg("%s", verdict.refusal);
+        assert_int_equal(verdict.status, STATUS_DONE);
+    }
+}
+
+static void random_models_agree(void **state) {
+    Fixture *fixture = *state;
+    const Rounds rounds = rounds_or(USUAL_ROUNDS);
+    int finished = 0;
+    for (uint64_t seed = rounds.first_seed; seed < rounds.first_seed + (uint64_t)rounds.count; seed++) {
+        const char *model = arena_format(&fixture->arena, "# COURANT_SEED=%" PRIu64 " COURANT_ROUNDS=1\n%s",
+                                         seed, generate_model(&fixture->arena, seed));
+        const Setting setting = {.vector_bytes = vector_widths[seed % 3], .threads = 1, .streams = seed % 2};
+        const Verdict verdict = expect_agreement(fixture, model, setting);
+        finished += !verdict.refusal && verdict.status <= STATUS_EXPECT_FAILED;
+        arena_free(&fixture->arena);
+    }
+    print_message("%d of %d models ran to their end\n", finished, rounds.count);
+    assert_true(rounds.count < LEAST_ROUNDS_TO_JUDGE || 4 * finished >= 3 * rounds.count);
+}
+
+// Random models stay finite, so these values are brought in on purpose.
+static void exceptional_values_agree(void **state) {
+    for (int is_single = 0; is_single < 2; is_single++)
+        expect_agreement_at_all_widths(
+            *state,
+            arena_format(
+                &((Fixture *)*state)->arena,
+                "option precision = %s\n"
+                "grid x in 0..7 cells 7, y in 0..7 cells 7\n"
+                "field i = floor(x); field j = floor(y)\n"
+                "def odd(n) = if n < 3 then (n - 1)/(0*n) else if n < 5 then 0*(n - 3.5) else n - 6.5\n"
+                "let a = odd(i); let b = odd(j)\n"
+                "save p = [a + b, a - b, a*b, a/b, -a, min(a, b), max(a, b), abs(a), round(a), floor(a),\n"
+                "  ceil(a), sqrt(a), a < b, a <= b, a == b, a != b, if a < b then a else b] "
+                "to \"{steps}.nc\"\n"
+                "print \"{min(a)} {max(a)} {sum(a)} {max(abs(i/j + 1))} {min(1/(j - 3))}\"\n",
+                is_single ? "single" : "double"));
+}
+
+// Fusion hands a constant to the sweep that reads it, which must not then be rewritten to round otherwise.
+static void constant_stages_agree(void **state) {
+    expect_agreement_at_all_widths(*state, "grid x in 0..1 cells 19\n"
+                                           "field u = 1 + x; field v = -0*x\n"
+                                           "dt(v) = -0\n"
+                                           "step {\n"
+                                           "  let n = 7*u^0\n"
+                                           "  let zero = u^0 - 1\n"
+                                           "  u = u^n/100 + atan2(-0*x + zero, -1)\n"
+                                           "}\n"
+                                           "integrate to 1 step 1 with rk4\n");
+}
+
+static void sweeps_that_threads_share_agree(void **state) {
+    static const char model[] =
+        "grid x in 0..1 cells 131 periodic, y in 0..1 cells 37\n"
+        "field u = sin(7*x)*y + random()\n"
+        "on y.min: u = 0\n"
+        "on y.max: dn(u) = u^2/10\n"
+        "step: u = sin(u + 1e-4*laplacian(u)) - mean(tanh(u)*cos(u)) + cos(u)*max(sin(u)*exp(u))\n"
+        "integrate to 2 step 1\n";
+    assert_int_equal(expect_agreement(*state, model, (Setting){.threads = 3, .streams = true}).team, 3);
+}
+
+// ---- The comparison itself ----
+
+static const char heat[] = "grid x in 0..1 cells 9\n"
+                           "field u = sin(5*x)\n"
+                           "on boundary: u = 1\n"
+                           "step: u += 1e-3*dxx(u) + mean(u)\n"
+                           "integrate to 2 step 1\n";
+
+static void drop_wall(void *context, IrStmt *stmt) {
+    (void)context;
+    if (stmt->sweep.is_on_wall)
+        *stmt = (IrStmt){.kind = IR_POLL};
+}
+
+static void shorten_reduction(void *context, IrStmt *stmt) {
+    (void)context;
+    stmt->sweep.extent.low[0].offset += stmt->sweep.reductions.count > 0;
+}
+
+static void nudge_stores(void *context, IrStmt *stmt) {
+    EACH (store, stmt->sweep.stores)
+        store->value = ir_multiply(context, store->value, ir_number(context, 1 + 0x1p-52));
+}
+
+static void without_walls(Program *program) {
+    ir_each_stmt(program, drop_wall, NULL);
+}
+
+static void with_short_sums(Program *program) {
+    ir_each_stmt(program, shorten_reduction, NULL);
+}
+
+static void with_last_bits_wrong(Program *program) {
+    ir_each_stmt(program, nudge_stores, &program->ir);
+}
+
+static void expect_fault(Fixture *fixture, void (*sabotage)(Program *), const char *words) {
+    const char *fault = run_in_lockstep(&fixture->arena, heat, (Setting){.sabotage = sabotage}).fault;
+    if (!fault || !strstr(fault, words))
+        fail_msg("expected \"%s\", but found %s", words, fault ? fault : "nothing wrong");
+}
+
+static void planted_faults_are_found(void **state) {
+    expect_agreement_at_all_widths(*state, heat);
+    expect_fault(*state, without_walls, "u[0, 0, 0] is");
+    expect_fault(*state, with_short_sums, "the reduction into");
+    expect_fault(*state, with_last_bits_wrong, "but should be");
+}
+
+#define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(random_models_agree),      TEST(exceptional_values_agree),
+        TEST(constant_stages_agree),    TEST(sweeps_that_threads_share_agree),
+        TEST(planted_faults_are_found),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
