@@ -1,5 +1,7 @@
 #include "compiler/model/term.h"
 
+#include <math.h>
+
 #include "compiler/model/model.h"
 
 Place place_join(Place a, Place b) {
@@ -53,7 +55,8 @@ static void derive_operation(Term *term) {
     bool is_literal = true;
     for (int i = 0; i < term->arity; i++) {
         values[i] = term->arguments[i]->value;
-        is_literal &= term->arguments[i]->kind == TERM_NUMBER;
+        // A comparison with NaN stays in sight, since `expect` must fail on it even under a `not`.
+        is_literal &= term->arguments[i]->kind == TERM_NUMBER && !isnan(values[i]);
     }
     const bool selects_truth =
         term->op == OP_SELECT && term->arguments[1]->is_truth && term->arguments[2]->is_truth;
