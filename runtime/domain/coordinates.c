@@ -62,9 +62,9 @@ static bool check_rises(const DomainAxis *axis, int64_t half, Error *error) {
         return true;
     const char *name = axis->form->name;
     if (!is_mapped(axis))
-        return fail(error, STATUS_BAD_INPUT, "the cells of `%s` are too small to tell apart near %g", name,
+        return fail(error, STATUS_BAD_INPUT, "the cells of '%s' are too small to tell apart near %g", name,
                     coordinate);
-    return fail(error, STATUS_BAD_INPUT, "the map of `%s` must be finite and rise, but %s at %s = %g", name,
+    return fail(error, STATUS_BAD_INPUT, "the map of '%s' must be finite and rise, but %s at %s = %g", name,
                 isfinite(coordinate) ? "does not rise" : "is not finite", name, uniform_at(axis, half));
 }
 

@@ -10,14 +10,14 @@ static bool measure_cells(DomainAxis *axis, double cells, Error *error) {
     const char *name = axis->form->name;
     const double whole = round(cells); // `cells 0.3/0.1` means 3
     if (!(whole >= 1 && fabs(cells - whole) <= 4 * DBL_EPSILON * whole))
-        return fail(error, STATUS_BAD_INPUT, "`%s` needs a positive whole number of cells, not %.15g", name,
+        return fail(error, STATUS_BAD_INPUT, "'%s' needs a positive whole number of cells, not %.15g", name,
                     cells);
     if (whole < axis->form->least_cells)
         return fail(error, STATUS_BAD_INPUT,
-                    "`%s` needs at least %d cells for this model's stencils and walls, but has %.0f", name,
+                    "'%s' needs at least %d cells for this model's stencils and walls, but has %.0f", name,
                     axis->form->least_cells, whole);
     if (whole > most_cells)
-        return fail(error, STATUS_RUN_FAILED, "%g cells along `%s` do not fit in any memory", cells, name);
+        return fail(error, STATUS_RUN_FAILED, "%g cells along '%s' do not fit in any memory", cells, name);
     axis->cells = (int64_t)whole;
     return true;
 }
@@ -25,7 +25,7 @@ static bool measure_cells(DomainAxis *axis, double cells, Error *error) {
 static bool check_range(const DomainAxis *axis, Error *error) {
     if (isfinite(axis->high - axis->low) && axis->low < axis->high)
         return true;
-    return fail(error, STATUS_BAD_INPUT, "the range of `%s` must be finite and rise, but is %g..%g",
+    return fail(error, STATUS_BAD_INPUT, "the range of '%s' must be finite and rise, but is %g..%g",
                 axis->form->name, axis->low, axis->high);
 }
 

@@ -73,7 +73,7 @@ void reports_summarize(const Run *run) {
     for (int32_t i = 0; i < run->failed_count; i++) {
         const int64_t hidden = run->failed[i].count - FAILURES_SHOWN;
         if (hidden > 0)
-            run_tell(run, MESSAGE_ERROR, &run->failed[i].site, "this `expect` failed %" PRId64 " more time%s",
+            run_tell(run, MESSAGE_ERROR, &run->failed[i].site, "this 'expect' failed %" PRId64 " more time%s",
                      hidden, hidden == 1 ? "" : "s");
     }
 }

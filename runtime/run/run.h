@@ -5,6 +5,7 @@
 #pragma once
 
 #include <float.h>
+#include <math.h>
 
 #include "runtime/device/device.h"
 #include "runtime/io/files.h"
@@ -75,6 +76,12 @@ static inline double run_time(const Run *run) {
 
 static inline double run_span(const Run *run) {
     return run->context.slots[COURANT_SLOT_END] - run->context.slots[COURANT_SLOT_START];
+}
+
+// The span, or for a run without an end, how long it has lasted; but 1 while that says nothing.
+static inline double run_time_scale(const Run *run) {
+    return isfinite(run_span(run)) ? run_span(run)
+                                   : fmax(1, run_time(run) - run->context.slots[COURANT_SLOT_START]);
 }
 
 // The relative spacing of the numbers in which an item is kept.

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool unknowns_open(Unknowns *unknowns, Run *run, StateFilter *filter) {
     const CourantModel *model = run->model;
@@ -77,6 +78,33 @@ double unknown_size(const Run *run, const Unknown *unknown) {
 
 double unknown_speed(const Run *run, const Unknown *unknown) {
     return largest_in_home(run, unknown, unknown->state->rate);
+}
+
+static double locate_largest(const Run *run, const Unknown *unknown, int32_t home,
+                             int64_t point[COURANT_MAX_AXES]) {
+    box_point(&unknown->box, 0, point);
+    if (!unknown_is_field(unknown))
+        return fabs(run->context.slots[home]);
+    double largest = 0;
+    for (int64_t n = 0; n < unknown->count && isfinite(largest); n++) {
+        int64_t here[COURANT_MAX_AXES];
+        box_point(&unknown->box, n, here);
+        const void *row = storage_address(&run->storage, &run->context.buffers[home], 0, here[1], here[2]);
+        const double size = fabs(storage_value(&run->storage, row, here[0]));
+        if (!(size <= largest)) {
+            largest = size;
+            memcpy(point, here, sizeof here);
+        }
+    }
+    return largest;
+}
+
+double unknown_largest_point(const Run *run, const Unknown *unknown, int64_t point[COURANT_MAX_AXES]) {
+    return locate_largest(run, unknown, value_home(unknown), point);
+}
+
+double unknown_fastest_point(const Run *run, const Unknown *unknown, int64_t point[COURANT_MAX_AXES]) {
+    return locate_largest(run, unknown, unknown->state->rate, point);
 }
 
 void unknowns_spread_over_families(const Unknowns *unknowns, double *numbers) {

@@ -33,6 +33,10 @@ void unknowns_read_rates(const Unknowns *unknowns, double *rates); // just after
 double unknown_size(const Run *run, const Unknown *unknown);
 double unknown_speed(const Run *run, const Unknown *unknown);
 
+// These find a point at which the same two are not finite, or else largest, and give the size there.
+double unknown_largest_point(const Run *run, const Unknown *unknown, int64_t point[COURANT_MAX_AXES]);
+double unknown_fastest_point(const Run *run, const Unknown *unknown, int64_t point[COURANT_MAX_AXES]);
+
 // Raises each unknown's number to the greatest in its family.
 void unknowns_spread_over_families(const Unknowns *unknowns, double *numbers);
 

@@ -46,9 +46,9 @@ static bool validate_tolerances(Run *run) {
     const double tolerance = run->context.slots[COURANT_SLOT_TOLERANCE];
     const double absolute = run->context.slots[COURANT_SLOT_ABSOLUTE];
     if (absolute < 0 || isinf(absolute))
-        return refuse(run, site, "`absolute` must be finite and at least 0", absolute);
+        return refuse(run, site, "'absolute' must be finite and at least 0", absolute);
     if (!(tolerance < 1 && (tolerance > 0 || (tolerance == 0 && absolute > 0))))
-        return refuse(run, site, "`tolerance` must be between 0 and 1", tolerance);
+        return refuse(run, site, "'tolerance' must be between 0 and 1", tolerance);
     const bool is_single = run->model->single_precision && run->model->axis_count > 0;
     if (tolerance < (is_single ? FLT_EPSILON : DBL_EPSILON) && !(absolute > 0))
         run_tell(run, MESSAGE_WARNING, site, "the tolerance %g is finer than %s precision can meet",
@@ -66,7 +66,7 @@ static bool validate_stepping(Run *run) {
         return validate_step(run);
     const double max_step = run->context.slots[COURANT_SLOT_MAX_STEP];
     return model->stepping == COURANT_STEPS_NONE || max_step > 0 ||
-           refuse(run, &model->integrate_site, "`max_step` must be positive", max_step);
+           refuse(run, &model->integrate_site, "'max_step' must be positive", max_step);
 }
 
 static bool validate_period(Run *run, const CourantSite *site, double period) {

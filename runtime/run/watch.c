@@ -3,10 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-typedef struct Phrase {
-    char text[256];
-} Phrase;
-
 static Phrase when(const Run *run) {
     Phrase phrase = {""};
     const double steps = run->context.slots[COURANT_SLOT_STEPS];
@@ -30,6 +26,10 @@ static Phrase where(const Run *run, CourantStagger stagger, const int64_t point[
     return phrase;
 }
 
+Phrase watch_place(const Run *run, const CourantItem *item, const int64_t point[COURANT_MAX_AXES]) {
+    return item->buffer == COURANT_NONE ? (Phrase){""} : where(run, item->stagger, point);
+}
+
 static bool is_equation(const CourantModel *model, const CourantSite *site) {
     for (int32_t i = 0; i < model->state_count; i++) {
         const CourantState *state = &model->states[i];
@@ -41,7 +41,7 @@ static bool is_equation(const CourantModel *model, const CourantSite *site) {
 
 static bool explain(Run *run, const char *name, const CourantSite *site, double value, const char *place) {
     const bool blames_step = run->has_started && is_equation(run->model, site);
-    return run_fail(run, STATUS_RUN_FAILED, site, "`%s` became %s%s%s%s", name,
+    return run_fail(run, STATUS_RUN_FAILED, site, "'%s' became %s%s%s%s", name,
                     isnan(value) ? "NaN" : "infinite", when(run).text, place,
                     blames_step ? "; if the solution should stay finite, try a smaller step" : "");
 }

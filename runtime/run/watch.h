@@ -3,6 +3,13 @@
 
 #include "runtime/run/run.h"
 
+typedef struct Phrase {
+    char text[256];
+} Phrase;
+
+// Gives ", where x = 0.5", and so on, for a point of a field, and nothing for a var.
+Phrase watch_place(const Run *run, const CourantItem *item, const int64_t point[COURANT_MAX_AXES]);
+
 // Fails the run after a kernel stored a value that a watch forbids, saying what, when and where.
 bool watch_explain_sweep(Run *run, const CourantSweep *sweep);
 

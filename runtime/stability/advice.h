@@ -3,11 +3,11 @@
 
 #include "runtime/run/run.h"
 
-// Warns if the constant step, of which `step_count` will be taken, is beyond the stability limit.
-bool advise_on_constant_step(Run *run, double step_count);
+// Warns if a constant step, of which `step_count` will be taken, is beyond the stability limit.
+bool advise_on_constant_step(Run *run, double step, double step_count, bool *has_warned);
 
 // Notes that a run is stiff, if its adaptive steps of about this length are at the stability limit.
-bool advise_on_stiffness(Run *run, double step);
+bool advise_on_stiffness(Run *run, double step, bool *is_stiff);
 
 // Says that the method has no stable step for these equations, as a warning or by failing the run.
 bool advise_other_method(Run *run, bool is_fatal);

@@ -1,7 +1,11 @@
 #include "runtime/stability/arnoldi.h"
 
+#include <string.h>
+
 #include "runtime/base/eigenvalues.h"
 #include "runtime/stability/vectors.h"
+
+enum { TRIAL_STEPS = 8 };
 
 typedef double Hessenberg[MOST_KRYLOV_VECTORS + 1][MOST_KRYLOV_VECTORS];
 
@@ -34,11 +38,32 @@ static bool start(Jacobian *jacobian, double *basis) {
     return true;
 }
 
-bool arnoldi_add_modes(Jacobian *jacobian, int size, double *basis, Spectrum *spectrum) {
+// One step of the method on the linearised equations, by Horner's rule. Two vectors follow as room to work.
+static bool amplify(Jacobian *jacobian, double step, double *vector) {
+    const CourantMethod *method = &jacobian->unknowns.run->model->method;
+    const int64_t length = jacobian->unknowns.length;
+    double *sum = vector + length;
+    double *product = sum + length;
+    memset(product, 0, (size_t)length * sizeof *product);
+    for (int32_t power = method->amplification_count - 1; power >= 0; power--) {
+        for (int64_t n = 0; n < length; n++)
+            sum[n] = method->amplification[power] * vector[n] + step * product[n];
+        if (power > 0 && !jacobian_apply(jacobian, sum, product))
+            return false;
+    }
+    memcpy(vector, sum, (size_t)length * sizeof *vector);
+    vector_normalize(vector, length);
+    return true;
+}
+
+bool arnoldi_add_modes(Jacobian *jacobian, int size, double trial_step, double *basis, Spectrum *spectrum) {
     const int64_t length = jacobian->unknowns.length;
     const double noise = 10 * sqrt(jacobian_epsilon(jacobian));
     if (!start(jacobian, basis))
         return false;
+    for (int i = 0; trial_step > 0 && i < TRIAL_STEPS; i++)
+        if (!amplify(jacobian, trial_step, basis))
+            return false;
     Hessenberg hessenberg = {0};
     int count = 0;
     bool is_complete = false;
@@ -62,4 +87,12 @@ double complex spectrum_fastest(const Spectrum *spectrum) {
         if (cabs(spectrum->modes[i]) > cabs(fastest))
             fastest = spectrum->modes[i];
     return fastest;
+}
+
+bool spectrum_is_oblique(const Spectrum *spectrum) {
+    const double slight = 0.1 * cabs(spectrum_fastest(spectrum));
+    for (int i = 0; i < spectrum->count; i++)
+        if (fabs(creal(spectrum->modes[i])) > slight && fabs(cimag(spectrum->modes[i])) > slight)
+            return true;
+    return false;
 }

@@ -88,23 +88,32 @@ static bool balance(Jacobian *jacobian, double *work) {
     return true;
 }
 
-// Across a jump in the equations, such as sign(u) at 0, a difference is as steep as it is short, yet the jump
-// limits no step. So the nudge grows for as long as that makes the slope much less.
+static double largest_entry(const double *vector, int64_t length) {
+    double largest = 0;
+    for (int64_t i = 0; i < length; i++)
+        largest = fabs(vector[i]) > largest ? fabs(vector[i]) : largest;
+    return largest;
+}
+
+// Across a jump in the equations, such as sign(u) at 0, a difference is as steep as it is short, and the
+// weights of a WENO scheme answer steeply to the slightest ripple. Neither limits a step, since what they
+// make grow stays tiny. So a longer nudge is taken if it makes the slope much less.
 static bool step_over_jumps(Jacobian *jacobian, double *work) {
-    const int64_t length = jacobian->unknowns.length;
     const double most_enlargement = 0.01 / sqrt(jacobian_epsilon(jacobian));
     double *product = work + jacobian->most_length;
     jacobian_fill_signs(jacobian, work);
     double enlargement = 1;
-    double slope = INFINITY;
+    double least_slope = INFINITY;
     for (int tries = 0; ldexp(1, 4 * tries) < 16 * most_enlargement; tries++) {
-        jacobian_set_nudge(jacobian, ldexp(1, 4 * tries));
+        const double trial = fmin(ldexp(1, 4 * tries), most_enlargement);
+        jacobian_set_nudge(jacobian, trial);
         if (!jacobian_apply(jacobian, work, product))
             return false;
-        if (!(vector_size(product, length) < 0.8 * slope))
-            break;
-        slope = vector_size(product, length);
-        enlargement = ldexp(1, 4 * tries);
+        const double slope = largest_entry(product, jacobian->unknowns.length);
+        if (slope < 0.8 * least_slope && (slope > 0 || tries == 0)) {
+            least_slope = slope;
+            enlargement = trial;
+        }
     }
     jacobian_set_nudge(jacobian, enlargement);
     return true;

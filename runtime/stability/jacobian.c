@@ -33,7 +33,7 @@ static void size_window(Jacobian *jacobian, const Domain *domain) {
 }
 
 bool jacobian_open(Jacobian *jacobian, Run *run) {
-    *jacobian = (Jacobian){0};
+    *jacobian = (Jacobian){.enlargement = 1};
     if (!unknowns_open(&jacobian->unknowns, run, NULL) ||
         !stand_ins_open(&jacobian->stand_ins, &jacobian->unknowns))
         return false;
@@ -108,6 +108,7 @@ bool jacobian_begin(Jacobian *jacobian, double step) {
 static bool leave_window(Jacobian *jacobian) {
     const bool was_focused = jacobian->is_focused;
     jacobian->is_focused = false;
+    tiling_close(&jacobian->tiling);
     if (!was_focused)
         return true;
     const bool goes_on = evaluate(jacobian, jacobian->values, 0, jacobian->scratch);
@@ -122,19 +123,25 @@ bool jacobian_end(Jacobian *jacobian) {
     return goes_on;
 }
 
-static void place_window(Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]) {
+static CourantBox window_around(const Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]) {
     const Domain *domain = &jacobian->unknowns.run->domain;
     CourantBox window;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
         const int64_t size = jacobian->window_size[axis];
-        const int64_t margin = MARGIN_HALOS * domain->axes[axis].halo + 1;
         window.low[axis] =
             index_max(0, index_min(centre[axis] - size / 2, points_along(domain, axis) - size));
         window.high[axis] = window.low[axis] + size;
-        jacobian->reach.low[axis] = window.low[axis] - margin;
-        jacobian->reach.high[axis] = window.high[axis] + margin;
     }
-    unknowns_narrow(&jacobian->unknowns, &window);
+    return window;
+}
+
+static void place_window(Jacobian *jacobian, const CourantBox *window) {
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        const int64_t margin = MARGIN_HALOS * jacobian->unknowns.run->domain.axes[axis].halo + 1;
+        jacobian->reach.low[axis] = window->low[axis] - margin;
+        jacobian->reach.high[axis] = window->high[axis] + margin;
+    }
+    unknowns_narrow(&jacobian->unknowns, window);
 }
 
 // A difference must stand out from the rounding both of the state and of its rate.
@@ -153,17 +160,28 @@ static void note_sizes(Jacobian *jacobian) {
     }
 }
 
-bool jacobian_focus(Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]) {
+static bool focus(Jacobian *jacobian, const CourantBox *window) {
     if (!leave_window(jacobian))
         return false;
-    place_window(jacobian, centre);
+    place_window(jacobian, window);
     unknowns_read(&jacobian->unknowns, jacobian->values);
     jacobian->is_focused = true;
     if (!evaluate(jacobian, jacobian->values, 0, jacobian->rates))
         return false;
     note_sizes(jacobian);
-    jacobian_set_nudge(jacobian, 1);
+    jacobian_set_nudge(jacobian, jacobian->enlargement);
     return true;
+}
+
+bool jacobian_focus(Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]) {
+    const CourantBox window = window_around(jacobian, centre);
+    return focus(jacobian, &window);
+}
+
+bool jacobian_focus_tiled(Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]) {
+    CourantBox window = window_around(jacobian, centre);
+    const CourantBox bordered = tiling_make_room(&jacobian->unknowns.run->domain, &window);
+    return focus(jacobian, &window) && tiling_open(&jacobian->tiling, &jacobian->unknowns, &bordered);
 }
 
 double jacobian_epsilon(const Jacobian *jacobian) {
@@ -182,6 +200,7 @@ void jacobian_set_nudge(Jacobian *jacobian, double enlargement) {
     const bool is_linear = jacobian->unknowns.run->model->has_constant_jacobian;
     const double least = jacobian_epsilon(jacobian) == DBL_EPSILON ? 1e-250 : 1e-25;
     size = size == 0 ? 1 : fmax(size, least);
+    jacobian->enlargement = enlargement;
     jacobian->nudge = is_linear ? size : size * sqrt(jacobian_epsilon(jacobian)) * enlargement;
 }
 
@@ -192,6 +211,7 @@ bool jacobian_apply(Jacobian *jacobian, const double *vector, double *product) {
         for (int64_t n = unknowns->items[i].first, end = n + unknowns->items[i].count; n < end; n++)
             jacobian->scratch[n] = jacobian->values[n] + length * vector[n];
     }
+    tiling_repeat(&jacobian->tiling, jacobian->values, jacobian->scratch);
     if (!evaluate(jacobian, jacobian->scratch, 0, product))
         return false;
     for (int32_t i = 0; i < unknowns->count; i++) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/stability/stand_ins.h"
+#include "runtime/stability/tiling.h"
 
 typedef struct Jacobian {
     Unknowns unknowns;   // narrowed to the window
@@ -16,9 +17,11 @@ typedef struct Jacobian {
     double step;            // about what is being taken, to tell how large a state that starts at 0 will be
     double *sizes, *scales; // one for each unknown
     double nudge;           // the length of a difference, in scales
+    double enlargement;     // as it was last set
     double *values, *rates, *scratch;
     double *callers_slots, *primed_slots;
     StandIns stand_ins;
+    Tiling tiling;
     bool is_focused;
 } Jacobian;
 
@@ -32,6 +35,9 @@ bool jacobian_end(Jacobian *jacobian);
 
 // Moves to the window that is as nearly as possible centred on a point.
 bool jacobian_focus(Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]);
+
+// The same, but the window is periodic.
+bool jacobian_focus_tiled(Jacobian *jacobian, const int64_t centre[COURANT_MAX_AXES]);
 
 // Sets the nudge to `enlargement` times the one that balances rounding against curvature.
 void jacobian_set_nudge(Jacobian *jacobian, double enlargement);

@@ -34,15 +34,32 @@ static double distance_to_edge(const CourantMethod *method, double complex direc
     return inside;
 }
 
+// A mode that does not oscillate is taken to be critically damped, which is the worst that it could be.
+static double damped_limit(const CourantMethod *method, double ratio) {
+    const double place = ratio * COURANT_DAMPINGS;
+    const int below = (int)fmin(place, COURANT_DAMPINGS - 1);
+    const double *loss = &method->damping_loss[below];
+    return method->oscillation_limit * (1 - loss[0] - (place - below) * (loss[1] - loss[0]));
+}
+
 double region_longest_step(const CourantMethod *method, double complex mode, double span) {
     const double speed = cabs(mode);
     if (!(speed > 0 && isfinite(speed)))
         return INFINITY;
     if (is_symplectic(method))
-        return method->oscillation_limit / speed;
+        return damped_limit(method, fabs(creal(mode)) / speed) / speed;
     const double complex direction = (-fabs(creal(mode)) + cimag(mode) * I) / speed;
     const double slack = cimag(direction) * cimag(direction) * (isfinite(span) ? 1 / (span * speed) : 1e-3);
     return distance_to_edge(method, direction, slack) / speed;
+}
+
+double region_limit(const CourantMethod *method, const Spectrum *spectrum, double span) {
+    const double slow = 1e-3 * cabs(spectrum_fastest(spectrum)); // the direction of a slower mode is noise
+    double limit = INFINITY;
+    for (int i = 0; i < spectrum->count; i++)
+        if (cabs(spectrum->modes[i]) > slow)
+            limit = fmin(limit, region_longest_step(method, spectrum->modes[i], span));
+    return limit;
 }
 
 bool region_has_no_step(const CourantMethod *method, const Spectrum *spectrum) {

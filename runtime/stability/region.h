@@ -11,6 +11,9 @@ double region_amplification(const CourantMethod *method, double complex z);
 // step as the same mode would if it decayed.
 double region_longest_step(const CourantMethod *method, double complex mode, double span);
 
+// The shortest of those over a spectrum.
+double region_limit(const CourantMethod *method, const Spectrum *spectrum, double span);
+
 // Whether the fastest mode is an undamped oscillation, which this method makes grow at any step.
 bool region_has_no_step(const CourantMethod *method, const Spectrum *spectrum);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/stability/calibrate.h"
+#include "runtime/stability/region.h"
 
 enum { MOST_HALVINGS = 12 };
 
@@ -131,8 +132,26 @@ bool survey_spectrum(Survey *survey, double step, int size, Spectrum *spectrum) 
     bool went_well = jacobian_begin(&survey->jacobian, step);
     for (int spot = 0; went_well && spot < (needs_both ? SPOT_COUNT : 1); spot++)
         went_well = calibrate_at(survey, spot) &&
-                    arnoldi_add_modes(&survey->jacobian, size, survey->vectors, spectrum);
+                    arnoldi_add_modes(&survey->jacobian, size, 0, survey->vectors, spectrum);
     return finish(survey, went_well);
+}
+
+static bool study_tile(Survey *survey, int size, Spectrum *spectrum) {
+    Jacobian *jacobian = &survey->jacobian;
+    const Run *run = jacobian->unknowns.run;
+    const Spot *spot = &survey->spots[survey->spots[SPOT_INSIDE].gauge > 0 ? SPOT_INSIDE : SPOT_ANYWHERE];
+    if (!jacobian_focus_tiled(jacobian, spot->point) || !calibrate_jacobian(jacobian, survey->vectors) ||
+        !arnoldi_add_modes(jacobian, size / 2, 0, survey->vectors, spectrum))
+        return false;
+    const double trial_step = 1.1 * region_limit(&run->model->method, spectrum, run_span(run));
+    return !isfinite(trial_step) || arnoldi_add_modes(jacobian, size, trial_step, survey->vectors, spectrum);
+}
+
+bool survey_follow_wind(Survey *survey, double step, int size, Spectrum *spectrum) {
+    const CourantModel *model = survey->jacobian.unknowns.run->model;
+    if (is_pointwise(model) || model->method.amplification_count == 0 || !spectrum_is_oblique(spectrum))
+        return true;
+    return finish(survey, jacobian_begin(&survey->jacobian, step) && study_tile(survey, size, spectrum));
 }
 
 bool survey_gauge(Survey *survey, double step, double *gauge) {

@@ -33,7 +33,11 @@ bool survey_explore(Survey *survey, double step);
 // Finds the modes at those spots, from Krylov spaces of `size` vectors.
 bool survey_spectrum(Survey *survey, double step, int size, Spectrum *spectrum);
 
-// A number that rises and falls with the fastest mode, until the next call of one of the two above.
+// Adds to that spectrum the modes that a wind carries out of a window, if there seems to be one. They fill an
+// area rather than a line, so it takes a second search to find those at its edge.
+bool survey_follow_wind(Survey *survey, double step, int size, Spectrum *spectrum);
+
+// A number that rises and falls with the fastest mode, until the next call of one of those above.
 bool survey_gauge(Survey *survey, double step, double *gauge);
 
 // Shortens `*step` until it spans no more than about `angle` radians of the way that the rates depend on t.

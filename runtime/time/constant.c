@@ -1,7 +1,7 @@
 #include "runtime/time/constant.h"
 
 #include "runtime/run/watch.h"
-#include "runtime/stability/advice.h"
+#include "runtime/stability/vigil.h"
 #include "runtime/time/pace.h"
 #include "runtime/time/steady.h"
 
@@ -70,12 +70,12 @@ static double next_halt(const Timetable *table, const Triggers *triggers, const 
     return fmin(steady->next_step, fmin(triggers->next_step, step_nearest(table, triggers->next_time)));
 }
 
-static bool march_to_end(Run *run, const Timetable *table, Triggers *triggers, Steady *steady) {
+static bool march_to_end(Run *run, const Timetable *table, Triggers *triggers, Steady *steady, Vigil *vigil) {
     const double *steps = &run->context.slots[COURANT_SLOT_STEPS];
     Pace pace = pace_start();
     while (*steps < table->count && !steady->is_settled) {
-        if (!advance(run, table, fmin(next_halt(table, triggers, steady), pace.next_step)) ||
-            !watch_vars(run))
+        const double halt = fmin(next_halt(table, triggers, steady), fmin(vigil->next_step, pace.next_step));
+        if (!advance(run, table, halt) || !watch_vars(run) || !vigil_keep(vigil))
             return false;
         if (!triggers_fire_due(triggers, run, horizon(table, *steps)) || !steady_look(steady, triggers) ||
             !pace_keep(&pace, run))
@@ -86,10 +86,13 @@ static bool march_to_end(Run *run, const Timetable *table, Triggers *triggers, S
 
 bool march_constant(Run *run, Triggers *triggers) {
     const Timetable table = plan(run->context.slots);
-    if (!triggers_fire_due(triggers, run, horizon(&table, 0)) || !advise_on_constant_step(run, table.count))
+    if (!triggers_fire_due(triggers, run, horizon(&table, 0)))
         return false;
-    Steady steady;
-    const bool reached_end = steady_open(&steady, run) && march_to_end(run, &table, triggers, &steady);
+    Vigil vigil;
+    Steady steady = {0};
+    const bool reached_end = vigil_open(&vigil, run, table.count) && steady_open(&steady, run) &&
+                             march_to_end(run, &table, triggers, &steady, &vigil);
     steady_close(&steady);
+    vigil_close(&vigil);
     return reached_end;
 }

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "runtime/time/collapse.h"
+
 static const double safety = 0.9;
 static const double most_growth = 5;
 static const double most_shrinkage = 0.1;
@@ -62,17 +64,8 @@ static bool explain_collapse(const Controller *controller) {
                         "the step shrank to nothing at t = %.9g: %s", run_time(run),
                         controller->failure.message);
     const Unknown *culprit = &controller->scheme->unknowns.items[controller->culprit];
-    const CourantState *state = culprit->state;
-    if (!controller->culprit_is_finite)
-        return run_fail(
-            run, STATUS_RUN_FAILED, &state->site,
-            "the step shrank to nothing at t = %.9g: `%s` becomes NaN or infinite however short it is",
-            run_time(run), state->value.name);
-    return run_fail(
-        run, STATUS_RUN_FAILED, &state->site,
-        "the step shrank to nothing at t = %.9g, forced by `%s`, whose size is %g; the solution may "
-        "be singular there, or the tolerance too tight",
-        run_time(run), state->value.name, unknown_size(run, culprit));
+    return controller->culprit_is_finite ? collapse_by_error(run, culprit)
+                                         : collapse_by_overflow(run, culprit, controller->overflow_point);
 }
 
 bool controller_propose(Controller *controller, double *step) {
@@ -140,6 +133,7 @@ static Verdict reject(Controller *controller, double step, double error) {
 Verdict controller_try(Controller *controller, double from, double to) {
     Run *run = run_under(controller);
     controller->failure.status = STATUS_DONE;
+    tolerances_set(&controller->tolerances, to - from);
     if (!scheme_take(controller->scheme, from, to)) {
         // An overflow, or a wall's iteration that fails, may only mean that the step was too long.
         controller->failure = run->error;
@@ -151,7 +145,10 @@ Verdict controller_try(Controller *controller, double from, double to) {
         keep(controller, to - from, error);
         return VERDICT_KEPT;
     }
+    if (!controller->culprit_is_finite)
+        unknown_largest_point(run, &controller->scheme->unknowns.items[controller->culprit],
+                              controller->overflow_point);
     scheme_undo(controller->scheme);
-    tolerances_note_rejected(&controller->tolerances, to - from);
-    return reject(controller, to - from, error);
+    return tolerances_note_rejected(&controller->tolerances, to - from) ? reject(controller, to - from, error)
+                                                                        : VERDICT_UNWOUND;
 }

@@ -14,11 +14,10 @@ typedef struct Controller {
     // Why the step last had to shrink, in case it shrinks to nothing.
     int32_t culprit;
     bool culprit_is_finite;
+    int64_t overflow_point[COURANT_MAX_AXES];
     Error failure;
     CourantSite failure_site;
 } Controller;
-
-typedef enum Verdict { VERDICT_KEPT, VERDICT_REJECTED, VERDICT_UNWOUND } Verdict;
 
 bool controller_open(Controller *controller, Scheme *scheme);
 void controller_close(Controller *controller);

@@ -9,12 +9,20 @@ enum { MOST_STUCK_FIRINGS = 1000 };
 static const double first_look = 1e-9;
 static const double look_growth = 1e3;
 
+// A condition could turn and turn back within one step. So a step goes only a share of the way to where its
+// margin is heading for 0, until that is a sliver of the step that is wanted. From afar the way may bend.
+static const double far_approach = 0.5;
+static const double near_approach = 0.9;
+static const double near_distance = 0.05; // in wanted steps, as is the next
+static const double last_approach = 1e-6;
+
 bool crossings_open(Crossings *crossings, Scheme *scheme, const Triggers *triggers) {
     Run *run = scheme->unknowns.run;
-    *crossings = (Crossings){.scheme = scheme, .triggers = triggers, .step_cap = INFINITY};
+    *crossings = (Crossings){
+        .scheme = scheme, .triggers = triggers, .review_time = run_time(run), .step_cap = INFINITY};
     crossings->cadences = run_allocate(run, triggers->count, sizeof(Cadence));
     for (int32_t i = 0; crossings->cadences && i < triggers->count; i++)
-        crossings->cadences[i].last_time = run_time(run);
+        crossings->cadences[i] = (Cadence){.margin = triggers->alarms[i].margin, .last_time = run_time(run)};
     return crossings->cadences != NULL;
 }
 
@@ -40,14 +48,29 @@ static bool move_to(Crossings *crossings, double from, double to) {
     return true;
 }
 
-// A condition is only true or false, so there is nothing better to go by than bisection.
+// Whether it turned in the jump of t that follows the step, which needs no search.
+static bool turned_on_arrival(const Crossings *crossings, double to, bool *has_turned) {
+    double *time = &crossings->scheme->unknowns.run->context.slots[COURANT_SLOT_TIME];
+    const double arrival = *time;
+    bool was_true = true;
+    *time = to;
+    const bool went_well = arrival == to || any_turned_true(crossings, &was_true);
+    *time = arrival;
+    *has_turned = !was_true;
+    return went_well;
+}
+
+// A margin may jump, or be missing, so it goes by bisection.
 bool crossings_land(Crossings *crossings, double from, double to) {
     Run *run = crossings->scheme->unknowns.run;
     const double arrival = run_time(run);
     bool is_true = false;
     if (!any_turned_true(crossings, &is_true))
         return false;
-    if (!is_true)
+    bool is_on_jump = false;
+    if (is_true && !turned_on_arrival(crossings, to, &is_on_jump))
+        return false;
+    if (!is_true || is_on_jump)
         return true;
     double early = from;
     double late = to;
@@ -77,22 +100,35 @@ static bool note_firing(Run *run, Cadence *cadence, const CourantSite *site, dou
     if (cadence->stuck >= MOST_STUCK_FIRINGS)
         return run_fail(
             run, STATUS_RUN_FAILED, site,
-            "this `when` fires over and over at t = %.9g, and time cannot go on; leave a gap between "
+            "this 'when' fires over and over at t = %.9g, and time cannot go on; leave a gap between "
             "the conditions that undo each other, or give a constant step",
             time);
     if (cadence->shrinking >= 3 && interval < 1e-6 * cadence->longest_interval && !cadence->has_warned) {
         cadence->has_warned = true;
         run_tell(
             run, MESSAGE_WARNING, site,
-            "this `when` fires ever faster towards t = %.6g, and will be missed once its instants are too "
+            "this 'when' fires ever faster towards t = %.6g, and will be missed once its instants are too "
             "close to tell apart",
             time);
     }
     return true;
 }
 
+static double approach_cap(Cadence *cadence, double margin, double elapsed, double wanted_step) {
+    const double gained = fabs(cadence->margin) - fabs(margin);
+    const bool is_nearing = gained > 0 && isfinite(gained) && (margin > 0) == (cadence->margin > 0);
+    cadence->margin = margin;
+    if (!is_nearing)
+        return INFINITY;
+    const double distance = elapsed * fabs(margin) / gained;
+    const double share = distance < near_distance * wanted_step ? near_approach : far_approach;
+    return fmax(share * distance, last_approach * wanted_step);
+}
+
 bool crossings_review(Crossings *crossings, double wanted_step) {
     Run *run = crossings->scheme->unknowns.run;
+    const double elapsed = run_time(run) - crossings->review_time;
+    crossings->review_time = run_time(run);
     double cap = INFINITY;
     for (int32_t i = 0; i < crossings->triggers->count; i++) {
         const Alarm *alarm = &crossings->triggers->alarms[i];
@@ -107,6 +143,7 @@ bool crossings_review(Crossings *crossings, double wanted_step) {
                                (alarm->fired ? alarm->trigger->changes_state : cadence->may_rebound);
         if (cadence->may_rebound)
             cap = fmin(cap, next_look);
+        cap = fmin(cap, approach_cap(cadence, alarm->margin, elapsed, wanted_step));
     }
     crossings->step_cap = fmax(cap, fmax(4 * time_rounding(run_time(run), 0), DBL_EPSILON * wanted_step));
     return true;

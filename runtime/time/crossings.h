@@ -4,10 +4,11 @@
 #include "runtime/time/scheme.h"
 #include "runtime/time/triggers.h"
 
-// How often one `when` has been firing.
+// How one `when` has been faring.
 typedef struct Cadence {
-    double last_time, last_interval, longest_interval;
-    int shrinking, stuck; // how many intervals in a row
+    double margin;                                     // before the latest step
+    double last_time, last_interval, longest_interval; // of its firings
+    int shrinking, stuck;                              // how many intervals in a row
     bool has_warned;
     bool may_rebound; // it changed the state, and is still true
 } Cadence;
@@ -16,9 +17,11 @@ typedef struct Crossings {
     Scheme *scheme;
     const Triggers *triggers;
     Cadence *cadences; // one for each trigger
+    double review_time;
     double step_cap;
 } Crossings;
 
+// To be called when the triggers have fired for the first time.
 bool crossings_open(Crossings *crossings, Scheme *scheme, const Triggers *triggers);
 void crossings_close(Crossings *crossings);
 

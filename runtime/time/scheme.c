@@ -43,7 +43,10 @@ static bool take_own(Scheme *scheme) {
     const Unknowns *unknowns = &scheme->unknowns;
     Run *run = unknowns->run;
     double *slots = run->context.slots;
-    const int32_t estimate_count = run->model->stepping == COURANT_STEPS_ADAPTIVE ? unknowns->count : 0;
+    const CourantStepping stepping = run->model->stepping;
+    const bool has_estimates = stepping == COURANT_STEPS_ADAPTIVE ||
+                               (stepping == COURANT_STEPS_STABLE && !run->model->has_constant_jacobian);
+    const int32_t estimate_count = has_estimates ? unknowns->count : 0;
     for (int32_t i = 0; i < estimate_count; i++)
         slots[unknowns->items[i].state->absolute_slot] = scheme->estimates[i].absolute;
     if (!run_call(run, run->model->integrate))

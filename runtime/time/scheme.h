@@ -5,9 +5,12 @@
 
 typedef struct Scheme {
     Unknowns unknowns;
-    ErrorEstimate *estimates; // one for each unknown, if the method has an error estimate
+    ErrorEstimate *estimates; // one for each unknown, as CourantState describes
     Odeiv *odeiv;             // null for the model's own method
 } Scheme;
+
+// On a step that was tried. Unless it is kept, the states are as they were.
+typedef enum Verdict { VERDICT_KEPT, VERDICT_REJECTED, VERDICT_UNWOUND } Verdict;
 
 // A scheme that failed to open must still be closed.
 bool scheme_open(Scheme *scheme, Run *run, bool will_retake);

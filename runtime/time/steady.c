@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/time/forcing.h"
 #include "runtime/time/switches.h"
 
 enum { QUIET_STRETCHES = 3, SHORTEST_STRETCH = 8 };
@@ -34,7 +35,7 @@ bool steady_open(Steady *steady, Run *run) {
     const int64_t length = steady->unknowns.length;
     const int64_t count = steady->unknowns.count;
     if (!run_reserve(run, 2 * (double)length * (double)sizeof(double), &run->model->integrate_site,
-                     "`to steady`"))
+                     "'to steady'"))
         return false;
     steady->records = run_allocate(run, count, sizeof(Settling));
     steady->snapshot = run_allocate(run, 2 * (length + count), sizeof(double));
@@ -162,13 +163,13 @@ static bool is_hopeless(Steady *steady, double steps) {
 
 // Clearing the present first makes the search give up on a switch that the model cannot place.
 static bool find_later_switch(Run *run, bool *is_coming) {
-    Switches switches = {.run = run};
+    Switches switches = {.run = run, .needs_effect = true};
     Jump jump;
     double now = 0;
     if (!switches_clear(&switches, &now) || !switches_find(&switches, latest_time, &jump))
         return false;
     *is_coming = isfinite(jump.before);
-    return true;
+    return *is_coming || forcing_will_swing(run, latest_time, is_coming);
 }
 
 bool steady_look(Steady *steady, const Triggers *triggers) {
@@ -200,7 +201,7 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
     else if (steady->unknowns.count > 0 && is_hopeless(steady, steps))
         return run_fail(
             run, STATUS_RUN_FAILED, &run->model->integrate_site,
-            "the run never settles: `%s` is still changing at t = %g, after %.0f steps; integrate to a "
+            "the run never settles: '%s' is still changing at t = %g, after %.0f steps; integrate to a "
             "time to see what it does",
             steady->unknowns.items[steady->fastest].state->value.name, run_time(run), steps);
     return true;

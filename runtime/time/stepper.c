@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "runtime/time/forcing.h"
+
 bool stepper_controls_error(const Stepper *stepper) {
     const CourantStepping stepping = stepper->run->model->stepping;
     return stepping == COURANT_STEPS_ADAPTIVE || stepping == COURANT_STEPS_GSL;
@@ -9,16 +11,16 @@ bool stepper_controls_error(const Stepper *stepper) {
 
 bool stepper_open(Stepper *stepper, Run *run, bool will_retake) {
     const CourantModel *model = run->model;
-    *stepper = (Stepper){.run = run};
+    *stepper = (Stepper){.run = run, .computed = {.scheme = &stepper->scheme}};
     if (!scheme_open(&stepper->scheme, run, will_retake))
         return false;
     if (model->stepping == COURANT_STEPS_COMPUTED)
         return true;
     if (stepper->scheme.unknowns.count == 0)
         return run_fail(run, STATUS_BAD_INPUT, &model->integrate_site,
-                        "there are no equations to choose a step from; give one with `step`");
+                        "there are no equations to choose a step from; give one with 'step'");
     return stepper_controls_error(stepper) ? controller_open(&stepper->controller, &stepper->scheme)
-                                           : stable_open(&stepper->stable, run);
+                                           : stable_open(&stepper->stable, &stepper->scheme);
 }
 
 void stepper_close(Stepper *stepper) {
@@ -27,32 +29,32 @@ void stepper_close(Stepper *stepper) {
     scheme_close(&stepper->scheme);
 }
 
-static bool compute_step(Run *run, double *step) {
-    if (!run_call(run, run->model->choose_step))
-        return false;
-    *step = run->context.slots[COURANT_SLOT_RESULT];
-    // A step such as dx/max(speed) is infinite for a flow at rest, which is no reason to leap to the end.
-    if (*step == INFINITY)
-        *step = fmin(run_span(run) / 1000, run->context.slots[COURANT_SLOT_MAX_STEP]);
-    if (*step > 0 && isfinite(*step))
-        return true;
-    return run_fail(run, STATUS_RUN_FAILED, &run->model->integrate_site,
-                    "the step must be positive and finite, but is %g at t = %.9g", isnan(*step) ? NAN : *step,
-                    run_time(run));
-}
-
 bool stepper_propose(Stepper *stepper, double *step) {
     switch (stepper->run->model->stepping) {
-    case COURANT_STEPS_COMPUTED: return compute_step(stepper->run, step);
+    case COURANT_STEPS_COMPUTED: return computed_propose(&stepper->computed, step);
     case COURANT_STEPS_STABLE: return stable_propose(&stepper->stable, step);
     default: return controller_propose(&stepper->controller, step);
     }
 }
 
+// An error estimate need only be brought within sight of a pulse, and sees a wave for itself. A stable step
+// has nothing else to go by.
+bool stepper_resolve_forcing(const Stepper *stepper, double *step) {
+    Run *run = stepper->run;
+    const double angle = 5 * stable_resolved_angle(run->model);
+    switch (run->model->stepping) {
+    case COURANT_STEPS_COMPUTED: return true;
+    case COURANT_STEPS_STABLE: return forcing_resolve(run, angle / 4, angle, step);
+    default: return forcing_resolve(run, 0.5, INFINITY, step);
+    }
+}
+
 Verdict stepper_try(Stepper *stepper, double from, double to) {
-    if (stepper_controls_error(stepper))
-        return controller_try(&stepper->controller, from, to);
-    return scheme_take(&stepper->scheme, from, to) ? VERDICT_KEPT : VERDICT_UNWOUND;
+    switch (stepper->run->model->stepping) {
+    case COURANT_STEPS_COMPUTED: return computed_try(&stepper->computed, from, to);
+    case COURANT_STEPS_STABLE: return stable_try(&stepper->stable, from, to);
+    default: return controller_try(&stepper->controller, from, to);
+    }
 }
 
 void stepper_restart(Stepper *stepper) {

@@ -23,21 +23,22 @@ static bool ask(Switches *switches, double from, double to, bool *may_switch) {
     double *slots = run->context.slots;
     slots[COURANT_SLOT_ARGUMENT] = from;
     slots[COURANT_SLOT_ARGUMENT + 1] = to;
+    slots[COURANT_SLOT_DETAIL] = 0;
     switches->budget--;
     if (!run_call(run, run->model->may_switch))
         return false;
-    *may_switch = slots[COURANT_SLOT_RESULT] != 0;
+    *may_switch =
+        slots[COURANT_SLOT_RESULT] != 0 && !(switches->needs_effect && slots[COURANT_SLOT_DETAIL] != 0);
     return true;
 }
 
 static void give_up(Switches *switches) {
     const Run *run = switches->run;
     if (switches->pause == 0)
-        run_tell(
-            run, MESSAGE_WARNING, &run->model->integrate_site,
-            "cannot tell when a comparison of t in the equations switches, near t = %g, so a short pulse "
-            "may be stepped over; `max_step` prevents that",
-            run_time(run));
+        run_tell(run, MESSAGE_WARNING, &run->model->integrate_site,
+                 "cannot tell when a comparison of t switches, near t = %g, so a short pulse "
+                 "may be stepped over; 'max_step' prevents that",
+                 run_time(run));
     switches->pause = fmin(LONGEST_PAUSE, fmax(1, 2 * switches->pause));
     switches->resume_step = run->context.slots[COURANT_SLOT_STEPS] + switches->pause;
 }

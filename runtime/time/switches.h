@@ -1,11 +1,13 @@
-// Finds the instants at which a comparison of t in the equations switches. A step ends on the last number
-// before such a jump and the next begins on the first after it, so that no stage sees the wrong side.
+// Finds the instants at which a comparison of t switches, in the equations or in a `when`. A step ends on the
+// last number before such a jump and the next begins on the first after it, so that no stage sees the wrong
+// side.
 #pragma once
 
 #include "runtime/run/run.h"
 
 typedef struct Switches {
     Run *run;
+    bool needs_effect;  // a switch counts only if it could affect a state
     int budget;         // of questions to the model, in the present search
     double resume_step; // searches that cannot succeed are put off until this count of steps
     double pause;       // for how many steps they last were

@@ -1,5 +1,6 @@
 #include "runtime/time/tolerance.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,18 +8,19 @@
 // rejected. That is far below any size that it will have, and cannot be the overshoot of an unstable step.
 static const double credit_fraction = 1e-6;
 
-// In units of the family's rounding: the largest size of noise, and the error that it is allowed.
-static const double noise_size = 1024;
-static const double noise_error = 64;
+static const double noise_allowance = 4; // the error that is allowed, in steps' worth of rounding
 
 bool tolerances_open(Tolerances *tolerances, Scheme *scheme) {
-    tolerances->scheme = scheme;
-    tolerances->records = run_allocate(scheme->unknowns.run, scheme->unknowns.count, sizeof(SizeRecord));
-    return tolerances->records != NULL;
+    Run *run = scheme->unknowns.run;
+    *tolerances = (Tolerances){.scheme = scheme,
+                               .records = run_allocate(run, scheme->unknowns.count, sizeof(SizeRecord)),
+                               .noise = run_allocate(run, scheme->unknowns.count, sizeof(RateNoise))};
+    return tolerances->records && tolerances->noise;
 }
 
 void tolerances_close(Tolerances *tolerances) {
     free(tolerances->records);
+    free(tolerances->noise);
 }
 
 double tolerances_family_size(const Tolerances *tolerances, int32_t index) {
@@ -30,28 +32,26 @@ double tolerances_family_size(const Tolerances *tolerances, int32_t index) {
     return size;
 }
 
-static double epsilon_of(const Tolerances *tolerances, int32_t index) {
+// This runs in every step of an ODE, where calls to fmax would show.
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+void tolerances_set(const Tolerances *tolerances, double step) {
     const Unknowns *unknowns = &tolerances->scheme->unknowns;
-    return run_epsilon(unknowns->run, &unknowns->items[index].state->value);
-}
-
-static double family_rounding(const Tolerances *tolerances, int32_t index) {
-    return epsilon_of(tolerances, index) * tolerances_family_size(tolerances, index);
-}
-
-static void set_absolute(const Tolerances *tolerances, int32_t index) {
-    const double *slots = tolerances->scheme->unknowns.run->context.slots;
-    const SizeRecord *record = &tolerances->records[index];
-    double absolute = slots[COURANT_SLOT_ABSOLUTE];
-    if (isnan(absolute)) {
-        absolute = 1e-3 * slots[COURANT_SLOT_TOLERANCE] * record->largest;
-        if (record->is_noise)
-            absolute = fmax(absolute, noise_error * family_rounding(tolerances, index));
+    const double *slots = unknowns->run->context.slots;
+    for (int32_t i = 0; i < unknowns->count; i++) {
+        const double wanted = isnan(slots[COURANT_SLOT_ABSOLUTE])
+                                  ? 1e-3 * slots[COURANT_SLOT_TOLERANCE] * tolerances->records[i].largest
+                                  : slots[COURANT_SLOT_ABSOLUTE];
+        // Below this, errors are flushed to zero before the values are.
+        const double least = run_epsilon(unknowns->run, &unknowns->items[i].state->value) == DBL_EPSILON
+                                 ? DBL_MIN / DBL_EPSILON
+                                 : FLT_MIN / FLT_EPSILON;
+        const double noise = tolerances->noise[i].own + step * tolerances->noise[i].inherited;
+        tolerances->scheme->estimates[i].absolute =
+            greater(greater(wanted, least), noise_allowance * step * noise);
     }
-    // Below this, errors are flushed to zero before the values are.
-    const double least =
-        epsilon_of(tolerances, index) == DBL_EPSILON ? DBL_MIN / DBL_EPSILON : FLT_MIN / FLT_EPSILON;
-    tolerances->scheme->estimates[index].absolute = absolute > least ? absolute : least;
 }
 
 void tolerances_measure_states(Tolerances *tolerances) {
@@ -59,7 +59,6 @@ void tolerances_measure_states(Tolerances *tolerances) {
     for (int32_t i = 0; i < unknowns->count; i++) {
         SizeRecord *record = &tolerances->records[i];
         record->largest = fmax(record->largest, unknown_size(unknowns->run, &unknowns->items[i]));
-        set_absolute(tolerances, i);
     }
 }
 
@@ -70,7 +69,6 @@ void tolerances_note_accepted(Tolerances *tolerances) {
         record->refused_step = 0;
         if (size > record->largest)
             record->largest = size;
-        set_absolute(tolerances, i);
     }
 }
 
@@ -90,19 +88,27 @@ static bool fails_to_converge(const SizeRecord *record, double error, double ste
            error > record->refused_error * pow(step / record->refused_step, 1.5);
 }
 
-void tolerances_note_rejected(Tolerances *tolerances, double step) {
+// Shocks and jumps raise suspicion too, so rounding is measured ever more seldom.
+static bool look_into_rounding(Tolerances *tolerances) {
+    if (tolerances->suspicions < INT_MAX / 2 && tolerances->suspicions++ == tolerances->next_probe) {
+        tolerances->next_probe += 1 + tolerances->next_probe / 2;
+        return rounding_measure(&tolerances->scheme->unknowns, tolerances->suspicions, tolerances->noise);
+    }
+    return true;
+}
+
+bool tolerances_note_rejected(Tolerances *tolerances, double step) {
     const Unknowns *unknowns = &tolerances->scheme->unknowns;
+    bool suspects_rounding = false;
     for (int32_t i = 0; i < unknowns->count; i++) {
         SizeRecord *record = &tolerances->records[i];
         const ErrorEstimate *estimate = &tolerances->scheme->estimates[i];
         if (!(estimate->error > 1) || !isfinite(estimate->size))
             continue;
         credit_size(record, estimate->size, step, run_time(unknowns->run));
-        if (fails_to_converge(record, estimate->error, step) &&
-            estimate->size <= noise_size * family_rounding(tolerances, i))
-            record->is_noise = true;
+        suspects_rounding |= fails_to_converge(record, estimate->error, step);
         record->refused_step = step;
         record->refused_error = estimate->error;
-        set_absolute(tolerances, i);
     }
+    return !suspects_rounding || look_into_rounding(tolerances);
 }

@@ -3,30 +3,34 @@
 //
 // That alone would shrink the step to nothing in two cases, which show themselves in the rejected steps. An
 // unknown that leaves exactly 0 looks the same at every scale, so its relative error never falls. And one
-// that is only the rounding error of its family's other components has no digits to get right.
+// whose rate is only rounding error has no digits to get right.
 #pragma once
 
+#include "runtime/time/rounding.h"
 #include "runtime/time/scheme.h"
 
 typedef struct SizeRecord {
     double largest;
     double first_refusal;               // the first step that it rejected while it had no size, or 0
     double refused_step, refused_error; // of the latest step, if it rejected that
-    bool is_noise;
 } SizeRecord;
 
 typedef struct Tolerances {
     Scheme *scheme;
     SizeRecord *records;
+    RateNoise *noise;           // the rounding error of each unknown's rate, as far as it has been measured
+    int suspicions, next_probe; // how often rounding has seemed to reject a step, and when to measure it next
 } Tolerances;
 
 bool tolerances_open(Tolerances *tolerances, Scheme *scheme);
 void tolerances_close(Tolerances *tolerances);
 
-// Each of these takes note of something, and sets the scheme's absolute tolerances for the next step.
+// Gives the scheme its absolute tolerances for a step of this length.
+void tolerances_set(const Tolerances *tolerances, double step);
+
 void tolerances_measure_states(Tolerances *tolerances);
 void tolerances_note_accepted(Tolerances *tolerances);
-void tolerances_note_rejected(Tolerances *tolerances, double step);
+bool tolerances_note_rejected(Tolerances *tolerances, double step); // once it has been undone
 
 // The largest size that any of an unknown's family has had.
 double tolerances_family_size(const Tolerances *tolerances, int32_t index);

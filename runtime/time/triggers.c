@@ -11,10 +11,10 @@ static double time_of(Run *run, const CourantTrigger *trigger) {
     if (time >= start - rounding && time <= end + rounding && isfinite(time))
         return fmin(time, end);
     if (run->model->stepping == COURANT_STEPS_NONE)
-        run_tell(run, MESSAGE_WARNING, &trigger->site, "`at %g` never fires: the model has no `integrate`",
+        run_tell(run, MESSAGE_WARNING, &trigger->site, "'at %g' never fires: the model has no 'integrate'",
                  time);
     else
-        run_tell(run, MESSAGE_WARNING, &trigger->site, "`at %g` never fires: the run goes from %g to %g",
+        run_tell(run, MESSAGE_WARNING, &trigger->site, "'at %g' never fires: the run goes from %g to %g",
                  time, start, end);
     return INFINITY;
 }
@@ -59,9 +59,17 @@ bool triggers_fire_all(const Triggers *triggers, Run *run, CourantTriggerKind ki
 }
 
 bool triggers_test(Run *run, const Alarm *alarm, bool *is_true) {
+    run->context.slots[COURANT_SLOT_DETAIL] = NAN;
     if (!run_call(run, alarm->trigger->condition))
         return false;
     *is_true = run->context.slots[COURANT_SLOT_RESULT] != 0;
+    return true;
+}
+
+static bool retest(Run *run, Alarm *alarm) {
+    if (!triggers_test(run, alarm, &alarm->was_true))
+        return false;
+    alarm->margin = run->context.slots[COURANT_SLOT_DETAIL];
     return true;
 }
 
@@ -80,7 +88,7 @@ static bool ring(Alarm *alarm, Run *run, double horizon) {
     const double *slots = run->context.slots;
     if (trigger->kind == COURANT_WHEN) {
         const bool was_true = alarm->was_true;
-        if (!triggers_test(run, alarm, &alarm->was_true))
+        if (!retest(run, alarm))
             return false;
         alarm->fired = alarm->was_true && !was_true;
     } else if (trigger->kind == COURANT_EVERY_STEPS) {
@@ -100,7 +108,7 @@ static bool ring(Alarm *alarm, Run *run, double horizon) {
 static bool notice_resets(Triggers *triggers, Run *run) {
     for (int32_t i = 0; i < triggers->count; i++) {
         Alarm *alarm = &triggers->alarms[i];
-        if (alarm->was_true && !triggers_test(run, alarm, &alarm->was_true))
+        if (alarm->was_true && !retest(run, alarm))
             return false;
     }
     return true;

@@ -9,6 +9,7 @@
 typedef struct Alarm {
     const CourantTrigger *trigger;
     double due;    // the time or count of steps at which it next fires; infinite if it never will
+    double margin; // of a `when`, at its latest test; NaN if the model gives none
     bool was_true; // a `when` fires only as its condition turns true
     bool fired;    // at the latest instant
 } Alarm;

@@ -1,7 +1,8 @@
 #include "runtime/time/variable.h"
 
 #include "runtime/run/watch.h"
-#include "runtime/stability/advice.h"
+#include "runtime/time/collapse.h"
+#include "runtime/time/crawl.h"
 #include "runtime/time/crossings.h"
 #include "runtime/time/pace.h"
 #include "runtime/time/steady.h"
@@ -10,7 +11,6 @@
 
 static const double stretch = 1 + 1e-9; // by which a step may be lengthened to land, as rounding adds up
 static const double latest_time = 1e200;
-static const double stiff_step_count = 1e5;
 
 typedef struct March {
     Run *run;
@@ -52,6 +52,11 @@ static bool aim(March *march, double step, Leg *leg) {
     if (!switches_find(&march->switches, least(target, from + 2 * step), &jump))
         return false;
     const double stop = least(target, jump.before);
+    const double unresolved = least(stretch * step, stop - from);
+    double resolved = unresolved;
+    if (!stepper_resolve_forcing(&march->stepper, &resolved))
+        return false;
+    step = resolved < unresolved ? resolved : step;
     if (stop - from <= stretch * step + time_rounding(from, from)) {
         const double arrival = is_same_instant(least(target, jump.after), target) ? target : jump.after;
         *leg = (Leg){.from = from, .to = stop, .arrival = arrival, .ends_on_jump = isfinite(jump.before)};
@@ -62,13 +67,14 @@ static bool aim(March *march, double step, Leg *leg) {
     return true;
 }
 
-static bool check_leg(Run *run, const Leg *leg) {
+static bool check_leg(const March *march, const Leg *leg) {
+    Run *run = march->run;
     const CourantSite *site = &run->model->integrate_site;
     if (leg->to <= leg->from)
-        return run_fail(run, STATUS_RUN_FAILED, site, "the step shrank to nothing at t = %.9g", leg->from);
+        return collapse_unexplained(&march->stepper.scheme.unknowns);
     if (leg->to > latest_time && isinf(run_span(run)))
         return run_fail(run, STATUS_RUN_FAILED, site, "the run has passed t = %g, and %s", latest_time,
-                        run->model->until_steady ? "never settles" : "nothing has reached `stop`");
+                        run->model->until_steady ? "never settles" : "nothing has reached 'stop'");
     return true;
 }
 
@@ -80,7 +86,7 @@ static bool take_leg(March *march, Leg *leg) {
         if (!stepper_propose(&march->stepper, &march->wanted_step))
             return false;
         march->wanted_step = least(march->wanted_step, cap);
-        if (!aim(march, least(march->wanted_step, march->crossings.step_cap), leg) || !check_leg(run, leg))
+        if (!aim(march, least(march->wanted_step, march->crossings.step_cap), leg) || !check_leg(march, leg))
             return false;
         verdict = stepper_try(&march->stepper, leg->from, leg->to);
     }
@@ -129,25 +135,18 @@ static bool fire(March *march) {
     return true;
 }
 
-static bool check_stiffness(const March *march) {
-    Run *run = march->run;
-    const double *slots = run->context.slots;
-    if (slots[COURANT_SLOT_STEPS] != stiff_step_count || !stepper_controls_error(&march->stepper))
-        return true;
-    const double steps_left = (slots[COURANT_SLOT_END] - run_time(run)) / march->wanted_step;
-    return steps_left < stiff_step_count || advise_on_stiffness(run, march->wanted_step);
-}
-
 static bool march_to_end(March *march) {
     Run *run = march->run;
     Pace pace = pace_start();
+    Crawl crawl = crawl_start(run);
     while (run_time(run) < run->context.slots[COURANT_SLOT_END] && !march->steady.is_settled) {
         if (!reach_next_instant(march) || !fire(march))
             return false;
         if (march->lands_on_crossings && !crossings_review(&march->crossings, march->wanted_step))
             return false;
-        if (!steady_look(&march->steady, march->triggers) || !check_stiffness(march) ||
-            !pace_keep(&pace, run))
+        if (stepper_controls_error(&march->stepper) && !crawl_look(&crawl, &march->stepper.controller))
+            return false;
+        if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
             return false;
     }
     return true;
@@ -160,9 +159,9 @@ bool march_variable(Run *run, Triggers *triggers) {
         .switches = {.run = run},
         .lands_on_crossings = triggers->has_when && !run->model->has_noise,
     };
-    const bool reached_end = stepper_open(&march.stepper, run, march.lands_on_crossings) &&
+    const bool reached_end = stepper_open(&march.stepper, run, march.lands_on_crossings) && fire(&march) &&
                              crossings_open(&march.crossings, &march.stepper.scheme, triggers) &&
-                             fire(&march) && steady_open(&march.steady, run) && march_to_end(&march);
+                             steady_open(&march.steady, run) && march_to_end(&march);
     steady_close(&march.steady);
     crossings_close(&march.crossings);
     stepper_close(&march.stepper);

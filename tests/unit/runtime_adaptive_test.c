@@ -102,7 +102,7 @@ TEST(a_singularity_names_its_time_and_state) {
         toy.slots[TOY_VALUE + 1] = 1;
         assert_int_equal(toy_run(), STATUS_RUN_FAILED);
         assert_says("11: error: the step shrank to nothing");
-        assert_says("`b`");
+        assert_says("'b'");
         assert_near(toy_number_after("t = "), 1, 1e-4);
     }
 }
@@ -114,7 +114,7 @@ static void ends_at_one(const ToyPoint *p, double *rates) {
 TEST(steps_that_give_nan_are_rejected) {
     create(DOPRI5, 1, ends_at_one, 2);
     assert_int_equal(toy_run(), STATUS_RUN_FAILED);
-    assert_says("at t = 1: `a` becomes NaN");
+    assert_says("at t = 1: 'a' becomes NaN");
 }
 
 static int32_t record_step(CourantContext *context) {
@@ -237,7 +237,7 @@ TEST(bounces_that_pile_up_get_a_warning) {
     toy.slots[TOY_VALUE] = 1;
     toy_add_when(is_below, bounce);
     toy_run();
-    assert_says("warning: this `when` fires ever faster");
+    assert_says("warning: this 'when' fires ever faster");
     assert_near(toy_number_after("t = "), 3, 1e-4);
 }
 
@@ -283,7 +283,7 @@ TEST(computed_steps_leave_no_remainder_from_rounding) {
 TEST(a_computed_step_must_be_positive) {
     create_computed(6);
     assert_int_equal(toy_run(), STATUS_RUN_FAILED);
-    assert_says("2: error: the step must be positive and finite, but is -1");
+    assert_says("2: error: the step must be positive, but is -1");
 }
 
 TEST(with_noise_no_step_is_taken_twice) {

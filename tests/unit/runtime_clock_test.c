@@ -113,7 +113,7 @@ TEST(a_time_outside_the_run_gets_a_warning) {
     create(1, 0.5);
     toy_add_trigger(COURANT_AT_TIME, 1.1, toy_record_time);
     assert_records(NULL, 0);
-    assert_says("21: warning: `at 1.1` never fires");
+    assert_says("21: warning: 'at 1.1' never fires");
 }
 
 TEST(bad_numbers_are_refused_where_they_were_written) {
@@ -127,9 +127,9 @@ TEST(bad_numbers_are_refused_where_they_were_written) {
         {COURANT_SLOT_STEP, 1e-20, "2: error: the step 1e-20 is lost"},
         {COURANT_SLOT_END, -1, "2: error: the end, -1, is before"},
         {COURANT_SLOT_START, -INFINITY, "2: error: the start must be finite"},
-        {COURANT_SLOT_CELLS, 2.5, "1: error: `x` needs a positive whole number of cells, not 2.5"},
-        {COURANT_SLOT_CELLS, 2, "1: error: `x` needs at least 3 cells"},
-        {COURANT_SLOT_LOW, 1, "1: error: the range of `x`"},
+        {COURANT_SLOT_CELLS, 2.5, "1: error: 'x' needs a positive whole number of cells, not 2.5"},
+        {COURANT_SLOT_CELLS, 2, "1: error: 'x' needs at least 3 cells"},
+        {COURANT_SLOT_LOW, 1, "1: error: the range of 'x'"},
         {TOY_TRIGGER + 1, -1, "21: error: the period must be positive"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -162,7 +162,7 @@ TEST(failed_expectations_are_shown_a_few_times_and_then_counted) {
     create(9, 1);
     toy_add_trigger(COURANT_EVERY_STEPS, 1, expect_in_vain);
     assert_int_equal(toy_run(), STATUS_EXPECT_FAILED);
-    assert_says("21: error: it is not so (at t = 2)\n21: error: this `expect` failed 7 more times");
+    assert_says("21: error: it is not so (at t = 2)\n21: error: this 'expect' failed 7 more times");
 }
 
 static int32_t print_numbers(CourantContext *context) {

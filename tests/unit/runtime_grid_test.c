@@ -134,7 +134,7 @@ TEST(a_forbidden_value_is_named_and_placed) {
     *point_of(run.context.buffers, (int64_t[]){100, 90, 0}) = -INFINITY;
     assert_int_not_equal(courant_launch(&run.context, &sweep), 0);
     assert_int_equal(run_close(&run), STATUS_RUN_FAILED);
-    assert_says("1: error: `heat` became infinite, where x = 0.25, y = 0.905");
+    assert_says("1: error: 'heat' became infinite, where x = 0.25, y = 0.905");
 }
 
 // Each axis also copies the halos of those before it, which fills the corners.
@@ -229,7 +229,7 @@ TEST(a_map_must_rise) {
     toy.model.axes[0].map = square;
     toy.slots[COURANT_SLOT_LOW] = -1;
     assert_int_equal(toy_run(), STATUS_BAD_INPUT);
-    assert_says("1: error: the map of `x` must be finite and rise, but does not rise at x = -0.9");
+    assert_says("1: error: the map of 'x' must be finite and rise, but does not rise at x = -0.9");
 }
 
 int main(void) {

@@ -113,12 +113,12 @@ TEST(euler_has_no_stable_step_for_waves) {
     wave_speed = 1;
     const Case waves = {wave, &toy_euler, 1, 100, 0.004};
     run_case(&waves, true, true, 1);
-    assert_says("warning: `euler` has no stable step");
+    assert_says("warning: 'euler' has no stable step");
 
     toy.model.stepping = COURANT_STEPS_STABLE;
     assert_int_equal(toy_run(), STATUS_BAD_INPUT);
-    assert_says("error: `euler` has no stable step");
-    assert_says("`rk4`");
+    assert_says("error: 'euler' has no stable step");
+    assert_says("'rk4'");
 }
 
 TEST(a_symplectic_method_is_limited_by_the_frequency) {

@@ -107,7 +107,7 @@ TEST(an_update_rule_may_settle_or_not) {
 
     create_rule(flip);
     assert_int_equal(toy_run(), STATUS_RUN_FAILED);
-    assert_says("`a` is still changing");
+    assert_says("'a' is still changing");
 }
 
 TEST(rest_waits_for_a_trigger_that_will_disturb_it) {

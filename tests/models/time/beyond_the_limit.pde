@@ -1,5 +1,5 @@
 # Forward Euler on the heat equation is stable up to dx^2/4 in two dimensions.
-# says: beyond the stability limit of `euler`
+# says: beyond the stability limit of 'euler'
 # says: about 2.5
 grid x in 0..1 cells 100, y in 0..1 cells 100
 field u = x*y

@@ -1,0 +1,69 @@
+#include "runtime/stability/vigil.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "runtime/stability/advice.h"
+
+// A look costs as much as a step or two, on one thread.
+enum { MOST_LOOKS = 32, SHORTEST_INTERVAL = 256, FEWEST_STEPS = 32 };
+
+static const double alarming_growth = 100;
+
+static bool has_grown(Vigil *vigil) {
+    bool is_alarming = false;
+    for (int32_t i = 0; i < vigil->unknowns.count; i++) {
+        const double size = unknown_size(vigil->unknowns.run, &vigil->unknowns.items[i]);
+        double *least = &vigil->least_sizes[i];
+        const bool has_jumped = *least > 0 && size > alarming_growth * *least;
+        if (has_jumped || *least == 0 || size < *least)
+            *least = size;
+        is_alarming |= has_jumped;
+    }
+    return is_alarming;
+}
+
+// Looks come early at first, since a state that starts at 0 has no size to compare with.
+static void plan_look(Vigil *vigil, double steps) {
+    const double interval = fmax(SHORTEST_INTERVAL, floor(vigil->step_count / MOST_LOOKS));
+    vigil->next_step = fmin(steps + fmin(interval, fmax(8, 7 * steps)), vigil->step_count);
+}
+
+bool vigil_open(Vigil *vigil, Run *run, double step_count) {
+    *vigil = (Vigil){
+        .step = run->context.slots[COURANT_SLOT_STEP], .step_count = step_count, .next_step = INFINITY};
+    bool has_warned = false;
+    if (!advise_on_constant_step(run, vigil->step, step_count, &has_warned))
+        return false;
+    if (has_warned || !run->model->rates || step_count < FEWEST_STEPS)
+        return true;
+    if (!unknowns_open(&vigil->unknowns, run, NULL))
+        return false;
+    vigil->least_sizes = run_allocate(run, vigil->unknowns.count, sizeof(double));
+    if (!vigil->least_sizes)
+        return false;
+    has_grown(vigil);
+    plan_look(vigil, 0);
+    return true;
+}
+
+void vigil_close(Vigil *vigil) {
+    free(vigil->least_sizes);
+    unknowns_close(&vigil->unknowns);
+}
+
+bool vigil_keep(Vigil *vigil) {
+    if (isinf(vigil->next_step))
+        return true;
+    Run *run = vigil->unknowns.run;
+    const double steps = run->context.slots[COURANT_SLOT_STEPS];
+    if (steps < vigil->next_step)
+        return true;
+    plan_look(vigil, steps);
+    bool has_warned = false;
+    if (has_grown(vigil) && !advise_on_constant_step(run, vigil->step, vigil->step_count, &has_warned))
+        return false;
+    if (has_warned)
+        vigil->next_step = INFINITY;
+    return true;
+}

@@ -1,0 +1,114 @@
+// The states are moved by a few dozen roundings, and t by a sliver of the step, five times along a line. That
+// is far too little for a smooth rate to have a fourth difference, so what shows is rounding error. It could
+// also be a jump in the equations, but not on both sides of the present, so the lesser of the two sides
+// counts.
+#include "runtime/time/rounding.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A few numbers may all happen to round alike.
+enum { FEW_NUMBERS = 64, ROUNDS_FOR_FEW = 8 };
+
+typedef struct Probe {
+    const Unknowns *unknowns;
+    RateNoise *noise;
+    double time, tick;                  // t moves by a tick where a state moves by a rounding
+    double *values, *work, *difference; // vectors of the unknowns
+    double *found[2];                   // on each side, one for each unknown
+} Probe;
+
+// How far from the present the rates are evaluated.
+typedef struct Move {
+    double roundings;
+    double duration; // for which each unknown's own noise has driven it
+} Move;
+
+static bool add_rates(const Probe *probe, Move move, double weight) {
+    const Unknowns *unknowns = probe->unknowns;
+    Run *run = unknowns->run;
+    for (int32_t i = 0; i < unknowns->count; i++) {
+        const Unknown *unknown = &unknowns->items[i];
+        const double share = move.roundings * run_epsilon(run, &unknown->state->value);
+        const double drift = move.duration * probe->noise[i].own;
+        for (int64_t n = unknown->first; n < unknown->first + unknown->count; n++)
+            probe->work[n] = probe->values[n] + (share * probe->values[n] + drift);
+    }
+    unknowns_write(unknowns, probe->work);
+    run->context.slots[COURANT_SLOT_TIME] = probe->time + move.roundings * probe->tick;
+    if (!run_call(run, run->model->rates))
+        return false;
+    unknowns_read_rates(unknowns, probe->work);
+    for (int64_t n = 0; n < unknowns->length; n++)
+        probe->difference[n] += weight * probe->work[n];
+    return true;
+}
+
+// Takes the first or the fourth difference of the rates, over multiples of a move.
+static bool probe_side(const Probe *probe, Move move, int order, double *found) {
+    static const double weights[][5] = {[1] = {-1, 1}, [4] = {0.25, -1, 1.5, -1, 0.25}};
+    const Unknowns *unknowns = probe->unknowns;
+    memset(probe->difference, 0, (size_t)unknowns->length * sizeof(double));
+    for (int k = 0; k <= order; k++)
+        if (!add_rates(probe, (Move){(k + 1) * move.roundings, (k + 1) * move.duration}, weights[order][k]))
+            return run_forgive(unknowns->run);
+    for (int32_t i = 0; i < unknowns->count; i++)
+        for (int64_t n = unknowns->items[i].first, end = n + unknowns->items[i].count; n < end; n++)
+            if (fabs(probe->difference[n]) > found[i] && isfinite(probe->difference[n]))
+                found[i] = fabs(probe->difference[n]);
+    return true;
+}
+
+static bool probe_both_sides(const Probe *probe, Move move, int order) {
+    return probe_side(probe, move, order, probe->found[0]) &&
+           probe_side(probe, (Move){-move.roundings, -move.duration}, order, probe->found[1]);
+}
+
+static double take_finding(const Probe *probe, int32_t index) {
+    const double finding = fmin(probe->found[0][index], probe->found[1][index]);
+    probe->found[0][index] = probe->found[1][index] = 0;
+    return finding;
+}
+
+static bool measure_own(const Probe *probe, int attempt) {
+    for (int round = 0; round < (probe->unknowns->length < FEW_NUMBERS ? ROUNDS_FOR_FEW : 1); round++)
+        if (!probe_both_sides(probe, (Move){.roundings = 11.3 + 2.7 * round + 0.9 * (attempt % 16)}, 4))
+            return false;
+    for (int32_t i = 0; i < probe->unknowns->count; i++)
+        probe->noise[i].own = fmax(probe->noise[i].own, take_finding(probe, i));
+    return true;
+}
+
+// A whole run's worth of noise is a move that rounding itself cannot hide.
+static bool measure_inherited(const Probe *probe) {
+    const double duration = run_time_scale(probe->unknowns->run);
+    if (!probe_both_sides(probe, (Move){.duration = duration}, 1))
+        return false;
+    for (int32_t i = 0; i < probe->unknowns->count; i++)
+        probe->noise[i].inherited = fmax(probe->noise[i].inherited, take_finding(probe, i) / duration);
+    return true;
+}
+
+bool rounding_measure(const Unknowns *unknowns, int attempt, RateNoise *noise) {
+    Run *run = unknowns->run;
+    const int64_t length = unknowns->length;
+    double *memory = run_allocate(run, 3 * length + 2 * (int64_t)unknowns->count, sizeof(double));
+    if (!memory)
+        return false;
+    const Probe probe = {
+        .unknowns = unknowns,
+        .noise = noise,
+        .time = run_time(run),
+        .tick = fmax(DBL_EPSILON * fabs(run_time(run)), 1e-4 * run->context.slots[COURANT_SLOT_STEP]),
+        .values = memory,
+        .work = memory + length,
+        .difference = memory + 2 * length,
+        .found = {memory + 3 * length, memory + 3 * length + unknowns->count}};
+    unknowns_read(unknowns, probe.values);
+    const bool went_well = measure_own(&probe, attempt) && measure_inherited(&probe);
+    unknowns_write(unknowns, probe.values);
+    run->context.slots[COURANT_SLOT_TIME] = probe.time;
+    free(memory);
+    return went_well;
+}
