@@ -42,7 +42,7 @@ static const IrExpr *chain_rule(Ir *ir, const IrExpr *expr, const IrExpr *const 
     if (expr->op == OP_MIN || expr->op == OP_MAX)
         return ir_select(ir, ir_equal(ir, expr, expr->arguments[0]), inner[0], inner[1]);
     const IrExpr *sum = ir_number(ir, 0);
-    for (int i = 0; i < expr->arity; i++) {
+    for (int i = 0; i < expr->arity && i < MAX_ARITY; i++) {
         if (ir_is_number(inner[i], 0))
             continue;
         const char *text = operations[expr->op].partials[i];

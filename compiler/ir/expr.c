@@ -246,11 +246,16 @@ const IrExpr *ir_apply(Ir *ir, Operation op, const IrExpr *const *arguments) {
                    .type = operation_gives_truth(op) ? IR_BOOL : type,
                    .op = op,
                    .arity = operations[op].arity};
-    for (int i = 0; i < expr.arity; i++)
-        expr.arguments[i] = ir_convert(ir, arguments[i], op == OP_SELECT && i == 0 ? IR_BOOL : type);
+    const IrExpr *operands[MAX_ARITY] = {arguments[0], arguments[0], arguments[0]};
+    for (int i = 0; i < expr.arity && i < MAX_ARITY; i++) {
+        const bool is_condition = op == OP_SELECT && i == 0;
+        operands[i] =
+            is_condition ? ir_convert(ir, arguments[i], IR_BOOL) : ir_convert(ir, arguments[i], type);
+        expr.arguments[i] = operands[i];
+    }
     const IrExpr *simpler = op == OP_SELECT ? NULL : fold(ir, &expr);
     if (!simpler)
-        simpler = simplify(ir, op, expr.arguments);
+        simpler = simplify(ir, op, operands);
     return simpler ? simpler : intern(ir, expr);
 }
 

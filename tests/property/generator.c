@@ -196,11 +196,28 @@ static void write_fourth_order(Draft *d, const char *left, const char *name) {
         WRITE(d, "on %s { %s = $g; dn(%s) = 0 }", *wall, name, name);
 }
 
+static void write_conservation_law(Draft *d, const char *left, const char *name) {
+    WRITE(d, "let %s_flow = (0.3 + 0.1*sin($f))*grad(%s)", name, name);
+    WRITE(d, "%s = div(%s_flow)", left, name);
+    EACH (wall, d->author.walls) {
+        if (one_in(d->dice, 3))
+            write_condition(d, *wall, name);
+        else
+            WRITE(d, "on %s: dot(%s_flow, normal) = $g", *wall, name);
+    }
+    if (d->has_hole)
+        write_condition(d, "hole", name);
+}
+
 static void write_equation(Draft *d, const char *name, bool has_noise) {
     Author *author = &d->author;
     const char *left = compose(author, "%s(%s)", d->is_second_order ? "dtt" : "dt", name);
     if (author->axes.count && !d->has_hole && one_in(d->dice, 8)) {
         write_fourth_order(d, left, name);
+        return;
+    }
+    if (author->axes.count && one_in(d->dice, 7)) {
+        write_conservation_law(d, left, name);
         return;
     }
     const char *damping =

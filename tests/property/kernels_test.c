@@ -99,6 +99,23 @@ static void constant_stages_agree(void **state) {
                                            "integrate to 1 step 1 with rk4\n");
 }
 
+// `first` is last read early in the loop, and its buffer would suit the statement after that.
+static void a_let_lasts_through_a_loop(void **state) {
+    expect_agreement_at_all_widths(*state, "grid x in 0..1 cells 11 periodic\n"
+                                           "field u = random()\n"
+                                           "at start {\n"
+                                           "  let first = sin(u)\n"
+                                           "  repeat 3 { u += first; u = shift(u, x, 1) }\n"
+                                           "}\n");
+}
+
+static void samples_reach_past_the_walls(void **state) {
+    expect_agreement_at_all_widths(*state, "option order = 4\n"
+                                           "grid x in 0..1 cells 9, y in 0..1 cells 6 periodic\n"
+                                           "field u = random()\n"
+                                           "at start: u = u(3*x - 1, y + 9*u)\n");
+}
+
 static void sweeps_that_threads_share_agree(void **state) {
     static const char model[] =
         "grid x in 0..1 cells 131 periodic, y in 0..1 cells 37\n"
@@ -163,8 +180,9 @@ static void planted_faults_are_found(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(random_models_agree),      TEST(exceptional_values_agree),
-        TEST(constant_stages_agree),    TEST(sweeps_that_threads_share_agree),
+        TEST(random_models_agree),          TEST(exceptional_values_agree),
+        TEST(constant_stages_agree),        TEST(a_let_lasts_through_a_loop),
+        TEST(samples_reach_past_the_walls), TEST(sweeps_that_threads_share_agree),
         TEST(planted_faults_are_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

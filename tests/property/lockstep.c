@@ -152,7 +152,7 @@ static int32_t intercept(CourantContext *context, int id) {
     Lockstep *s = run->listener.self;
     if (s->setting.streams)
         run->device.streaming_bytes = 0;
-    const bool is_checked = !run->device.window && s->calls[id]++ < CHECKED_CALLS;
+    const bool is_checked = !s->evaluator.fault && !run->device.window && s->calls[id]++ < CHECKED_CALLS;
     const int32_t has_unwound =
         is_checked ? call_both(s, run, s->plain->procedures.items[id]) : s->compiled[id](context);
     s->team = run->device.team;

@@ -210,7 +210,7 @@ static const char *block(Author *author) {
 static const char *expand_word(Author *author, char letter, const Binding *binding) {
     switch (letter) {
     case 'f': return author->fields.items[binding->field];
-    case 'h': return author->fields.items[(binding->field + 1) % author->fields.count];
+    case 'h': return author->fields.items[binding->field ? 0 : 1];
     case 'w': return pick_word(author, author->vector_fields);
     case 'a': return binding->axis;
     case 'A': return pick_word(author, author->axes);
