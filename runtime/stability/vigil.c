@@ -60,10 +60,13 @@ bool vigil_keep(Vigil *vigil) {
     if (steps < vigil->next_step)
         return true;
     plan_look(vigil, steps);
+    if (!has_grown(vigil))
+        return true;
     bool has_warned = false;
-    if (has_grown(vigil) && !advise_on_constant_step(run, vigil->step, vigil->step_count, &has_warned))
+    if (!advise_on_constant_step(run, vigil->step, vigil->step_count, &has_warned))
         return false;
-    if (has_warned)
+    // This time the whole grid was searched, which settles a limit that cannot move.
+    if (has_warned || run->model->has_constant_jacobian)
         vigil->next_step = INFINITY;
     return true;
 }

@@ -72,7 +72,9 @@ bool controller_propose(Controller *controller, double *step) {
     if (controller->is_fresh && !choose_fresh_step(controller))
         return false;
     *step = controller->step;
-    return *step >= least_step(run_under(controller)) || explain_collapse(controller);
+    if (*step < least_step(run_under(controller)))
+        return explain_collapse(controller);
+    return tolerances_review(&controller->tolerances, *step);
 }
 
 // The worst of the unknowns' errors, which is infinite if any of them is not finite.

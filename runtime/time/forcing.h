@@ -7,5 +7,9 @@
 // wave by more than `phase` radians.
 bool forcing_resolve(Run *run, double swing, double phase, double *step);
 
+// Shortens it until no pulse does nearly all its moving in one half. A method would otherwise give the value
+// at one end of the step a share of the whole of it.
+bool forcing_even_out(Run *run, double *step);
+
 // Whether a pulse or a ramp is still to come before `until`.
 bool forcing_will_swing(Run *run, double until, bool *will_swing);

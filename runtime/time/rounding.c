@@ -25,6 +25,11 @@ typedef struct Move {
     double duration; // for which each unknown's own noise has driven it
 } Move;
 
+// The points of a uniform field must not all round alike, or its derivatives would seem to be exact.
+static double unevenness(int64_t index) {
+    return 1 + (double)(index * 37 % 101) / 101;
+}
+
 static bool add_rates(const Probe *probe, Move move, double weight) {
     const Unknowns *unknowns = probe->unknowns;
     Run *run = unknowns->run;
@@ -33,7 +38,7 @@ static bool add_rates(const Probe *probe, Move move, double weight) {
         const double share = move.roundings * run_epsilon(run, &unknown->state->value);
         const double drift = move.duration * probe->noise[i].own;
         for (int64_t n = unknown->first; n < unknown->first + unknown->count; n++)
-            probe->work[n] = probe->values[n] + (share * probe->values[n] + drift);
+            probe->work[n] = probe->values[n] + (share * unevenness(n) * probe->values[n] + drift);
     }
     unknowns_write(unknowns, probe->work);
     run->context.slots[COURANT_SLOT_TIME] = probe->time + move.roundings * probe->tick;
@@ -71,9 +76,10 @@ static double take_finding(const Probe *probe, int32_t index) {
     return finding;
 }
 
-static bool measure_own(const Probe *probe, int attempt) {
+static bool measure_own(const Probe *probe, int64_t attempt) {
     for (int round = 0; round < (probe->unknowns->length < FEW_NUMBERS ? ROUNDS_FOR_FEW : 1); round++)
-        if (!probe_both_sides(probe, (Move){.roundings = 11.3 + 2.7 * round + 0.9 * (attempt % 16)}, 4))
+        if (!probe_both_sides(probe, (Move){.roundings = 11.3 + 2.7 * round + 0.9 * (double)(attempt % 16)},
+                              4))
             return false;
     for (int32_t i = 0; i < probe->unknowns->count; i++)
         probe->noise[i].own = fmax(probe->noise[i].own, take_finding(probe, i));
@@ -90,7 +96,7 @@ static bool measure_inherited(const Probe *probe) {
     return true;
 }
 
-bool rounding_measure(const Unknowns *unknowns, int attempt, RateNoise *noise) {
+bool rounding_measure(const Unknowns *unknowns, int64_t attempt, RateNoise *noise) {
     Run *run = unknowns->run;
     const int64_t length = unknowns->length;
     double *memory = run_allocate(run, 3 * length + 2 * (int64_t)unknowns->count, sizeof(double));

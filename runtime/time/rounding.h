@@ -14,4 +14,4 @@ typedef struct RateNoise {
 
 // Raises each unknown's `noise` to what is found at the present states, and leaves those as they were. Each
 // value of `attempt` tries other roundings.
-bool rounding_measure(const Unknowns *unknowns, int attempt, RateNoise *noise);
+bool rounding_measure(const Unknowns *unknowns, int64_t attempt, RateNoise *noise);

@@ -44,7 +44,8 @@ bool stepper_resolve_forcing(const Stepper *stepper, double *step) {
     const double angle = 5 * stable_resolved_angle(run->model);
     switch (run->model->stepping) {
     case COURANT_STEPS_COMPUTED: return true;
-    case COURANT_STEPS_STABLE: return forcing_resolve(run, angle / 4, angle, step);
+    case COURANT_STEPS_STABLE:
+        return forcing_resolve(run, angle / 4, angle, step) && forcing_even_out(run, step);
     default: return forcing_resolve(run, 0.5, INFINITY, step);
     }
 }

@@ -1,6 +1,5 @@
 #include "runtime/time/tolerance.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,9 +9,13 @@ static const double credit_fraction = 1e-6;
 
 static const double noise_allowance = 4; // the error that is allowed, in steps' worth of rounding
 
+static const double first_review = 32;     // steps; there is another whenever their count has doubled
+static const double crawling_share = 1e-5; // of the run, for one step
+
 bool tolerances_open(Tolerances *tolerances, Scheme *scheme) {
     Run *run = scheme->unknowns.run;
     *tolerances = (Tolerances){.scheme = scheme,
+                               .next_review = first_review,
                                .records = run_allocate(run, scheme->unknowns.count, sizeof(SizeRecord)),
                                .noise = run_allocate(run, scheme->unknowns.count, sizeof(RateNoise))};
     return tolerances->records && tolerances->noise;
@@ -90,11 +93,10 @@ static bool fails_to_converge(const SizeRecord *record, double error, double ste
 
 // Shocks and jumps raise suspicion too, so rounding is measured ever more seldom.
 static bool look_into_rounding(Tolerances *tolerances) {
-    if (tolerances->suspicions < INT_MAX / 2 && tolerances->suspicions++ == tolerances->next_probe) {
-        tolerances->next_probe += 1 + tolerances->next_probe / 2;
-        return rounding_measure(&tolerances->scheme->unknowns, tolerances->suspicions, tolerances->noise);
-    }
-    return true;
+    if (++tolerances->suspicions <= tolerances->next_probe)
+        return true;
+    tolerances->next_probe += 1 + tolerances->next_probe / 2;
+    return rounding_measure(&tolerances->scheme->unknowns, tolerances->suspicions, tolerances->noise);
 }
 
 bool tolerances_note_rejected(Tolerances *tolerances, double step) {
@@ -111,4 +113,14 @@ bool tolerances_note_rejected(Tolerances *tolerances, double step) {
         record->refused_error = estimate->error;
     }
     return !suspects_rounding || look_into_rounding(tolerances);
+}
+
+bool tolerances_review(Tolerances *tolerances, double step) {
+    const Unknowns *unknowns = &tolerances->scheme->unknowns;
+    const double steps = unknowns->run->context.slots[COURANT_SLOT_STEPS];
+    if (steps < tolerances->next_review)
+        return true;
+    tolerances->next_review = 2 * steps;
+    return step > crawling_share * run_time_scale(unknowns->run) ||
+           rounding_measure(unknowns, (int64_t)log2(steps), tolerances->noise);
 }

@@ -18,8 +18,10 @@ typedef struct SizeRecord {
 typedef struct Tolerances {
     Scheme *scheme;
     SizeRecord *records;
-    RateNoise *noise;           // the rounding error of each unknown's rate, as far as it has been measured
-    int suspicions, next_probe; // how often rounding has seemed to reject a step, and when to measure it next
+    RateNoise *noise; // the rounding error of each unknown's rate, as far as it has been measured
+    int64_t suspicions,
+        next_probe;     // how often rounding has seemed to reject a step, and when to measure it next
+    double next_review; // the count of steps at which to measure it if the run has made no headway
 } Tolerances;
 
 bool tolerances_open(Tolerances *tolerances, Scheme *scheme);
@@ -31,6 +33,9 @@ void tolerances_set(const Tolerances *tolerances, double step);
 void tolerances_measure_states(Tolerances *tolerances);
 void tolerances_note_accepted(Tolerances *tolerances);
 bool tolerances_note_rejected(Tolerances *tolerances, double step); // once it has been undone
+
+// To be called before each step, with its length. Rounding can also hold steps down without rejecting any.
+bool tolerances_review(Tolerances *tolerances, double step);
 
 // The largest size that any of an unknown's family has had.
 double tolerances_family_size(const Tolerances *tolerances, int32_t index);
