@@ -49,7 +49,7 @@ typedef struct Values {
     LLVMValueRef arrays;          // a table of CourantArray, indexed by IrArray.buffer
     LLVMValueRef index[MAX_AXES]; // of the current point, or of the first lane's
     Table narrow, wide;           // by expression: as computed, and in every lane
-    Table invariants;             // tables and rows, found outside the innermost loop
+    Table addresses;              // of tables, rows and gathered points, which several reads share
 } Values;
 
 // Its arguments must have been computed.

@@ -21,10 +21,13 @@ static LLVMValueRef plus(const Emitter *e, LLVMValueRef index, int offset) {
     return offset ? LLVMBuildAdd(e->builder, index, const_i64(e, offset), "") : index;
 }
 
-static LLVMValueRef row_of(const Values *values, const IrArray *array, LLVMValueRef j, LLVMValueRef k) {
+// Counted from `row`, or if that is null, from the origin.
+static LLVMValueRef row_of(const Values *values, const IrArray *array, LLVMValueRef row, LLVMValueRef j,
+                           LLVMValueRef k) {
     const Emitter *e = values->e;
     const size_t entry = (size_t)array->buffer * sizeof(CourantArray);
-    LLVMValueRef row = load_member(e, e->pointer, values->arrays, entry + offsetof(CourantArray, origin));
+    if (!row)
+        row = load_member(e, e->pointer, values->arrays, entry + offsetof(CourantArray, origin));
     LLVMValueRef indices[] = {j, k};
     for (int axis = 1; axis < e->program->abi.axis_count && axis < MAX_AXES; axis++) {
         const size_t member = offsetof(CourantArray, stride) + ((size_t)(axis - 1) * sizeof(int64_t));
@@ -58,20 +61,20 @@ static RowKey row_key(const IrExpr *expr) {
 void prepare_row(Values *values, const IrExpr *expr) {
     const Emitter *e = values->e;
     const RowKey key = row_key(expr);
-    if (table_get(&values->invariants, &key, sizeof key))
+    if (table_get(&values->addresses, &key, sizeof key))
         return;
-    LLVMValueRef row =
-        expr->kind == IR_COORDINATE
-            ? coordinate_table(values, expr)
-            : row_of(values, expr->array, plus(e, values->index[1], key.j), plus(e, values->index[2], key.k));
-    table_put(e->arena, &values->invariants, &key, sizeof key, row);
+    LLVMValueRef row = expr->kind == IR_COORDINATE
+                           ? coordinate_table(values, expr)
+                           : row_of(values, expr->array, NULL, plus(e, values->index[1], key.j),
+                                    plus(e, values->index[2], key.k));
+    table_put(e->arena, &values->addresses, &key, sizeof key, row);
 }
 
 LLVMValueRef point_address(const Values *values, const IrExpr *prepared) {
     const Emitter *e = values->e;
     const RowKey key = row_key(prepared);
     const int axis = prepared->axis;
-    return element_at(e, llvm_type(e, prepared->type, 1), table_get(&values->invariants, &key, sizeof key),
+    return element_at(e, llvm_type(e, prepared->type, 1), table_get(&values->addresses, &key, sizeof key),
                       plus(e, values->index[axis], prepared->offset.along[axis]));
 }
 
@@ -149,13 +152,12 @@ static LLVMValueRef build_conversion(const Emitter *e, LLVMValueRef value, IrTyp
 
 // ---- What has no vector form, and goes lane by lane ----
 
-static LLVMValueRef build_one_lane(const Values *values, const IrExpr *expr, LLVMValueRef *arguments) {
+static LLVMValueRef call_one_lane(const Values *values, const IrExpr *expr, int lane) {
     const Emitter *e = values->e;
+    LLVMValueRef arguments[MAX_ARITY] = {0};
+    for (int i = 0; i < expr->arity; i++)
+        arguments[i] = lane_of(e, narrow_value(values, expr->arguments[i]), lane);
     LLVMTypeRef type = llvm_type(e, expr->type, 1);
-    if (expr->kind == IR_GATHER) {
-        LLVMValueRef row = row_of(values, expr->array, arguments[1], arguments[2]);
-        return LLVMBuildLoad2(e->builder, type, element_at(e, type, row, arguments[0]), "");
-    }
     if (expr->kind == IR_LOCATE)
         return call_symbol(e, "courant_locate", e->f64,
                            (LLVMValueRef[]){values->context, const_i32(e, expr->axis), arguments[0]}, 3);
@@ -165,15 +167,39 @@ static LLVMValueRef build_one_lane(const Values *values, const IrExpr *expr, LLV
         e->builder, call_symbol(e, operations[expr->op].symbol, e->f64, arguments, expr->arity), type, "");
 }
 
-static LLVMValueRef build_by_lanes(const Values *values, const IrExpr *expr) {
+// The points of an interpolation are all a constant way from one, so each lane finds only that one's address.
+static LLVMValueRef gather_one_lane(Values *values, const IrExpr *gather, int lane) {
+    const Emitter *e = values->e;
+    LLVMTypeRef type = llvm_type(e, gather->type, 1);
+    const IrExpr *bases[MAX_AXES];
+    LLVMValueRef offsets[MAX_AXES];
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        const IrExpr *index = gather->arguments[axis];
+        const bool is_offset =
+            index->kind == IR_OPERATION && index->op == OP_ADD && index->arguments[1]->kind == IR_CONSTANT;
+        bases[axis] = is_offset ? index->arguments[0] : index;
+        offsets[axis] = const_i64(e, is_offset ? index->arguments[1]->integer : 0);
+    }
+    const int key[] = {gather->array->buffer, bases[0]->id, bases[1]->id, bases[2]->id, lane};
+    LLVMValueRef base = table_get(&values->addresses, key, sizeof key);
+    if (!base) {
+        LLVMValueRef indices[MAX_AXES];
+        for (int axis = 0; axis < MAX_AXES; axis++)
+            indices[axis] = lane_of(e, narrow_value(values, bases[axis]), lane);
+        base = element_at(e, type, row_of(values, gather->array, NULL, indices[1], indices[2]), indices[0]);
+        table_put(e->arena, &values->addresses, key, sizeof key, base);
+    }
+    LLVMValueRef row = row_of(values, gather->array, base, offsets[1], offsets[2]);
+    return LLVMBuildLoad2(e->builder, type, element_at(e, type, row, offsets[0]), "");
+}
+
+static LLVMValueRef build_by_lanes(Values *values, const IrExpr *expr) {
     const Emitter *e = values->e;
     const int lanes = lanes_of(values, expr);
     LLVMValueRef result = LLVMGetPoison(llvm_type(e, expr->type, lanes));
     for (int lane = 0; lane < lanes; lane++) {
-        LLVMValueRef arguments[MAX_ARITY] = {0};
-        for (int i = 0; i < expr->arity; i++)
-            arguments[i] = lane_of(e, narrow_value(values, expr->arguments[i]), lane);
-        LLVMValueRef one = build_one_lane(values, expr, arguments);
+        LLVMValueRef one =
+            expr->kind == IR_GATHER ? gather_one_lane(values, expr, lane) : call_one_lane(values, expr, lane);
         result = lanes == 1 ? one : LLVMBuildInsertElement(e->builder, result, one, const_i32(e, lane), "");
     }
     return result;
@@ -200,7 +226,7 @@ static LLVMValueRef build_index(const Values *values, const IrExpr *expr) {
                         LLVMConstVector(steps, (unsigned)lanes), "");
 }
 
-static LLVMValueRef build(const Values *values, const IrExpr *expr) {
+static LLVMValueRef build(Values *values, const IrExpr *expr) {
     const Emitter *e = values->e;
     const int lanes = lanes_of(values, expr);
     LLVMValueRef arguments[MAX_ARITY] = {0};
