@@ -64,8 +64,10 @@ def upwind(f, v, scheme = upwind3) {
 }
 
 # Local Lax-Friedrichs: half of the flux, with enough of q to make it a wind, goes each way.
+# At exactly the wave's speed one half is flat, which weno5 takes for roughness: a margin keeps its order.
 def _split(F, q, speed, a, scheme) {
-  let fastest = max(shift(speed, a, -1/2), shift(speed, a, 1/2))
+  let margin = if scheme == weno5 then 1.1 else 1
+  let fastest = margin*max(shift(speed, a, -1/2), shift(speed, a, 1/2))
   let forward = scheme(_around(F, a, 1) + fastest*_around(q, a, 1))
   let backward = scheme(_around(F, a, -1) - fastest*_around(q, a, -1))
   return (forward + backward)/2

@@ -8,6 +8,10 @@ int wall_order(const Lowering *l) {
     return l->model->order < HIGHEST_WALL_ORDER ? l->model->order : HIGHEST_WALL_ORDER;
 }
 
+bool is_mirrored(const Lowering *l, int axis) {
+    return l->grid->axes[axis].map && l->model->order == 2;
+}
+
 At at_wall(const Lowering *l, CourantStagger stagger, int wall) {
     At at = at_points(l, stagger);
     at.half[wall / 2] = wall % 2 ? 1 : -1;
@@ -49,7 +53,41 @@ const IrExpr *polynomial_at(Lowering *l, const IrExpr *const *values, int first,
     return sum;
 }
 
+// The width of the cell that is centred so many half cells inward of the edge's point 0.
+static const IrExpr *width_at(Lowering *l, const Edge *edge, int halves) {
+    const int axis = edge->wall / 2;
+    const int inward = edge->wall % 2 ? -halves : halves;
+    const At at = at_points(l, edge->supply->stagger);
+    return cell_width(l, axis, moved(at, axis, (2 * edge_offset(edge, 0).along[axis]) + inward));
+}
+
+// Reflecting the cells puts a kink in the map, so a smooth field is not smooth in the index. Its nested
+// slopes are: the highest is continued along a line, and the others are summed back from it.
+static const IrExpr *extrapolate_slopes(Lowering *l, const Edge *edge, int first, int degree, int point) {
+    Ir *ir = l->ir;
+    const IrExpr *slopes[MAX_STENCIL_POINTS] = {0};
+    for (int i = 0; i <= degree; i++)
+        slopes[i] = edge_point(l, edge, first + i);
+    for (int level = 1; level <= degree; level++) {
+        for (int i = degree; i >= level; i--) {
+            const IrExpr *rise = ir_subtract(ir, slopes[i], slopes[i - 1]);
+            slopes[i] =
+                level < degree ? ir_divide(ir, rise, width_at(l, edge, (2 * (first + i)) - level)) : rise;
+        }
+    }
+    for (int outer = first - 1; outer >= point; outer--) {
+        slopes[degree - 1] = ir_subtract(ir, slopes[degree - 1], slopes[degree]);
+        for (int level = degree - 2; level >= 0; level--)
+            slopes[level] =
+                ir_subtract(ir, slopes[level],
+                            ir_multiply(ir, width_at(l, edge, (2 * outer) + level + 1), slopes[level + 1]));
+    }
+    return slopes[0];
+}
+
 const IrExpr *extrapolate(Lowering *l, const Edge *edge, int first, int degree, int point) {
+    if (degree > 0 && is_mirrored(l, edge->wall / 2))
+        return extrapolate_slopes(l, edge, first, degree, point);
     const IrExpr *values[MAX_STENCIL_POINTS] = {0};
     for (int i = 0; i <= degree; i++)
         values[i] = edge_point(l, edge, first + i);

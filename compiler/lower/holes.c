@@ -9,6 +9,9 @@
 
 enum { NEWTON_STEPS = 12, EXTENSION_DEPTH = 3 };
 
+// A boundary that is nearer to a point than this fraction of a cell is taken to be that far.
+static const double LEAST_FRACTION = 1e-3;
+
 // A point on a boundary, at which terms are being lowered.
 struct Crossing {
     Cut cut;
@@ -46,12 +49,18 @@ static Boundary extrapolated(Lowering *l, Supply *supply, const Cut *cut) {
 }
 
 // The line from a point very near the boundary would be steep, and the equations stiff with it. So within
-// half a cell the line starts from the point behind; the error is of the same order.
+// half a cell the line starts from the point behind; the error is of the same order. That is not symmetric,
+// and would feed undamped waves: they keep the steep line, and the point is made heavier instead.
 static const IrExpr *ghost_for_value(Lowering *l, Supply *supply, const Cut *cut, const IrExpr *value) {
     Ir *ir = l->ir;
     const At back = behind(cut);
     const IrExpr *one = ir_number(ir, 1);
     const IrExpr *fraction = cut_fraction(l, cut);
+    if (supply->quantity->velocity) {
+        const IrExpr *near = ir_binary(ir, OP_MAX, fraction, ir_number(ir, LEAST_FRACTION));
+        return ir_accumulate(ir, value, ir_divide(ir, ir_subtract(ir, one, near), near),
+                             ir_subtract(ir, value, load_at(l, supply, &cut->from)));
+    }
     const IrExpr *steps_back =
         ir_and(ir, ir_less(ir, fraction, ir_number(ir, 0.5)), has_point_behind(l, cut));
     const IrExpr *anchor =
@@ -60,6 +69,24 @@ static const IrExpr *ghost_for_value(Lowering *l, Supply *supply, const Cut *cut
                                        ir_binary(ir, OP_MAX, fraction, ir_number(ir, 0.25)));
     return ir_accumulate(ir, value, ir_divide(ir, ir_subtract(ir, one, fraction), distance),
                          ir_subtract(ir, value, anchor));
+}
+
+// Such a point follows the boundary's value whatever it weighs, to second order.
+const IrExpr *mobility_near_holes(Lowering *l, const Quantity *position) {
+    Ir *ir = l->ir;
+    const IrExpr *mobility = ir_number(ir, 1);
+    EACH (condition, position->conditions) {
+        if ((*condition)->wall < FIRST_HOLE || (*condition)->constraints.items[0].order > 0)
+            continue;
+        const Hole *hole = &l->grid->holes.items[(*condition)->wall - FIRST_HOLE];
+        for (int end = 0; end < 2 * l->grid->axis_count; end++) {
+            const Cut cut = {at_quantity(l, position), end / 2, end % 2 ? 1 : -1};
+            const IrExpr *near = ir_binary(ir, OP_MAX, cut_fraction(l, &cut), ir_number(ir, LEAST_FRACTION));
+            mobility = ir_select(ir, is_in_hole(l, hole, beyond(&cut)),
+                                 ir_binary(ir, OP_MIN, mobility, ir_add(ir, near, near)), mobility);
+        }
+    }
+    return mobility;
 }
 
 // A nonlinear condition gets a fixed number of steps, and NaN if the last still moves.

@@ -22,6 +22,9 @@ static const IrExpr *lower_rate(Lowering *l, const Quantity *unknown) {
     const At at = at_quantity(l, unknown);
     const IrExpr *zero = ir_number(l->ir, 0);
     const IrExpr *rate = lower_term(l, unknown->rate, at);
+    EACH (position, l->model->unknowns)
+        if (l->grid->holes.count && (*position)->velocity == unknown)
+            rate = ir_multiply(l->ir, rate, mobility_near_holes(l, *position));
     return unless_excluded(l, at, ir_select(l->ir, is_fixed(l, unknown), zero, rate), zero);
 }
 
@@ -255,11 +258,12 @@ static void run_symplectic(Lowering *l, const Schedule *schedule) {
 // A stability limit that moves may be passed between two checks, which shows as a surge in these.
 static void measure_changes(Lowering *l) {
     Ir *ir = l->ir;
-    Quantity *const *unknown = l->model->unknowns.items;
-    EACH (state, l->program->states) {
-        if (!state->abi.evolves)
-            continue;
-        const Quantity *quantity = *unknown++;
+    const IrState *next = l->program->states.items;
+    EACH (unknown, l->model->unknowns) {
+        while (!next->abi.evolves)
+            next++;
+        const IrState *state = next++;
+        const Quantity *quantity = *unknown;
         const IrExpr *change =
             ir_abs(ir, ir_subtract(ir, read_home(l, l->homes[quantity->id]), read_home(l, state->value)));
         if (!quantity->place.is_placed) {

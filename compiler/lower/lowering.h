@@ -149,6 +149,7 @@ const IrExpr *polynomial_at(Lowering *l, const IrExpr *const *values, int first,
 const IrExpr *extrapolate(Lowering *l, const Edge *edge, int first, int degree, int point);
 void emit_edge_sweep(Lowering *l, const Edge *edge, IrSweep sweep);
 int wall_order(const Lowering *l);
+bool is_mirrored(const Lowering *l, int axis); // stretched, with its cells reflected in its walls
 At at_wall(const Lowering *l, CourantStagger stagger, int wall);
 
 // Each gives the ghosts from -1 to -width.
@@ -206,6 +207,8 @@ const IrExpr *unless_excluded(Lowering *l, At at, const IrExpr *value, const IrE
 // The quantity one point from `at` in a direction along an axis, as seen from `at`: across a region's
 // boundary, that is a ghost.
 const IrExpr *neighbour_of(Lowering *l, const Quantity *quantity, At at, int axis, int direction);
+// The factor by which a position's acceleration is lessened close to a boundary that fixes its value.
+const IrExpr *mobility_near_holes(Lowering *l, const Quantity *position);
 void extend_into_holes(Lowering *l, Supply *supply);
 const IrExpr *reduce_over_hole(Lowering *l, const Term *term);
 

@@ -2,6 +2,7 @@
 //
 // Along a line through a pole everything is smooth, so extrapolation always has the right order. Where the
 // grid holds the other half of that line, its true values are taken instead: only so can a flow cross over.
+// Around an axis of symmetry that half is a mirror image, which the wide stencils need to be stable.
 #include <math.h>
 
 #include "compiler/lower/lowering.h"
@@ -9,8 +10,10 @@
 static bool has_far_side(const Lowering *l, int wall) {
     const Grid *grid = l->grid;
     const bool is_centre_of_sphere = grid->geometry == GEOMETRY_SPHERICAL && wall == 0;
-    if (!grid->axes[wall / 2].is_pole[wall % 2] || grid->angle_axis == COURANT_NONE || is_centre_of_sphere)
+    if (!grid->axes[wall / 2].is_pole[wall % 2] || is_centre_of_sphere)
         return false;
+    if (grid->angle_axis == COURANT_NONE)
+        return l->model->order > 2;
     const Axis *angle = &grid->axes[grid->angle_axis];
     const bool is_whole_turn =
         angle->periodic && fabs(angle->max->value - angle->min->value - (2 * M_PI)) < 1e-9;

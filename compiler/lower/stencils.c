@@ -59,8 +59,22 @@ static bool is_beside_home(const Lowering *l, const At *at, int axis, int halves
     return is_beside;
 }
 
+// A wave that is carried by values on faces gains energy wherever they have to be extrapolated.
+static void warn_of_loose_faces(Lowering *l, const Quantity *quantity, int axis) {
+    bool is_held = !quantity->rate || !(quantity->place.stagger & axis_bit(axis));
+    EACH (condition, quantity->conditions)
+        is_held |= (*condition)->wall >= FIRST_HOLE;
+    if (!is_held)
+        diagnose(
+            l->diagnostics, SEVERITY_WARNING, quantity->span,
+            "this lies on faces and has no condition on the excluded region, where it is extrapolated and "
+            "may grow without bound; give it a value there, or write the waves with dtt");
+}
+
 // The nearest neighbours of a point in the domain are seen across an excluded region's boundary.
 static Stencil gather_past_holes(Lowering *l, const Quantity *quantity, At centre, int axis, int count) {
+    if (count == 2 && centre.derivatives[axis])
+        warn_of_loose_faces(l, quantity, axis);
     Supply *supply = quantity_supply(l, quantity);
     supply->is_read_in_holes |=
         centre.home != (int)supply->stagger || !is_beside_home(l, &centre, axis, count == 2);
@@ -93,7 +107,8 @@ static Supply *stage_operand(Lowering *l, const Term *operand, const At *first, 
 static Stencil gather_values(Lowering *l, const Term *operand, At centre, int axis, int count) {
     const At first = point_of(centre, axis, count, 0);
     const Quantity *quantity = named_quantity(operand);
-    if (l->grid->holes.count && quantity && count <= 3 && stagger_at(&first) == quantity->place.stagger)
+    if (l->grid->holes.count && quantity && !quantity->flux_axes && count <= 3 &&
+        stagger_at(&first) == quantity->place.stagger)
         return gather_past_holes(l, quantity, centre, axis, count);
     Supply *stage = stage_operand(l, operand, &first, count);
     Stencil stencil = {.count = count};
@@ -104,12 +119,23 @@ static Stencil gather_values(Lowering *l, const Term *operand, At centre, int ax
     return stencil;
 }
 
+// On a stretched axis a point is not midway between its neighbours.
+static const IrExpr *on_line_between(Lowering *l, const Stencil *pair, int axis, At at) {
+    Ir *ir = l->ir;
+    const At below = moved(at, axis, -1);
+    const IrExpr *distance =
+        ir_subtract(ir, coordinate_at(l, axis, &at, false), coordinate_at(l, axis, &below, false));
+    const IrExpr *fraction = ir_convert(ir, ir_divide(ir, distance, cell_width(l, axis, at)), ir->real);
+    return ir_accumulate(ir, pair->values[0], fraction, ir_subtract(ir, pair->values[1], pair->values[0]));
+}
+
 // One axis at a time: at the stencil's points, the term interpolates itself along the others.
 const IrExpr *interpolate(Lowering *l, const Term *term, CourantStagger stagger, At at) {
     const int axis = __builtin_ctz(stagger ^ stagger_at(&at));
     const int order = term->kind == TERM_STORED && term->count ? term->count : at.order;
     const Stencil stencil = gather_values(l, term, at, axis, order);
-    return combine(l, &stencil, 0);
+    const bool is_uneven = is_mirrored(l, axis) && order == 2 && at.order == 2 && term->kind != TERM_STORED;
+    return is_uneven ? on_line_between(l, &stencil, axis, at) : combine(l, &stencil, 0);
 }
 
 // ---- Derivatives ----
@@ -161,17 +187,34 @@ static const IrExpr *per_unit_length(Lowering *l, const IrExpr *difference, int 
     return ir_multiply(ir, difference, ir_binary(ir, OP_POWER, density, ir_number(ir, derivative)));
 }
 
-static const IrExpr *difference(Lowering *l, const Term *operand, int axis, int derivative, int order,
-                                At at) {
+// Whether a derivative at `at` takes its operand from the half-cell points around.
+static bool uses_half_points(const Term *operand, int axis, int derivative, const At *at) {
     bool on_faces = false;
-    const bool on_half_points =
-        has_own_points(operand, axis, &on_faces) ? on_faces != (at.half[axis] % 2 != 0) : derivative % 2;
-    const int count = point_count(derivative, order, on_half_points);
+    return has_own_points(operand, axis, &on_faces) ? on_faces != (at->half[axis] % 2 != 0) : derivative % 2;
+}
+
+static const IrExpr *difference_in_cells(Lowering *l, const Term *operand, int axis, int derivative,
+                                         int count, At at) {
     At inner = at;
     inner.derivatives[axis] += derivative;
     inner.flux_axis = axis;
     const Stencil stencil = gather_values(l, operand, inner, axis, count);
-    return per_unit_length(l, combine(l, &stencil, derivative), axis, derivative, at, count);
+    return combine(l, &stencil, derivative);
+}
+
+static const IrExpr *difference(Lowering *l, const Term *operand, int axis, int derivative, int order,
+                                At at) {
+    const int count = point_count(derivative, order, uses_half_points(operand, axis, derivative, &at));
+    return per_unit_length(l, difference_in_cells(l, operand, axis, derivative, count, at), axis, derivative,
+                           at, count);
+}
+
+// A higher derivative as first ones in turn. The inner ones are all compact; only the outermost may be wide.
+static const IrExpr *nested_difference(Lowering *l, const Term *operand, int axis, int derivative, At at) {
+    const bool is_compact = uses_half_points(operand, axis, derivative, &at) == derivative % 2;
+    const int count = point_count(1, at.order, is_compact);
+    const Term *inner = term_derivative(&l->model->terms, operand, axis, derivative - 1);
+    return per_unit_length(l, difference_in_cells(l, inner, axis, 1, count, at), axis, 1, at, count);
 }
 
 static bool is_evenly_scaled_flux(const Term *term) {
@@ -193,12 +236,13 @@ static const IrExpr *flux_difference(Lowering *l, const Term *derivative, const 
         const IrExpr *first = flux_difference(l, derivative, term->arguments[0], at);
         return ir_binary(l->ir, term->op, first, flux_difference(l, derivative, term->arguments[1], at));
     }
-    if (l->model->order > 2 && (l->grid->axes[derivative->axis].map || !is_evenly_scaled_flux(term)))
+    if (l->model->order > 2 && !is_evenly_scaled_flux(term))
         diagnose(l->diagnostics, SEVERITY_WARNING, derivative->span,
-                 "this has order 2, not %d: an upwind flux keeps more only on even cells and with a constant "
+                 "this has order 2, not %d: an upwind flux keeps more only with a constant "
                  "factor; use advect, or flux with the whole flux inside it",
                  l->model->order);
-    return difference(l, term, derivative->axis, 1, 2, at);
+    const IrExpr *change = difference_in_cells(l, term, derivative->axis, 1, 2, at);
+    return per_unit_length(l, change, derivative->axis, 1, at, at.order);
 }
 
 const IrExpr *lower_derivative(Lowering *l, const Term *term, At at) {
@@ -208,8 +252,7 @@ const IrExpr *lower_derivative(Lowering *l, const Term *term, At at) {
     const bool is_even_grid = !l->grid->axes[axis].map;
     if (count > 1 && (!is_even_grid || (operand->traits & HAS_FLUX))) {
         l->model->terms.span = term->span;
-        return difference(l, term_derivative(&l->model->terms, operand, axis, count - 1), axis, 1, at.order,
-                          at);
+        return nested_difference(l, operand, axis, count, at);
     }
     if (operand->traits & HAS_FLUX)
         return flux_difference(l, term, operand, at);

@@ -85,8 +85,9 @@ static const IrExpr *lower_field(Lowering *l, const Term *term, At at) {
         return interpolate(l, term, stagger, at);
     Supply *supply = quantity_supply(l, term->quantity);
     const IrExpr *load = load_at(l, supply, &at);
-    supply->is_read_in_holes |=
-        l->grid->holes.count && (at.home != (int)stagger || !offset_is_zero(load->offset));
+    // A flux has already met the region's conditions, on whichever side of the boundary its face lies.
+    supply->is_read_in_holes |= l->grid->holes.count && !term->quantity->flux_axes &&
+                                (at.home != (int)stagger || !offset_is_zero(load->offset));
     return load;
 }
 

@@ -108,14 +108,15 @@ static void prepare_piece(Lowering *l, const Piece *piece) {
 // ---- Ghosts ----
 
 // The lowest degree that keeps the order. A derivative of order k is met to order degree + 1 - k, or to one
-// more if k is odd and the points lie evenly about the wall.
+// more if k is odd and the points lie evenly about the wall; wider stencils read ghosts that do not.
 static int degree_for(const Lowering *l, const Edge *edge, int unknowns, int highest) {
     const int even = (2 * unknowns) - !edge->is_staggered;
     const int needed = wall_order(l) + highest - 1;
-    const bool gains = !edge->is_staggered && highest % 2 && needed == even + 1;
+    const bool gains = wall_order(l) == 2 && !edge->is_staggered && highest % 2 && needed == even + 1;
     return needed > even && !gains ? needed : even;
 }
 
+// The condition sees only the polynomial, even where its stencil reaches points farther in.
 // A ghost beside this point's own belongs to a neighbour's equations, and is extrapolated instead.
 static const IrExpr *read_on_polynomial(Rewriter *rewriter, const IrExpr *read) {
     const Piece *piece = rewriter->context;
@@ -124,10 +125,12 @@ static const IrExpr *read_on_polynomial(Rewriter *rewriter, const IrExpr *read) 
     const int axis = edge->wall / 2;
     const int point =
         edge->wall % 2 ? edge->is_staggered - read->offset.along[axis] : read->offset.along[axis];
-    if (read->kind != IR_LOAD || read->array != edge->supply->array || point >= 0)
+    if (read->kind != IR_LOAD || read->array != edge->supply->array)
         return read;
     if (read == edge_point(l, edge, point))
         return polynomial_at(l, piece->points, piece->first_unknown, piece->count, point);
+    if (point >= 0)
+        return read;
     const IrExpr *beside[MAX_STENCIL_POINTS] = {0};
     for (int i = 0; i <= wall_order(l); i++) {
         Offset offset = read->offset;
@@ -144,6 +147,10 @@ static Piece ghost_piece(Lowering *l, const Edge *edge, const Condition *conditi
         piece.first_unknown -= !fixes_point(edge, constraint);
         highest = constraint->order > highest ? constraint->order : highest;
     }
+    if (highest > 1 && is_mirrored(l, edge->wall / 2))
+        diagnose(l->diagnostics, SEVERITY_ERROR, condition->span,
+                 "at order 2 a stretched axis takes conditions on values and first derivatives only; add "
+                 "'option order = 4', or name the second derivative with a let and give that the condition");
     piece.count = 1 + degree_for(l, edge, -piece.first_unknown, highest);
     for (int i = 0; i < piece.count; i++)
         piece.points[i] = edge_point(l, edge, piece.first_unknown + i);

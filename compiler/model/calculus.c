@@ -58,13 +58,23 @@ static const Term *slope(Checker *c, const Term *of, int axis) {
     return term_over(c->terms, derivative(c, of, axis, 1), c->grid->axes[axis].scale);
 }
 
+// Near the centre of a sphere the angular terms cancel the radial one, each growing like 1/r. So they must
+// be taken for the same volume: that of the whole cell, not r^2 at its middle.
+static const Term *per_shell(Checker *c, const Term *angular) {
+    const Axis *radius = &c->grid->axes[0];
+    if (c->grid->geometry != GEOMETRY_SPHERICAL || !radius->is_pole[0])
+        return angular;
+    const Term *volume = term_derivative(c->terms, radius->cumulative, 0, 1);
+    return term_times(c->terms, angular, term_over(c->terms, radius->density, volume));
+}
+
 // One axis's share of a divergence.
 static const Term *outflow(Checker *c, const Term *component, int index) {
     const Axis *axis = &c->grid->axes[index];
     const Term *change = slope(c, term_times(c->terms, axis->density, component), index);
-    return axis->cumulative
-               ? term_over(c->terms, change, term_derivative(c->terms, axis->cumulative, index, 1))
-               : change;
+    if (axis->cumulative)
+        change = term_over(c->terms, change, term_derivative(c->terms, axis->cumulative, index, 1));
+    return index ? per_shell(c, change) : change;
 }
 
 static const Term *scalar_laplacian(Checker *c, const Term *of) {
@@ -74,7 +84,7 @@ static const Term *scalar_laplacian(Checker *c, const Term *of) {
         const Term *part = axis->cumulative ? outflow(c, slope(c, of, index), index)
                                             : term_over(c->terms, derivative(c, of, index, 2),
                                                         term_times(c->terms, axis->scale, axis->scale));
-        sum = term_plus(c->terms, sum, part);
+        sum = term_plus(c->terms, sum, axis->cumulative ? part : per_shell(c, part));
     }
     return sum;
 }
@@ -278,7 +288,7 @@ Value builtin_laplacian(Checker *c, const Call *call) {
     for (int j = 0; turns && j < DIRECTIONS; j++) {
         const Triple curvature = curvature_of_laplacian(c, triple_of(c, f), j);
         for (int i = 0; i < size_of(f); i++)
-            result.terms[i] = term_plus(c->terms, result.terms[i], curvature.along[i]);
+            result.terms[i] = term_plus(c->terms, result.terms[i], per_shell(c, curvature.along[i]));
     }
     return result;
 }

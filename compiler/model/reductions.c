@@ -145,7 +145,7 @@ static Value reduce_over_grid(Checker *c, Reducer reducer, const Expr *call, con
     ValueList values = {0};
     if (!over)
         PUSH(c->arena, walls, NO_WALL);
-    if ((over && !check_walls(c, over, &walls)) || !check_on_each(c, of, walls, &values))
+    if ((over && !check_walls(c, over, &walls)) || !check_on_each(c, of, walls, &values) || !values.count)
         return FAILED;
     const Value first = values.items[0];
     const bool is_placeless = !over && !place_of(first).is_placed && !(traits_of(first) & HAS_DRAW);

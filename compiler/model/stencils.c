@@ -76,7 +76,7 @@ Value builtin_numerical_flux(Checker *c, const Call *call) {
     const Value result = new_value(c, like.shape);
     for (int i = 0; i < size_of(like); i++) {
         Term flux = {.kind = TERM_FLUX, .arity = 1 + c->grid->axis_count, .arguments = {like.terms[i]}};
-        for (int axis = 0; axis < c->grid->axis_count; axis++)
+        for (int axis = 0; axis < c->grid->axis_count && !failed(by_axis[axis]); axis++)
             flux.arguments[1 + axis] = by_axis[axis].terms[i];
         result.terms[i] = term_make(c->terms, flux);
     }
