@@ -1,0 +1,35 @@
+"""Each integrator, on forced nonlinear equations whose solutions are chosen beforehand."""
+
+import pytest
+import sympy as sp
+from geometries import t
+from manufactured import assert_orders, errors_of, written
+
+RUNGE_KUTTA = {"euler": 1, "midpoint": 2, "heun": 2, "ssprk3": 3, "bs3": 3, "rk4": 4, "dopri5": 5}
+SYMPLECTIC = {"symplectic_euler": 1, "verlet": 2, "leapfrog": 2, "yoshida4": 4}
+EXACT = 1 + sp.sin(2 * t + 1)
+
+
+def measure(courant, method, order, damping):
+    force = EXACT.diff(t, 2) + damping * EXACT.diff(t) + sp.sin(EXACT)
+    friction = f" - {damping}*dt(q)" if damping else ""
+    model = f"""
+        param n = 1
+        var q = {written(EXACT)}
+        at start: dt(q) = {written(EXACT.diff(t))}
+        dtt(q) = -sin(q){friction} + {written(force)}
+        integrate to 2 step 1/n with {method}
+        print "{method} | {{abs(q - ({written(EXACT)})) + abs(dt(q) - ({written(EXACT.diff(t))}))}}"
+        """
+    assert_orders(*errors_of(courant, model, ["n=20", "n=40"]), lambda _: order)
+
+
+@pytest.mark.parametrize(("method", "order"), RUNGE_KUTTA.items())
+def test_runge_kutta(courant, method, order):
+    measure(courant, method, order, damping=1)
+
+
+@pytest.mark.parametrize("damping", [0, 1])
+@pytest.mark.parametrize(("method", "order"), SYMPLECTIC.items())
+def test_symplectic(courant, method, order, damping):
+    measure(courant, method, order, damping)
