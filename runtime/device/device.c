@@ -6,10 +6,10 @@
 #include "runtime/base/resources.h"
 
 enum {
-    LEAST_SHARE = 100000, // operations, a few microseconds' worth, below which a thread is not worth calling
-    LEAST_ROWS_KEPT = 1024, // below which a thin sweep is done sooner by fetching its lines from other cores
-    SMALL_GRID = 1024,      // cells, which no sweep is costly enough to share
-    LEAST_CACHE = 1 << 20,  // bytes
+    LEAST_SHARE = 100000,  // operations, a few microseconds' worth, below which a thread is not worth calling
+    LEAST_ROWS_KEPT = 128, // below which a thin sweep is done sooner by fetching its lines from other cores
+    SMALL_GRID = 1024,     // cells, which no sweep is costly enough to share
+    LEAST_CACHE = 1 << 20, // bytes
 };
 
 bool device_open(Device *device, const Domain *domain, const Storage *storage, int threads) {
