@@ -12,6 +12,10 @@ void linearise(Lowering *l, System *system) {
                          "Bessel function");
                 entry = ir_number(l->ir, 1);
             }
+            if (system->size == 1 && ir_is_number(entry, 0))
+                diagnose(
+                    l->diagnostics, SEVERITY_ERROR, system->span,
+                    "this condition does not depend on the quantity that it is for, so it cannot fix it");
             system->jacobian[row][column] = entry;
             for (int k = 0; k < system->size; k++)
                 system->is_linear &= !ir_contains(l->ir, entry, system->unknowns[k]);

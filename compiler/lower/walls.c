@@ -142,7 +142,7 @@ static const IrExpr *read_on_polynomial(Rewriter *rewriter, const IrExpr *read) 
 
 static Piece ghost_piece(Lowering *l, const Edge *edge, const Condition *condition) {
     Piece piece = {.l = l, .edge = edge, .system.span = condition->span};
-    int highest = 0;
+    int highest = condition->order_read;
     EACH (constraint, condition->constraints) {
         piece.first_unknown -= !fixes_point(edge, constraint);
         highest = constraint->order > highest ? constraint->order : highest;

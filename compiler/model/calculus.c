@@ -282,6 +282,8 @@ Value builtin_laplacian(Checker *c, const Call *call) {
     const bool turns = f.shape.rank && is_curved(c);
     if (turns && !need_true_vector(c, call))
         return FAILED;
+    if (turns)
+        warn_of_vector_across_pole(c, call->expr->span);
     const Value result = new_value(c, f.shape);
     for (int i = 0; i < size_of(f); i++)
         result.terms[i] = scalar_laplacian(c, f.terms[i]);

@@ -191,8 +191,10 @@ static void check_boundary(Checker *c) {
     attach_conditions(c);
     if (c->diagnostics->error_count == errors_before)
         check_coverage(c);
-    if (!c->diagnostics->error_count)
-        warn_of_unread_conditions(c);
+    if (c->diagnostics->error_count)
+        return;
+    warn_of_unread_conditions(c);
+    warn_of_weak_terms(c);
 }
 
 static void check_everything(Checker *c) {

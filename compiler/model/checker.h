@@ -308,6 +308,14 @@ typedef LIST(Shortage) Shortages;
 void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages);
 void report_shortage(Checker *c, const Shortage *shortage);
 
+// ---- Where the order or stability is in doubt (weak_spots.c) ----
+
+void warn_of_weak_terms(Checker *c);
+void warn_of_vector_across_pole(Checker *c, Span span);
+
+// For a quantity of which the equations take only first derivatives across the wall.
+void warn_of_undamped_value(Checker *c, const Quantity *quantity, int wall, bool is_carried);
+
 // ---- Statements and time (statements.c, assignments.c, copies.c, outputs.c, triggers.c, schedule.c,
 // integrators.c) ----
 

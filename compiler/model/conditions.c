@@ -309,6 +309,15 @@ static void warn_of_circles(Checker *c, const Requirement *later) {
                     earlier->owner->name, later->owner->name);
 }
 
+static void note_readers(Checker *c, const Requirement *own) {
+    EACH (other, c->requirements) {
+        const int order =
+            other->wall == own->wall && other->owner != own->owner ? order_in(c, other, own->owner) : 0;
+        if (order > own->condition->order_read)
+            own->condition->order_read = order;
+    }
+}
+
 // Takes out of a condition the parts that later ones for the same subject cover.
 static void yield_to_later(Checker *c, const Requirement *earlier) {
     const Term *where = earlier->where;
@@ -340,6 +349,7 @@ void attach_conditions(Checker *c) {
     EACH (requirement, c->requirements) {
         add_constraint(c, requirement);
         warn_of_circles(c, requirement);
+        note_readers(c, requirement);
         yield_to_later(c, requirement);
     }
     EACH (quantity, c->model->quantities)

@@ -16,6 +16,9 @@ typedef struct Path {
 typedef struct Demand {
     int needed, allowed;
     bool is_differentiated, is_read_directly;
+    bool is_damped;  // some derivative of it is higher than the first
+    bool is_carried; // its own equation has its first derivative
+    bool may_go_out; // that may carry it out through the wall, or another equation has the derivative
     Span span;
 } Demand;
 
@@ -81,6 +84,9 @@ static void meet_state(Census *census, const Quantity *state, Path path) {
     demand->needed = needed > demand->needed ? needed : demand->needed;
     demand->allowed = allowed > demand->allowed ? allowed : demand->allowed;
     demand->is_differentiated = true;
+    demand->is_damped |= path.order > 1;
+    demand->is_carried |= state == census->update->target;
+    demand->may_go_out |= state != census->update->target || may_flow_in(census, -path.sign);
     demand->is_read_directly |= !path.passes_flux;
 }
 
@@ -225,6 +231,8 @@ void check_demands(Checker *c, int wall, const int *counts, const char *whereabo
                                     .whereabouts = varies_along(c, *quantity, wall) ? whereabouts : ""});
         else if (demand.is_differentiated && count > allowed)
             report_surplus(&census, *quantity, allowed);
+        else if (count && demand.may_go_out && !demand.is_damped)
+            warn_of_undamped_value(c, *quantity, wall, demand.is_carried);
     }
 }
 

@@ -69,6 +69,7 @@ typedef struct Condition {
     int wall;
     const Term *where; // with what later conditions replace taken out; null for the whole wall
     LIST(Constraint) constraints;
+    int order_read; // of the highest normal derivative that other quantities' conditions take of this one
 } Condition;
 
 typedef enum QuantityKind {

@@ -40,4 +40,7 @@ def test_transport(courant, geometry, order):
         order,
         problems,
         "0.2 step 0.03/n with rk4",
+        warning="where the flow leaves"
+        if has_outlet
+        else None,  # the compiler cannot tell a varying wind's way
     )

@@ -155,12 +155,17 @@ def preamble(geometry, order):
     return "\n".join(lines) + "\n"
 
 
-def errors_of(courant, model, settings):
-    """Runs a model that prints lines of `label | error`, once for each setting. It must draw no warning."""
+def errors_of(courant, model, settings, warning=None):
+    """Runs a model that prints lines of `label | error`, once for each setting.
+
+    It must draw no warning but the one that is given, and must draw that.
+    """
 
     def run(setting):
         result = courant("run", name, "--threads", 1, "--set", setting)
-        assert "warning" not in result.stderr, result.stderr
+        warnings = [line for line in result.stderr.splitlines() if "warning" in line]
+        assert bool(warnings) == bool(warning), result.stderr
+        assert all(warning in line for line in warnings), result.stderr
         rows = (line.rsplit(" | ", 1) for line in result.stdout.splitlines())
         return {label: float(error) for label, error in rows}
 
@@ -182,14 +187,14 @@ def assert_orders(coarse, fine, promised, refinement=2):
     assert not shortfalls, "\n".join(shortfalls)
 
 
-def measure(courant, geometry, order, problems, until=None, refinement=2):
+def measure(courant, geometry, order, problems, until=None, *, refinement=2, warning=None):
     shared = vocabulary(geometry)
     model = preamble(geometry, order)
     model += "".join(f"let {name} = {written(shared[name])}\n" for name in ("k", "wind"))
     model += "".join(Filler(geometry, problem, i).text + "\n" for i, problem in enumerate(problems))
     if until:
         model += f"integrate to {until}\n"
-    coarse, fine = errors_of(courant, model, [f"n={n * geometry.cells}" for n in (1, refinement)])
+    coarse, fine = errors_of(courant, model, [f"n={n * geometry.cells}" for n in (1, refinement)], warning)
     caps = {problem.label: problem.order or order for problem in problems}
     assert_orders(
         coarse, fine, lambda label: min(caps[label.split(": ")[0]], geometry.promised(order)), refinement

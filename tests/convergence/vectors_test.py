@@ -62,7 +62,8 @@ def test_viscosity(courant, geometry, order):
     problems = [viscous(place, "v") for place in geometry.places("faces", "edges")]
     if geometry.name == "box":
         problems += [viscous("faces", "dn(v)"), viscous("cells", "v")]
-    measure(courant, geometry, order, problems, "0.02 with rk4")
+    warning = "across the pole" if geometry.name == "disc" and order == 2 else None
+    measure(courant, geometry, order, problems, "0.02 with rk4", warning=warning)
 
 
 @pytest.mark.parametrize(("geometry", "order"), cases({2: "box", 4: "box"}), ids=str)
@@ -85,4 +86,5 @@ def test_waves(courant, geometry, order):
         order,
         problems,
         "0.3 with rk4" if geometry.name == "ball" else "0.5 step 0.1/n with rk4",
+        warning="a growing mode" if order > 2 else None,  # for the given pressure; see stability_test.py
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from geometries import cases, named
-from manufactured import KNOWN_LIMIT, Problem, measure
+from manufactured import Problem, measure
 
 UNTIL = "0.05 with rk4"
 
@@ -162,7 +162,7 @@ def test_several_axes(courant, geometry, order):
     measure(courant, geometry, order, problems, "0.02 with rk4")
 
 
-@pytest.mark.parametrize("order", [2, pytest.param(4, marks=KNOWN_LIMIT)])
+@pytest.mark.parametrize("order", [2, 4])
 def test_two_fields_in_contact(courant, order):
     measure(courant, *named("line"), order, [IN_CONTACT], UNTIL)
 
