@@ -7,6 +7,8 @@
 
 #include "compiler/lower/lowering.h"
 
+enum { FAR_POINTS = 5 }; // that a ghost is interpolated from, on a stretched axis
+
 static bool has_far_side(const Lowering *l, int wall) {
     const Grid *grid = l->grid;
     const bool is_centre_of_sphere = grid->geometry == GEOMETRY_SPHERICAL && wall == 0;
@@ -49,11 +51,8 @@ static const IrExpr *clamped_index(Lowering *l, const Edge *edge, int axis) {
                      ir_select(ir, ir_less(ir, last, index), last, index));
 }
 
-bool cross_pole(Lowering *l, const Edge *edge, int width, const IrExpr **ghosts) {
+static const IrExpr *far_point(Lowering *l, const Edge *edge, int point) {
     Ir *ir = l->ir;
-    const int sign = has_far_side(l, edge->wall) ? sign_across(l, edge->supply->quantity, edge->wall) : 0;
-    if (!sign)
-        return false;
     const int across = edge->wall / 2;
     const IrExpr *indices[MAX_AXES];
     for (int axis = 0; axis < MAX_AXES; axis++) {
@@ -61,15 +60,53 @@ bool cross_pole(Lowering *l, const Edge *edge, int width, const IrExpr **ghosts)
         if (axis == l->grid->angle_axis)
             indices[axis] = opposite_index(l, axis);
     }
-    for (int i = 0; i < width; i++) {
-        indices[across] = ir_add(ir, ir_index(ir, across),
-                                 ir_integer(ir, edge_offset(edge, i + edge->is_staggered).along[across]));
-        ghosts[i] =
-            ir_multiply(ir, ir_number(ir, sign), ir_gather(ir, edge->supply->array, indices, (Offset){0}));
+    indices[across] =
+        ir_add(ir, ir_index(ir, across), ir_integer(ir, edge_offset(edge, point).along[across]));
+    if (l->least_cells[across] < point + !edge->is_staggered)
+        l->least_cells[across] = point + !edge->is_staggered;
+    return ir_gather(ir, edge->supply->array, indices, (Offset){0});
+}
+
+static const IrExpr *distance_from_pole(Lowering *l, const Edge *edge, int point) {
+    const int across = edge->wall / 2;
+    const Axis *axis = &l->grid->axes[across];
+    const At at =
+        moved(at_points(l, edge->supply->stagger), across, 2 * edge_offset(edge, point).along[across]);
+    const IrExpr *pole = lower_number(l, edge->wall % 2 ? axis->max : axis->min);
+    return ir_abs(l->ir, ir_subtract(l->ir, coordinate_at(l, across, &at, false), pole));
+}
+
+// A map that is continued through the pole need not be odd, so a ghost lies between the far side's points.
+static const IrExpr *between_far_points(Lowering *l, const Edge *edge, int ghost, int nearest) {
+    Ir *ir = l->ir;
+    const int first = nearest < FAR_POINTS / 2 ? 0 : nearest - (FAR_POINTS / 2);
+    const IrExpr *wanted = distance_from_pole(l, edge, ghost);
+    const IrExpr *base = far_point(l, edge, nearest);
+    const IrExpr *sum = base;
+    for (int j = first; j < first + FAR_POINTS; j++) {
+        const IrExpr *weight = ir_number(ir, 1);
+        for (int k = first; k < first + FAR_POINTS; k++) {
+            const IrExpr *node = distance_from_pole(l, edge, k);
+            if (k != j)
+                weight = ir_multiply(ir, weight,
+                                     ir_divide(ir, ir_subtract(ir, wanted, node),
+                                               ir_subtract(ir, distance_from_pole(l, edge, j), node)));
+        }
+        sum = ir_accumulate(ir, sum, weight, ir_subtract(ir, far_point(l, edge, j), base));
     }
-    if (l->least_cells[across] < width)
-        l->least_cells[across] = width;
-    return true;
+    return sum;
+}
+
+bool cross_pole(Lowering *l, const Edge *edge, int width, const IrExpr **ghosts) {
+    const int sign = has_far_side(l, edge->wall) ? sign_across(l, edge->supply->quantity, edge->wall) : 0;
+    const bool is_uneven = l->grid->axes[edge->wall / 2].map && !is_mirrored(l, edge->wall / 2);
+    for (int i = 0; sign && i < width; i++) {
+        const int image = i + edge->is_staggered;
+        const IrExpr *value =
+            is_uneven ? between_far_points(l, edge, -1 - i, image) : far_point(l, edge, image);
+        ghosts[i] = ir_multiply(l->ir, ir_number(l->ir, sign), value);
+    }
+    return sign != 0;
 }
 
 // With symmetry about the pole, nothing flows through it.

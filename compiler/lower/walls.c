@@ -111,7 +111,10 @@ static void prepare_piece(Lowering *l, const Piece *piece) {
 // more if k is odd and the points lie evenly about the wall; wider stencils read ghosts that do not.
 static int degree_for(const Lowering *l, const Edge *edge, int unknowns, int highest) {
     const int even = (2 * unknowns) - !edge->is_staggered;
-    const int needed = wall_order(l) + highest - 1;
+    // Above order 4 the wall's error is all that there is, and a slope's reaches its order only on fine
+    // grids.
+    const bool has_spare = l->model->order > wall_order(l) && unknowns == 1 && highest == 1;
+    const int needed = wall_order(l) + highest - 1 + has_spare;
     const bool gains = wall_order(l) == 2 && !edge->is_staggered && highest % 2 && needed == even + 1;
     return needed > even && !gains ? needed : even;
 }
@@ -158,6 +161,9 @@ static Piece ghost_piece(Lowering *l, const Edge *edge, const Condition *conditi
     // The stencils must be wide enough to tell the unknowns apart.
     At at = at_wall(l, edge->supply->stagger, edge->wall);
     at.order = at.order > -2 * piece.first_unknown ? at.order : -2 * piece.first_unknown;
+    // They use all of a spare degree too, as far as the model's order allows.
+    while (at.order + 2 <= piece.count && at.order + 2 <= l->model->order)
+        at.order += 2;
     Rewriter rewriter = {.ir = l->ir, .rewrite_read = read_on_polynomial, .context = &piece};
     piece.where = where_of(l, condition, at);
     EACH (constraint, condition->constraints) {

@@ -43,11 +43,21 @@ static void warn_of_mixed_derivative(Checker *c, const Term *term) {
                 "beside an excluded region, a mixed derivative leaves the solution with order 1, not 2");
 }
 
+static void warn_of_upwinding_across_pole(Checker *c, const Term *term) {
+    const Grid *grid = c->grid;
+    if (c->model->order > 2 && grid->angle_axis != COURANT_NONE && grid->axes[0].is_pole[0])
+        warn_at(c, term->span,
+                "across the pole, an upwind scheme loses up to one order in the innermost cells; use scheme "
+                "= centered, or start the grid off the pole");
+}
+
 static void inspect(void *context, const Term *term) {
     if (term->kind == TERM_OPERATION)
         warn_of_swirl(context, term);
     else if (term->kind == TERM_DERIVATIVE)
         warn_of_mixed_derivative(context, term);
+    else if (term->kind == TERM_FLUX)
+        warn_of_upwinding_across_pole(context, term);
 }
 
 void warn_of_weak_terms(Checker *c) {

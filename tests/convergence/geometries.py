@@ -210,6 +210,40 @@ def _geometries():
         Geometry(
             "ball", "spherical r in 0..1 cells n, theta in 0..pi cells n", SPHERICAL, meridian, ("r.max",), 8
         ),
+        Geometry(
+            "pipe",
+            f"cylindrical r in 1..2 cells n, theta in {turn}, z in 0..1 cells n",
+            POLAR,
+            (plane[0] / 3, plane[1] / 3, z),
+            _ends(r, z),
+            12,
+        ),
+        Geometry(
+            "piece of a shell",
+            "spherical r in 1..2 cells n, theta in 0.6..1.4 cells n, phi in 0..0.8 cells n",
+            SPHERICAL,
+            (r, theta, phi),
+            _ends(r, theta, phi),
+            12,
+        ),
+        Geometry(
+            "pierced sector",
+            "polar r in 1..2 cells n, theta in 0..0.7 cells n",
+            POLAR,
+            plane,
+            (*_ends(r, theta), "hole"),
+            16,
+            0.0731 - (plane[0] - 1.413) ** 2 - (plane[1] - 0.508) ** 2,
+        ),
+        Geometry(
+            "pierced cube",
+            f"{square}, z in 0..1 cells n",
+            CARTESIAN,
+            (x, y, z),
+            (*_ends(x, y, z), "hole"),
+            12,
+            0.0731 - off_centre - (z - 0.491) ** 2,
+        ),
         Geometry("pierced box", square, CARTESIAN, (x, y), (*_ends(x, y), "hole"), 16, 0.0731 - off_centre),
         Geometry("cut-out disc", square, CARTESIAN, (x, y), ("hole",), 16, off_centre - 0.1711),
     ]

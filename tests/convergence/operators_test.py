@@ -23,7 +23,7 @@ def pointwise(place, field, checks):
 
 @pytest.mark.parametrize(
     ("geometry", "order"),
-    cases({2: "line, stretched line", 4: "line, stretched line", 6: "ring", 8: "ring, stretched ring, line"}),
+    cases(dict.fromkeys((2, 4, 6, 8), "line, stretched line, ring, stretched ring")),
     ids=str,
 )
 def test_derivatives(courant, geometry, order):
@@ -34,7 +34,7 @@ def test_derivatives(courant, geometry, order):
 
 @pytest.mark.parametrize(
     ("geometry", "order"),
-    cases({2: "stretched box, sector", 4: "sector", 8: "torus"}),
+    cases(dict.fromkeys((2, 4, 6, 8), "box, stretched box, sector, torus")),
     ids=str,
 )
 def test_vector_calculus(courant, geometry, order):

@@ -96,7 +96,7 @@ def assert_no_growth(courant, geometry, order, problems):
     cases(
         {
             2: "line, squeezed line, bead, ball, pierced box",
-            4: "line, stretched line, rod, bead, ball, disc",
+            4: "line, stretched line, rod, stretched rod, bead, ball, disc",
             8: "line, rod",
         }
     ),

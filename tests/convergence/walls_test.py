@@ -7,6 +7,8 @@ from geometries import cases, named
 from manufactured import Problem, measure
 
 UNTIL = "0.05 with rk4"
+ORDERS = (2, 4, 6, 8)
+FINER = {("box", 4): 32, ("cylinder", 4): 32, ("ball", 8): 14}
 
 CONDITIONS = {"value": "u", "slope": "dn(u)", "Robin": "dn(u) + 2*u", "nonlinear": "k*dn(u) + u^4/20"}
 
@@ -26,22 +28,29 @@ def given_flux(place):
     return Problem(f"flux on {place}", text)
 
 
+def resolved(geometry, order):
+    """In a few cases an error of the next order hides the leading one until the grid is finer."""
+    return replace(geometry, cells=FINER.get((geometry.name, order), geometry.cells))
+
+
 @pytest.mark.parametrize(
     ("geometry", "order"),
-    cases(
-        {2: "line, stretched rod, bead, squeezed line", 4: "line, rod, bead", 6: "stretched line", 8: "line"}
-    ),
+    [
+        *cases(dict.fromkeys(ORDERS, "line, stretched line, rod, stretched rod, bead")),
+        *cases({2: "squeezed line"}),
+    ],
     ids=str,
 )
 def test_diffusion(courant, geometry, order):
     problems = []
     for place in geometry.places("cells", "nodes"):
-        problems += [diffusion(label, condition, place) for label, condition in CONDITIONS.items()]
-        problems += [
-            diffusion(f"varying, {c}", CONDITIONS[c], place, "div(k*grad(u))") for c in ("value", "slope")
-        ]
+        for label, condition in CONDITIONS.items():
+            problems += [
+                diffusion(label, condition, place),
+                diffusion(f"varying, {label}", condition, place, "div(k*grad(u))"),
+            ]
         problems += [given_flux(place)]
-    measure(courant, geometry, order, problems, UNTIL)
+    measure(courant, resolved(geometry, order), order, problems, UNTIL)
 
 
 @pytest.mark.parametrize(("geometry", "order"), cases({2: "line", 4: "line"}), ids=str)
@@ -148,27 +157,17 @@ def test_corners_and_parts_of_walls(courant, geometry, order):
 
 @pytest.mark.parametrize(
     ("geometry", "order"),
-    cases({2: "stretched box, cylinder, disc, ball, cube", 4: "sector, disc, ball"}),
+    [
+        *cases(dict.fromkeys(ORDERS, "box, stretched box, sector, cylinder, disc, ball")),
+        *cases(dict.fromkeys((2, 4), "cube, pipe, piece of a shell")),
+    ],
     ids=str,
 )
 def test_several_axes(courant, geometry, order):
-    problems = [
-        diffusion(
-            "Robin",
-            CONDITIONS["Robin"],
-        ),
-        diffusion("value", "u", rate="div(k*grad(u))"),
-    ]
-    measure(courant, geometry, order, problems, "0.02 with rk4")
+    problems = [diffusion(label, condition) for label, condition in CONDITIONS.items()]
+    measure(courant, resolved(geometry, order), order, [*problems, given_flux("cells")], "0.02 with rk4")
 
 
 @pytest.mark.parametrize("order", [2, 4])
 def test_two_fields_in_contact(courant, order):
     measure(courant, *named("line"), order, [IN_CONTACT], UNTIL)
-
-
-def test_the_axis_of_a_cylinder_at_order_four(courant):
-    (cylinder,) = named("cylinder")
-    measure(
-        courant, replace(cylinder, cells=32), 4, [diffusion("Robin", CONDITIONS["Robin"])], "0.02 with rk4"
-    )
