@@ -187,10 +187,30 @@ static const IrExpr *per_unit_length(Lowering *l, const IrExpr *difference, int 
     return ir_multiply(ir, difference, ir_binary(ir, OP_POWER, density, ir_number(ir, derivative)));
 }
 
+// Whether a divergence along the axis stands in the term under no derivative.
+static bool has_divergence(Lowering *l, Table *seen, const Term *term, const Axis *axis) {
+    term = term_unwrap(term);
+    if (term->kind == TERM_DERIVATIVE)
+        return term->arguments[0] == axis->cumulative;
+    if (term->kind != TERM_OPERATION || !table_add(l->arena, seen, &term->id, sizeof term->id))
+        return false;
+    for (int i = 0; i < term->arity; i++)
+        if (has_divergence(l, seen, term->arguments[i], axis))
+            return true;
+    return false;
+}
+
+// A divergence is divided by a volume, and a face on a pole has none. So it is taken on cells only.
+static bool is_kept_off_pole(Lowering *l, const Term *operand, int index) {
+    const Axis *axis = &l->grid->axes[index];
+    return (axis->is_pole[0] || axis->is_pole[1]) && has_divergence(l, &(Table){0}, operand, axis);
+}
+
 // Whether a derivative at `at` takes its operand from the half-cell points around.
-static bool uses_half_points(const Term *operand, int axis, int derivative, const At *at) {
+static bool uses_half_points(Lowering *l, const Term *operand, int axis, int derivative, const At *at) {
     bool on_faces = false;
-    return has_own_points(operand, axis, &on_faces) ? on_faces != (at->half[axis] % 2 != 0) : derivative % 2;
+    const bool has_points = has_own_points(operand, axis, &on_faces) || is_kept_off_pole(l, operand, axis);
+    return has_points ? on_faces != (at->half[axis] % 2 != 0) : derivative % 2;
 }
 
 static const IrExpr *difference_in_cells(Lowering *l, const Term *operand, int axis, int derivative,
@@ -204,14 +224,14 @@ static const IrExpr *difference_in_cells(Lowering *l, const Term *operand, int a
 
 static const IrExpr *difference(Lowering *l, const Term *operand, int axis, int derivative, int order,
                                 At at) {
-    const int count = point_count(derivative, order, uses_half_points(operand, axis, derivative, &at));
+    const int count = point_count(derivative, order, uses_half_points(l, operand, axis, derivative, &at));
     return per_unit_length(l, difference_in_cells(l, operand, axis, derivative, count, at), axis, derivative,
                            at, count);
 }
 
 // A higher derivative as first ones in turn. The inner ones are all compact; only the outermost may be wide.
 static const IrExpr *nested_difference(Lowering *l, const Term *operand, int axis, int derivative, At at) {
-    const bool is_compact = uses_half_points(operand, axis, derivative, &at) == derivative % 2;
+    const bool is_compact = uses_half_points(l, operand, axis, derivative, &at) == derivative % 2;
     const int count = point_count(1, at.order, is_compact);
     const Term *inner = term_derivative(&l->model->terms, operand, axis, derivative - 1);
     return per_unit_length(l, difference_in_cells(l, inner, axis, 1, count, at), axis, 1, at, count);

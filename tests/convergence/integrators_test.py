@@ -33,3 +33,20 @@ def test_runge_kutta(courant, method, order):
 @pytest.mark.parametrize(("method", "order"), SYMPLECTIC.items())
 def test_symplectic(courant, method, order, damping):
     measure(courant, method, order, damping)
+
+
+@pytest.mark.parametrize(("method", "order"), [("gsl_rkf45", 5), ("gsl_rkck", 5), ("gsl_rk8pd", 8)])
+def test_gsl(courant, method, order):
+    """These take no given step, so a cap sets it, under a tolerance that is too loose to matter."""
+    force = EXACT.diff(t) + sp.sin(EXACT)
+    model = f"""
+        param n = 1
+        var q = {written(EXACT)}
+        dt(q) = -sin(q) + {written(force)}
+        var worst = 0
+        every 2: worst = max(worst, abs(q - ({written(EXACT)})))
+        integrate to 20 with {method}(tolerance = 0.1, absolute = 0.1, max_step = 1/n)
+        print "{method} | {{worst:.6e}}"
+        """
+    coarse = 2 if order > 5 else 16
+    assert_orders(*errors_of(courant, model, [f"n={coarse}", f"n={2 * coarse}"]), lambda _: order)
