@@ -13,17 +13,7 @@
 #include "compiler/base/diagnostics.h"
 #include "compiler/base/spelling.h"
 #include "compiler/base/utf8.h"
-
-static int make_arena(void **state) {
-    *state = calloc(1, sizeof(Arena));
-    return *state ? 0 : -1;
-}
-
-static int free_arena(void **state) {
-    arena_free(*state);
-    free(*state);
-    return 0;
-}
+#include "tests/unit/arena_support.h"
 
 static void assert_zero(const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++)
@@ -226,25 +216,23 @@ static void the_speller_allows_more_slips_in_longer_names(void **state) {
     assert_string_equal(nearest("field"), "");
 }
 
-#define TEST(function) cmocka_unit_test_setup_teardown(function, make_arena, free_arena)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(memory_is_zeroed_and_aligned),
-        TEST(rewinding_frees_only_what_came_after_the_mark),
-        TEST(running_out_of_memory_jumps),
-        TEST(a_list_keeps_its_items_as_it_grows),
-        TEST(every_character_survives_utf8),
-        TEST(malformed_utf8_is_no_character),
-        TEST(marks_and_line_ends_are_normalised),
-        TEST(a_large_file_is_read_whole),
-        TEST(what_cannot_be_read_has_a_reason),
-        TEST(columns_count_characters),
-        TEST(marks_line_up_under_any_text),
-        TEST(a_long_line_is_shown_around_the_caret),
-        TEST(messages_come_in_the_order_of_the_text_and_only_once),
-        TEST(a_flood_of_errors_is_cut_short),
-        TEST(the_speller_allows_more_slips_in_longer_names),
+        ARENA_TEST(memory_is_zeroed_and_aligned),
+        ARENA_TEST(rewinding_frees_only_what_came_after_the_mark),
+        ARENA_TEST(running_out_of_memory_jumps),
+        ARENA_TEST(a_list_keeps_its_items_as_it_grows),
+        ARENA_TEST(every_character_survives_utf8),
+        ARENA_TEST(malformed_utf8_is_no_character),
+        ARENA_TEST(marks_and_line_ends_are_normalised),
+        ARENA_TEST(a_large_file_is_read_whole),
+        ARENA_TEST(what_cannot_be_read_has_a_reason),
+        ARENA_TEST(columns_count_characters),
+        ARENA_TEST(marks_line_up_under_any_text),
+        ARENA_TEST(a_long_line_is_shown_around_the_caret),
+        ARENA_TEST(messages_come_in_the_order_of_the_text_and_only_once),
+        ARENA_TEST(a_flood_of_errors_is_cut_short),
+        ARENA_TEST(the_speller_allows_more_slips_in_longer_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "compiler/model/check.h"
 #include "compiler/optimize/optimize.h"
 #include "compiler/syntax/parse.h"
+#include "tests/unit/arena_support.h"
 
 #include <stdlib.h>
 
@@ -11,17 +12,6 @@
 #define PLATE "grid x in 0..1 cells 16, y in 0..1 cells 16\nfield u = x*y\non boundary: u = 0\n"
 #define HEAT PLATE "dt(u) = laplacian(u)\nintegrate to 1 step 1e-4 with "
 #define STEPS "\nintegrate to 1 step 1"
-
-static int make_arena(void **state) {
-    *state = calloc(1, sizeof(Arena));
-    return *state ? 0 : -1;
-}
-
-static int free_arena(void **state) {
-    arena_free(*state);
-    free(*state);
-    return 0;
-}
 
 static const Program *optimized(Arena *arena, const char *text) {
     Diagnostics diagnostics = {.arena = arena};
@@ -121,19 +111,17 @@ static void the_halo_is_as_wide_as_the_stencil(void **state) {
     }
 }
 
-#define TEST(function) cmocka_unit_test_setup_teardown(function, make_arena, free_arena)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(an_euler_step_is_one_sweep_between_two_buffers),
-        TEST(each_runge_kutta_stage_is_one_sweep),
-        TEST(rk4_stores_no_rate),
-        TEST(coupled_fields_share_their_sweep),
-        TEST(a_pointwise_update_is_in_place),
-        TEST(an_update_from_neighbours_is_not),
-        TEST(a_let_that_is_read_pointwise_is_never_stored),
-        TEST(reductions_of_one_statement_share_a_sweep),
-        TEST(the_halo_is_as_wide_as_the_stencil),
+        ARENA_TEST(an_euler_step_is_one_sweep_between_two_buffers),
+        ARENA_TEST(each_runge_kutta_stage_is_one_sweep),
+        ARENA_TEST(rk4_stores_no_rate),
+        ARENA_TEST(coupled_fields_share_their_sweep),
+        ARENA_TEST(a_pointwise_update_is_in_place),
+        ARENA_TEST(an_update_from_neighbours_is_not),
+        ARENA_TEST(a_let_that_is_read_pointwise_is_never_stored),
+        ARENA_TEST(reductions_of_one_statement_share_a_sweep),
+        ARENA_TEST(the_halo_is_as_wide_as_the_stencil),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,20 +1,10 @@
 // The compiler's hash table.
 #include "compiler/base/table.h"
+#include "tests/unit/arena_support.h"
 
 #include <stdlib.h>
 
 #include <cmocka.h>
-
-static int make_arena(void **state) {
-    *state = calloc(1, sizeof(Arena));
-    return *state ? 0 : -1;
-}
-
-static int free_arena(void **state) {
-    arena_free(*state);
-    free(*state);
-    return 0;
-}
 
 static void entries_survive_growth(void **state) {
     enum { COUNT = 20000 };
@@ -58,14 +48,12 @@ static void adding_tells_what_is_new(void **state) {
         assert_int_equal(table_add(*state, &table, &(int){i % 100}, sizeof i), i < 100);
 }
 
-#define TEST(function) cmocka_unit_test_setup_teardown(function, make_arena, free_arena)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(entries_survive_growth),
-        TEST(keys_of_different_sizes_differ),
-        TEST(a_key_is_copied_and_a_value_replaced),
-        TEST(adding_tells_what_is_new),
+        ARENA_TEST(entries_survive_growth),
+        ARENA_TEST(keys_of_different_sizes_differ),
+        ARENA_TEST(a_key_is_copied_and_a_value_replaced),
+        ARENA_TEST(adding_tells_what_is_new),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
