@@ -174,6 +174,73 @@ typedef struct CourantOutput {
     bool bare;              // `with image`
 } CourantOutput;
 
+// ---- Problems: equations that the runtime solves ----
+
+// One component of what is solved for, with the equation that is evaluated at its points.
+typedef struct CourantUnknown {
+    const char *name;
+    int32_t family; // the same for all components of one field or var
+    CourantStagger stagger;
+    bool is_field;
+    // Slots; or for a field, borrowed buffers. Generated code points `value` at the guess, which a solve
+    // replaces by the answer. The runtime points the other two at arrays of its own.
+    int32_t value, direction, result;
+    // Slots that `residual` fills, each with a sum over the points. The first adds the sizes of the equation's
+    // terms. The second adds the square of a size that, times the precision, is about the rounding error of
+    // the residual's last sweep.
+    int32_t terms_slot, rounding_slot;
+} CourantUnknown;
+
+// At some points, the equation of field `row` may read field `column` at this offset.
+typedef struct CourantCoupling {
+    int32_t row, column;
+    int32_t offset[COURANT_MAX_AXES];
+} CourantCoupling;
+
+typedef enum CourantSolver {
+    COURANT_SOLVER_CHOSEN, // by the runtime, from the operator
+    COURANT_SOLVER_MULTIGRID,
+    COURANT_SOLVER_FFT,
+    COURANT_SOLVER_CG,
+    COURANT_SOLVER_GMRES,
+    COURANT_SOLVER_DIRECT,
+    COURANT_SOLVER_GSL_GMRES,
+    COURANT_SOLVER_JACOBI,
+} CourantSolver;
+
+// Find the values at which every residual is 0.
+//
+// A point that a wall fixes, or that is excluded, is idle: both procedures give 0 there, and no result depends
+// on it. They may overwrite `value` and `direction` at idle points and in the halo, and nowhere else.
+typedef struct CourantProblem {
+    CourantSite site;
+    int32_t index; // among the model's problems, each of which keeps its solver's set-up between solves
+    const CourantUnknown *unknowns;
+    const CourantCoupling *couplings; // none repeats; an offset may wrap around a periodic axis
+    int32_t unknown_count, coupling_count;
+
+    CourantProcedure *residual; // from `value` to `result`
+    CourantProcedure *tangent;  // the Jacobian at `value`, times `direction`, to `result`
+
+    // `couplings` leaves out vars, reductions, sampling, and what is read across a pole. With 0 in this slot,
+    // `tangent` leaves out reductions and sampling too; with 1 it is exact.
+    int32_t far_slot;
+    int32_t time_direction_slot; // of CourantModel.rates_problem; `tangent` adds this times the change with t
+    bool has_far_couplings;
+
+    CourantSolver solver;
+    int32_t tolerance_slot;  // of the residual against the size of the terms
+    int32_t iterations_slot; // exactly so many, converged or not; or COURANT_NONE
+
+    // Hints for speed. The Jacobian may still change where a comparison does.
+    bool is_linear;
+    bool has_constant_jacobian; // from one solve to the next, as long as `step_slot` is the same
+    // Of a stage of an implicit method, value - base - step*rate = 0, which the time loop tries again with a
+    // shorter step if it fails. COURANT_NONE for any other problem.
+    int32_t step_slot;
+    bool forgives_imbalance; // of any size, silently: another problem reports it
+} CourantProblem;
+
 // ---- The model ----
 
 typedef struct CourantAxis {
@@ -245,6 +312,8 @@ typedef struct CourantModel {
     int32_t abi_version;
     const char *path;
     int32_t slot_count, buffer_count;
+    int32_t borrowed_count; // of buffers, which follow those and have no memory of their own
+    int32_t problem_count;
     bool single_precision; // of buffers
 
     int32_t axis_count;
@@ -289,6 +358,7 @@ int32_t courant_launch(CourantContext *context, const CourantSweep *sweep);
 int32_t courant_wrap(CourantContext *context, int32_t buffer, int32_t axis, const CourantExtent *extent);
 int32_t courant_report(CourantContext *context, const CourantReport *report);
 int32_t courant_output(CourantContext *context, const CourantOutput *output);
+int32_t courant_solve(CourantContext *context, const CourantProblem *problem);
 int32_t courant_poll(CourantContext *context); // in loops, so that Ctrl-C ends them
 
 // The inverse of an axis's map, in cells from its low end: face i is at i. Clamps; NaN gives 0.

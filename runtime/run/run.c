@@ -103,7 +103,7 @@ static bool build_grid(Run *run) {
 
 static bool allocate_tables(Run *run) {
     run->context.slots = run_allocate(run, run->model->slot_count, sizeof(double));
-    run->context.buffers = run_allocate(run, run->model->buffer_count, sizeof(CourantArray));
+    run->context.buffers = run_allocate(run, run->model->buffer_count + run->model->borrowed_count, sizeof(CourantArray));
     return run->context.slots && run->context.buffers;
 }
 

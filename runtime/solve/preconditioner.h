@@ -1,0 +1,29 @@
+// An approximate inverse of a problem's Jacobian, which stays valid, if less apt, when the Jacobian changes.
+#pragma once
+
+#include "runtime/solve/vector.h"
+
+typedef struct Preconditioner Preconditioner;
+
+// Each kind has this as its first member.
+struct Preconditioner {
+    const char *name;
+    // A linear map that gives 0 at idle points, and leaves `residual` as it is.
+    bool (*apply)(Preconditioner *self, const Vector *residual, Vector *correction);
+    void (*destroy)(Preconditioner *self);
+    bool is_symmetric; // it and the Jacobian are symmetric and definite, of either sign, so CG may be used
+    bool is_exact;     // for the Jacobian that it was made from, but for rounding and far couplings
+};
+
+// What a maker of preconditioners needs and gives. It returns null if the run has failed, or with `unfit` set
+// to a clause that says why this kind cannot serve, such as "its coefficients are not constant".
+typedef struct Making {
+    const Space *space;
+    Vector *scratch[2];
+    // By unknown: adding a constant to this field changes no residual. The preconditioner must then stay
+    // bounded, and serve for residuals that are in balance.
+    const bool *is_floating;
+    const char *unfit;
+} Making;
+
+typedef Preconditioner *PreconditionerMaker(Making *making);
