@@ -1,0 +1,39 @@
+#include "runtime/solve/operator.h"
+
+static void aim_result(const Space *space, const Vector *result) {
+    const CourantProblem *problem = space->problem;
+    for (int32_t i = 0; i < problem->unknown_count; i++)
+        if (problem->unknowns[i].is_field)
+            space->run->context.buffers[problem->unknowns[i].result] = result->arrays[i];
+}
+
+static void collect_result(const Space *space, Vector *result) {
+    const CourantProblem *problem = space->problem;
+    for (int32_t i = 0; i < problem->unknown_count; i++)
+        if (!problem->unknowns[i].is_field)
+            result->numbers[i] = space->run->context.slots[problem->unknowns[i].result];
+}
+
+static void aim_direction(const Space *space, const Vector *direction) {
+    const CourantProblem *problem = space->problem;
+    CourantContext *context = &space->run->context;
+    for (int32_t i = 0; i < problem->unknown_count; i++) {
+        const CourantUnknown *unknown = &problem->unknowns[i];
+        if (unknown->is_field)
+            context->buffers[unknown->direction] = direction->arrays[i];
+        else
+            context->slots[unknown->direction] = direction->numbers[i];
+    }
+}
+
+bool operator_apply(const Space *space, bool is_exact, Vector *direction, Vector *product) {
+    const CourantProblem *problem = space->problem;
+    if (problem->far_slot != COURANT_NONE)
+        space->run->context.slots[problem->far_slot] = is_exact;
+    aim_direction(space, direction);
+    aim_result(space, product);
+    if (!run_may_go_on(space->run) || !run_call(space->run, problem->tangent))
+        return false;
+    collect_result(space, product);
+    return true;
+}
