@@ -1,0 +1,166 @@
+#include "runtime/solve/multigrid/hierarchy.h"
+
+#include "runtime/solve/multigrid/anisotropy.h"
+#include "runtime/solve/multigrid/galerkin.h"
+#include "runtime/solve/multigrid/smoother.h"
+
+// What a step of smoothing may leave of a constant error on a level that needs no next, and by how much it
+// may enlarge one on any level: as it does on a wave with some twelve points to its length.
+static const float most_left_alone = 0.6F, most_growth = 0.1F;
+
+// The operations of an elimination that is too cheap to matter, and of one that is better than giving up: in
+// all, and for each unknown of the finest level.
+static const double slight_work = 8e3, slight_work_each = 1, bearable_work = 1e7, bearable_work_each = 300;
+
+// The share of a level's points that the next may keep, before and after all of them number `most_total`
+// times the finest's.
+static const double most_share_at_first = 0.92, most_share_at_last = 0.6, most_total = 5;
+
+typedef struct Builder {
+    Hierarchy *hierarchy;
+    Making *making;
+    Heap sums; // of the level in hand
+    int depth;
+    bool may_be_indefinite;
+    double total_points;
+} Builder;
+
+static bool elimination_is_within(const Builder *builder, const Stencil *stencil, double work, double each) {
+    const Fields *fields = &builder->hierarchy->fields;
+    const BandOrder order = band_order(stencil);
+    const double unknowns = (double)fields->count * (double)shape_points(&fields->shape);
+    return (double)order.count * (double)order.reach * (double)order.reach <= work + each * unknowns;
+}
+
+// A level with one long axis has a narrow band, however many points there are.
+static bool is_line(const Shape *shape) {
+    return shape_points(shape) == index_max(shape->length[X], index_max(shape->length[Y], shape->length[Z]));
+}
+
+static bool end_with_band(Builder *builder, const Level *level) {
+    Hierarchy *hierarchy = builder->hierarchy;
+    if (!band_factorize(&hierarchy->band, &level->stencil, &hierarchy->heap))
+        return false;
+    hierarchy->is_symmetric &= !hierarchy->band.has_negative_pivot;
+    return true;
+}
+
+static int last_axis_thinned(const Level *level) {
+    int axis = X;
+    while (axis < Z && thinning_is_idle(&level->weights[axis].thinning))
+        axis++;
+    return axis;
+}
+
+// Each stencil in between is dropped as soon as the one after it stands.
+static bool thin_axes(Builder *builder, Level *level) {
+    Hierarchy *hierarchy = builder->hierarchy;
+    Stencil stencil = level->stencil;
+    bool is_done = true;
+    for (int axis = Z; axis >= X && is_done; axis--) {
+        Weights *weights = &level->weights[axis];
+        if (thinning_is_idle(&weights->thinning))
+            continue;
+        const Stencil fine = stencil;
+        Heap passing = builder->sums;
+        builder->sums = heap_for(builder->making->space);
+        Heap *heap = axis == last_axis_thinned(level) ? &hierarchy->heap : &builder->sums;
+        is_done = weights_compute(weights, &fine, &hierarchy->team, &hierarchy->heap, &passing) &&
+                  galerkin_product(&stencil, &fine, weights, &hierarchy->team, heap, &builder->sums);
+        heap_release(&passing);
+    }
+    level->next->stencil = stencil;
+    return is_done;
+}
+
+static bool open_slices(Level *level, Heap *heap) {
+    level->slices_shape =
+        shape_resized(&level->stencil.shape, Z, level->weights[Z].thinning.kept_count + 1, false);
+    for (int field = 0; field < level->stencil.field_count; field++) {
+        level->fields[field].slices = shape_array(&level->slices_shape, heap);
+        if (!level->fields[field].slices)
+            return false;
+    }
+    return true;
+}
+
+static bool add_next(Builder *builder, Level *level) {
+    Hierarchy *hierarchy = builder->hierarchy;
+    builder->total_points += (double)shape_points(&level->stencil.shape);
+    const bool is_lavish =
+        builder->total_points > most_total * (double)shape_points(&hierarchy->fields.shape);
+    Thinning thinnings[AXES];
+    if (!anisotropy_choose(thinnings, &level->stencil, &hierarchy->team, builder->depth++,
+                           is_lavish ? most_share_at_last : most_share_at_first, &hierarchy->heap))
+        return false;
+    for (int axis = X; axis < AXES; axis++)
+        level->weights[axis] = (Weights){.axis = axis, .thinning = thinnings[axis]};
+    level->next = heap_take(&hierarchy->heap, 1, sizeof(Level));
+    return level->next && thin_axes(builder, level) && open_slices(level, &hierarchy->heap);
+}
+
+static void choose_smoothing(Level *level) {
+    level->sweeps = 2;
+    level->overshoot = 0;
+}
+
+// Makes the level the last, or gives it a next.
+static bool finish_level(Builder *builder, Level *level) {
+    Hierarchy *hierarchy = builder->hierarchy;
+    if (!run_may_go_on(builder->making->space->run) || !smoother_open_vectors(level, &hierarchy->heap))
+        return false;
+    if (is_line(&level->stencil.shape) ||
+        elimination_is_within(builder, &level->stencil, slight_work, slight_work_each))
+        return end_with_band(builder, level);
+    Damping damping;
+    if (!smoother_prepare(level, &hierarchy->team, &hierarchy->heap, &damping))
+        return false;
+    hierarchy->is_symmetric &= !damping.has_negative_pivot;
+    choose_smoothing(level);
+    // Among coupled fields, one that would grow alone may be held in check by another.
+    const bool has_bad_pivot = damping.has_negative_pivot && level->stencil.field_count == 1;
+    builder->may_be_indefinite |= builder->depth == 0 && damping.mostly_grows;
+    if (!has_bad_pivot && !(builder->may_be_indefinite && damping.most_growth > most_growth))
+        return damping.most_left <= most_left_alone || add_next(builder, level);
+    if (elimination_is_within(builder, &level->stencil, bearable_work, bearable_work_each))
+        return end_with_band(builder, level);
+    builder->making->unfit = "it is strongly indefinite";
+    return false;
+}
+
+static bool build_finest(Builder *builder) {
+    Hierarchy *hierarchy = builder->hierarchy;
+    const FinestHeaps heaps = {&hierarchy->heap, &builder->sums, hierarchy->first_halves};
+    hierarchy->finest = heap_take(&hierarchy->heap, 1, sizeof(Level));
+    if (!hierarchy->finest ||
+        !finest_build(&hierarchy->jacobian, &hierarchy->fields, &hierarchy->team, builder->making, &heaps))
+        return false;
+    hierarchy->finest->stencil = hierarchy->jacobian.stencil;
+    hierarchy->is_symmetric = hierarchy->jacobian.is_symmetric;
+    return true;
+}
+
+bool hierarchy_build(Hierarchy *hierarchy, Making *making) {
+    const Space *space = making->space;
+    *hierarchy = (Hierarchy){.heap = heap_for(space)};
+    for (int field = 0; field < MOST_FIELDS; field++)
+        hierarchy->first_halves[field] = heap_for(space);
+    Fields *fields = &hierarchy->fields;
+    if (!fields_find(fields, space)) {
+        making->unfit = fields->count == 0 ? "it has no fields" : "it has more than 12 fields";
+        return false;
+    }
+    Builder builder = {.hierarchy = hierarchy, .making = making, .sums = heap_for(space)};
+    bool is_built = team_open(&hierarchy->team, space, &fields->shape, fields->count, &hierarchy->heap) &&
+                    build_finest(&builder);
+    for (Level *level = hierarchy->finest; is_built && level; level = level->next)
+        is_built = finish_level(&builder, level);
+    heap_release(&builder.sums);
+    return is_built;
+}
+
+void hierarchy_close(Hierarchy *hierarchy) {
+    heap_release(&hierarchy->heap);
+    for (int field = 0; field < MOST_FIELDS; field++)
+        heap_release(&hierarchy->first_halves[field]);
+}

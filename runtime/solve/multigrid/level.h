@@ -1,0 +1,30 @@
+// One level of the hierarchy.
+#pragma once
+
+#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/weights.h"
+
+// One field's part of a level.
+typedef struct LevelField {
+    float *values, *source;
+    float *inverses[MOST_FIELDS]; // its row of the inverse of the couplings among the fields at each point
+    float *slices;                // holds residuals or corrections while they pass along Z
+    // Its equation's products, as tails of one list: all; those that read other points; and those of them
+    // that read the same row.
+    Products all, neighbours, in_row;
+} LevelField;
+
+typedef struct Level Level;
+struct Level {
+    Stencil stencil;
+    LevelField fields[MOST_FIELDS];
+    bool is_star; // no point reads one that is off its own axes
+    int32_t cost; // roughly, the operations of a sweep for each point
+    float overshoot;
+    int sweeps; // before the next level's correction, and again after it
+
+    // The axes are thinned from Z to X. The rest is set only if there is a next level.
+    Level *next;
+    Weights weights[AXES];
+    Shape slices_shape;
+};

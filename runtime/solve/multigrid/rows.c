@@ -1,0 +1,144 @@
+#include "runtime/solve/multigrid/rows.h"
+
+#include <math.h>
+#include <stddef.h>
+
+enum { MOST_UNROLLED = 6 };
+
+// Few enough products to keep their addresses in registers.
+typedef struct Batch {
+    const float *weight[MOST_UNROLLED], *value[MOST_UNROLLED];
+} Batch;
+
+static INLINED Batch batch_of(const Product *list, int count, int64_t at) {
+    Batch batch;
+#pragma GCC unroll 6
+    for (int n = 0; n < count; n++) {
+        batch.weight[n] = list[n].weight + at;
+        batch.value[n] = list[n].value + at;
+    }
+    return batch;
+}
+
+static INLINED void accumulate(Lanes *sum, const Batch *batch, int count, bool subtracts, int64_t i) {
+#pragma GCC unroll 6
+    for (int n = 0; n < count; n++) {
+        const Lanes product = LOAD(batch->weight[n] + i) * LOAD(batch->value[n] + i);
+        *sum = subtracts ? *sum - product : *sum + product;
+    }
+}
+
+static INLINED void combine_batch(float *out, const float *base, const Product *list, int count,
+                                  bool subtracts, int64_t at, int64_t width, const float *gate) {
+    const Batch batch = batch_of(list, count, at);
+    for (int64_t i = 0; i < width; i += LANE_COUNT) {
+        Lanes sum = LOAD(base + i);
+        accumulate(&sum, &batch, count, subtracts, i);
+        STORE(out + i, gate ? ONLY(LOAD(gate + i) != 0, sum) : sum);
+    }
+}
+
+// Each count gets a loop of its own, and many products are taken six at a time.
+static INLINED void combine(float *out, const float *base, Products products, bool subtracts, int64_t at,
+                            int64_t width, const float *gate) {
+    const Product *list = products.list;
+    int count = products.count;
+    for (; count > 6; count -= 6, list += 6, base = out)
+        combine_batch(out, base, list, 6, subtracts, at, width, NULL);
+    switch (count) {
+    case 0: combine_batch(out, base, list, 0, subtracts, at, width, gate); break;
+    case 1: combine_batch(out, base, list, 1, subtracts, at, width, gate); break;
+    case 2: combine_batch(out, base, list, 2, subtracts, at, width, gate); break;
+    case 3: combine_batch(out, base, list, 3, subtracts, at, width, gate); break;
+    case 4: combine_batch(out, base, list, 4, subtracts, at, width, gate); break;
+    case 5: combine_batch(out, base, list, 5, subtracts, at, width, gate); break;
+    default: combine_batch(out, base, list, 6, subtracts, at, width, gate); break;
+    }
+}
+
+VECTORIZED void row_add(float *out, const float *base, Products products, int64_t at, int64_t width) {
+    combine(out, base, products, false, at, width, NULL);
+}
+
+VECTORIZED void row_subtract(float *out, const float *base, Products products, int64_t at, int64_t width) {
+    combine(out, base, products, true, at, width, NULL);
+}
+
+VECTORIZED void row_subtract_gated(float *out, const float *base, Products products, int64_t at,
+                                   int64_t width, const float *gate) {
+    combine(out, base, products, true, at, width, gate);
+}
+
+VECTORIZED void row_scale(float *row, float factor, int64_t width) {
+    for (int64_t i = 0; i < width; i += LANE_COUNT)
+        STORE(row + i, ONLY(ALL(factor) != 0, factor * LOAD(row + i)));
+}
+
+VECTORIZED void row_negated_sum(float *out, const float *const *rows, int count, int64_t at, int64_t width) {
+    for (int64_t i = 0; i < width; i += LANE_COUNT) {
+        Lanes sum = {0};
+        for (int n = 0; n < count; n++)
+            sum -= LOAD(rows[n] + at + i);
+        STORE(out + i, sum);
+    }
+}
+
+#define OF_PARITY(parity) ((LaneMask){0, 1, 0, 1, 0, 1, 0, 1} == (parity))
+
+static INLINED void relax_vector(Lanes *out, const Relaxation *relaxation, const Batch *batch, int count,
+                                 int64_t i) {
+    const Lanes old = LOAD(relaxation->values + i);
+    const Lanes inverse = LOAD(relaxation->inverse + i);
+    Lanes aim = LOAD(relaxation->source + i);
+    accumulate(&aim, batch, count, true, i);
+    aim *= inverse;
+    aim += relaxation->overshoot * (aim - old);
+    *out = ONLY(inverse != 0, EITHER(OF_PARITY(relaxation->parity), aim, old));
+}
+
+// A vector is stored only once the next has been computed, since a load that straddles a fresh store stalls.
+static INLINED void relax_batch(Relaxation relaxation, const Product *list, int count, int64_t at,
+                                int64_t width) {
+    const Batch batch = batch_of(list, count, at);
+    Lanes pending;
+    relax_vector(&pending, &relaxation, &batch, count, 0);
+    for (int64_t i = LANE_COUNT; i < width; i += LANE_COUNT) {
+        Lanes next;
+        relax_vector(&next, &relaxation, &batch, count, i);
+        STORE(relaxation.values + i - LANE_COUNT, pending);
+        pending = next;
+    }
+    STORE(relaxation.values + width - LANE_COUNT, pending);
+}
+
+VECTORIZED void row_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width) {
+    switch (products.count) {
+    case 0: relax_batch(*relaxation, products.list, 0, at, width); break;
+    case 1: relax_batch(*relaxation, products.list, 1, at, width); break;
+    case 2: relax_batch(*relaxation, products.list, 2, at, width); break;
+    case 3: relax_batch(*relaxation, products.list, 3, at, width); break;
+    case 4: relax_batch(*relaxation, products.list, 4, at, width); break;
+    case 5: relax_batch(*relaxation, products.list, 5, at, width); break;
+    default: relax_batch(*relaxation, products.list, 6, at, width); break;
+    }
+}
+
+VECTORIZED void row_set_alternate(float *out, int parity, Products products, int64_t width) {
+    for (int64_t i = 0; i < width; i += LANE_COUNT) {
+        Lanes sum = {0};
+        for (int n = 0; n < products.count; n++)
+            sum += LOAD(products.list[n].weight + i) * LOAD(products.list[n].value + i);
+        STORE(out + i, EITHER(OF_PARITY(parity), sum, LOAD(out + i)));
+    }
+}
+
+// The bits of sizes are ordered as the sizes are, with NaN last.
+VECTORIZED float row_largest(const float *row, int64_t length) {
+    LaneMask largest = {0};
+    for (int64_t i = 0; i < length; i += LANE_COUNT) {
+        const LaneMask size = WITHIN(i, length) & (LaneMask)MAGNITUDE(LOAD(row + i));
+        largest = (LaneMask)EITHER(size > largest, size, largest);
+    }
+    const Lanes sizes = LESSER((Lanes)largest, ALL(INFINITY));
+    return lanes_greatest(&sizes);
+}

@@ -1,0 +1,241 @@
+#include "runtime/solve/multigrid/smoother.h"
+
+enum { COST_PER_PRODUCT = 1, COST_OF_INVERSE = 8 };
+
+bool smoother_open_vectors(Level *level, Heap *heap) {
+    for (int field = 0; field < level->stencil.field_count; field++) {
+        LevelField *own = &level->fields[field];
+        own->values = shape_array(&level->stencil.shape, heap);
+        own->source = own->values ? shape_array(&level->stencil.shape, heap) : NULL;
+        if (!own->source)
+            return false;
+    }
+    return true;
+}
+
+typedef enum Reach { REACH_OWN_POINT, REACH_OTHER_ROW, REACH_OWN_ROW, REACHES } Reach;
+
+static Reach reach_of(int entry) {
+    if (entry == CENTRE)
+        return REACH_OWN_POINT;
+    return entry == CENTRE - 1 || entry == CENTRE + 1 ? REACH_OWN_ROW : REACH_OTHER_ROW;
+}
+
+static bool is_off_axes(int entry) {
+    return (entry_offset(entry, X) != 0) + (entry_offset(entry, Y) != 0) + (entry_offset(entry, Z) != 0) > 1;
+}
+
+static bool list_products(Level *level, int field, Heap *heap) {
+    const Stencil *stencil = &level->stencil;
+    Product *list = heap_take(heap, (int64_t)ENTRIES * stencil->field_count, sizeof(Product));
+    int starts[REACHES];
+    int count = 0;
+    for (Reach reach = REACH_OWN_POINT; list && reach < REACHES; reach++) {
+        starts[reach] = count;
+        for (int i = 0; i < ENTRIES * stencil->field_count; i++) {
+            const int entry = i % ENTRIES;
+            const float *weight = stencil_block(stencil, field, i / ENTRIES)->entries[entry];
+            if (!weight || reach_of(entry) != reach)
+                continue;
+            list[count++] =
+                (Product){weight, level->fields[i / ENTRIES].values + entry_shift(entry, &stencil->shape)};
+            level->is_star &= !is_off_axes(entry);
+        }
+    }
+    if (!list)
+        return false;
+    LevelField *own = &level->fields[field];
+    own->all = (Products){list, count};
+    own->neighbours = (Products){list + starts[REACH_OTHER_ROW], count - starts[REACH_OTHER_ROW]};
+    own->in_row = (Products){list + starts[REACH_OWN_ROW], count - starts[REACH_OWN_ROW]};
+    level->cost += COST_PER_PRODUCT * count;
+    return true;
+}
+
+typedef struct Inverting {
+    const Level *level;
+    _Atomic float most_left, most_growth;
+    _Atomic int64_t growing_count, shrinking_count;
+    atomic_bool has_negative_pivot;
+} Inverting;
+
+typedef Lanes PointMatrix[MOST_FIELDS][MOST_FIELDS];
+
+// Gauss-Jordan in place. An idle field has no pivot, and its row and column stay 0.
+static INLINED void invert(PointMatrix matrix, int count, LaneMask *has_negative_pivot) {
+    for (int p = 0; p < count; p++) {
+        const Lanes inverse = ONLY(matrix[p][p] != 0, 1 / matrix[p][p]);
+        *has_negative_pivot |= inverse < 0;
+        matrix[p][p] = ALL(1);
+        for (int column = 0; column < count; column++)
+            matrix[p][column] *= inverse;
+        for (int row = 0; row < count; row++) {
+            if (row == p)
+                continue;
+            const Lanes factor = matrix[row][p];
+            matrix[row][p] = ALL(0);
+            for (int column = 0; column < count; column++)
+                matrix[row][column] -= factor * matrix[p][column];
+        }
+    }
+}
+
+// What a row's points have shown so far, by lane.
+typedef struct LaneDamping {
+    Lanes most_left, most_growth;
+    LaneMask growing, shrinking;
+} LaneDamping;
+
+// A step takes inverse*sums from a constant error. These measures of that are the same in any units.
+static INLINED void measure_damping(LaneDamping *damping, PointMatrix inverse, PointMatrix sums, int count) {
+    PointMatrix taken;
+    for (int row = 0; row < count; row++)
+        for (int column = 0; column < count; column++) {
+            taken[row][column] = ALL(0);
+            for (int n = 0; n < count; n++)
+                taken[row][column] += inverse[row][n] * sums[n][column];
+        }
+    for (int row = 0; row < count; row++) {
+        damping->growing -= taken[row][row] < 0;
+        damping->shrinking -= taken[row][row] > 0;
+        damping->most_growth = GREATER(-taken[row][row], damping->most_growth);
+        Lanes left = ONLY(inverse[row][row] != 0, 1 - taken[row][row]);
+        for (int column = 0; column < count; column++)
+            for (int lane = 0; lane < LANE_COUNT && column != row; lane++)
+                left[lane] += sqrtf(fabsf(taken[row][column][lane] * taken[column][row][lane]));
+        damping->most_left = GREATER(left, damping->most_left);
+    }
+}
+
+static INLINED void invert_points(Inverting *inverting, int count, int64_t at, const float *zeros) {
+    const Stencil *stencil = &inverting->level->stencil;
+    const int64_t length = stencil->shape.length[X];
+    LaneMask has_negative_pivot = {0};
+    LaneDamping damping = {0};
+    for (int64_t i = 0; i < length; i += LANE_COUNT) {
+        PointMatrix matrix;
+        PointMatrix sums;
+        for (int row = 0; row < count; row++)
+            for (int column = 0; column < count; column++) {
+                const Block *block = &stencil->blocks[row * count + column];
+                const Lanes centre = LOAD(block->sums ? block->entries[CENTRE] + at + i : zeros);
+                matrix[row][column] = ONLY(WITHIN(i, length), centre);
+                sums[row][column] = LOAD(block->sums ? block->sums + at + i : zeros);
+            }
+        invert(matrix, count, &has_negative_pivot);
+        measure_damping(&damping, matrix, sums, count);
+        for (int row = 0; row < count; row++)
+            for (int column = 0; column < count; column++)
+                STORE(inverting->level->fields[row].inverses[column] + at + i, matrix[row][column]);
+    }
+    raise_to(&inverting->most_left, lanes_greatest(&damping.most_left));
+    raise_to(&inverting->most_growth, lanes_greatest(&damping.most_growth));
+    inverting->growing_count += lanes_total(&damping.growing);
+    inverting->shrinking_count += lanes_total(&damping.shrinking);
+    if (lanes_total(&has_negative_pivot) != 0)
+        inverting->has_negative_pivot = true;
+}
+
+VECTORIZED static void invert_row(void *context, const Hand *hand, int64_t j, int64_t k) {
+    Inverting *inverting = context;
+    const Stencil *stencil = &inverting->level->stencil;
+    if (stencil->field_count == 1)
+        invert_points(inverting, 1, shape_row(&stencil->shape, j, k), hand->team->zeros);
+    else
+        invert_points(inverting, stencil->field_count, shape_row(&stencil->shape, j, k), hand->team->zeros);
+}
+
+bool smoother_prepare(Level *level, const Team *team, Heap *heap, Damping *damping) {
+    const int count = level->stencil.field_count;
+    level->is_star = true;
+    for (int row = 0; row < count; row++) {
+        if (!list_products(level, row, heap))
+            return false;
+        for (int column = 0; column < count; column++) {
+            level->fields[row].inverses[column] = shape_array(&level->stencil.shape, heap);
+            if (!level->fields[row].inverses[column])
+                return false;
+        }
+    }
+    Inverting inverting = {.level = level};
+    team_each_row(team, &level->stencil.shape, COST_OF_INVERSE * count * count, invert_row, &inverting);
+    *damping = (Damping){
+        .most_left = inverting.most_left,
+        .most_growth = inverting.most_growth,
+        .mostly_grows = inverting.growing_count > 2 * inverting.shrinking_count,
+        .has_negative_pivot = inverting.has_negative_pivot,
+    };
+    return true;
+}
+
+// Updates every other point of a row. `sources` have the products that are not in `products` taken off.
+static void relax_alternate(const Level *level, const Hand *hand, const float *const *sources, bool is_in_row,
+                            int parity, int64_t j, int64_t k) {
+    const Shape *shape = &level->stencil.shape;
+    const int count = level->stencil.field_count;
+    const int64_t at = shape_row(shape, j, k);
+    if (count == 1) {
+        const LevelField *own = &level->fields[0];
+        const Relaxation relaxation = {own->values + at, sources[0], own->inverses[0] + at, parity,
+                                       level->overshoot};
+        row_relax(&relaxation, is_in_row ? own->in_row : own->neighbours, at, shape->width);
+        shape_seal(shape, own->values, j, k);
+        return;
+    }
+    for (int field = 0; field < count; field++) {
+        const LevelField *own = &level->fields[field];
+        row_subtract(hand_row(hand, count + field), sources[field], is_in_row ? own->in_row : own->neighbours,
+                     at, shape->width);
+    }
+    for (int field = 0; field < count; field++) {
+        const LevelField *own = &level->fields[field];
+        Product products[MOST_FIELDS];
+        for (int column = 0; column < count; column++)
+            products[column] = (Product){own->inverses[column] + at, hand_row(hand, count + column)};
+        row_set_alternate(own->values + at, parity, (Products){products, count}, shape->width);
+        shape_seal(shape, own->values, j, k);
+    }
+}
+
+// Red and black, as on a chessboard.
+static void relax_star_row(const Level *level, const Stage *stage, const Hand *hand, int64_t j, int64_t k) {
+    const float *sources[MOST_FIELDS];
+    for (int field = 0; field < level->stencil.field_count; field++)
+        sources[field] = level->fields[field].source + shape_row(&level->stencil.shape, j, k);
+    relax_alternate(level, hand, sources, false, (int)((stage->colour + j + k) & 1), j, k);
+}
+
+// Both halves of a row see the same other rows, so those are summed once.
+static void relax_box_row(const Level *level, const Stage *stage, const Hand *hand, int64_t j, int64_t k) {
+    const Shape *shape = &level->stencil.shape;
+    const int64_t at = shape_row(shape, j, k);
+    const float *sources[MOST_FIELDS];
+    for (int field = 0; field < level->stencil.field_count; field++) {
+        const LevelField *own = &level->fields[field];
+        const Products other_rows = {own->neighbours.list, own->neighbours.count - own->in_row.count};
+        row_subtract(hand_row(hand, field), own->source + at, other_rows, at, shape->width);
+        sources[field] = hand_row(hand, field);
+    }
+    for (int half = 0; half < 2; half++)
+        relax_alternate(level, hand, sources, true, half ^ stage->is_backward, j, k);
+}
+
+void smoother_relax(const Level *level, const Stage *stage, const Hand *hand, int64_t k) {
+    const int64_t height = level->stencil.shape.length[Y];
+    if (!level->is_star && (k & 1) != stage->colour)
+        return;
+    for (int64_t n = 0; n < height; n++) {
+        const int64_t turn = stage->is_backward ? height - 1 - n : n;
+        const int64_t evens = (height + 1) / 2;
+        if (level->is_star)
+            relax_star_row(level, stage, hand, turn, k);
+        else
+            relax_box_row(level, stage, hand, turn < evens ? 2 * turn : 2 * (turn - evens) + 1, k);
+    }
+}
+
+void smoother_residual(const Level *level, int field, int64_t at, float *residual) {
+    const LevelField *own = &level->fields[field];
+    row_subtract_gated(residual, own->source + at, own->all, at, level->stencil.shape.width,
+                       own->inverses[field] + at);
+}
