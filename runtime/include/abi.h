@@ -185,9 +185,9 @@ typedef struct CourantUnknown {
     // Slots; or for a field, borrowed buffers. Generated code points `value` at the guess, which a solve
     // replaces by the answer. The runtime points the other two at arrays of its own.
     int32_t value, direction, result;
-    // Slots that `residual` fills, each with a sum over the points. The first adds the sizes of the equation's
-    // terms. The second adds the square of a size that, times the precision, is about the rounding error of
-    // the residual's last sweep.
+    // Slots that `residual` fills, each with a sum over the points. The first adds the sizes of the
+    // equation's terms. The second adds the square of a size that, times the precision, is about the rounding
+    // error of the residual's last sweep.
     int32_t terms_slot, rounding_slot;
 } CourantUnknown;
 
@@ -210,8 +210,8 @@ typedef enum CourantSolver {
 
 // Find the values at which every residual is 0.
 //
-// A point that a wall fixes, or that is excluded, is idle: both procedures give 0 there, and no result depends
-// on it. They may overwrite `value` and `direction` at idle points and in the halo, and nowhere else.
+// A point that a wall fixes, or that is excluded, is idle: both procedures give 0 there, and no result
+// depends on it. They may overwrite `value` and `direction` at idle points and in the halo, and nowhere else.
 typedef struct CourantProblem {
     CourantSite site;
     int32_t index; // among the model's problems, each of which keeps its solver's set-up between solves
@@ -221,6 +221,7 @@ typedef struct CourantProblem {
 
     CourantProcedure *residual; // from `value` to `result`
     CourantProcedure *tangent;  // the Jacobian at `value`, times `direction`, to `result`
+    CourantProcedure *volumes;  // what each point weighs in `mean`, to `result`; null if all weigh the same
 
     // `couplings` leaves out vars, reductions, sampling, and what is read across a pole. With 0 in this slot,
     // `tangent` leaves out reductions and sampling too; with 1 it is exact.

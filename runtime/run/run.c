@@ -10,6 +10,7 @@
 #include "runtime/run/outputs.h"
 #include "runtime/run/reports.h"
 #include "runtime/run/validate.h"
+#include "runtime/solve/solve.h"
 
 // Any process that got this far has this much, and asking takes longer than a small model's whole run.
 static const double assured_bytes = 4e6;
@@ -103,7 +104,8 @@ static bool build_grid(Run *run) {
 
 static bool allocate_tables(Run *run) {
     run->context.slots = run_allocate(run, run->model->slot_count, sizeof(double));
-    run->context.buffers = run_allocate(run, run->model->buffer_count + run->model->borrowed_count, sizeof(CourantArray));
+    run->context.buffers =
+        run_allocate(run, run->model->buffer_count + run->model->borrowed_count, sizeof(CourantArray));
     return run->context.slots && run->context.buffers;
 }
 
@@ -143,6 +145,7 @@ Status run_close(Run *run) {
     }
     if (status == STATUS_DONE && run->failed_count > 0)
         status = STATUS_EXPECT_FAILED;
+    solvers_close(run);
     device_close(&run->device);
     storage_unmap(&run->storage);
     for (int i = 0; i < COURANT_MAX_AXES; i++)

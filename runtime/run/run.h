@@ -26,6 +26,8 @@ typedef struct Run {
     Device device;
     Files *files;
     double reserved_bytes;
+    struct Solver **solvers; // by problem, from its first solve on
+    bool stage_failed;       // set when the failure is that of a problem with a `step_slot`
 
     bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;

@@ -1,5 +1,7 @@
 #include "runtime/solve/operator.h"
 
+#include "runtime/solve/algebra.h"
+
 static void aim_result(const Space *space, const Vector *result) {
     const CourantProblem *problem = space->problem;
     for (int32_t i = 0; i < problem->unknown_count; i++)
@@ -36,4 +38,27 @@ bool operator_apply(const Space *space, bool is_exact, Vector *direction, Vector
         return false;
     collect_result(space, product);
     return true;
+}
+
+bool operator_residual(const Space *space, Vector *residual) {
+    aim_result(space, residual);
+    if (!run_may_go_on(space->run) || !run_call(space->run, space->problem->residual))
+        return false;
+    collect_result(space, residual);
+    return true;
+}
+
+bool operator_volumes(const Space *space, Vector *volumes) {
+    aim_result(space, volumes);
+    return run_call(space->run, space->problem->volumes);
+}
+
+bool operator_apply_to_noise(const Space *space, bool is_exact, int32_t unknown, uint64_t seed,
+                             Vector *direction, Vector *product) {
+    for (int32_t i = 0; i < space->problem->unknown_count; i++)
+        if (unknown == COURANT_NONE || unknown == i)
+            unknown_scatter(space, i, direction, NULL, seed);
+        else
+            unknown_fill(space, i, direction, 0);
+    return operator_apply(space, is_exact, direction, product);
 }

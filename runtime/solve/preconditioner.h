@@ -13,6 +13,10 @@ struct Preconditioner {
     void (*destroy)(Preconditioner *self);
     bool is_symmetric; // it and the Jacobian are symmetric and definite, of either sign, so CG may be used
     bool is_exact;     // for the Jacobian that it was made from, but for rounding and far couplings
+    bool is_whole;     // it knows of vars and far couplings too
+    // Roughly, in applications of the Jacobian: to apply it, and to make it. 0 stands for multigrid's.
+    double cost, making_cost;
+    int64_t own_iterations; // of one that is an iteration itself: how many it took when it was last applied
 };
 
 // What a maker of preconditioners needs and gives. It returns null if the run has failed, or with `unfit` set
@@ -23,7 +27,19 @@ typedef struct Making {
     // By unknown: adding a constant to this field changes no residual. The preconditioner must then stay
     // bounded, and serve for residuals that are in balance.
     const bool *is_floating;
+    const struct Floating *floating; // the same, part by part
+    // With this, a singular Jacobian gets the inverse of a regular one nearby. Without it, it gets none.
+    bool bears_singular;
+    double most_operations; // that a factorisation may take
+
     const char *unfit;
+    bool is_singular, lacks_library;
 } Making;
 
 typedef Preconditioner *PreconditionerMaker(Making *making);
+
+// For a maker that cannot serve. Returns false.
+static inline bool making_decline(Making *making, const char *reason) {
+    making->unfit = reason;
+    return false;
+}

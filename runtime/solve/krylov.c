@@ -1,0 +1,92 @@
+#include "runtime/solve/krylov.h"
+
+#include "runtime/solve/algebra.h"
+#include "runtime/solve/operator.h"
+
+void workspace_close(Workspace *workspace, const Space *space) {
+    for (int i = 0; i < GMRES_MOST_VECTORS; i++) {
+        vector_close(&workspace->basis[i], space);
+        vector_close(&workspace->images[i], space);
+    }
+}
+
+bool krylov_multiply(const Krylov *krylov, Vector *direction, Vector *product) {
+    if (!operator_apply(krylov->space, true, direction, product))
+        return false;
+    floating_balance(krylov->floating, product);
+    return true;
+}
+
+KrylovOutcome krylov_count_iteration(Krylov *krylov, double norm) {
+    if (krylov->iterations++ == 0)
+        krylov->window_norm = krylov->first_norm;
+    krylov->norm = norm;
+    if (!isfinite(norm))
+        return KRYLOV_STALLED;
+    if (norm <= krylov->target || krylov->iterations == krylov->exact_iterations)
+        return KRYLOV_REACHED;
+    if (krylov->exact_iterations > 0)
+        return KRYLOV_GOING;
+    if (norm > 1e10 * krylov->first_norm)
+        return KRYLOV_STALLED;
+    if (krylov->iterations % krylov->patience.window != 0)
+        return KRYLOV_GOING;
+    const bool has_stalled = norm > krylov->patience.share * krylov->window_norm;
+    krylov->window_norm = norm;
+    return has_stalled ? KRYLOV_STALLED : KRYLOV_GOING;
+}
+
+// Takes `length` times the direction, whose product with the Jacobian is at hand.
+static KrylovOutcome advance(Krylov *krylov, double length, const Vector *direction, const Vector *product) {
+    Vector *residual = krylov->residual;
+    if (krylov->iterations == 0)
+        vector_scale(krylov->space, krylov->step, length, direction);
+    else
+        vector_add(krylov->space, krylov->step, length, direction);
+    const Combination update = {residual, -length, product, 1, residual, residual};
+    return krylov_count_iteration(krylov, sqrt(vector_combine(krylov->space, &update, krylov->weights)));
+}
+
+static KrylovOutcome give_up(const Krylov *krylov) {
+    if (krylov->iterations == 0)
+        vector_clear(krylov->space, krylov->step);
+    return KRYLOV_STALLED;
+}
+
+KrylovOutcome conjugate_gradients(Krylov *krylov) {
+    const Space *space = krylov->space;
+    Vector *direction = &krylov->workspace->images[0];
+    Vector *other = &krylov->workspace->basis[0]; // the preconditioned residual, and then the product
+    KrylovOutcome outcome = KRYLOV_GOING;
+    for (double old_fit = 0, old_length = 0; outcome == KRYLOV_GOING;) {
+        Vector *correction = krylov->iterations == 0 ? direction : other;
+        if (!krylov->preconditioner->apply(krylov->preconditioner, krylov->residual, correction))
+            return KRYLOV_UNWOUND;
+        const double fit = vector_dot(space, krylov->residual, correction, NULL);
+        if (krylov->iterations > 0)
+            vector_combine(space, &(Combination){direction, 1, correction, fit / old_fit, direction, NULL},
+                           NULL);
+        if (!krylov_multiply(krylov, direction, other))
+            return KRYLOV_UNWOUND;
+        const double length = fit / vector_dot(space, direction, other, NULL);
+        // A change of sign shows that the Jacobian or the preconditioner is not definite after all.
+        if (!isfinite(length) || length == 0 || length * old_length < 0)
+            return give_up(krylov);
+        outcome = advance(krylov, length, direction, other);
+        old_fit = fit;
+        old_length = length;
+    }
+    return outcome;
+}
+
+KrylovOutcome richardson(Krylov *krylov) {
+    Vector *correction = &krylov->workspace->images[0], *product = &krylov->workspace->basis[0];
+    KrylovOutcome outcome = KRYLOV_GOING;
+    while (outcome == KRYLOV_GOING) {
+        if (!krylov->preconditioner->apply(krylov->preconditioner, krylov->residual, correction) ||
+            !krylov_multiply(krylov, correction, product))
+            return KRYLOV_UNWOUND;
+        outcome = advance(krylov, 1, correction, product);
+    }
+    return outcome;
+}

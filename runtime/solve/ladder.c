@@ -1,0 +1,65 @@
+#include "runtime/solve/ladder.h"
+
+#include "runtime/solve/dense.h"
+#include "runtime/solve/diagonal.h"
+#include "runtime/solve/direct.h"
+#include "runtime/solve/fft.h"
+#include "runtime/solve/gsl_gmres.h"
+#include "runtime/solve/multigrid.h"
+
+// With no more unknowns than this, a banded factorisation is as quick as multigrid's set-up.
+enum { FEW_POINTS = 1024 };
+
+static Preconditioner *no_multigrid(Making *making) {
+    making_decline(making, "it is not built in");
+    return NULL;
+}
+#define multigrid_make no_multigrid
+
+// clang-format off
+#define FFT       {"fft", fft_make, .patience = {4, 1e-3}, .counts_cycles = true}
+#define MULTIGRID {"multigrid", multigrid_make, .patience = {16, 0.02}}
+#define DIRECT    {"direct", direct_make, .patience = {30, 0.1}, .counts_cycles = true}
+#define DENSE     {"direct", dense_make_if_needed, .patience = {10, 0.1}, .counts_cycles = true}
+#define PATIENT_MULTIGRID {"multigrid", multigrid_make, .patience = {120, 0.7}}
+#define GMRES     {"gmres", scaling_make, .method = gmres}
+
+static const Rung for_lines[] = {DIRECT, DENSE, GMRES, {0}};
+static const Rung for_small_grids[] = {FFT, DIRECT, DENSE, GMRES, {0}};
+// A direct solver declines what is too large for it, and multigrid then gets more time.
+static const Rung for_large_grids[] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, GMRES, {0}};
+
+static const Rung named[][3] = {
+    [COURANT_SOLVER_MULTIGRID] = {PATIENT_MULTIGRID},
+    [COURANT_SOLVER_FFT]       = {{"fft", fft_make, .patience = {30, 0.1}, .counts_cycles = true}},
+    [COURANT_SOLVER_CG]        = {{"cg", symmetric_scaling_make, .method = conjugate_gradients}},
+    [COURANT_SOLVER_GMRES]     = {GMRES},
+    [COURANT_SOLVER_DIRECT]    = {DIRECT, DENSE},
+    [COURANT_SOLVER_GSL_GMRES] = {{"gsl_gmres", gsl_gmres_make, .patience = {4, 0.1}, .counts_cycles = true}},
+    [COURANT_SOLVER_JACOBI]    = {{"jacobi", jacobi_make, .method = richardson, .counts_cycles = true}},
+};
+// clang-format on
+
+const Rung *ladder_for(const Space *space) {
+    if (space->problem->solver != COURANT_SOLVER_CHOSEN)
+        return named[space->problem->solver];
+    if (space->run->domain.axis_count <= 1 || space_field_count(space) == 0 || dense_is_best(space))
+        return for_lines;
+    return space_size(space) <= FEW_POINTS ? for_small_grids : for_large_grids;
+}
+
+int64_t space_longest_axis(const Space *space) {
+    int64_t longest = space->problem->unknown_count;
+    for (int axis = 0; space_field_count(space) > 0 && axis < COURANT_MAX_AXES; axis++)
+        longest = index_max(longest, space->run->domain.axes[axis].cells);
+    return longest;
+}
+
+// Without a preconditioner, a Krylov method takes some iterations for each cell across the grid, and Jacobi's
+// takes that many squared.
+Patience rung_patience(const Rung *rung, const Space *space) {
+    if (rung->patience.window > 0)
+        return rung->patience;
+    const int64_t cells = space_longest_axis(space);
+    return (Patience){.window = 300 + cells * (rung->method == richardson ? cells : 30), .share = 0.8};
+}

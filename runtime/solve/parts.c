@@ -1,0 +1,204 @@
+#include "runtime/solve/parts.h"
+
+#include <string.h>
+
+#include "runtime/solve/algebra.h"
+#include "runtime/solve/lanes.h"
+#include "runtime/solve/rows.h"
+
+enum { SUM_BLOCKS = 16 };
+
+// Segments are joined into trees, in each of which the earliest is the root.
+typedef struct Forest {
+    const Space *space;
+    const Vector *probe;
+    int32_t unknown;
+    CourantBox box;
+    int64_t *row_starts; // into `segments`
+    Segment *segments;
+    int64_t *parents;
+} Forest;
+
+// The first index from `i` on at which the row is active, or is not.
+INLINED int64_t next_where(bool is_single, const void *row, int64_t i, int64_t length, bool is_active) {
+    while (i < length && (load_one(is_single, row, i) != 0) != is_active)
+        i++;
+    return i;
+}
+
+static int64_t next_change(const Forest *forest, const void *row, int64_t i, bool is_active) {
+    return space_is_single(forest->space) ? next_where(true, row, i, forest->box.high[0], is_active)
+                                          : next_where(false, row, i, forest->box.high[0], is_active);
+}
+
+// Counts a row's segments, and lists them unless `segments` is null.
+static int64_t cut_row(const Forest *forest, int64_t number, Segment *segments) {
+    const int64_t j = number % forest->box.high[1], k = number / forest->box.high[1];
+    const void *row = vector_address(forest->probe, forest->unknown, 0, j, k);
+    int64_t count = 0;
+    for (int64_t low = next_change(forest, row, 0, true); low < forest->box.high[0]; count++) {
+        const int64_t high = next_change(forest, row, low, false);
+        if (segments)
+            segments[count] = (Segment){.first = {low, j, k}, .length = high - low};
+        low = next_change(forest, row, high, true);
+    }
+    return count;
+}
+
+static bool cut_rows(Forest *forest, Holding *scratch) {
+    const int64_t rows = box_rows(&forest->box);
+    forest->row_starts = holding_take(scratch, rows + 1, sizeof(int64_t));
+    if (!forest->row_starts)
+        return false;
+    for (int64_t row = 0; row < rows; row++)
+        forest->row_starts[row + 1] = forest->row_starts[row] + cut_row(forest, row, NULL);
+    forest->segments = holding_take(scratch, forest->row_starts[rows], sizeof(Segment));
+    forest->parents = holding_take(scratch, forest->row_starts[rows], sizeof(int64_t));
+    if (!forest->segments || !forest->parents)
+        return false;
+    for (int64_t row = 0; row < rows; row++)
+        cut_row(forest, row, forest->segments + forest->row_starts[row]);
+    for (int64_t i = 0; i < forest->row_starts[rows]; i++)
+        forest->parents[i] = i;
+    return true;
+}
+
+static int64_t root_of(const Forest *forest, int64_t i) {
+    while (forest->parents[i] != i)
+        i = forest->parents[i] = forest->parents[forest->parents[i]];
+    return i;
+}
+
+static void join(const Forest *forest, int64_t a, int64_t b) {
+    const int64_t roots[2] = {root_of(forest, a), root_of(forest, b)};
+    forest->parents[index_max(roots[0], roots[1])] = index_min(roots[0], roots[1]);
+}
+
+static int64_t end_of(const Segment *segment) {
+    return segment->first[0] + segment->length;
+}
+
+static void join_rows(const Forest *forest, int64_t row, int64_t other) {
+    int64_t a = forest->row_starts[row], b = forest->row_starts[other];
+    while (a < forest->row_starts[row + 1] && b < forest->row_starts[other + 1]) {
+        const Segment *mine = &forest->segments[a], *theirs = &forest->segments[b];
+        if (mine->first[0] < end_of(theirs) && theirs->first[0] < end_of(mine))
+            join(forest, a, b);
+        (*(end_of(mine) < end_of(theirs) ? &a : &b))++;
+    }
+}
+
+static void join_neighbours(const Forest *forest, int64_t row) {
+    const DomainAxis *axes = forest->space->run->domain.axes;
+    const int64_t *size = forest->box.high;
+    const int64_t j = row % size[1], k = row / size[1];
+    const int64_t first = forest->row_starts[row], last = forest->row_starts[row + 1] - 1;
+    if (axes[0].periodic && first < last && forest->segments[first].first[0] == 0 &&
+        end_of(&forest->segments[last]) == size[0])
+        join(forest, first, last);
+    if (j > 0 || axes[1].periodic)
+        join_rows(forest, row, index_wrap(j - 1, size[1]) + k * size[1]);
+    if (k > 0 || axes[2].periodic)
+        join_rows(forest, row, j + index_wrap(k - 1, size[2]) * size[1]);
+}
+
+// Replaces each segment's parent, which comes before it, by the number of its part.
+static int64_t number_parts(const Forest *forest, int64_t segment_count) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < segment_count; i++)
+        forest->parents[i] = forest->parents[i] == i ? count++ : forest->parents[forest->parents[i]];
+    return count;
+}
+
+static bool gather_parts(const Forest *forest, Parts *parts, Holding *holding) {
+    const int64_t segment_count = forest->row_starts[box_rows(&forest->box)];
+    parts->count = number_parts(forest, segment_count);
+    parts->items = holding_take(holding, parts->count, sizeof(Part));
+    Segment *sorted = holding_take(holding, segment_count, sizeof(Segment));
+    if (!parts->items || !sorted)
+        return false;
+    for (int64_t i = 0; i < segment_count; i++)
+        parts->items[forest->parents[i]].segment_count++;
+    for (int64_t i = 0, start = 0; i < parts->count; i++) {
+        const int64_t count = parts->items[i].segment_count;
+        parts->items[i] = (Part){.segments = sorted + start};
+        start += count;
+    }
+    for (int64_t i = 0; i < segment_count; i++) {
+        Part *part = &parts->items[forest->parents[i]];
+        sorted[part->segments - sorted + part->segment_count++] = forest->segments[i];
+    }
+    return true;
+}
+
+bool parts_find(Parts *parts, Holding *holding, const Vector *probe, int32_t unknown) {
+    const Space *space = &holding->space;
+    Holding scratch = {.space = *space};
+    Forest forest = {.space = space, .probe = probe, .unknown = unknown, .box = space_points(space, unknown)};
+    bool is_done = cut_rows(&forest, &scratch);
+    for (int64_t row = 0; is_done && row < box_rows(&forest.box); row++)
+        join_neighbours(&forest, row);
+    is_done = is_done && gather_parts(&forest, parts, holding);
+    holding_release(&scratch);
+    return is_done;
+}
+
+// ---- Arithmetic ----
+
+// It adds `number` to `out` if there is one, and otherwise takes the product of x and y.
+typedef struct Visit {
+    const Part *part;
+    int32_t unknown;
+    bool is_single;
+    const Vector *x, *y;
+    Vector *out;
+    double number;
+} Visit;
+
+static void *segment_in(const Vector *vector, int32_t unknown, const Segment *segment) {
+    const int64_t *first = segment->first;
+    return vector ? vector_address(vector, unknown, first[0], first[1], first[2]) : NULL;
+}
+
+static double visit_block(const void *argument, int block, int block_count) {
+    const Visit *visit = argument;
+    const int64_t count = visit->part->segment_count;
+    double sum = 0;
+    for (int64_t i = count * block / block_count; i < count * (block + 1) / block_count; i++) {
+        const Segment *segment = &visit->part->segments[i];
+        if (visit->out)
+            row_add(visit->is_single, segment->length, segment_in(visit->out, visit->unknown, segment),
+                    visit->number);
+        else
+            sum += row_dot(visit->is_single, segment->length, segment_in(visit->x, visit->unknown, segment),
+                           segment_in(visit->y, visit->unknown, segment));
+    }
+    return sum;
+}
+
+static double visit_part(const Space *space, Visit *visit) {
+    visit->is_single = space_is_single(space);
+    const int block_count = visit->part->segment_count > 4 * SUM_BLOCKS ? SUM_BLOCKS : 1;
+    return blocks_sum(space, visit->unknown, block_count, visit_block, visit);
+}
+
+double part_dot(const Space *space, const Part *part, int32_t unknown, const Vector *x, const Vector *y) {
+    return visit_part(space, &(Visit){.part = part, .unknown = unknown, .x = x, .y = y});
+}
+
+void part_add(const Space *space, const Part *part, int32_t unknown, Vector *vector, double number) {
+    visit_part(space, &(Visit){.part = part, .unknown = unknown, .out = vector, .number = number});
+}
+
+int64_t part_point_count(const Part *part) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < part->segment_count; i++)
+        count += part->segments[i].length;
+    return count;
+}
+
+void part_middle(const Part *part, int64_t point[COURANT_MAX_AXES]) {
+    const Segment *segment = &part->segments[part->segment_count / 2];
+    memcpy(point, segment->first, sizeof segment->first);
+    point[0] += segment->length / 2;
+}

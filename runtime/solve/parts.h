@@ -1,0 +1,29 @@
+// The pieces into which idle points cut a field.
+#pragma once
+
+#include "runtime/solve/holding.h"
+
+// Points next to each other along x.
+typedef struct Segment {
+    int64_t first[COURANT_MAX_AXES], length;
+} Segment;
+
+typedef struct Part {
+    const Segment *segments;
+    int64_t segment_count;
+} Part;
+
+// The parts' segments lie one after the other, so that neighbours in the list can be joined into one part.
+typedef struct Parts {
+    Part *items;
+    int64_t count;
+} Parts;
+
+// Points are idle where `probe` is 0.
+bool parts_find(Parts *parts, Holding *holding, const Vector *probe, int32_t unknown);
+
+// The sum of x*y over a part of one unknown. A null y stands for ones.
+double part_dot(const Space *space, const Part *part, int32_t unknown, const Vector *x, const Vector *y);
+void part_add(const Space *space, const Part *part, int32_t unknown, Vector *vector, double number);
+int64_t part_point_count(const Part *part);
+void part_middle(const Part *part, int64_t point[COURANT_MAX_AXES]);
