@@ -10,12 +10,6 @@
 // With no more unknowns than this, a banded factorisation is as quick as multigrid's set-up.
 enum { FEW_POINTS = 1024 };
 
-static Preconditioner *no_multigrid(Making *making) {
-    making_decline(making, "it is not built in");
-    return NULL;
-}
-#define multigrid_make no_multigrid
-
 // clang-format off
 #define FFT       {"fft", fft_make, .patience = {4, 1e-3}, .counts_cycles = true}
 #define MULTIGRID {"multigrid", multigrid_make, .patience = {16, 0.02}}

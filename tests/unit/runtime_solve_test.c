@@ -212,6 +212,42 @@ TEST(every_named_solver_gives_the_same_answer) {
     }
 }
 
+// Each axis is periodic, or has one of the four pairs of walls.
+TEST(one_transform_solves_any_box) {
+    for (int mix = 0; mix < 25; mix++) {
+        pose(poisson, 1, 21, 16);
+        lab.problem.is_linear = true;
+        for (int axis = 0, kind = mix % 5; axis < 2; axis++, kind = mix / 5) {
+            lab.model.axes[axis].periodic = kind == 4;
+            lab.walls[axis][0] = kind % 2 ? WALL_SLOPE : WALL_VALUE;
+            lab.walls[axis][1] = kind / 2 ? WALL_SLOPE : WALL_VALUE;
+        }
+        begin(1);
+        const Tally *tally = solve();
+        assert_string_equal(tally->solver, "fft");
+        assert_int_equal(tally->linear_iterations, 1);
+        finish();
+    }
+}
+
+TEST(threads_change_no_bit) {
+    static const CourantSolver solvers[] = {COURANT_SOLVER_FFT, COURANT_SOLVER_CG, COURANT_SOLVER_GMRES};
+    for (size_t n = 0; n < sizeof solvers / sizeof *solvers; n++) {
+        double answers[2];
+        for (int i = 0; i < 2; i++) {
+            pose(heat_stage, 1, 251, 243);
+            lab.problem.is_linear = true;
+            lab.problem.solver = solvers[n];
+            begin(1 + 2 * i);
+            lab.run.context.slots[STEP] = 1e-6;
+            solve();
+            answers[i] = *place(VALUE, 0, 200, 200);
+            finish();
+        }
+        assert_true(answers[0] == answers[1]);
+    }
+}
+
 TEST(a_guess_that_is_good_enough_is_left_alone) {
     pose(poisson, 1, 60, 50);
     lab.problem.is_linear = true;
@@ -303,6 +339,8 @@ TEST(nothing_is_solved_in_a_window) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_named_solver_gives_the_same_answer),
+        cmocka_unit_test(one_transform_solves_any_box),
+        cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(a_guess_that_is_good_enough_is_left_alone),
         cmocka_unit_test(a_set_up_lasts_while_the_step_does),
         cmocka_unit_test(equations_of_very_different_scales_are_all_met),
