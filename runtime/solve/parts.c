@@ -167,8 +167,8 @@ static double visit_block(const void *argument, int block, int block_count) {
     for (int64_t i = count * block / block_count; i < count * (block + 1) / block_count; i++) {
         const Segment *segment = &visit->part->segments[i];
         if (visit->out)
-            row_add(visit->is_single, segment->length, segment_in(visit->out, visit->unknown, segment),
-                    visit->number);
+            row_offset(visit->is_single, segment->length, segment_in(visit->out, visit->unknown, segment),
+                       visit->number);
         else
             sum += row_dot(visit->is_single, segment->length, segment_in(visit->x, visit->unknown, segment),
                            segment_in(visit->y, visit->unknown, segment));

@@ -85,7 +85,7 @@ INLINED void offset(bool is_single, int64_t length, void *row, double number, bo
         store_one(is_single, row, i, (keeps_row ? load_one(is_single, row, i) : 0) + number);
 }
 
-WITH_WIDE_VECTORS void row_add(bool is_single, int64_t length, void *row, double number) {
+WITH_WIDE_VECTORS void row_offset(bool is_single, int64_t length, void *row, double number) {
     if (is_single)
         offset(true, length, row, number, true);
     else

@@ -12,7 +12,7 @@ double row_combine(bool is_single, int64_t length, void *out, double a, const vo
 double row_dot(bool is_single, int64_t length, const void *x, const void *y);
 
 void row_multiply(bool is_single, int64_t length, void *out, const void *x, const void *y);
-void row_add(bool is_single, int64_t length, void *row, double number);
+void row_offset(bool is_single, int64_t length, void *row, double number);
 void row_fill(bool is_single, int64_t length, void *row, double number);
 
 // These copy to and from doubles, which lie `stride` apart.
