@@ -101,7 +101,6 @@ static bool add_next(Builder *builder, Level *level) {
 
 static void choose_smoothing(Level *level) {
     level->sweeps = 2;
-    level->overshoot = 0;
 }
 
 // Makes the level the last, or gives it a next.

@@ -20,7 +20,6 @@ struct Level {
     LevelField fields[MOST_FIELDS];
     bool is_star; // no point reads one that is off its own axes
     int32_t cost; // roughly, the operations of a sweep for each point
-    float overshoot;
     int sweeps; // before the next level's correction, and again after it
 
     // The axes are thinned from Z to X. The rest is set only if there is a next level.

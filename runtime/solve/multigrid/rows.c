@@ -88,12 +88,9 @@ VECTORIZED void row_negated_sum(float *out, const float *const *rows, int count,
 static INLINED void relax_vector(Lanes *out, const Relaxation *relaxation, const Batch *batch, int count,
                                  int64_t i) {
     const Lanes old = LOAD(relaxation->values + i);
-    const Lanes inverse = LOAD(relaxation->inverse + i);
     Lanes aim = LOAD(relaxation->source + i);
     accumulate(&aim, batch, count, true, i);
-    aim *= inverse;
-    aim += relaxation->overshoot * (aim - old);
-    *out = ONLY(inverse != 0, EITHER(OF_PARITY(relaxation->parity), aim, old));
+    *out = EITHER(OF_PARITY(relaxation->parity), aim * LOAD(relaxation->inverse + i), old);
 }
 
 // A vector is stored only once the next has been computed, since a load that straddles a fresh store stalls.

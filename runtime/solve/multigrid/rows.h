@@ -35,7 +35,6 @@ typedef struct Relaxation {
     float *values;
     const float *source, *inverse;
     int parity;
-    float overshoot; // the factor of over-relaxation, less 1
 } Relaxation;
 
 // Moves those values to inverse*(source - products). There are at most six products, which may read the row.

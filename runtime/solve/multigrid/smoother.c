@@ -176,8 +176,7 @@ static void relax_alternate(const Level *level, const Hand *hand, const float *c
     const int64_t at = shape_row(shape, j, k);
     if (count == 1) {
         const LevelField *own = &level->fields[0];
-        const Relaxation relaxation = {own->values + at, sources[0], own->inverses[0] + at, parity,
-                                       level->overshoot};
+        const Relaxation relaxation = {own->values + at, sources[0], own->inverses[0] + at, parity};
         row_relax(&relaxation, is_in_row ? own->in_row : own->neighbours, at, shape->width);
         shape_seal(shape, own->values, j, k);
         return;
