@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/floats.h"
 
 // Strengths are tallied as whole numbers, whose sums do not depend on how the rows are shared.
 enum {
@@ -89,8 +89,8 @@ static void tally_row(void *context, const Hand *hand, int64_t j, int64_t k) {
         if (shape->length[axis] == 1)
             continue;
         for (int end = 0; end < 2; end++)
-            row_negated_sum(hand_row(hand, end), tally->sides[axis][end].rows, tally->sides[axis][end].count,
-                            at, shape->width);
+            floats_negated_sum(hand_row(hand, end), tally->sides[axis][end].rows,
+                               tally->sides[axis][end].count, at, shape->width);
         tally_axis(tally, hand, axis, at, totals);
     }
     totals[ACTIVE] = tally_active(sums_of(tally, hand->share, X, ACTIVE), tally->block->entries[CENTRE] + at,

@@ -25,7 +25,7 @@ static void read_residual(Pass *pass, int field, int64_t j, int64_t k) {
     float *source = pass->level->fields[field].source + shape_row(shape, j, k);
     fields_read(&pass->hierarchy->fields, pass->residual, field, j, k,
                 pass->gain * pass->hierarchy->jacobian.scales[field], source);
-    raise_to(&pass->largest, row_largest(source, shape->length[X]));
+    raise_to(&pass->largest, floats_largest(source, shape->length[X]));
     volumes_multiply(&pass->hierarchy->jacobian.volumes[field], source, j, k, shape->width);
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/floats.h"
 #include "runtime/solve/multigrid/wide.h"
 
 enum { COST_PER_FIELD = 12, MOST_READINGS = 6, BLIND_EXPONENT = 150 };
@@ -93,7 +93,7 @@ static void inspect_row(void *context, const Hand *hand, int64_t j, int64_t k) {
             tidy_sums(block, shape_row(shape, j, k), shape->width, inspection->rounding, sizes,
                       hand_row(hand, is_own ? 1 : 2));
             raise_to(is_own ? &findings->largest : &findings->largest_foreign,
-                     row_largest(sizes, shape->length[X]));
+                     floats_largest(sizes, shape->length[X]));
             note_signs(findings, hand_row(hand, 1), sizes, is_own ? least_diagonal : 0, shape->length[X]);
             seal_block(block, shape, j, k);
         }
@@ -112,7 +112,7 @@ static void multiply_row(void *context, __attribute__((unused)) const Hand *hand
             float *array = entry < ENTRIES ? block->entries[entry] : block->sums;
             if (!array || (entry == CENTRE && factor != 0))
                 continue;
-            row_scale(array + shape_row(shape, j, k), factor, shape->width);
+            floats_scale(array + shape_row(shape, j, k), factor, shape->width);
             shape_seal(shape, array, j, k);
         }
     }
@@ -143,11 +143,6 @@ static bool rescale_to_read(Inspection *inspection) {
     return has_changed;
 }
 
-static bool decline(Making *making, const char *reason) {
-    making->unfit = reason;
-    return false;
-}
-
 // Coefficients must be stored before their size is known, so those beyond a float's range are read twice.
 static bool read_in_range(Inspection *inspection, const Fields *fields, const Team *team, Making *making) {
     Finest *finest = inspection->finest;
@@ -157,13 +152,14 @@ static bool read_in_range(Inspection *inspection, const Fields *fields, const Te
         if (!probing_fill(&finest->stencil, fields, team, making, finest->scales))
             return false;
         if (probing_is_wide(fields) && !wide_finish(&finest->stencil, team))
-            return decline(making, "its stencil is wide, and unlike that of any second-order equation");
+            return making_decline(making,
+                                  "its stencil is wide, and unlike that of any second-order equation");
         memset(inspection->findings, 0, sizeof inspection->findings);
         each_row(inspection, team, inspect_row);
         if (!rescale_to_read(inspection))
             return true;
     }
-    return decline(making, "the coefficients of one equation are all 0, or not finite");
+    return making_decline(making, "the coefficients of one equation are all 0, or not finite");
 }
 
 static bool normalize(Inspection *inspection, const Team *team, Making *making) {
@@ -171,9 +167,9 @@ static bool normalize(Inspection *inspection, const Team *team, Making *making) 
     for (int field = 0; field < inspection->finest->stencil.field_count; field++) {
         const Findings *findings = &inspection->findings[field];
         if (findings->has_hollow)
-            return decline(making, "an equation hardly reads its own unknown at its own point");
+            return making_decline(making, "an equation hardly reads its own unknown at its own point");
         if (findings->has_positive && findings->has_negative)
-            return decline(making, "its diagonal has both signs");
+            return making_decline(making, "its diagonal has both signs");
         const bool is_handy = findings->largest > least_handy && findings->largest < most_handy;
         inspection->factors[field] =
             ldexp(findings->has_negative ? -1 : 1, is_handy ? 0 : -ilogbf(findings->largest));

@@ -1,6 +1,6 @@
 #include "runtime/solve/multigrid/galerkin.h"
 
-#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/floats.h"
 
 enum { COST_PER_BLOCK = 60 };
 
@@ -124,7 +124,7 @@ static void multiply_block(const Multiplying *multiplying, const Hand *hand, int
         shares[end] = (Product){multiplying->weights->fields[row].restriction[HIGH - end] +
                                     kept->flanks[end].weights_at,
                                 fine->sums + kept->flanks[end].at};
-    row_add(sums, fine->sums + kept->at, (Products){shares, ENDS}, 0, shape->width);
+    floats_add(sums, fine->sums + kept->at, (Products){shares, ENDS}, 0, shape->width);
     for (int line = 0; line < ENTRIES; line++) {
         if (!has_line(fine, line, axis))
             continue;

@@ -123,8 +123,7 @@ static bool finish_level(Builder *builder, Level *level) {
         return damping.most_left <= most_left_alone || add_next(builder, level);
     if (elimination_is_within(builder, &level->stencil, bearable_work, bearable_work_each))
         return end_with_band(builder, level);
-    builder->making->unfit = "it is strongly indefinite";
-    return false;
+    return making_decline(builder->making, "it is strongly indefinite");
 }
 
 static bool build_finest(Builder *builder) {
@@ -145,10 +144,8 @@ bool hierarchy_build(Hierarchy *hierarchy, Making *making) {
     for (int field = 0; field < MOST_FIELDS; field++)
         hierarchy->first_halves[field] = heap_for(space);
     Fields *fields = &hierarchy->fields;
-    if (!fields_find(fields, space)) {
-        making->unfit = fields->count == 0 ? "it has no fields" : "it has more than 12 fields";
-        return false;
-    }
+    if (!fields_find(fields, space))
+        return making_decline(making, fields->count == 0 ? "it has no fields" : "it has more than 12 fields");
     Builder builder = {.hierarchy = hierarchy, .making = making, .sums = heap_for(space)};
     bool is_built = team_open(&hierarchy->team, space, &fields->shape, fields->count, &hierarchy->heap) &&
                     build_finest(&builder);

@@ -1,7 +1,7 @@
 // One level of the hierarchy.
 #pragma once
 
-#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/floats.h"
 #include "runtime/solve/multigrid/weights.h"
 
 // One field's part of a level.
@@ -20,7 +20,7 @@ struct Level {
     LevelField fields[MOST_FIELDS];
     bool is_star; // no point reads one that is off its own axes
     int32_t cost; // roughly, the operations of a sweep for each point
-    int sweeps; // before the next level's correction, and again after it
+    int sweeps;   // before the next level's correction, and again after it
 
     // The axes are thinned from Z to X. The rest is set only if there is a next level.
     Level *next;

@@ -177,21 +177,21 @@ static void relax_alternate(const Level *level, const Hand *hand, const float *c
     if (count == 1) {
         const LevelField *own = &level->fields[0];
         const Relaxation relaxation = {own->values + at, sources[0], own->inverses[0] + at, parity};
-        row_relax(&relaxation, is_in_row ? own->in_row : own->neighbours, at, shape->width);
+        floats_relax(&relaxation, is_in_row ? own->in_row : own->neighbours, at, shape->width);
         shape_seal(shape, own->values, j, k);
         return;
     }
     for (int field = 0; field < count; field++) {
         const LevelField *own = &level->fields[field];
-        row_subtract(hand_row(hand, count + field), sources[field], is_in_row ? own->in_row : own->neighbours,
-                     at, shape->width);
+        floats_subtract(hand_row(hand, count + field), sources[field],
+                        is_in_row ? own->in_row : own->neighbours, at, shape->width);
     }
     for (int field = 0; field < count; field++) {
         const LevelField *own = &level->fields[field];
         Product products[MOST_FIELDS];
         for (int column = 0; column < count; column++)
             products[column] = (Product){own->inverses[column] + at, hand_row(hand, count + column)};
-        row_set_alternate(own->values + at, parity, (Products){products, count}, shape->width);
+        floats_set_alternate(own->values + at, parity, (Products){products, count}, shape->width);
         shape_seal(shape, own->values, j, k);
     }
 }
@@ -212,7 +212,7 @@ static void relax_box_row(const Level *level, const Stage *stage, const Hand *ha
     for (int field = 0; field < level->stencil.field_count; field++) {
         const LevelField *own = &level->fields[field];
         const Products other_rows = {own->neighbours.list, own->neighbours.count - own->in_row.count};
-        row_subtract(hand_row(hand, field), own->source + at, other_rows, at, shape->width);
+        floats_subtract(hand_row(hand, field), own->source + at, other_rows, at, shape->width);
         sources[field] = hand_row(hand, field);
     }
     for (int half = 0; half < 2; half++)
@@ -235,6 +235,6 @@ void smoother_relax(const Level *level, const Stage *stage, const Hand *hand, in
 
 void smoother_residual(const Level *level, int field, int64_t at, float *residual) {
     const LevelField *own = &level->fields[field];
-    row_subtract_gated(residual, own->source + at, own->all, at, level->stencil.shape.width,
-                       own->inverses[field] + at);
+    floats_subtract_gated(residual, own->source + at, own->all, at, level->stencil.shape.width,
+                          own->inverses[field] + at);
 }

@@ -34,7 +34,7 @@ static void restrict_along_z(const Level *level, int field, int64_t j, int64_t k
     }
     smoother_residual(level, field, shape_row(&level->stencil.shape, j, k), row);
     if (count > 0)
-        row_add(row, row, (Products){shares, count}, 0, level->stencil.shape.width);
+        floats_add(row, row, (Products){shares, count}, 0, level->stencil.shape.width);
 }
 
 // Works in place, and returns the kept row.
@@ -52,7 +52,7 @@ static float *restrict_along_y(const Level *level, int field, int64_t j, int64_t
                                         slice + shape_row(shape, dropped, 0)};
     }
     if (count > 0)
-        row_add(row, row, (Products){shares, count}, 0, shape->width);
+        floats_add(row, row, (Products){shares, count}, 0, shape->width);
     return row;
 }
 
@@ -65,7 +65,7 @@ static void restrict_along_x(const Level *level, const Hand *hand, int field, in
         const Product shares[ENDS] = {{restriction[HIGH] + at - 1, row - 1},
                                       {restriction[LOW] + at + 1, row + 1}};
         shape_seal_ends(&weights->shape, row);
-        row_add(hand_row(hand, 0), row, (Products){shares, ENDS}, 0, weights->shape.width);
+        floats_add(hand_row(hand, 0), row, (Products){shares, ENDS}, 0, weights->shape.width);
         row = hand_row(hand, 0);
     }
     thinning_gather(&weights->thinning, row,
@@ -101,7 +101,7 @@ static void interpolate_along_x(const Level *level, const Hand *hand, int field,
     const int64_t at = shape_row(&weights->shape, j, k);
     const Product ends[ENDS] = {{interpolation[LOW] + at, spread - 1},
                                 {interpolation[HIGH] + at, spread + 1}};
-    row_add(row, spread, (Products){ends, ENDS}, 0, weights->shape.width);
+    floats_add(row, spread, (Products){ends, ENDS}, 0, weights->shape.width);
 }
 
 // The rank of the kept index at one end of a gap. Beyond a wall the weight is 0, and the other end will do.
@@ -119,13 +119,14 @@ static void interpolate_along_y(const Level *level, const Hand *hand, int field,
         ends[end] = (Product){
             weights->fields[field].interpolation[end] + shape_row(&weights->shape, gap, k),
             held_row(level, field, weights->thinning.kept[rank_at(&weights->thinning, gap, end)], k)};
-    row_add(held_row(level, field, j, k), hand->team->zeros, (Products){ends, ENDS}, 0, weights->shape.width);
+    floats_add(held_row(level, field, j, k), hand->team->zeros, (Products){ends, ENDS}, 0,
+               weights->shape.width);
 }
 
 static void correct(const Level *level, int field, int64_t j, int64_t k, Products correction) {
     const Shape *shape = &level->stencil.shape;
     float *values = level->fields[field].values + shape_row(shape, j, k);
-    row_add(values, values, correction, 0, shape->width);
+    floats_add(values, values, correction, 0, shape->width);
     shape_seal(shape, level->fields[field].values, j, k);
 }
 

@@ -1,6 +1,6 @@
 #include "runtime/solve/multigrid/weights.h"
 
-#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/floats.h"
 
 enum { COST_PER_FIELD = 16 };
 
@@ -123,9 +123,10 @@ static void weigh_row(void *context, const Hand *hand, int64_t j, int64_t k) {
     for (int end = LOW; end < ENDS; end++) {
         const Side *reads = &weighing->reads[end];
         const Side *is_read = &weighing->is_read[end];
-        row_negated_sum(hand_row(hand, READS + end), reads->rows, reads->count, at, shape->width);
+        floats_negated_sum(hand_row(hand, READS + end), reads->rows, reads->count, at, shape->width);
         if (!weighing->block->is_mirrored)
-            row_negated_sum(hand_row(hand, IS_READ + end), is_read->rows, is_read->count, at, shape->width);
+            floats_negated_sum(hand_row(hand, IS_READ + end), is_read->rows, is_read->count, at,
+                               shape->width);
     }
     find_sinks(weighing, hand, at);
     weigh(weighing, hand, at, shape_row(&weights->shape, j, k));

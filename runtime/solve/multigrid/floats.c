@@ -1,4 +1,4 @@
-#include "runtime/solve/multigrid/rows.h"
+#include "runtime/solve/multigrid/floats.h"
 
 #include <math.h>
 #include <stddef.h>
@@ -56,25 +56,26 @@ static INLINED void combine(float *out, const float *base, Products products, bo
     }
 }
 
-VECTORIZED void row_add(float *out, const float *base, Products products, int64_t at, int64_t width) {
+VECTORIZED void floats_add(float *out, const float *base, Products products, int64_t at, int64_t width) {
     combine(out, base, products, false, at, width, NULL);
 }
 
-VECTORIZED void row_subtract(float *out, const float *base, Products products, int64_t at, int64_t width) {
+VECTORIZED void floats_subtract(float *out, const float *base, Products products, int64_t at, int64_t width) {
     combine(out, base, products, true, at, width, NULL);
 }
 
-VECTORIZED void row_subtract_gated(float *out, const float *base, Products products, int64_t at,
-                                   int64_t width, const float *gate) {
+VECTORIZED void floats_subtract_gated(float *out, const float *base, Products products, int64_t at,
+                                      int64_t width, const float *gate) {
     combine(out, base, products, true, at, width, gate);
 }
 
-VECTORIZED void row_scale(float *row, float factor, int64_t width) {
+VECTORIZED void floats_scale(float *row, float factor, int64_t width) {
     for (int64_t i = 0; i < width; i += LANE_COUNT)
         STORE(row + i, ONLY(ALL(factor) != 0, factor * LOAD(row + i)));
 }
 
-VECTORIZED void row_negated_sum(float *out, const float *const *rows, int count, int64_t at, int64_t width) {
+VECTORIZED void floats_negated_sum(float *out, const float *const *rows, int count, int64_t at,
+                                   int64_t width) {
     for (int64_t i = 0; i < width; i += LANE_COUNT) {
         Lanes sum = {0};
         for (int n = 0; n < count; n++)
@@ -108,7 +109,7 @@ static INLINED void relax_batch(Relaxation relaxation, const Product *list, int 
     STORE(relaxation.values + width - LANE_COUNT, pending);
 }
 
-VECTORIZED void row_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width) {
+VECTORIZED void floats_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width) {
     switch (products.count) {
     case 0: relax_batch(*relaxation, products.list, 0, at, width); break;
     case 1: relax_batch(*relaxation, products.list, 1, at, width); break;
@@ -120,7 +121,7 @@ VECTORIZED void row_relax(const Relaxation *relaxation, Products products, int64
     }
 }
 
-VECTORIZED void row_set_alternate(float *out, int parity, Products products, int64_t width) {
+VECTORIZED void floats_set_alternate(float *out, int parity, Products products, int64_t width) {
     for (int64_t i = 0; i < width; i += LANE_COUNT) {
         Lanes sum = {0};
         for (int n = 0; n < products.count; n++)
@@ -130,7 +131,7 @@ VECTORIZED void row_set_alternate(float *out, int parity, Products products, int
 }
 
 // The bits of sizes are ordered as the sizes are, with NaN last.
-VECTORIZED float row_largest(const float *row, int64_t length) {
+VECTORIZED float floats_largest(const float *row, int64_t length) {
     LaneMask largest = {0};
     for (int64_t i = 0; i < length; i += LANE_COUNT) {
         const LaneMask size = WITHIN(i, length) & (LaneMask)MAGNITUDE(LOAD(row + i));

@@ -17,18 +17,18 @@ typedef struct Products {
 } Products;
 
 // `base` may be `out`, but no factor may.
-void row_add(float *out, const float *base, Products products, int64_t at, int64_t width);
-void row_subtract(float *out, const float *base, Products products, int64_t at, int64_t width);
+void floats_add(float *out, const float *base, Products products, int64_t at, int64_t width);
+void floats_subtract(float *out, const float *base, Products products, int64_t at, int64_t width);
 
-// As row_subtract, but gives 0 where `gate` is 0.
-void row_subtract_gated(float *out, const float *base, Products products, int64_t at, int64_t width,
-                        const float *gate);
+// As floats_subtract, but gives 0 where `gate` is 0.
+void floats_subtract_gated(float *out, const float *base, Products products, int64_t at, int64_t width,
+                           const float *gate);
 
 // A factor of 0 clears even what is not finite.
-void row_scale(float *row, float factor, int64_t width);
+void floats_scale(float *row, float factor, int64_t width);
 
 // Minus the sum of some rows.
-void row_negated_sum(float *out, const float *const *rows, int count, int64_t at, int64_t width);
+void floats_negated_sum(float *out, const float *const *rows, int count, int64_t at, int64_t width);
 
 // What a step of Gauss-Seidel does to every other point of a row.
 typedef struct Relaxation {
@@ -38,10 +38,10 @@ typedef struct Relaxation {
 } Relaxation;
 
 // Moves those values to inverse*(source - products). There are at most six products, which may read the row.
-void row_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width);
+void floats_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width);
 
 // Gives every other point of `out` the sum of the products.
-void row_set_alternate(float *out, int parity, Products products, int64_t width);
+void floats_set_alternate(float *out, int parity, Products products, int64_t width);
 
 // The greatest size among the first `length` values, where NaN counts as infinite.
-float row_largest(const float *row, int64_t length);
+float floats_largest(const float *row, int64_t length);
