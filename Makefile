@@ -252,7 +252,7 @@ format: ## lay out all C and Python in the project's style
 	$(Q)clang-format-19 -i $(C_FILES)
 	$(Q)$(TEST_VENV)/bin/ruff format --quiet tests
 
-bench: ## time Courant beside Devito and plain C; BENCH=--help lists the options
+bench: ## time Courant beside its peers; BENCH=--help lists the options
 	$(INSTALL) build venv
 	@$(MAKE) $(PARALLEL) all $(PLAIN_LOOP) $(BENCH_VENV)/ready
 	$(BENCH_VENV)/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)

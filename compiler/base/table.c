@@ -9,7 +9,7 @@ typedef struct TableEntry {
     const void *value;
 } TableEntry;
 
-static uint64_t hash_of(const void *key, size_t size) {
+uint64_t hash_bytes(const void *key, size_t size) {
     uint64_t hash = size;
     for (size_t done = 0; done < size; done += sizeof hash) {
         uint64_t word = 0;
@@ -43,13 +43,13 @@ static void grow(Arena *arena, Table *table) {
 }
 
 void *table_get(const Table *table, const void *key, size_t size) {
-    return table->count ? (void *)find(table, hash_of(key, size), key, size)->value : NULL;
+    return table->count ? (void *)find(table, hash_bytes(key, size), key, size)->value : NULL;
 }
 
 void table_put(Arena *arena, Table *table, const void *key, size_t size, const void *value) {
     if (2 * table->count >= table->capacity)
         grow(arena, table);
-    const uint64_t hash = hash_of(key, size);
+    const uint64_t hash = hash_bytes(key, size);
     TableEntry *entry = find(table, hash, key, size);
     if (!entry->key) {
         *entry = (TableEntry){.hash = hash, .key = arena_copy(arena, key, size), .size = size};
@@ -63,4 +63,11 @@ bool table_add(Arena *arena, Table *table, const void *key, size_t size) {
         return false;
     table_put(arena, table, key, size, table);
     return true;
+}
+
+Table table_copy(Arena *arena, const Table *table) {
+    Table copy = *table;
+    if (table->capacity)
+        copy.entries = arena_copy(arena, table->entries, table->capacity * sizeof *table->entries);
+    return copy;
 }

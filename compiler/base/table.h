@@ -15,5 +15,9 @@ typedef struct Table {
 void *table_get(const Table *table, const void *key, size_t size);
 void table_put(Arena *arena, Table *table, const void *key, size_t size, const void *value);
 
+uint64_t hash_bytes(const void *key, size_t size);
+
+Table table_copy(Arena *arena, const Table *table);
+
 // Adds the key, and tells whether it is new.
 bool table_add(Arena *arena, Table *table, const void *key, size_t size);

@@ -54,7 +54,8 @@ static Status finish(Program *program, const Request *request, Stopwatch *watch,
         if (broken)
             return internal_error(pass->name, broken);
     }
-    const char *error = request->only_checks ? NULL : emit_object(program, request->form, 0, object);
+    program->omits_reserve = request->omits_reserve;
+ const char *error = request->only_checks ? NULL : emit_object(program, request->form, 0, object);
     lap(watch, "codegen");
     return error ? internal_error("codegen", error) : STATUS_DONE;
 }
@@ -98,7 +99,7 @@ bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *ar
 
 static bool refuse_option(const char *word, Error *error) {
     static const char *const options[] = {"--set",    "--sweep", "--to",      "--step",
-                                          "--method", "--out",   "--threads", "--quiet"};
+                                          "--method", "--out",   "--threads", "--quiet", "--stats"};
     Speller speller = {.wrong = word};
     for (int i = 0; i < COUNT_OF(options); i++) {
         if (strcmp(word, options[i]) == 0)

@@ -12,7 +12,8 @@ typedef struct Request {
     bool times_passes;      // on standard error
     bool only_checks;       // no code is generated
     bool is_rehearsal;      // messages are printed only if there is an error
-    ObjectForm form;
+    bool omits_reserve; // the code that only a stiff run needs
+ ObjectForm form;
 } Request;
 
 // If argv[*index] is a flag that changes the model, takes it as host_take_option does.

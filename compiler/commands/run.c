@@ -3,6 +3,8 @@
 
 #include "compiler/commands/commands.h"
 #include "compiler/commands/compile.h"
+#include "runtime/base/resources.h"
+#include "runtime/base/subnormals.h"
 #include "runtime/host/host.h"
 
 typedef struct Job {
@@ -12,11 +14,11 @@ typedef struct Job {
     Request request;
     RunOptions options;
     LIST(const char *) sweeps; // name=a,b,c
-    LoadedModel loaded;
+    LoadedModel loaded, complete;
 } Job;
 
 static bool take_pending(char *const *argv, const int *index, Error *error) {
-    static const char *const flags[] = {"--backend", "--checkpoint", "--resume", "--view", "--stats"};
+    static const char *const flags[] = {"--backend", "--checkpoint", "--resume", "--view"};
     const size_t length = strcspn(argv[*index], "=");
     for (int i = 0; i < COUNT_OF(flags); i++)
         if (strlen(flags[i]) == length && strncmp(argv[*index], flags[i], length) == 0)
@@ -50,21 +52,47 @@ static Status read_arguments(Arena *arena, Job *job) {
     return job->request.source ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
+typedef struct Loading {
+    Request request;
+    LoadedModel *into;
+} Loading;
+
 static Status compile_and_load(Arena *arena, void *context) {
-    Job *job = context;
+    const Loading *loading = context;
     ObjectFile object = {0};
-    const Status status = compile(arena, &job->request, &object);
-    const char *error = status ? NULL : load_object(arena, object, &job->loaded);
+    const Status status = compile(arena, &loading->request, &object);
+    const char *error = status ? NULL : load_object(arena, object, loading->into);
     if (error)
         fprintf(stderr, "courant: error: cannot load the compiled model: %s\n", error);
     return error ? STATUS_RUN_FAILED : status;
 }
 
+// Most runs never prove stiff, so the code for that is generated only when one does. Both object files come from
+// one program, and agree on every slot and buffer, unless an imported file has changed meanwhile.
+static CourantProcedure *compile_stiff_step(void *context) {
+    Job *job = context;
+    Loading loading = {job->request, &job->complete};
+    loading.request.is_rehearsal = true;
+    const FloatMode running_mode = subnormals_keep();
+    const Status status = with_arena(compile_and_load, &loading);
+    subnormals_restore(running_mode);
+    const bool agrees = !status && job->complete.model->text_digest == job->loaded.model->text_digest;
+    return agrees ? job->complete.model->integrate_stiff : NULL;
+}
+
 // The compiler's memory is given back before the run asks for its own.
 static Status run_once(Job *job) {
-    Status status = with_arena(compile_and_load, job);
+    const double start = wall_seconds();
+    Loading loading = {job->request, &job->loaded};
+    loading.request.omits_reserve = true;
+    Status status = with_arena(compile_and_load, &loading);
+    if (!status && job->options.stats)
+        fprintf(stderr, "courant: stats: compiling: %.3f s\n", wall_seconds() - start);
+    job->options.compile_stiff_step = compile_stiff_step;
+    job->options.context = job;
     if (!status)
         status = host_run(job->loaded.model, &job->options);
+    unload_object(&job->complete);
     unload_object(&job->loaded);
     return status;
 }

@@ -1,8 +1,9 @@
-// Forward differentiation, by the formulas in the table of operations.
+#include "compiler/ir/derivative.h"
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/ir/walk.h"
 
 enum { FORMULA_DEPTH = 8 };
 
@@ -25,7 +26,7 @@ static void interpret_word(Ir *ir, Formula *formula, const char *word, const IrE
     formula->stack[formula->depth++] = value;
 }
 
-static const IrExpr *partial_of(Ir *ir, const IrExpr *expr, const char *text) {
+static const IrExpr *by_formula(Ir *ir, const IrExpr *expr, const char *text) {
     Formula formula = {0};
     while (*text) {
         const size_t length = strcspn(text, " ");
@@ -35,45 +36,218 @@ static const IrExpr *partial_of(Ir *ir, const IrExpr *expr, const char *text) {
     return formula.stack[0];
 }
 
-static const IrExpr *chain_rule(Ir *ir, const IrExpr *expr, const IrExpr *const *inner) {
-    // A branch that is not taken must not leak its NaN, as it would through a product with 0.
-    if (expr->op == OP_SELECT)
-        return ir_select(ir, expr->arguments[0], inner[1], inner[2]);
-    if (expr->op == OP_MIN || expr->op == OP_MAX)
-        return ir_select(ir, ir_equal(ir, expr, expr->arguments[0]), inner[0], inner[1]);
-    const IrExpr *sum = ir_number(ir, 0);
-    for (int i = 0; i < expr->arity && i < MAX_ARITY; i++) {
-        if (ir_is_number(inner[i], 0))
-            continue;
-        const char *text = operations[expr->op].partials[i];
-        if (!text)
-            return NULL;
-        const IrExpr *partial = partial_of(ir, expr, text);
-        if (!ir_is_number(partial, 0))
-            sum = ir_add(ir, sum, ir_multiply(ir, partial, inner[i]));
-    }
-    return sum;
+static const IrExpr *least_scale(Ir *ir, const IrExpr *expr) {
+    if (expr->kind != IR_LOCATE)
+        return ir_number(ir, 1e-2);
+    const IrExpr *length = ir_subtract(ir, ir_slot(ir, COURANT_SLOT_HIGH + expr->axis), ir_slot(ir, COURANT_SLOT_LOW + expr->axis));
+    return ir_divide(ir, length, ir_slot(ir, COURANT_SLOT_CELLS + expr->axis));
 }
 
-static const IrExpr *derivative_of_node(Ir *ir, const IrExpr *expr, const Table *known) {
+static const IrExpr *by_quotient(Ir *ir, const IrExpr *expr, int index) {
+    const IrExpr *argument = expr->arguments[index];
+    const IrExpr *nudge = ir_multiply(ir, ir_number(ir, expr->type == IR_F32 ? 1e-3 : 1e-6),
+                                      ir_binary(ir, OP_MAX, ir_abs(ir, argument), least_scale(ir, expr)));
+    IrExpr above = *expr;
+    IrExpr below = *expr;
+    above.arguments[index] = ir_add(ir, argument, nudge);
+    below.arguments[index] = ir_subtract(ir, argument, nudge);
+    return ir_divide(ir, ir_subtract(ir, ir_rebuild(ir, &above), ir_rebuild(ir, &below)),
+                     ir_add(ir, nudge, nudge));
+}
+
+static const IrExpr *partial_of(Differential *d, const IrExpr *expr, int index) {
+    if (expr->kind == IR_CONVERT)
+        return ir_number(d->ir, 1);
+    const char *text = expr->kind == IR_OPERATION ? operations[expr->op].partials[index] : NULL;
+    d->is_inexact |= !text;
+    return text ? by_formula(d->ir, expr, text) : by_quotient(d->ir, expr, index);
+}
+
+// Whether the slope can be infinite, or have no value, where the function has one.
+static bool may_be_steep(Operation op) {
+    return op == OP_SQRT || op == OP_CBRT || op == OP_POWER || op == OP_ASIN || op == OP_ACOS ||
+           op == OP_ACOSH || op == OP_ATAN2;
+}
+
+static const IrExpr *is_steep(Ir *ir, const IrExpr *partial) {
+    return ir_not(ir, ir_less(ir, ir_abs(ir, partial), ir_number(ir, INFINITY)));
+}
+
+// The condition under which an operation that chooses an argument takes the first of its two; else null.
+static const IrExpr *choice_of(Ir *ir, const IrExpr *expr) {
+    if (expr->op == OP_MIN || expr->op == OP_MAX)
+        return ir_equal(ir, expr, expr->arguments[0]);
+    return expr->op == OP_SELECT ? expr->arguments[0] : NULL;
+}
+
+static bool is_leaf(const IrExpr *expr) {
+    return expr->kind == IR_SLOT || expr->array;
+}
+
+// ---- Forward ----
+
+static const IrExpr *chain_rule(Differential *d, const IrExpr *expr) {
+    Ir *ir = d->ir;
     const IrExpr *zero = ir_number(ir, 0);
-    if (expr->type < IR_F64 || (expr->kind != IR_OPERATION && expr->kind != IR_CONVERT))
+    // A branch that is not taken must not leak its NaN, as it would through a product with 0.
+    const IrExpr *choice = choice_of(ir, expr);
+    if (choice) {
+        const IrExpr *first = ir_change(d, expr->arguments[expr->arity - 2]);
+        return ir_select(ir, choice, first, ir_change(d, expr->arguments[expr->arity - 1]));
+    }
+    const IrExpr *sum = NULL;
+    for (int i = expr->arity - 1; i >= 0; i--) {
+        const IrExpr *inner = ir_change(d, expr->arguments[i]);
+        const IrExpr *partial = ir_is_number(inner, 0) ? zero : partial_of(d, expr, i);
+        if (ir_is_number(partial, 0))
+            continue;
+        // What does not change has no effect, however steep: so a norm has the slope 0 at 0.
+        if (may_be_steep(expr->op))
+            partial =
+                ir_select(ir, ir_and(ir, ir_equal(ir, inner, zero), is_steep(ir, partial)), zero, partial);
+        sum = ir_accumulate(ir, sum, partial, inner);
+    }
+    return sum ? sum : zero;
+}
+
+static const IrExpr *change_of_node(Differential *d, const IrExpr *expr) {
+    const IrExpr *zero = ir_number(d->ir, 0);
+    if (expr->type < IR_F64)
         return zero;
-    const IrExpr *inner[MAX_ARITY] = {zero, zero, zero};
-    for (int i = 0; i < expr->arity; i++)
-        inner[i] = table_get(known, &expr->arguments[i]->id, sizeof expr->id);
-    return expr->kind == IR_CONVERT ? inner[0] : chain_rule(ir, expr, inner);
+    if (is_leaf(expr))
+        return d->of_leaf ? d->of_leaf(d, expr) : zero;
+    if (expr->kind == IR_CONVERT)
+        return ir_convert(d->ir, ir_change(d, expr->arguments[0]), expr->type);
+    return chain_rule(d, expr);
+}
+
+const IrExpr *ir_change(Differential *differential, const IrExpr *expr) {
+    const IrExpr *change = table_get(&differential->known, &expr->id, sizeof expr->id);
+    if (!change) {
+        change = change_of_node(differential, expr);
+        table_put(differential->ir->arena, &differential->known, &expr->id, sizeof expr->id, change);
+    }
+    return change;
 }
 
 const IrExpr *ir_derivative(Ir *ir, const IrExpr *expr, const IrExpr *by) {
-    Table known = {0};
-    const IrExpr *result = NULL;
-    const IrExprList nodes = ir_nodes(ir, &expr, 1);
-    EACH (node, nodes) {
-        result = *node == by ? ir_number(ir, 1) : derivative_of_node(ir, *node, &known);
-        if (!result)
-            return NULL;
-        table_put(ir->arena, &known, &(*node)->id, sizeof(*node)->id, result);
+    Differential differential = {.ir = ir};
+    table_put(ir->arena, &differential.known, &by->id, sizeof by->id, ir_number(ir, 1));
+    const IrExpr *change = ir_change(&differential, expr);
+    return differential.is_inexact ? NULL : change;
+}
+
+// ---- Reverse ----
+
+// A weight, and where it counts: elsewhere it comes through a branch that is not taken, and may be NaN.
+typedef struct Share {
+    const IrExpr *weight, *counts;
+} Share;
+
+static void add_share(Differential *d, Table *shares, const IrExpr *expr, Share share) {
+    Ir *ir = d->ir;
+    if (ir_is_number(ir_change(d, expr), 0))
+        return;
+    const Share *earlier = table_get(shares, &expr->id, sizeof expr->id);
+    const IrExpr *zero = ir_number(ir, 0);
+    if (earlier && earlier->counts == share.counts)
+        share.weight = ir_add(ir, earlier->weight, share.weight);
+    else if (earlier)
+        share = (Share){ir_add(ir, ir_select(ir, earlier->counts, earlier->weight, zero),
+                               ir_select(ir, share.counts, share.weight, zero)),
+                        ir_or(ir, earlier->counts, share.counts)};
+    table_put(ir->arena, shares, &expr->id, sizeof expr->id, arena_copy(ir->arena, &share, sizeof share));
+}
+
+static void pass_back(Differential *d, Table *shares, const IrExpr *expr, Share share) {
+    Ir *ir = d->ir;
+    const IrExpr *choice = choice_of(ir, expr);
+    if (choice) {
+        add_share(d, shares, expr->arguments[expr->arity - 2],
+                  (Share){share.weight, ir_and(ir, share.counts, choice)});
+        add_share(d, shares, expr->arguments[expr->arity - 1],
+                  (Share){share.weight, ir_and(ir, share.counts, ir_not(ir, choice))});
+        return;
     }
-    return result;
+    for (int i = 0; i < expr->arity; i++) {
+        if (ir_is_number(ir_change(d, expr->arguments[i]), 0))
+            continue;
+        const IrExpr *partial = partial_of(d, expr, i);
+        if (may_be_steep(expr->op))
+            partial = ir_select(ir, ir_and(ir, is_steep(ir, partial), ir_equal(ir, expr, ir_number(ir, 0))),
+                                ir_number(ir, 0), partial);
+        add_share(d, shares, expr->arguments[i],
+                  (Share){ir_multiply(ir, share.weight, partial), share.counts});
+    }
+}
+
+WeightedList ir_sensitivities(Differential *differential, WeightedList roots) {
+    Ir *ir = differential->ir;
+    Table shares = {0};
+    IrExprList tops = {0};
+    EACH (root, roots) {
+        add_share(differential, &shares, root->expr, (Share){root->weight, ir_truth(ir, true)});
+        PUSH(ir->arena, tops, root->expr);
+    }
+    WeightedList leaves = {0};
+    const IrExprList nodes = ir_nodes(ir, tops.items, tops.count);
+    for (int i = nodes.count - 1; i >= 0; i--) {
+        const IrExpr *node = nodes.items[i];
+        const Share *share = table_get(&shares, &node->id, sizeof node->id);
+        if (share && is_leaf(node))
+            PUSH(ir->arena, leaves,
+                 (Weighted){node, ir_select(ir, share->counts, share->weight, ir_number(ir, 0))});
+        else if (share)
+            pass_back(differential, &shares, node, *share);
+    }
+    return leaves;
+}
+
+// ---- Rounding ----
+
+static const IrExpr *magnitude_of(Ir *ir, Table *known, const IrExpr *expr);
+
+static const IrExpr *magnitude_of_product(Ir *ir, Table *known, const IrExpr *a, const IrExpr *b) {
+    const IrExpr *first = ir_multiply(ir, magnitude_of(ir, known, a), ir_abs(ir, b));
+    const IrExpr *second = ir_multiply(ir, ir_abs(ir, a), magnitude_of(ir, known, b));
+    if (magnitude_of(ir, known, a) == ir_abs(ir, a))
+        return second;
+    return magnitude_of(ir, known, b) == ir_abs(ir, b) ? first : ir_add(ir, first, second);
+}
+
+static const IrExpr *magnitude_of_operation(Ir *ir, Table *known, const IrExpr *expr) {
+    const IrExpr *const *parts = expr->arguments;
+    const IrExpr *choice = choice_of(ir, expr);
+    if (choice)
+        return ir_select(ir, choice, magnitude_of(ir, known, parts[expr->arity - 2]),
+                         magnitude_of(ir, known, parts[expr->arity - 1]));
+    switch (expr->op) {
+    case OP_NEGATE: return magnitude_of(ir, known, parts[0]);
+    case OP_ADD:
+    case OP_SUBTRACT: return ir_add(ir, magnitude_of(ir, known, parts[0]), magnitude_of(ir, known, parts[1]));
+    case OP_MULTIPLY: return magnitude_of_product(ir, known, parts[0], parts[1]);
+    case OP_MULTIPLY_ADD:
+        return ir_add(ir, magnitude_of_product(ir, known, parts[0], parts[1]),
+                      magnitude_of(ir, known, parts[2]));
+    case OP_DIVIDE: return ir_divide(ir, magnitude_of(ir, known, parts[0]), ir_abs(ir, parts[1]));
+    default: return ir_abs(ir, expr);
+    }
+}
+
+static const IrExpr *magnitude_of(Ir *ir, Table *known, const IrExpr *expr) {
+    const IrExpr *magnitude = table_get(known, &expr->id, sizeof expr->id);
+    if (magnitude)
+        return magnitude;
+    if (expr->kind == IR_CONVERT && expr->arguments[0]->type >= IR_F64)
+        magnitude = ir_convert(ir, magnitude_of(ir, known, expr->arguments[0]), expr->type);
+    else if (expr->kind == IR_OPERATION && expr->type >= IR_F64)
+        magnitude = magnitude_of_operation(ir, known, expr);
+    else
+        magnitude = ir_abs(ir, expr);
+    table_put(ir->arena, known, &expr->id, sizeof expr->id, magnitude);
+    return magnitude;
+}
+
+const IrExpr *ir_magnitude(Ir *ir, const IrExpr *expr) {
+    return magnitude_of(ir, &(Table){0}, expr);
 }

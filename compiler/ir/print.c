@@ -98,6 +98,13 @@ static void print_branches(const Printer *p, const IrStmt *stmt) {
         print_block(*p, stmt->kind == IR_IF ? "else" : "go on", &stmt->otherwise);
 }
 
+static void print_solve(const Printer *p, const IrStmt *stmt) {
+    EACH (loan, stmt->loans)
+        line(p, "lend %s to %s", array_text(p, loan->lender), array_text(p, loan->borrower));
+    if (stmt->problem)
+        line(p, "solve from line %d", stmt->problem->abi.site.line);
+}
+
 static void print_stmt(const Printer *p, const IrStmt *stmt) {
     switch (stmt->kind) {
     case IR_SET:
@@ -107,14 +114,15 @@ static void print_stmt(const Printer *p, const IrStmt *stmt) {
         break;
     case IR_SWEEP: print_sweep(*p, stmt); break;
     case IR_WRAP:
-        line(p, "wrap %s%s", array_text(p, stmt->array), extent_text(p, &stmt->sweep.extent));
+ case IR_FOLD: line(p, "%s %s%s", stmt->kind == IR_WRAP ? "wrap" : "fold", array_text(p, stmt->array), extent_text(p, &stmt->sweep.extent));
         break;
     case IR_SWAP: line(p, "swap %s %s", array_text(p, stmt->array), array_text(p, stmt->other)); break;
     case IR_IF:
     case IR_LOOP: print_branches(p, stmt); break;
     case IR_GROUP: print_block(*p, "group", &stmt->body); break;
     case IR_CALL: line(p, "call %s", stmt->callee->name); break;
-    case IR_POLL: line(p, "poll"); break;
+    case IR_SOLVE: print_solve(p, stmt); break;
+ case IR_POLL: line(p, "poll"); break;
     case IR_REPORT: line(p, "report from line %d", stmt->report->site.line); break;
     case IR_OUTPUT: line(p, "output from line %d", stmt->output->abi.site.line); break;
     }

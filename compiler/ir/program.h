@@ -47,16 +47,33 @@ typedef struct IrOutput {
     IrHome *homes;     // one for each item
 } IrOutput;
 
+typedef struct IrUnknown {
+    CourantUnknown abi; // its slots and buffers are filled in last
+    IrHome value, direction, result;
+} IrUnknown;
+
+typedef struct IrProblem {
+    CourantProblem abi; // all but the pointers to code and to the unknowns
+    IrUnknown *unknowns;
+    const IrProcedure *residual, *tangent;
+} IrProblem;
+
+typedef struct IrLoan {
+    IrArray *borrower, *lender;
+} IrLoan;
+
 typedef enum IrStmtKind {
     IR_SET,    // sets, all computed before any is stored
     IR_SWEEP,  // sweep
     IR_WRAP,   // fills sweep.extent of array, beyond an end of the periodic axis
-    IR_SWAP,   // array and other exchange their contents
+    IR_FOLD, // the transpose of that: adds those points to the ones they are copies of, and clears them
+ IR_SWAP, // array and other exchange their contents
     IR_IF,     // if condition, body, or else otherwise
     IR_LOOP,   // for ever: body; leave unless condition; otherwise
     IR_GROUP,  // body, which lowering fills in after what follows; gone before the other passes
     IR_CALL,   // callee
-    IR_POLL,   // lets an interrupt end the procedure
+    IR_SOLVE, // makes the loans, then solves problem unless that is null
+ IR_POLL, // lets an interrupt end the procedure
     IR_REPORT, // report
     IR_OUTPUT, // output
 } IrStmtKind;
@@ -72,12 +89,16 @@ struct IrStmt {
     const IrProcedure *callee;
     const CourantReport *report;
     const IrOutput *output;
+    const IrProblem *problem;
+ LIST(IrLoan) loans;
 };
 
 struct IrProcedure {
     int id; // its place in the program's list
     const char *name;
     IrBlock body;
+ bool serves_solve; // it runs while its caller's intermediates are live
+ bool is_reserve; // only a run that proves stiff needs it
 };
 
 typedef struct IrState {
@@ -93,7 +114,8 @@ typedef struct IrTrigger {
 // The procedures that CourantModel names. Any may be null.
 typedef struct IrEntries {
     const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
-        *may_switch, *forcing;
+        *may_switch, *forcing, *integrate_stiff, *bind_rates;
+ const IrProblem *rates_problem;
     const IrProcedure *maps[MAX_AXES];
 } IrEntries;
 
@@ -105,10 +127,24 @@ typedef struct Program {
     LIST(IrState) states;
     LIST(IrTrigger) triggers;
     LIST(IrOutput *) outputs;
+ LIST(IrProblem *) problems;
+ bool omits_reserve; // from the object file
 } Program;
 
 // The slot or the buffer, as the ABI wants it.
 int ir_home_number(IrHome home);
+
+// A number that tells homes apart, for tables.
+int ir_home_key(IrHome home);
+const IrExpr *ir_read_home(Ir *ir, IrHome home);
+IrHome ir_new_home_like(Ir *ir, IrHome home);
+
+IrStmt *ir_append(Ir *ir, IrBlock *block, IrStmt stmt);
+void ir_append_set(Ir *ir, IrBlock *block, int slot, const IrExpr *value);
+void ir_append_fill(Ir *ir, IrBlock *block, IrArray *array, CourantExtent extent, const IrExpr *value);
+void ir_append_all(Ir *ir, IrBlock *block, IrBlock more);
+// Gives the slot.
+int ir_append_sum(Ir *ir, IrBlock *block, CourantExtent extent, const IrExpr *value);
 
 // Every node that the statement itself computes, not counting its blocks.
 IrExprList ir_stmt_nodes(Ir *ir, const IrStmt *stmt);
@@ -123,6 +159,8 @@ void ir_each_stmt(Program *program, void (*visit)(void *context, IrStmt *stmt), 
 
 bool offset_is_zero(Offset offset);
 Offset offset_along(int axis, int distance);
+CourantExtent extent_hull(CourantExtent a, const CourantExtent *b);
+CourantExtent extent_moved(CourantExtent extent, Offset offset);
 bool extent_equals(const CourantExtent *a, const CourantExtent *b);
 
 void ir_print(Program *program, FILE *stream);

@@ -34,6 +34,15 @@ static void lower_assignment(Lowering *l, const Action *action, DeferredList *de
     compute_changes(l, &changes, &action->span);
     adopt_changes(l, &changes);
     commit(l, l->own);
+    keep_constraints(l, &changes);
+}
+
+static void lower_solve_statement(Lowering *l, const Solve *solve) {
+    lower_solve(l, solve, NULL);
+    Changes answers = {0};
+    EACH (equation, solve->equations)
+        add_change(l, &answers, equation->unknown, NULL);
+    keep_constraints(l, &answers);
 }
 
 static void take_snapshot(Lowering *l, Snapshot snapshot) {
@@ -113,8 +122,10 @@ static IrHome home_for_output(Lowering *l, const Term *term, IrSetList *sets) {
         return (IrHome){.slot = sets->items[sets->count - 1].slot};
     }
     const Quantity *quantity = named_quantity(term);
-    if (quantity && quantity_is_stored(quantity) && !l->grid->holes.count)
-        return l->homes[quantity->id];
+    if (quantity && quantity_is_stored(quantity) && !l->grid->holes.count) {
+ refresh(l, quantity);
+ return l->homes[quantity->id];
+}
     const At at = at_points(l, term->place.stagger);
     IrSweep sweep = {.extent = own_extent(l, term->place.stagger)};
     IrArray *array = ir_new_array(l->ir, "output");
@@ -171,7 +182,8 @@ static void lower_action(Lowering *l, const Action *action, DeferredList *deferr
     case ACTION_IF: lower_if(l, action); return;
     case ACTION_WHILE: lower_while(l, action); return;
     case ACTION_ASSIGN: lower_assignment(l, action, deferred); break;
-    case ACTION_STOP: lower_report(l, action, COURANT_REPORT_STOP); break;
+    case ACTION_SOLVE: lower_solve_statement(l, action->solve); break;
+ case ACTION_STOP: lower_report(l, action, COURANT_REPORT_STOP); break;
     case ACTION_PRINT: lower_report(l, action, COURANT_REPORT_PRINT); break;
     case ACTION_REFUSE: lower_report(l, action, COURANT_REPORT_FAILURE); break;
     case ACTION_EXPECT: lower_expect(l, action); break;

@@ -3,10 +3,18 @@
 
 #include "compiler/lower/lowering.h"
 
+IrProcedure *begin_procedure(Lowering *l, const char *name) {
+    IrProcedure *procedure = NEW(l->arena, IrProcedure);
+    *procedure = (IrProcedure){.id = l->program->procedures.count, .name = name, .is_reserve = l->is_in_reserve};
+    PUSH(l->arena, l->program->procedures, procedure);
+    l->block = &procedure->body;
+    l->time = ir_slot(l->ir, COURANT_SLOT_TIME);
+    forget(l);
+    return procedure;
+}
+
 IrStmt *emit(Lowering *l, IrStmt stmt) {
-    IrStmt *copy = arena_copy(l->arena, &stmt, sizeof stmt);
-    PUSH(l->arena, *l->block, copy);
-    return copy;
+    return ir_append(l->ir, l->block, stmt);
 }
 
 IrBlock *enter_block(Lowering *l, IrBlock *block) {
@@ -53,7 +61,7 @@ void forget(Lowering *l) {
 }
 
 const IrExpr *read_home(Lowering *l, IrHome home) {
-    return home.array ? ir_load(l->ir, home.array, (Offset){0}) : ir_slot(l->ir, home.slot);
+    return ir_read_home(l->ir, home);
 }
 
 const IrExpr *is_finite(Lowering *l, const IrExpr *value) {

@@ -2,36 +2,42 @@
 #include <math.h>
 
 #include "compiler/ir/condense.h"
-#include "compiler/lower/lowering.h"
+#include "compiler/lower/stepping.h"
 
 // Each unknown's own equation is to blame.
 static const Span EQUATIONS = {0};
 
-static const IrExpr *step_times(Lowering *l, double factor) {
+const IrExpr *step_times(Lowering *l, double factor) {
     return ir_multiply(l->ir, ir_number(l->ir, factor), ir_slot(l->ir, COURANT_SLOT_STEP));
 }
 
 // All stages read one slot, so that their kernels can be the same code.
-static void set_stage_time(Lowering *l, double fraction) {
+void set_stage_time(Lowering *l, double fraction) {
     emit_set(l, l->stage_time_slot,
              ir_add(l->ir, ir_slot(l->ir, COURANT_SLOT_TIME), step_times(l, fraction)));
     l->time = ir_slot(l->ir, l->stage_time_slot);
+ if (fraction != 0)
+ outdate_by_time(l);
 }
 
-static const IrExpr *lower_rate(Lowering *l, const Quantity *unknown) {
+const IrExpr *lower_rate_term(Lowering *l, const Quantity *unknown, const Term *term) {
     const At at = at_quantity(l, unknown);
     const IrExpr *zero = ir_number(l->ir, 0);
-    const IrExpr *rate = lower_term(l, unknown->rate, at);
+    const IrExpr *rate = lower_term(l, term, at);
     EACH (position, l->model->unknowns)
         if (l->grid->holes.count && (*position)->velocity == unknown)
             rate = ir_multiply(l->ir, rate, mobility_near_holes(l, *position));
     return unless_excluded(l, at, ir_select(l->ir, is_fixed(l, unknown), zero, rate), zero);
 }
 
-static Changes compute_rates(Lowering *l, QuantityList unknowns) {
+static const IrExpr *lower_rate(Lowering *l, const Quantity *unknown) {
+    return lower_rate_term(l, unknown, unknown->rate);
+}
+
+Changes compute_rate_terms(Lowering *l, QuantityList unknowns, const Term *const *terms) {
     const IrExpr **values = NEW_ARRAY(l->arena, const IrExpr *, unknowns.count);
     for (int i = 0; i < unknowns.count; i++)
-        values[i] = lower_rate(l, unknowns.items[i]);
+        values[i] = lower_rate_term(l, unknowns.items[i], terms[i]);
     ir_condense(l->ir, values, unknowns.count);
     Changes rates = {0};
     for (int i = 0; i < unknowns.count; i++)
@@ -40,8 +46,18 @@ static Changes compute_rates(Lowering *l, QuantityList unknowns) {
     return rates;
 }
 
+static Changes compute_rates(Lowering *l, QuantityList unknowns) {
+    TermList terms = {0};
+    EACH (unknown, unknowns)
+        PUSH(l->arena, terms, (*unknown)->rate);
+    return compute_rate_terms(l, unknowns, terms.items);
+}
+
+// The runtime may have written to the states, and may again.
 void lower_rates(Lowering *l) {
+    outdate_by_step(l);
     const Changes rates = compute_rates(l, l->model->unknowns);
+    outdate_by_step(l);
     const Change *rate = rates.items;
     EACH (state, l->program->states) {
         if (!state->abi.evolves)
@@ -54,7 +70,7 @@ void lower_rates(Lowering *l) {
 
 // Itô's rule: the noise's factor is taken at the start of the step, whatever integrates the rest. Gives each
 // unknown's value with that increment added.
-static const IrExpr **add_noise(Lowering *l, QuantityList unknowns) {
+const IrExpr **add_noise(Lowering *l, QuantityList unknowns) {
     const IrExpr **values = NEW_ARRAY(l->arena, const IrExpr *, unknowns.count);
     Changes noisy = {0};
     for (int i = 0; i < unknowns.count; i++) {
@@ -143,23 +159,19 @@ static void enter_stage(const Flow *flow, int stage) {
     adopt_changes(l, &values);
 }
 
-static void estimate_error(const Flow *flow, int unknown, const CourantState *state, const IrExpr *result) {
-    Lowering *l = flow->l;
+static void measure_error(Lowering *l, const CourantState *state, const Change *change, const IrExpr *start, const IrExpr *error) {
     Ir *ir = l->ir;
-    double weights[MAX_STAGES] = {0};
-    for (int j = 0; j < flow->method->stages; j++)
-        weights[j] = flow->method->b[j] - flow->method->b_hat[j];
-    const IrExpr *error = ir_abs(
-        ir, ir_multiply(ir, step_times(l, 1), weigh_rates(flow, unknown, weights, flow->method->stages)));
+    const IrExpr *result = read_home(l, change->home);
+    error = ir_abs(ir, error);
     const IrExpr *size = ir_abs(ir, result);
     const IrExpr *allowed =
         ir_accumulate(ir, ir_slot(ir, state->absolute_slot), ir_slot(ir, COURANT_SLOT_TOLERANCE),
-                      ir_binary(ir, OP_MAX, size, ir_abs(ir, flow->start[unknown])));
+                      ir_binary(ir, OP_MAX, size, ir_abs(ir, start)));
     const IrExpr *ratio =
         ir_select(ir, ir_equal(ir, error, ir_number(ir, 0)), error, ir_divide(ir, error, allowed));
     // A result that overflowed would make any error look small.
     ratio = ir_select(ir, is_finite(l, result), ratio, ir_number(ir, NAN));
-    const Quantity *quantity = flow->unknowns.items[unknown];
+    const Quantity *quantity = change->quantity;
     if (!quantity->place.is_placed) {
         emit_set(l, state->size_slot, size);
         emit_set(l, state->error_slot, ratio);
@@ -173,22 +185,40 @@ static void estimate_error(const Flow *flow, int unknown, const CourantState *st
     emit_sweep(l, sweep);
 }
 
+void finish_step(Lowering *l, Changes *results, const IrExpr *const *start, const IrExpr *const *errors) {
+    // An adaptive step may fail, and is then taken again.
+    compute_changes(l, results, errors ? NULL : &EQUATIONS);
+    int unknown = 0;
+    EACH (state, l->program->states) {
+        if (!errors || !state->abi.evolves)
+            continue;
+        measure_error(l, &state->abi, &results->items[unknown], start[unknown], errors[unknown]);
+        unknown++;
+    }
+    set_stage_time(l, 1);
+    adopt_changes(l, results);
+}
+
+static const IrExpr **estimate_errors(const Flow *flow) {
+    double weights[MAX_STAGES] = {0};
+    for (int j = 0; j < flow->method->stages; j++)
+        weights[j] = flow->method->b[j] - flow->method->b_hat[j];
+    const IrExpr **errors = NEW_ARRAY(flow->l->arena, const IrExpr *, flow->unknowns.count);
+    for (int i = 0; i < flow->unknowns.count; i++)
+        errors[i] = ir_multiply(flow->l->ir, step_times(flow->l, 1), weigh_rates(flow, i, weights, flow->method->stages));
+    return errors;
+}
+
 static void finish_flow(const Flow *flow) {
     Lowering *l = flow->l;
     Changes results = {0};
     for (int i = 0; i < flow->unknowns.count; i++)
         add_change(l, &results, flow->unknowns.items[i], step_from(flow, flow->base[i], flow->sums[i]));
-    // An adaptive step may fail, and is then taken again.
-    compute_changes(l, &results, flow->estimates_error ? NULL : &EQUATIONS);
-    int unknown = 0;
-    EACH (state, l->program->states) {
-        if (!flow->estimates_error || !state->abi.evolves)
-            continue;
-        estimate_error(flow, unknown, &state->abi, read_home(l, results.items[unknown].home));
-        unknown++;
+    if (flow->moves_time) {
+        finish_step(l, &results, flow->start, flow->estimates_error ? estimate_errors(flow) : NULL);
+        return;
     }
-    if (flow->moves_time)
-        set_stage_time(l, 1);
+    compute_changes(l, &results, &EQUATIONS);
     adopt_changes(l, &results);
 }
 
@@ -277,19 +307,23 @@ static void measure_changes(Lowering *l) {
     }
 }
 
-void lower_step(Lowering *l) {
+static void lower_step_by(Lowering *l, const Method *method, bool estimates_error) {
     const Schedule *schedule = &l->model->schedule;
     const QuantityList unknowns = l->model->unknowns;
     set_stage_time(l, 0);
-    if (schedule->method->kind == METHOD_SYMPLECTIC)
+    // A step that was undone, or that failed, leaves the answers of its stages behind.
+    if (schedule->stepping != COURANT_STEPS_CONSTANT || method->is_implicit)
+        outdate_by_step(l);
+    if (method->is_implicit)
+        run_implicit(l, method, estimates_error);
+    else if (method->kind == METHOD_SYMPLECTIC)
         run_symplectic(l, schedule);
     else
         run_flow(&(Flow){.l = l,
-                         .method = schedule->method,
-                         .unknowns = unknowns,
+                         .method = method, .unknowns = unknowns,
                          .length = 1,
                          .moves_time = true,
-                         .estimates_error = schedule->stepping == COURANT_STEPS_ADAPTIVE,
+                         .estimates_error = estimates_error,
                          .base = add_noise(l, unknowns)});
     if (schedule->stepping == COURANT_STEPS_STABLE && !model_has_constant_jacobian(l->model))
         measure_changes(l);
@@ -300,4 +334,12 @@ void lower_step(Lowering *l) {
             next[unknowns.items[unknown++]->id] =
                 schedule->stepping == COURANT_STEPS_CONSTANT ? state->value : state->next;
     commit(l, next);
+}
+
+void lower_step(Lowering *l) {
+    lower_step_by(l, l->model->schedule.method, l->model->schedule.stepping == COURANT_STEPS_ADAPTIVE);
+}
+
+void lower_stiff_step(Lowering *l) {
+    lower_step_by(l, l->model->schedule.fallback, true);
 }

@@ -3,16 +3,6 @@
 
 #include "compiler/lower/lowering.h"
 
-static IrProcedure *begin_procedure(Lowering *l, const char *name) {
-    IrProcedure *procedure = NEW(l->arena, IrProcedure);
-    *procedure = (IrProcedure){.id = l->program->procedures.count, .name = name};
-    PUSH(l->arena, l->program->procedures, procedure);
-    l->block = &procedure->body;
-    l->time = ir_slot(l->ir, COURANT_SLOT_TIME);
-    forget(l);
-    return procedure;
-}
-
 static const IrProcedure *procedure_of(Lowering *l, const char *name, void (*lower_body)(Lowering *)) {
     const IrProcedure *procedure = begin_procedure(l, name);
     lower_body(l);
@@ -111,6 +101,7 @@ static void emit_call(Lowering *l, const IrProcedure *callee) {
 static void lower_initialize(Lowering *l) {
     emit_call(l, l->constants);
     lower_first_values(l);
+ keep_constraints(l, NULL);
 }
 
 static void lower_restore(Lowering *l) {
@@ -118,7 +109,9 @@ static void lower_restore(Lowering *l) {
     EACH (quantity, l->model->quantities)
         if ((*quantity)->kind == QUANTITY_STATE)
             PUSH(l->arena, unchanged, (Change){.quantity = *quantity, .home = l->own[(*quantity)->id]});
-    adopt_changes(l, &unchanged);
+    l->holds_solves = true;
+ adopt_changes(l, &unchanged);
+ l->holds_solves = false;
 }
 
 // Time is computed afresh from the count of steps, so that rounding does not pile up.
@@ -139,7 +132,33 @@ static void lower_advance(Lowering *l) {
 // What walls fix may follow time, which a `step` block finds already new.
 static void lower_after_step(Lowering *l) {
     emit_call(l, l->program->entries.restore);
+    outdate_by_step(l);
+    keep_constraints(l, NULL);
     lower_actions(l, &l->model->step);
+    refresh_drivers(l);
+}
+
+static void lower_bind_rates(Lowering *l) {
+    const Problem *problem = problem_of(l, l->model->schedule.rates);
+    l->program->entries.rates_problem = &problem->ir;
+    lend_inputs(l, problem, false);
+}
+
+// It comes last, so that no problem which the usual course needs is taken for a part of it.
+static void lower_fallback(Lowering *l) {
+    l->is_in_reserve = true;
+    l->program->entries.integrate_stiff = procedure_of(l, "integrate_stiff", lower_stiff_step);
+    l->is_in_reserve = false;
+    const Method *method = l->model->schedule.fallback;
+    l->program->abi.stiff_method = (CourantMethod){.name = method->name, .order = method->order, .error_order = method->error_order, .is_implicit = true};
+}
+
+// With the states that `initialize` leaves.
+static void solve_unread(Lowering *l, IrProcedure *initialize) {
+    l->block = &initialize->body;
+    l->time = ir_slot(l->ir, COURANT_SLOT_TIME);
+    forget(l);
+    refresh_unread(l);
 }
 
 static void lower_triggers(Lowering *l) {
@@ -167,7 +186,9 @@ static void lower_stepping(Lowering *l) {
         entries->integrate =
             schedule->method->kind == METHOD_GSL ? NULL : procedure_of(l, "integrate", lower_step);
     }
-    if (l->model->step.count || entries->restore)
+    if (schedule->rates)
+ entries->bind_rates = procedure_of(l, "bind_rates", lower_bind_rates);
+ if (l->model->step.count || entries->restore || l->standing.count)
         entries->after_step = procedure_of(l, "after_step", lower_after_step);
     if (schedule->stepping == COURANT_STEPS_CONSTANT)
         entries->advance = procedure_of(l, "advance", lower_advance);
@@ -186,7 +207,7 @@ static CourantMethod describe_method(Lowering *l, const Schedule *schedule) {
     CourantMethod abi = {.name = method->name,
                          .order = method->order,
                          .error_order = method->error_order,
-                         .was_chosen = schedule->was_chosen};
+                         .is_implicit = method->is_implicit, .was_chosen = schedule->was_chosen};
     if (method->kind == METHOD_SYMPLECTIC)
         abi.oscillation_limit = method_oscillation_limit(method);
     const bool is_damped = method->kind == METHOD_SYMPLECTIC && model_kicks_itself(l->model);
@@ -195,7 +216,7 @@ static CourantMethod describe_method(Lowering *l, const Schedule *schedule) {
             method_damped_limit(l->arena, method, schedule->kicker, (double)i / COURANT_DAMPINGS);
         abi.damping_loss[i] = 1 - (limit / abi.oscillation_limit);
     }
-    if (method->kind == METHOD_RUNGE_KUTTA) {
+    if (method->kind == METHOD_RUNGE_KUTTA && !method->is_implicit) {
         abi.amplification = method_amplification(l->arena, method);
         abi.amplification_count = method->stages + 1;
     }
@@ -222,14 +243,16 @@ static void describe_model(Lowering *l) {
     const Model *model = l->model;
     CourantModel *abi = &l->program->abi;
     abi->path = model->source->path;
-    abi->single_precision = model->single_precision;
+    abi->text_digest = model->text_digest;
+ abi->single_precision = model->single_precision;
     abi->axis_count = l->grid->axis_count;
     abi->grid_site = site_of(l, l->grid->span);
     abi->integrate_site = site_of(l, model->schedule.span);
     abi->stepping = model->schedule.stepping;
     abi->until_steady = model->schedule.until_steady;
     abi->has_constant_jacobian = model_has_constant_jacobian(model);
-    abi->has_noise = model_has_noise(model);
+    abi->problem_count = l->program->problems.count;
+ abi->has_noise = model_has_noise(model);
     if (model->schedule.method)
         abi->method = describe_method(l, &model->schedule);
     for (int axis = 0; axis < l->grid->axis_count; axis++)
@@ -249,11 +272,17 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
                   .ir = &program->ir};
     house_quantities(&l);
     l.constants = begin_procedure(&l, "constants");
-    program->entries.initialize = procedure_of(&l, "initialize", lower_initialize);
+    open_standing_solves(&l);
+    IrProcedure *initialize = begin_procedure(&l, "initialize");
+    program->entries.initialize = initialize;
+    lower_initialize(&l);
     lower_triggers(&l);
     if (model->schedule.stepping != COURANT_STEPS_NONE)
         lower_stepping(&l);
-    program->entries.setup = procedure_of(&l, "setup", lower_setup);
+    solve_unread(&l, initialize);
+ if (model->schedule.fallback)
+ lower_fallback(&l);
+ program->entries.setup = procedure_of(&l, "setup", lower_setup);
     locate_cuts(&l);
     describe_model(&l);
     return diagnostics->error_count ? NULL : program;

@@ -5,8 +5,10 @@
 #pragma once
 
 #include "compiler/lower/lower.h"
+#include "compiler/model/reads.h"
 
 typedef struct Crossing Crossing;
+typedef struct Standing Standing;
 
 // Where a term is wanted, and how.
 typedef struct At {
@@ -57,7 +59,8 @@ typedef struct Epoch {
     Table terms;  // by term and At
     Table stages; // supplies, by definition
     Table lets;   // supplies of the lets that have conditions, by quantity
-    Table reductions;
+    Table reductions, sensitivities;
+ Table refreshed; // the standing solves that are up to date
     bool has_noise; // noise() draws; otherwise it is 0
 } Epoch;
 
@@ -88,10 +91,19 @@ typedef struct Lowering {
     LIST(Crossing *) crossings;
     LIST(struct Cuts *) cuts;
     int least_cells[MAX_AXES];
+
+    IrHome *given; // by quantity id: where a problem's procedures find it
+    int given_time_slot;
+    Table problems; // by Solve
+    LIST(Standing *) standing;
+    TermList open_sensitivities;
+    bool holds_solves; // what is solved for is read as it stands, and whoever runs the code sees to it
+    bool is_keeping_constraints, is_in_reserve;
 } Lowering;
 
 // ---- Emitting (emit.c) ----
 
+IrProcedure *begin_procedure(Lowering *l, const char *name);
 IrStmt *emit(Lowering *l, IrStmt stmt);
 IrBlock *enter_block(Lowering *l, IrBlock *block); // gives the one that was current
 void emit_set(Lowering *l, int slot, const IrExpr *value);
@@ -120,10 +132,11 @@ void emit_report_if(Lowering *l, const IrExpr *condition, CourantReportKind kind
 
 CourantExtent own_extent(const Lowering *l, CourantStagger stagger);
 CourantExtent extent_widened(CourantExtent extent, Reach reach);
-CourantExtent extent_hull(CourantExtent a, const CourantExtent *b);
+
 CourantExtent on_wall(CourantExtent extent, int wall); // the cells that touch it
 Supply *new_supply(Lowering *l, const char *name, CourantStagger stagger);
 Supply *supply_of(Lowering *l, const IrArray *array); // null for one that is read only where it was stored
+Supply *ruled_supply(Lowering *l, IrArray *array, CourantStagger stagger); // extrapolated beyond walls
 Supply *quantity_supply(Lowering *l, const Quantity *quantity);
 
 // Makes valid whatever the nodes read, over the extent. Reads of `exempt` beyond its wall are left out.
@@ -196,6 +209,7 @@ const IrExpr *cell_width(Lowering *l, int axis, At at);
 const IrExpr *lower_sample(Lowering *l, const Term *term, At at);
 const IrExpr *lower_cells_from(Lowering *l, const Term *term, At at);
 const IrExpr *lower_reduction(Lowering *l, const Term *term);
+const IrExpr *quadrature_weights(Lowering *l, CourantStagger stagger, int wall);
 const IrExpr *reduction_identity(Lowering *l, CourantReduce kind);
 const IrExpr *lower_draw(Lowering *l, const Term *term, At at);
 
@@ -238,8 +252,35 @@ void commit(Lowering *l, const IrHome *destinations);    // the current stage; b
 void lower_actions(Lowering *l, const ActionList *actions);
 void lower_expect(Lowering *l, const Action *action);
 void lower_first_values(Lowering *l);
+const IrExpr *lower_rate_term(Lowering *l, const Quantity *unknown, const Term *term); // or a part of it
 void lower_step(Lowering *l);
+void lower_stiff_step(Lowering *l);
 void lower_rates(Lowering *l);
 bool lower_switches(Lowering *l); // gives whether there are any
 bool lower_forcing(Lowering *l);  // likewise
 void lower_margin(Lowering *l, const Term *condition);
+
+// ---- Solves and derivatives by states (problems.c, solves.c, sensitivities.c) ----
+
+typedef struct Problem {
+    IrProblem ir;
+    QuantityList inputs; // its unknowns too
+} Problem;
+
+const Problem *problem_of(Lowering *l, const Solve *solve);
+void lend_inputs(Lowering *l, const Problem *problem, bool solves);
+// Solves in the unknowns' current homes. With a null tolerance it has the solve's own.
+void lower_solve(Lowering *l, const Solve *solve, const IrExpr *tolerance);
+
+void open_standing_solves(Lowering *l);
+void refresh(Lowering *l, const Quantity *quantity); // if a standing solve gives it
+void refresh_drivers(Lowering *l); // those that the run's course depends on, so that a look cannot alter their guesses
+void refresh_unread(Lowering *l);
+void outdate_by_changes(Lowering *l, const Changes *changes);
+void outdate_by_time(Lowering *l);
+void outdate_by_step(Lowering *l);
+void note_solved_with(Lowering *l, const Solve *joint);
+void keep_constraints(Lowering *l, const Changes *changes); // those that the changes touch; or with null, all
+
+const IrExpr *lower_partial(Lowering *l, const Term *term, At at);
+const IrExpr *lower_sensitivity(Lowering *l, const Term *term, At at);

@@ -1,4 +1,6 @@
 // Newton's method on the few unknowns that a boundary condition has at each point.
+#include <float.h>
+
 #include "compiler/lower/lowering.h"
 
 void linearise(Lowering *l, System *system) {
@@ -27,9 +29,14 @@ typedef const IrExpr *Row[MOST_CONSTRAINTS + 1];
 
 // A condition that is met already needs no change, even where its coefficient is 0.
 static const IrExpr *quotient(Ir *ir, const IrExpr *residual, const IrExpr *slope) {
-    const IrExpr *zero = ir_number(ir, 0);
-    const IrExpr *plain = ir_divide(ir, residual, slope);
-    return slope->kind == IR_CONSTANT ? plain : ir_select(ir, ir_equal(ir, residual, zero), zero, plain);
+    if (slope->kind == IR_CONSTANT)
+        return ir_divide(ir, residual, slope);
+    // A flat slope makes any other residual overflow. Testing the residual instead would hide its derivative.
+    const bool is_single = residual->type == IR_F32 || slope->type == IR_F32;
+    const IrExpr *is_flat = ir_equal(ir, slope, ir_number(ir, 0));
+    const IrExpr *divisor = ir_select(ir, is_flat, ir_number(ir, is_single ? FLT_MIN : DBL_MIN), slope);
+    return ir_multiply(ir, ir_divide(ir, residual, divisor),
+                       ir_select(ir, is_flat, ir_number(ir, is_single ? FLT_MAX : DBL_MAX), ir_number(ir, 1)));
 }
 
 // Gauss-Jordan. Each condition involves every unknown, so no pivot is 0 unless the system is singular.

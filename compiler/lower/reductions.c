@@ -42,13 +42,20 @@ static const IrExpr *quadrature_weight(Lowering *l, int axis, bool on_faces) {
     return weight;
 }
 
+const IrExpr *quadrature_weights(Lowering *l, CourantStagger stagger, int wall) {
+    const IrExpr *weight = ir_number(l->ir, 1);
+    for (int axis = 0; axis < l->grid->axis_count; axis++)
+        if (!l->grid->axes[axis].periodic && (wall == NO_WALL || axis != wall / 2))
+            weight = ir_multiply(l->ir, weight, quadrature_weight(l, axis, stagger & axis_bit(axis)));
+    return weight;
+}
+
 static const IrExpr *reduce_over_box(Lowering *l, const Term *term) {
     const int wall = term->wall;
     const At at = wall == NO_WALL ? at_points(l, term->stagger) : at_wall(l, term->stagger, wall);
     const IrExpr *value = ir_convert(l->ir, lower_term(l, term->arguments[0], at), IR_F64);
-    for (int axis = 0; term->is_quadrature && axis < l->grid->axis_count; axis++)
-        if (!l->grid->axes[axis].periodic && (wall == NO_WALL || axis != wall / 2))
-            value = ir_multiply(l->ir, value, quadrature_weight(l, axis, term->stagger & axis_bit(axis)));
+    if (term->is_quadrature)
+        value = ir_multiply(l->ir, value, quadrature_weights(l, term->stagger, wall));
     At owner = at;
     if (wall != NO_WALL)
         owner.half[wall / 2] = 0;

@@ -27,20 +27,6 @@ CourantExtent on_wall(CourantExtent extent, int wall) {
     return extent;
 }
 
-static bool comes_before(CourantBound a, CourantBound b) {
-    return a.from_end != b.from_end ? b.from_end : a.offset < b.offset;
-}
-
-CourantExtent extent_hull(CourantExtent a, const CourantExtent *b) {
-    for (int axis = 0; axis < MAX_AXES; axis++) {
-        if (comes_before(b->low[axis], a.low[axis]))
-            a.low[axis] = b->low[axis];
-        if (comes_before(a.high[axis], b->high[axis]))
-            a.high[axis] = b->high[axis];
-    }
-    return a;
-}
-
 // ---- Supplies ----
 
 static Supply *register_supply(Lowering *l, IrArray *array, CourantStagger stagger) {
@@ -80,16 +66,19 @@ static Supply *let_supply(Lowering *l, const Quantity *let) {
     return supply;
 }
 
+Supply *ruled_supply(Lowering *l, IrArray *array, CourantStagger stagger) {
+    Supply *supply = supply_of(l, array);
+    supply = supply ? supply : register_supply(l, array, stagger);
+    supply->is_ruled = true;
+    return supply;
+}
+
 Supply *quantity_supply(Lowering *l, const Quantity *quantity) {
     if (quantity->kind == QUANTITY_LET)
         return let_supply(l, quantity);
-    IrArray *array = l->homes[quantity->id].array;
-    Supply *supply = supply_of(l, array);
-    if (!supply) {
-        supply = register_supply(l, array, quantity->place.stagger);
-        supply->is_ruled = true;
-        supply->quantity = quantity;
-    }
+    refresh(l, quantity);
+    Supply *supply = ruled_supply(l, l->homes[quantity->id].array, quantity->place.stagger);
+    supply->quantity = quantity;
     return supply;
 }
 

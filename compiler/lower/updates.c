@@ -102,9 +102,11 @@ void adopt_changes(Lowering *l, const Changes *changes) {
         changes_state |= change->quantity->kind == QUANTITY_STATE;
     }
     forget(l);
+    outdate_by_changes(l, changes);
+    // A solve sets its own unknowns' fixed points, and need not be done for the sake of this.
     EACH (entry, l->model->quantities) {
         const Quantity *quantity = *entry;
-        if (quantity->kind != QUANTITY_STATE || !has_fixed_points(l, quantity))
+        if (quantity->kind != QUANTITY_STATE || !has_fixed_points(l, quantity) || (quantity->solved_by && !l->holds_solves))
             continue;
         if (table_get(&changed, &quantity->id, sizeof(int)) ||
             (changes_state && follows_others(l, quantity))) {
@@ -132,10 +134,26 @@ void commit(Lowering *l, const IrHome *destinations) {
 
 typedef struct Start {
     Lowering *l;
-    Table seen_terms, seen_quantities;
+    Table seen_terms, seen_quantities, started;
 } Start;
 
 static void start_quantity(Start *start, const Quantity *quantity);
+
+// Reading what is solved for solves for it, from the first values of all that its equations read.
+static void start_inputs(Start *start, const Term *reader) {
+    Lowering *l = start->l;
+    const Reads reads = solve_reads(l->model, reader->quantity->solved_by, READS_THROUGH_SOLVES);
+    EACH (entry, l->model->quantities) {
+        const Quantity *input = *entry;
+        if (input->kind != QUANTITY_STATE || !reads_quantity(reads, input))
+            continue;
+        start_quantity(start, input);
+        if (!table_get(&start->started, &input->id, sizeof(int)) && input->definition->traits & READS_STATE &&
+            reads_answer(term_reads(l->model, input->definition, READS_DIRECTLY), reader->quantity->solved_by))
+            diagnose(l->diagnostics, SEVERITY_ERROR, input->declared,
+                     "the first value of '%s' needs '%s', which is solved for from it; assign it in 'at start' instead", input->name, reader->quantity->name);
+    }
+}
 
 // A first value may read a field at a wall, so the states in that wall's conditions come before it too.
 static void start_sources(void *context, const Term *term) {
@@ -143,7 +161,9 @@ static void start_sources(void *context, const Term *term) {
     if (term->kind != TERM_QUANTITY)
         return;
     start_quantity(start, term->quantity);
-    EACH (condition, term->quantity->conditions) {
+ if (term->quantity->solved_by)
+ start_inputs(start, term);
+ EACH (condition, term->quantity->conditions) {
         if ((*condition)->where)
             term_walk(start->l->arena, &start->seen_terms, (*condition)->where, start_sources, start);
         EACH (constraint, (*condition)->constraints)
@@ -163,7 +183,8 @@ static void start_quantity(Start *start, const Quantity *quantity) {
                unless_excluded(l, at, lower_term(l, quantity->definition, at), ir_number(l->ir, 0)));
     compute_changes(l, &changes, &quantity->declared);
     adopt_changes(l, &changes);
-    commit(l, l->own);
+ commit(l, l->own);
+ table_add(l->arena, &start->started, &quantity->id, sizeof(int));
 }
 
 void lower_first_values(Lowering *l) {

@@ -3,14 +3,19 @@
 
 #include "compiler/model/checker.h"
 
+void note_change(Checker *c, Quantity *target) {
+    target->is_assigned = true;
+    c->changed_state |= target->kind == QUANTITY_STATE;
+    target->is_stepped |= c->in_step_block && target->kind == QUANTITY_STATE;
+}
+
 static void add_assignment(Checker *c, Action *action, Quantity *target, const Term *value) {
     PUSH(c->arena, action->assignments, (Assignment){target, value});
-    target->is_assigned = true;
-    if (target->kind != QUANTITY_STATE)
+    note_change(c, target);
+ if (target->kind != QUANTITY_STATE)
         return;
     note_infinity(c, target, value);
-    c->changed_state = true;
-    target->is_stepped |= c->in_step_block;
+    
     PUSH(c->arena, c->updates, (Update){action->span, target, value, .is_occasional = !c->in_step_block});
 }
 
@@ -128,6 +133,15 @@ Value new_counter(Checker *c, Name name, const Term *first) {
     counter.terms[0]->quantity->is_unwatched = true;
     assign_definitions(c, counter);
     return counter;
+}
+
+Quantity *new_hidden(Checker *c, const char *name, Place place, int family) {
+    place.is_anchored = place.is_placed;
+    const Value zero = scalar(c, term_number(c->terms, 0));
+    Quantity *hidden = declare_family(c, QUANTITY_LOCAL, (Name){name, c->terms->span}, zero, &place).terms[0]->quantity;
+    hidden->is_assigned = hidden->is_unwatched = true;
+    hidden->family = family == COURANT_NONE ? hidden->family : family;
+    return hidden;
 }
 
 static bool hides_state(const Checker *c, const char *name) {

@@ -8,14 +8,6 @@ static Value builtin_dt(Checker *c, const Call *call) {
     return time_derivative(c, call->values[0], call->builtin->variant, call->expr->span);
 }
 
-// Only IMEX methods read the mark.
-static Value builtin_implicit(Checker *c, const Call *call) {
-    (void)c;
-    Value marked = call->values[0];
-    marked.is_assignable = false;
-    return marked;
-}
-
 static Value builtin_pending(Checker *c, const Call *call) {
     return not_supported(c, call->expr->name.span, arena_format(c->arena, "'%s'", call->builtin->name));
 }
@@ -47,7 +39,8 @@ static const Builtin builtins[] = {
     {"components", builtin_components, 1, .parameters = {"f"}},
     {"reshape", builtin_reshape, 2, .parameters = {"v", "like"}},
     {"diff", builtin_diff, 2, .parameters = {"f", "axis", "n"}},
-    {"dn", builtin_dn, 1, {"f"}, .flags = ON_GRID},
+    {"variation", builtin_variation, 2, {"E", "u"}, .flags = ON_GRID},
+ {"dn", builtin_dn, 1, {"f"}, .flags = ON_GRID},
     {"grad", builtin_grad, 1, {"f"}, .flags = ON_GRID},
     {"div", builtin_div, 1, {"v"}, .flags = ON_GRID},
     {"curl", builtin_curl, 1, {"v"}, .flags = ON_GRID},
@@ -67,7 +60,7 @@ static const Builtin builtins[] = {
     REDUCER("integral", REDUCER_INTEGRAL),
     PENDING("svd"),
     PENDING("polar"),
-    PENDING("variation"),
+    
     PENDING("load"),
     PENDING("lookup"),
     PENDING("near"),

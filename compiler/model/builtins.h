@@ -96,3 +96,8 @@ typedef enum Reducer {
     REDUCER_INTEGRAL
 } Reducer;
 Value builtin_reduce(Checker *c, const Call *call);
+
+// sensitivities.c and stages.c
+Value diff_by_state(Checker *c, const Call *call);
+Value builtin_variation(Checker *c, const Call *call);
+Value builtin_implicit(Checker *c, const Call *call);

@@ -38,9 +38,8 @@ Value differentiate(Checker *c, Value of, int axis, int count, Span span) {
 }
 
 Value builtin_diff(Checker *c, const Call *call) {
-    const Term *by = call->values[1].terms[0];
-    if (by->kind == TERM_QUANTITY && by->quantity->kind == QUANTITY_STATE)
-        return not_supported(c, call->expr->span, "the derivative by a state");
+    if (call->values[1].is_assignable)
+        return diff_by_state(c, call);
     int count = 1;
     if (call->arguments[2] &&
         !need_whole(c, call->values[2], call->arguments[2]->span, "the order", 0, HIGHEST_DERIVATIVE, &count))

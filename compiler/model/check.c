@@ -163,11 +163,11 @@ static void check_top_level(Checker *c, const Stmt *stmt) {
     c->terms->span = stmt->span;
     if (stmt->kind == STMT_ON)
         check_on(c, stmt);
-    else if (stmt->kind == STMT_SOLVE || stmt->kind == STMT_PROJECT)
-        not_supported(c, stmt->span, stmt->kind == STMT_SOLVE ? "'solve'" : "'project'");
+    else if (stmt->kind == STMT_SOLVE)
+        check_standing_solve(c, stmt);
     else if ((stmt->kind >= STMT_STEP && stmt->kind <= STMT_WHEN) || stmt->kind >= STMT_PRINT)
         check_trigger(c, stmt);
-    else if (stmt->kind >= STMT_IF)
+    else if (stmt->kind >= STMT_IF || stmt->kind == STMT_PROJECT)
         error_at(c, stmt->span,
                  "this statement needs a time to run at; put it in a block such as 'at start { ... }' or "
                  "'step { ... }'");
@@ -197,6 +197,13 @@ static void check_boundary(Checker *c) {
     warn_of_weak_terms(c);
 }
 
+static void check_solves(Checker *c) {
+    check_sensitivities(c);
+    finish_solves(c);
+    if (!c->diagnostics->error_count)
+        derive_implicit_parts(c);
+}
+
 static void check_everything(Checker *c) {
     EACH (setting, c->overrides->settings)
         apply_setting(c, *setting);
@@ -216,7 +223,9 @@ static void check_everything(Checker *c) {
     check_schedule(c, integrate);
     if (knows_equations && c->grid_statement)
         check_boundary(c);
-    if (c->grid->holes.count && !c->diagnostics->error_count)
+    if (!c->diagnostics->error_count)
+ check_solves(c);
+ if (c->grid->holes.count && !c->diagnostics->error_count)
         freeze_by_copying(c);
 }
 
@@ -239,5 +248,9 @@ Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnosti
     load_prelude(&c);
     enter_top_level(&c, c.main, NULL);
     check_everything(&c);
+    EACH (module, c.modules) {
+        const Source *source = (*module)->tree->source;
+        model->text_digest = (31 * model->text_digest) + hash_bytes(source->text, (size_t)source->length);
+    }
     return diagnostics->error_count ? NULL : model;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "compiler/model/check.h"
+#include "compiler/model/reads.h"
 
 typedef struct Symbol Symbol;
 
@@ -107,6 +108,7 @@ typedef struct Update {
     const Quantity *target;
     const Term *value;
     bool is_occasional; // an assignment outside `step`, which is no part of the equations
+bool is_solved; // `value` is the residual of an equation for the target
 } Update;
 
 // The right operand of the last comparison, which in a chain is also the left one of the next.
@@ -138,6 +140,8 @@ typedef struct Checker {
     Table draws_by_label;
     LIST(Requirement) requirements;
     LIST(Update) updates;
+ LIST(Update) sensitivities; // the derivatives of each value that are taken by its target
+ LIST(const Solve *) plain_solves; // those that are written, but for constraints
     ActionList *actions; // where a statement's go
     bool in_step_block, changed_state;
 } Checker;
@@ -316,6 +320,23 @@ void warn_of_vector_across_pole(Checker *c, Span span);
 // For a quantity of which the equations take only first derivatives across the wall.
 void warn_of_undamped_value(Checker *c, const Quantity *quantity, int wall, bool is_carried);
 
+// ---- Solves (solves.c, multipliers.c, projections.c, stages.c, sensitivities.c) ----
+
+void check_standing_solve(Checker *c, const Stmt *stmt);
+void check_solve_statement(Checker *c, const Stmt *stmt);
+void check_project(Checker *c, const Stmt *stmt);
+
+const Expr *check_solver(Checker *c, const Stmt *stmt, Solve *solve);
+bool check_unknowns(Checker *c, const Stmt *stmt, QuantityList *unknowns);
+Value check_residual(Checker *c, const Relation *relation);
+const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool per_volume);
+
+// These need the conditions.
+void finish_solves(Checker *c);
+void derive_multipliers(Checker *c, Solve *solve);
+void derive_implicit_parts(Checker *c);
+void check_sensitivities(Checker *c);
+
 // ---- Statements and time (statements.c, assignments.c, copies.c, outputs.c, triggers.c, schedule.c,
 // integrators.c) ----
 
@@ -327,6 +348,9 @@ void check_local(Checker *c, const Stmt *stmt);
 Value freeze(Checker *c, Name name, Value value);
 void freeze_by_copying(Checker *c);
 Value new_counter(Checker *c, Name name, const Term *first);
+// A local that the model cannot name. With COURANT_NONE it is a family of its own.
+Quantity *new_hidden(Checker *c, const char *name, Place place, int family);
+void note_change(Checker *c, Quantity *target); // that a statement makes
 void assign(Checker *c, Value target, const Term *value, Span span);
 void check_print(Checker *c, const Stmt *stmt);
 void check_expect(Checker *c, const Stmt *stmt);

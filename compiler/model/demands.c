@@ -39,7 +39,7 @@ typedef struct Census {
 } Census;
 
 static bool advances(const Quantity *quantity) {
-    return quantity->rate || quantity->is_stepped;
+    return quantity->rate || quantity->is_stepped || quantity->is_solved_for;
 }
 
 // Under dt(u) = -c dx(u) with c > 0, what is carried comes in at the low end.
@@ -74,7 +74,7 @@ static void meet_state(Census *census, const Quantity *state, Path path) {
         return;
     int needed = (path.order / 2) - path.credit;
     if (path.order == 1 && !path.credit && state == census->update->target)
-        needed = may_flow_in(census, path.sign);
+        needed = !census->update->is_solved && may_flow_in(census, path.sign);
     else if (path.order == 1 && !path.credit)
         PUSH(census->c->arena, census->couplings,
              (Coupling){census->update->target, state, census->update->span});
@@ -123,8 +123,16 @@ static void follow_operation(Census *census, const Term *term, Path path) {
     }
 }
 
-static void follow(Census *census, const Term *term, Path path) {
-    const int key[] = {term->id, path.order, path.credit, path.sign, path.passes_flux};
+// Varying an energy moves its derivatives from one factor to the other, which doubles their order.
+static void follow_gradient(Census *census, const Term *term, Path path) {
+    const int axis = census->wall >= FIRST_HOLE ? COURANT_NONE : census->wall / 2;
+    const int order = term_order_in(census->c->arena, term->arguments[0], term->quantity, axis);
+    path.order += 2 * order;
+    if (order >= 0)
+        meet_state(census, term->quantity, path);
+}
+
+static void follow(Census *census, const Term *term, Path path) { const int key[] = {term->id, path.order, path.credit, path.sign, path.passes_flux};
     if (!term->place.is_anchored || !table_add(census->c->arena, &census->seen, key, sizeof key))
         return;
     const bool is_across = census->wall >= FIRST_HOLE || term->axis == census->wall / 2;
@@ -137,7 +145,9 @@ static void follow(Census *census, const Term *term, Path path) {
         path.credit += count;
         path.passes_flux |= count && term->quantity->flux_axes;
         follow(census, term->quantity->definition, path);
-    } else if (term->kind != TERM_SAMPLE) {
+    } else if (term->kind == TERM_GRADIENT) {
+ follow_gradient(census, term, path);
+ } else if (term->kind != TERM_SAMPLE) {
         if (term->kind == TERM_DERIVATIVE && is_across)
             path.order += term->count;
         // A shift reads beyond the wall that it points at, as a second difference does.

@@ -222,13 +222,7 @@ static const Term *rate_term(Checker *c, Quantity *quantity, Span span) {
                  "with an equation of its own");
         return NULL;
     }
-    if (!quantity->place.is_placed)
-        return quantity->rate;
-    return term_make(c->terms, (Term){.kind = TERM_STORED,
-                                      .stagger = quantity->place.stagger,
-                                      .quantity = quantity,
-                                      .arity = 1,
-                                      .arguments = {quantity->rate}});
+    return term_rate(c->terms, quantity, quantity->rate);
 }
 
 Value time_derivative(Checker *c, Value of, int order, Span span) {

@@ -24,11 +24,10 @@ static const Method gsl_methods[] = {
     {"gsl_rkck", METHOD_GSL, .order = 5, .error_order = 4},
     {"gsl_rk8pd", METHOD_GSL, .order = 8, .error_order = 7},
     {"gsl_msadams", METHOD_GSL, .order = 1, .error_order = 1},
+    {"gsl_msbdf", METHOD_GSL, .is_implicit = true, .order = 1, .error_order = 1},
+    {"gsl_bsimp", METHOD_GSL, .is_implicit = true, .order = 8, .error_order = 7},
+    {"gsl_rk4imp", METHOD_GSL, .is_implicit = true, .order = 4, .error_order = 4},
 };
-
-static const char *const pending_methods[] = {"backward_euler", "crank_nicolson", "trbdf2", "esdirk4",
-                                              "imex_euler",     "imex2",          "imex4",  "gsl_msbdf",
-                                              "gsl_bsimp",      "gsl_rk4imp",     NULL};
 
 typedef struct Draft {
     Checker *c;
@@ -46,8 +45,7 @@ static void collect_entries(Draft *d) {
                      suggest_word(d->c, entry->name.text, entry_names));
         else if (d->entries[which])
             error_at(d->c, entry->name.span, "'%s' is given twice", entry->name.text);
-        else if (which >= ENTRY_A_IMPLICIT)
-            not_supported(d->c, entry->name.span, "an IMEX method");
+        
         else
             d->entries[which] = entry->value;
         d->has_failed |= which < 0 || d->entries[which] != entry->value;
@@ -64,7 +62,7 @@ static const double *read_entry(Draft *d, int which) {
     int *stages = &d->method->stages;
     *stages = *stages ? *stages : value.shape.rows;
     const Value wanted = {.kind = VALUE_NUMBERS,
-                          .shape = which == ENTRY_A ? matrix_shape(*stages, *stages) : vector_shape(*stages)};
+                          .shape = which == ENTRY_A || which == ENTRY_A_IMPLICIT ? matrix_shape(*stages, *stages) : vector_shape(*stages)};
     if (!failed(value) && *stages > MAX_STAGES)
         value = error_at(c, expr->span, "a method has at most %d stages", MAX_STAGES);
     if (!failed(value) && !same_shape(value, wanted))
@@ -100,7 +98,7 @@ static int check_order(Draft *d, int entry, const double *weights) {
         !need_whole(c, check_expr(c, stated), stated->span, "the order", 1, HIGHEST_CHECKED_ORDER, &order))
         d->has_failed = true;
     const bool is_suspect = fabs(check.found - check.wanted) < 1e-3 * check.wanted ||
-                            (entry == ENTRY_B && check.order + 2 <= fmin(d->method->stages, 4));
+                            (entry == ENTRY_B && !d->method->is_implicit && check.order + 2 <= fmin(d->method->stages, 4));
     if (!check.order)
         reject(d, entry, "this method is inconsistent: %s must add up to 1, but the sum is %.12g",
                weights ? "its weights" : "the kicks and the drifts each", check.found);
@@ -117,18 +115,44 @@ static int check_order(Draft *d, int entry, const double *weights) {
     return check.order;
 }
 
+static void check_row(Draft *d, int row) {
+    Method *method = d->method;
+    const double *explicit = method->a_explicit;
+    double explicit_time = 0;
+    for (int j = 0; j < method->stages; j++) {
+        const int at = (row * method->stages) + j;
+        method->is_implicit |= j == row && method->a[at] != 0;
+        if (j > row && method->a[at] != 0)
+            reject(d, explicit ? ENTRY_A_IMPLICIT : ENTRY_A, "stages are solved one at a time, so entries above the diagonal must be 0; use a diagonally implicit method, such as esdirk4");
+        if (explicit && j >= row && explicit[at] != 0)
+            reject(d, ENTRY_A, "beside 'a_implicit', 'a' is the explicit tableau, so its diagonal and all above must be 0");
+        explicit_time += explicit ? explicit[at] : 0;
+    }
+    if (explicit && fabs(explicit_time - method_stage_time(method, row)) > 1e-9)
+        reject(d, ENTRY_A_IMPLICIT, "a stage has one time, but row %d adds up to %.12g here and to %.12g in 'a'", row, method_stage_time(method, row), explicit_time);
+}
+
 static void check_rows(Draft *d, const double *times) {
     const Method *method = d->method;
     for (int i = 0; i < method->stages; i++) {
-        for (int j = i; j < method->stages; j++)
-            if (method->a[(i * method->stages) + j] != 0)
-                reject(d, ENTRY_A,
-                       "an implicit method, with entries on or above the diagonal, is not supported yet");
+        check_row(d, i);
         if (times && fabs(times[i] - method_stage_time(method, i)) > 1e-9)
             reject(d, ENTRY_C,
                    "c[%d] is %.12g, but row %d of 'a' adds up to %.12g; mend the row, or leave 'c' out", i,
                    times[i], i, method_stage_time(method, i));
     }
+    if (method->a_explicit && !method->is_implicit)
+        reject(d, ENTRY_A_IMPLICIT, "this has nothing on its diagonal, so it is not implicit");
+}
+
+static void read_implicit_half(Draft *d) {
+    Method *method = d->method;
+    if (!d->entries[ENTRY_A_IMPLICIT] || !d->entries[ENTRY_B_IMPLICIT])
+        reject(d, ENTRY_KICK, "an IMEX method has both 'a_implicit' and 'b_implicit'");
+    method->a_explicit = method->a;
+    method->b_explicit = method->b;
+    method->a = read_entry(d, ENTRY_A_IMPLICIT);
+    method->b = read_entry(d, ENTRY_B_IMPLICIT);
 }
 
 static void read_runge_kutta(Draft *d) {
@@ -137,6 +161,8 @@ static void read_runge_kutta(Draft *d) {
     method->a = read_entry(d, ENTRY_A);
     method->b_hat = read_entry(d, ENTRY_B_HAT);
     const double *times = read_entry(d, ENTRY_C);
+    if (d->entries[ENTRY_A_IMPLICIT] || d->entries[ENTRY_B_IMPLICIT])
+        read_implicit_half(d);
     if (!d->has_failed)
         check_rows(d, times);
     if (!d->has_failed)
@@ -172,10 +198,10 @@ const Method *check_integrator(Checker *c, Symbol *symbol) {
     if (has[ENTRY_A] && has[ENTRY_B] && !has[ENTRY_KICK] && !has[ENTRY_DRIFT])
         read_runge_kutta(&d);
     else if (has[ENTRY_KICK] && has[ENTRY_DRIFT] && !has[ENTRY_A] && !has[ENTRY_B] && !has[ENTRY_B_HAT] &&
-             !has[ENTRY_C])
+             !has[ENTRY_C] && !has[ENTRY_A_IMPLICIT] && !has[ENTRY_B_IMPLICIT])
         read_symplectic(&d);
     else
-        reject(&d, ENTRY_A_IMPLICIT, "an integrator has either 'a' and 'b', or 'kick' and 'drift'");
+        d.has_failed = d.has_failed || failed(error_at(c, d.stmt->name.span, "an integrator has either 'a' and 'b', or 'kick' and 'drift'"));
     c->at = outer;
     symbol->progress = FINISHED;
     symbol->method = d.has_failed ? NULL : d.method;
@@ -210,9 +236,7 @@ const Method *find_method(Checker *c, Name name) {
         PUSH(c->arena, names, gsl_methods[i].name);
     }
     PUSH(c->arena, names, NULL);
-    if (find_word(name.text, pending_methods) >= 0)
-        not_supported(c, name.span, arena_format(c->arena, "the implicit method '%s'", name.text));
-    else if (!c->main->tree->damaged && !c->main->lost_import)
+    if (!c->main->tree->damaged && !c->main->lost_import)
         error_at(c, name.span, "unknown method '%s'%s", name.text, suggest_word(c, name.text, names.items));
     return NULL;
 }

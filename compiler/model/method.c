@@ -1,5 +1,6 @@
 // Order conditions by rooted trees, after Butcher. A kick-drift method is a pair of tableaux that feed
-// each other, so its trees alternate between the two; a Runge-Kutta method is the pair of one with itself.
+// each other, so its trees alternate between the two. In an IMEX pair either may follow either, and
+// a Runge-Kutta method has only one.
 #include "compiler/model/method.h"
 
 #include <math.h>
@@ -16,25 +17,28 @@ typedef struct Tree {
     int order;
     int last_branch; // index of the tree that was grafted on last; grafts only go upward, so none repeats
     double density;
-    double weights[2][MAX_STAGES]; // its elementary weights at each stage, for either tableau at the root
+    int root; // the tableau there
+ double weights[MAX_STAGES]; // its elementary weights at each stage
 } Tree;
 
 typedef struct Forest {
     Arena *arena;
     int stages;
     Tableau tableaux[2];
+ bool alternates;
     LIST(Tree) trees;
 } Forest;
 
+// An IMEX pair's two tableaux share `b_hat`.
 static void fill_tableaux(Forest *forest, const Method *method, const double *weights) {
+    const double *other_a = method->a_explicit ? method->a_explicit : method->a;
+    const double *other_b = method->b_explicit && weights == method->b ? method->b_explicit : weights;
     for (int i = 0; i < method->stages; i++) {
         forest->tableaux[0].b[i] = weights ? weights[i] : method->kick[i];
-        forest->tableaux[1].b[i] = weights ? weights[i] : method->drift[i];
+        forest->tableaux[1].b[i] = weights ? other_b[i] : method->drift[i];
         for (int j = 0; j < method->stages; j++) {
-            forest->tableaux[0].a[i][j] =
-                weights ? method->a[(i * method->stages) + j] : method->kick[j] * (j <= i);
-            forest->tableaux[1].a[i][j] =
-                weights ? method->a[(i * method->stages) + j] : method->drift[j] * (j < i);
+            forest->tableaux[0].a[i][j] = weights ? method->a[(i * method->stages) + j] : method->kick[j] * (j <= i);
+            forest->tableaux[1].a[i][j] = weights ? other_a[(i * method->stages) + j] : method->drift[j] * (j < i);
         }
     }
 }
@@ -49,12 +53,10 @@ static double dot(const double *a, const double *b, int count) {
 static Tree graft(const Forest *forest, int stem_index, int branch_index) {
     const Tree *stem = &forest->trees.items[stem_index];
     const Tree *branch = &forest->trees.items[branch_index];
-    Tree tree = {.order = stem->order + branch->order, .last_branch = branch_index};
+    Tree tree = {.order = stem->order + branch->order, .last_branch = branch_index, .root = stem->root};
     tree.density = stem->density * branch->density * tree.order / stem->order;
-    for (int root = 0; root < 2; root++)
-        for (int i = 0; i < forest->stages; i++)
-            tree.weights[root][i] = stem->weights[root][i] *
-                                    dot(forest->tableaux[!root].a[i], branch->weights[!root], forest->stages);
+    for (int i = 0; i < forest->stages; i++)
+        tree.weights[i] = stem->weights[i] * dot(forest->tableaux[branch->root].a[i], branch->weights, forest->stages);
     return tree;
 }
 
@@ -62,18 +64,14 @@ static void grow(Forest *forest, int order) {
     const int count = forest->trees.count;
     for (int stem = 0; stem < count; stem++)
         for (int branch = forest->trees.items[stem].last_branch; branch < count; branch++)
-            if (forest->trees.items[stem].order + forest->trees.items[branch].order == order)
+            if (forest->trees.items[stem].order + forest->trees.items[branch].order == order && !(forest->alternates && forest->trees.items[stem].root == forest->trees.items[branch].root))
                 PUSH(forest->arena, forest->trees, graft(forest, stem, branch));
 }
 
 static bool meets_condition(const Forest *forest, const Tree *tree, OrderCheck *check) {
-    for (int root = 0; root < 2; root++) {
-        check->found = dot(forest->tableaux[root].b, tree->weights[root], forest->stages);
-        check->wanted = 1 / tree->density;
-        if (!(fabs(check->found - check->wanted) <= CONDITION_TOLERANCE))
-            return false;
-    }
-    return true;
+    check->found = dot(forest->tableaux[tree->root].b, tree->weights, forest->stages);
+    check->wanted = 1 / tree->density;
+    return fabs(check->found - check->wanted) <= CONDITION_TOLERANCE;
 }
 
 OrderCheck method_check_order(Arena *arena, const Method *method, const double *weights) {
@@ -83,8 +81,10 @@ OrderCheck method_check_order(Arena *arena, const Method *method, const double *
     fill_tableaux(forest, method, weights);
     Tree seed = {.order = 1, .density = 1};
     for (int i = 0; i < method->stages; i++)
-        seed.weights[0][i] = seed.weights[1][i] = 1;
-    PUSH(arena, forest->trees, seed);
+        seed.weights[i] = 1;
+    forest->alternates = !weights;
+    for (; seed.root < (!weights || method->a_explicit ? 2 : 1); seed.root++)
+        PUSH(arena, forest->trees, seed);
 
     OrderCheck check = {0};
     for (int next = 0; check.order < HIGHEST_CHECKED_ORDER; check.order++) {
@@ -102,6 +102,18 @@ double method_stage_time(const Method *method, int stage) {
         sum += method->a[(stage * method->stages) + j];
     // Rounding must not carry a last stage past the end of its step, where the equations may jump.
     return fabsl(sum - 1) < CONDITION_TOLERANCE ? 1 : (double)sum;
+}
+
+bool method_overrates_stiff_error(const Method *method) {
+    const double z = -1e6;
+    double values[MAX_STAGES] = {0};
+    double estimate = 0;
+    for (int i = 0; i < method->stages; i++) {
+        const double *row = &method->a[(size_t)i * (size_t)method->stages];
+        values[i] = (1 + (z * dot(row, values, i))) / (1 - (z * row[i]));
+        estimate += z * (method->b[i] - method->b_hat[i]) * values[i];
+    }
+    return fabs(estimate) > 100;
 }
 
 // The coefficient of z^k is b·A^(k-1)·1.

@@ -53,6 +53,9 @@ void term_walk(Arena *arena, Table *seen, const Term *term, void (*visit)(void *
 void model_walk_equations(const Model *model, void (*visit)(void *context, const Term *term), void *context) {
     Arena *arena = model->terms.arena;
     Table seen = {0};
+    EACH (solve, model->solves)
+        EACH (equation, (*solve)->equations)
+            term_walk(arena, &seen, equation->residual, visit, context);
     EACH (quantity, model->quantities) {
         if ((*quantity)->rate)
             term_walk(arena, &seen, (*quantity)->rate, visit, context);
@@ -102,4 +105,11 @@ double axis_coordinate(const Axis *axis, double cells) {
     const double even =
         axis->low->value + ((axis->high->value - axis->low->value) * cells / axis->cells->value);
     return axis->map ? term_value_at(axis->map, (double[COURANT_MAX_AXES]){even}) : even;
+}
+
+bool solve_has_unknown(const Solve *solve, const Quantity *quantity) {
+    EACH (equation, solve->equations)
+        if (equation->unknown == quantity)
+            return true;
+    return false;
 }

@@ -80,6 +80,8 @@ typedef enum QuantityKind {
     QUANTITY_FROZEN, // a block's `let`: `definition` as it was when that statement ran
 } QuantityKind;
 
+typedef struct Solve Solve;
+
 // One component of something that has a name.
 struct Quantity {
     int id;
@@ -94,7 +96,9 @@ struct Quantity {
 
     const Term *rate;   // its time derivative, if an equation gives it
     Quantity *velocity; // the state dt(this), under a second-order equation
-    bool is_velocity;
+    const Solve *solved_by; // the standing solve that keeps it up to date
+ bool is_velocity;
+ bool is_solved_for; // by any solve that has it in its equations
     bool is_coefficient;  // a field without an equation
     bool is_assigned;     // by some statement
     bool is_stepped;      // by a `step` block
@@ -155,6 +159,7 @@ typedef enum ActionKind {
     ACTION_REFUSE, // ends the run with text
     ACTION_EXPECT, // claims
     ACTION_OUTPUT, // output
+ ACTION_SOLVE, // solve
 } ActionKind;
 
 typedef struct Action Action;
@@ -170,6 +175,28 @@ struct Action {
     Text text;
     LIST(Claim) claims;
     Output output;
+    const Solve *solve;
+};
+
+// `residual` is to be 0 at the points of `unknown`. Its error is judged against `size`, or if that is null
+// against the sizes of its terms.
+typedef struct Equation {
+    Quantity *unknown;
+    const Term *residual, *size;
+} Equation;
+
+struct Solve {
+    Span span;
+    LIST(Equation) equations;
+    AssignmentList substitutions; // the equations see these states as they would be after the assignments
+    CourantSolver solver;
+    const Term *tolerance, *iterations; // either may be null
+    Quantity *weight; // of the rates, in a stage of an implicit method; else null
+    bool forgives_imbalance;
+    // Its unknowns are multipliers. The equations then become the constraints' derivatives in time, and
+    // `keeping` brings the states back onto the constraints themselves.
+    bool is_constraint;
+    ActionList keeping;
 };
 
 typedef struct Trigger {
@@ -182,25 +209,41 @@ typedef struct Trigger {
 
 // ---- The whole ----
 
+// Either part of a rate may be null. `base` holds what a stage adds the implicit one to.
+typedef struct RateParts {
+    const Term *explicit, *implicit;
+    Quantity *base;
+} RateParts;
+
+typedef struct Stages {
+    Solve *solve;
+    RateParts *parts; // one for each of the model's unknowns
+} Stages;
+
 typedef struct Schedule {
     Span span;
     CourantStepping stepping;
     const Method *method; // null without equations
     const Method *kicker; // under a symplectic method, what integrates each kick
+    const Method *fallback; // the implicit one that takes over if the run proves stiff; or null
+    const Stages *stages; // of whichever is an implicit Runge-Kutta method
+    const Solve *rates; // under one of GSL's implicit methods: the rates as residuals
     bool was_chosen, until_steady;
     const Term *start, *end, *step, *tolerance, *absolute, *max_step; // the last four may be null
 } Schedule;
 
 typedef struct Model {
     const Source *source;
-    Terms terms;
-    int order;
+    uint64_t text_digest; // of that and all that it imports
+ Terms terms;
+ int order;
     bool single_precision;
     uint64_t seed;
     Grid grid;
     QuantityList quantities; // by id; each comes after those that its definition names
     QuantityList unknowns;   // the states that have a rate
-    int counter_count;
+    LIST(Solve *) solves; // the standing ones
+ int counter_count;
     ActionList step;
     LIST(Trigger) triggers;
     Schedule schedule;
@@ -221,7 +264,7 @@ const Term *term_unwrap(const Term *term);
 void term_walk(Arena *arena, Table *seen, const Term *term, void (*visit)(void *context, const Term *term),
                void *context);
 
-// The same for all that the rates are made of: their own terms, and those of every condition.
+// The same for all that the rates are made of: their own terms, and those of every condition and standing solve.
 void model_walk_equations(const Model *model, void (*visit)(void *context, const Term *term), void *context);
 
 // Whether the term is a formula in position and params, which term_value_at can work out.
@@ -233,10 +276,13 @@ double term_value_at(const Term *term, const double point[COURANT_MAX_AXES]);
 // The coordinate that lies `cells` cells from the axis's low end.
 double axis_coordinate(const Axis *axis, double cells);
 
+bool solve_has_unknown(const Solve *solve, const Quantity *quantity);
+
 // ---- Properties of the equations (properties.c) ----
 
 bool model_has_noise(const Model *model);
 bool model_kicks_itself(const Model *model); // a rate reads a velocity, or a first-order unknown
 bool model_is_smooth(const Model *model);
 bool model_has_constant_jacobian(const Model *model);
+bool term_is_affine_in(Arena *arena, const Term *term, QuantityList variables);
 bool term_is_affine_in_noise(Arena *arena, const Term *term);

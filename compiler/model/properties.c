@@ -50,7 +50,8 @@ typedef enum Dependence {
 
 typedef struct Analysis {
     Arena *arena;
-    Dependence (*of_leaf)(const Term *term);
+    Dependence (*of_leaf)(const struct Analysis *analysis, const Term *term);
+    QuantityList variables;
     Table known;
 } Analysis;
 
@@ -89,7 +90,7 @@ static Dependence of_parts(Analysis *analysis, const Term *term) {
     if (term->kind == TERM_SAMPLE)
         return point >= AFFINE ? NONLINEAR : of_product(parts[0], point);
     const bool is_linear =
-        term->kind == TERM_REDUCE ? term->reduce == COURANT_REDUCE_SUM : term->kind != TERM_CELLS_FROM;
+        term->kind == TERM_REDUCE ? term->reduce == COURANT_REDUCE_SUM : term->kind != TERM_CELLS_FROM && term->kind < TERM_PARTIAL;
     return worst >= AFFINE && !is_linear ? NONLINEAR : worst;
 }
 
@@ -97,7 +98,7 @@ static Dependence dependence_of(Analysis *analysis, const Term *term) {
     if (term->kind == TERM_QUANTITY && !quantity_is_stored(term->quantity))
         return dependence_of(analysis, term->quantity->definition);
     if (!term->arity)
-        return analysis->of_leaf(term);
+        return analysis->of_leaf(analysis, term);
     const Dependence *known = table_get(&analysis->known, &term->id, sizeof term->id);
     if (known)
         return *known;
@@ -107,11 +108,14 @@ static Dependence dependence_of(Analysis *analysis, const Term *term) {
     return found;
 }
 
-static Dependence on_unknowns(const Term *leaf) {
+static Dependence on_unknowns(const Analysis *analysis, const Term *leaf) {
+(void)analysis;
     if (leaf->kind != TERM_QUANTITY)
         return leaf->traits & CHANGES ? CHANGING : FIXED;
     if (leaf->quantity->rate)
-        return AFFINE;
+ return AFFINE;
+ if (leaf->quantity->solved_by)
+ return NONLINEAR;
     return leaf->quantity->is_assigned ? CHANGING : FIXED;
 }
 
@@ -134,7 +138,19 @@ bool model_has_constant_jacobian(const Model *model) {
     return true;
 }
 
-static Dependence on_noise(const Term *leaf) {
+static Dependence on_variables(const Analysis *analysis, const Term *leaf) {
+    EACH (variable, analysis->variables)
+        if (leaf->kind == TERM_QUANTITY && leaf->quantity == *variable)
+            return AFFINE;
+    return FIXED;
+}
+
+bool term_is_affine_in(Arena *arena, const Term *term, QuantityList variables) {
+    return dependence_of(&(Analysis){.arena = arena, .of_leaf = on_variables, .variables = variables}, term) != NONLINEAR;
+}
+
+static Dependence on_noise(const Analysis *analysis, const Term *leaf) {
+(void)analysis;
     return leaf->traits & HAS_NOISE ? AFFINE : FIXED;
 }
 

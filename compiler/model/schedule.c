@@ -125,6 +125,8 @@ static void check_fit(Checker *c, const Clauses *clauses, const Schedule *schedu
     if (method->kind == METHOD_GSL && clauses->step)
         error_at(c, clauses->step->span,
                  "'%s' chooses its own steps; remove the step, or cap them with max_step", method->name);
+    else if (method->is_implicit && schedule->stepping == COURANT_STEPS_STABLE)
+        error_at(c, span, "'%s' has no error estimate to choose its steps by; give a step, or use %s", method->name, method->a_explicit ? "imex4" : "trbdf2 or esdirk4");
     else if (method->kind == METHOD_SYMPLECTIC && !has_velocity(c->model))
         error_at(c, span, "'%s' is for second-order equations, and this model has no dtt(...); use rk4, say",
                  method->name);
@@ -230,8 +232,9 @@ void check_schedule(Checker *c, const Stmt *integrate) {
         schedule->stepping = own_stepping(schedule->method);
     if (schedule->method->kind == METHOD_SYMPLECTIC)
         schedule->kicker = choose_kicker(c, schedule);
-    check_options(c, &clauses, schedule);
-    if (c->diagnostics->error_count)
+    if (schedule->was_chosen && schedule->stepping >= COURANT_STEPS_ADAPTIVE)
+        schedule->fallback = library_method(c, "esdirk4");
+    check_options(c, &clauses, schedule); if (c->diagnostics->error_count)
         return;
     check_fit(c, &clauses, schedule);
     EACH (trigger, c->model->triggers)

@@ -242,8 +242,8 @@ static void dispatch(Checker *c, const Stmt *stmt) {
     case STMT_EXPECT: check_expect(c, stmt); break;
     case STMT_SAVE:
     case STMT_DRAW: check_output(c, stmt); break;
-    case STMT_SOLVE: not_supported(c, stmt->span, "'solve'"); break;
-    case STMT_PROJECT: not_supported(c, stmt->span, "'project'"); break;
+    case STMT_SOLVE: check_solve_statement(c, stmt); break;
+    case STMT_PROJECT: check_project(c, stmt); break;
     case STMT_RETURN:
         error_at(c, stmt->span, "'return' belongs at the end of a def; to end the run, write 'stop'");
         break;

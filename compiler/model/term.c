@@ -88,6 +88,15 @@ static void derive_sample(Term *term) {
     term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE)) | NEEDS_GRID;
 }
 
+// The result is kept in an array of its own, or in a slot.
+static void derive_sensitivity(Term *term) {
+    term->place = term->kind == TERM_GRADIENT ? term->quantity->place : term->arguments[0]->place;
+    term->place.is_anchored = term->place.is_placed;
+    term->place.stagger = term->stagger;
+    term->place.reads_staggered |= term->stagger != 0;
+    term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_FLUX | HAS_IMPLICIT)) | READS_STATE | NEEDS_GRID;
+}
+
 static unsigned traits_of_slot(int slot) {
     if (slot == COURANT_SLOT_TIME)
         return READS_TIME;
@@ -100,6 +109,10 @@ static void derive(Term *term) {
     case TERM_SLOT: term->traits = traits_of_slot(term->slot); return;
     case TERM_QUANTITY: derive_quantity(term); return;
     case TERM_OPERATION: derive_operation(term); return;
+    case TERM_PARTIAL:
+    case TERM_SEED: return;
+    case TERM_TANGENT:
+    case TERM_GRADIENT: derive_sensitivity(term); return;
     case TERM_SAMPLE: derive_sample(term); return;
     case TERM_COORDINATE: term->place.is_placed = true; return;
     case TERM_DRAW: term->traits = term->chance == CHANCE_NOISE ? HAS_NOISE : HAS_DRAW; return;
@@ -123,17 +136,21 @@ static void derive(Term *term) {
 static bool reaches(const Term *term) {
     if (term->kind == TERM_REDUCE)
         return term->wall != NO_WALL;
-    return term->arity && term->kind != TERM_OPERATION;
+    return term->arity && term->kind != TERM_OPERATION && term->kind != TERM_PARTIAL;
 }
 
 const Term *term_make(Terms *terms, Term pattern) {
     Term *term = arena_copy(terms->arena, &pattern, sizeof pattern);
     term->id = terms->count++;
     term->span = terms->span;
+    // The pattern may be another term.
+    term->place = (Place){0};
+    term->traits = 0;
     for (int i = 0; i < term->arity; i++)
         inherit(term, term->arguments[i]);
     derive(term);
-    if (reaches(term))
+ term->traits |= term->is_implicit ? HAS_IMPLICIT : 0;
+ if (reaches(term))
         PUSH(terms->arena, terms->reaching, term);
     return term;
 }
@@ -164,6 +181,26 @@ const Term *term_quantity(Terms *terms, Quantity *quantity) {
 const Term *term_derivative(Terms *terms, const Term *of, int axis, int count) {
     return term_make(
         terms, (Term){.kind = TERM_DERIVATIVE, .axis = axis, .count = count, .arity = 1, .arguments = {of}});
+}
+
+const Term *term_on_points(Terms *terms, const Term *term) {
+    if (!term->place.is_placed)
+        return term;
+    return term_make(terms, (Term){.kind = TERM_STORED, .stagger = term->place.stagger, .arity = 1, .arguments = {term}});
+}
+
+const Term *term_rate(Terms *terms, Quantity *state, const Term *rate) {
+    if (!state->place.is_placed)
+        return rate;
+    return term_make(terms, (Term){.kind = TERM_STORED, .stagger = state->place.stagger, .quantity = state, .arity = 1, .arguments = {rate}});
+}
+
+const Term *term_seed(Terms *terms, Quantity *quantity, const Term *change, const Term *more) {
+    return term_make(terms, (Term){.kind = TERM_SEED, .quantity = quantity, .arity = more ? 2 : 1, .arguments = {change, more}});
+}
+
+const Term *term_tangent(Terms *terms, const Term *of, const Term *seeds, CourantStagger stagger) {
+    return term_on_points(terms, term_make(terms, (Term){.kind = TERM_TANGENT, .stagger = stagger, .arity = 2, .arguments = {of, seeds}}));
 }
 
 const Term *term_plus(Terms *terms, const Term *a, const Term *b) {

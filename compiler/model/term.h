@@ -34,7 +34,8 @@ typedef enum Trait {
     HAS_DERIVATIVE = 1U << 8U,
     HAS_JUMP = 1U << 9U,    // a comparison of position
     NEEDS_GRID = 1U << 10U, // more than arithmetic at one point is needed to know its value
-    CHANGES = READS_STATE | READS_TIME | READS_CLOCK | HAS_DRAW | HAS_NOISE,
+    HAS_IMPLICIT = 1U << 11U,
+ CHANGES = READS_STATE | READS_TIME | READS_CLOCK | HAS_DRAW | HAS_NOISE,
 } Trait;
 
 typedef enum TermKind {
@@ -54,6 +55,10 @@ typedef enum TermKind {
     TERM_REDUCE, // reduce of arguments[0] over the points with this stagger, of the grid or of wall
     TERM_SAMPLE, // arguments[0], interpolated at the point arguments[1...]
     TERM_DRAW,   // chance, from the stream of site, advanced by counter
+TERM_PARTIAL, // the derivative of arguments[0] by the state arguments[1], which it reads only at one point
+    TERM_TANGENT, // how arguments[0], on the points with this stagger, changes as the seeds arguments[1] say
+    TERM_SEED, // quantity, or time if that is null, changes by arguments[0]; arguments[1] may hold more seeds
+    TERM_GRADIENT, // the derivative of the number arguments[0] by each value of quantity; by volume if is_quadrature
 } TermKind;
 
 typedef enum Interpolation { INTERPOLATE_TO_ORDER, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } Interpolation;
@@ -78,6 +83,7 @@ struct Term {
     uint64_t site;
     int counter; // which statement's; 0 outside any
     bool is_straight;
+ bool is_implicit; // so marked, for an IMEX method
     bool is_quadrature; // a sum that stands for an integral, and so weighs the points near walls
 
     // These follow from the above.
@@ -103,6 +109,13 @@ const Term *term_binary(Terms *terms, Operation op, const Term *a, const Term *b
 const Term *term_select(Terms *terms, const Term *condition, const Term *then, const Term *otherwise);
 const Term *term_quantity(Terms *terms, Quantity *quantity);
 const Term *term_derivative(Terms *terms, const Term *of, int axis, int count);
+
+// What has values only on the points with its own stagger, to be read anywhere.
+const Term *term_on_points(Terms *terms, const Term *term);
+// A state's rate, or a part of it: formed on that state's own points, and 0 where they are fixed.
+const Term *term_rate(Terms *terms, Quantity *state, const Term *rate);
+const Term *term_seed(Terms *terms, Quantity *quantity, const Term *change, const Term *more);
+const Term *term_tangent(Terms *terms, const Term *of, const Term *seeds, CourantStagger stagger);
 
 // For the sums that built-ins write out: a literal 0 or 1 leaves no trace. A model's own `0*u` is kept,
 // with its place and its NaNs.

@@ -1,4 +1,4 @@
-#include "compiler/optimize/effects.h"
+#include "compiler/ir/effects.h"
 #include "compiler/optimize/optimize.h"
 
 #include <limits.h>
@@ -88,8 +88,7 @@ static void trace_block(Timeline *timeline, const IrBlock *block) {
         timeline->now++;
         const Effects effects = effects_of(timeline->ir, *entry);
         EACH (effect, effects.list)
-            if ((*effect)->home.array && (*effect)->home.array->buffer == COURANT_NONE)
-                touch(timeline, (*effect)->home.array, (*effect)->access);
+            if ((*effect)->home.array && (*effect)->home.array->buffer == COURANT_NONE && !(*effect)->home.array->is_borrowed) touch(timeline, (*effect)->home.array, (*effect)->access);
         if ((*entry)->kind != IR_LOOP)
             trace_block(timeline, &(*entry)->body);
         trace_block(timeline, &(*entry)->otherwise);
@@ -125,8 +124,7 @@ static int share_buffers(Ir *ir, const IrProcedure *procedure, int first_spare) 
     return first_spare + count;
 }
 
-static void keep(Program *program, IrArray *array) {
-    if (array && array->is_persistent && array->buffer == COURANT_NONE)
+static void keep(Program *program, IrArray *array) { if (array && array->is_persistent && !array->is_borrowed && array->buffer == COURANT_NONE)
         array->buffer = program->abi.buffer_count++;
 }
 
@@ -137,6 +135,40 @@ static void keep_persistent(void *context, IrStmt *stmt) {
         keep(program, (*effect)->home.array);
 }
 
+static void share_among(Program *program, bool serves_solve) {
+    const int first_spare = program->abi.buffer_count;
+    EACH (procedure, program->procedures) {
+        if ((*procedure)->serves_solve != serves_solve)
+            continue;
+        const int needed = share_buffers(&program->ir, *procedure, first_spare);
+        if (needed > program->abi.buffer_count)
+            program->abi.buffer_count = needed;
+    }
+}
+
+static void number_borrowed(Program *program, IrArray *array) {
+    if (array && array->is_borrowed && array->buffer == COURANT_NONE)
+        array->buffer = program->abi.buffer_count + program->abi.borrowed_count++;
+}
+
+static void number_borrowed_in(void *context, IrStmt *stmt) {
+    Program *program = context;
+    const Effects effects = effects_of(&program->ir, stmt);
+    EACH (effect, effects.list)
+        number_borrowed(program, (*effect)->home.array);
+}
+
+static void number_all_borrowed(Program *program) {
+    if (program->problems.count)
+        ir_each_stmt(program, number_borrowed_in, program);
+    EACH (problem, program->problems) {
+        for (int i = 0; i < (*problem)->abi.unknown_count; i++) {
+            number_borrowed(program, (*problem)->unknowns[i].value.array);
+            number_borrowed(program, (*problem)->unknowns[i].direction.array);
+        }
+    }
+}
+
 void assign_buffers(Program *program) {
     EACH (state, program->states) {
         keep(program, state->value.array);
@@ -144,10 +176,7 @@ void assign_buffers(Program *program) {
     }
     ir_each_stmt(program, keep_persistent, program);
     ir_each_block(program, update_in_place, &program->ir);
-    const int first_spare = program->abi.buffer_count;
-    EACH (procedure, program->procedures) {
-        const int needed = share_buffers(&program->ir, *procedure, first_spare);
-        if (needed > program->abi.buffer_count)
-            program->abi.buffer_count = needed;
-    }
+    share_among(program, false);
+    share_among(program, true);
+    number_all_borrowed(program);
 }

@@ -1,4 +1,4 @@
-#include "compiler/optimize/effects.h"
+#include "compiler/ir/effects.h"
 #include "compiler/optimize/optimize.h"
 
 // Past this many results, one more pass over memory costs less than the spills and the compile time.

@@ -20,7 +20,7 @@ static void note_access(Program *program, const CourantExtent *extent, Offset of
 static void measure_stmt(void *context, IrStmt *stmt) {
     Program *program = context;
     const CourantExtent *extent = &stmt->sweep.extent;
-    if (stmt->kind == IR_WRAP)
+    if (stmt->kind == IR_WRAP || stmt->kind == IR_FOLD)
         note_access(program, extent, (Offset){0});
     EACH (store, stmt->sweep.stores)
         note_access(program, extent, store->offset);

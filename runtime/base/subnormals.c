@@ -37,3 +37,9 @@ FloatMode subnormals_flush(void) {
     subnormals_restore(mode | FLUSH_BITS);
     return mode;
 }
+
+FloatMode subnormals_keep(void) {
+    const FloatMode mode = current_mode();
+    subnormals_restore(mode & ~(FloatMode)FLUSH_BITS);
+    return mode;
+}

@@ -6,5 +6,7 @@
 
 typedef uint64_t FloatMode;
 
+// Both give the mode that was.
 FloatMode subnormals_flush(void);
+FloatMode subnormals_keep(void);
 void subnormals_restore(FloatMode mode);

@@ -34,5 +34,7 @@ void device_close(Device *device);
 SweepOutcome device_sweep(Device *device, CourantContext *context, const CourantSweep *sweep);
 void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent);
 
+void device_fold(const Device *device, const CourantArray *array, int axis, const CourantExtent *extent);
+
 // How many threads should share a box, at `cost` operations for each point.
 int device_share_count(Device *device, const CourantBox *box, int32_t cost);

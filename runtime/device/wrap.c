@@ -83,3 +83,24 @@ void device_wrap(Device *device, const CourantArray *array, int axis, const Cour
     else
         copy_box(&wrap, &wrap.box);
 }
+
+static void fold_point(const Storage *storage, void *to, void *from) {
+    if (storage->point_size == sizeof(float))
+        *(float *)to += *(float *)from;
+    else
+        *(double *)to += *(double *)from;
+    memset(from, 0, storage->point_size);
+}
+
+// On one thread, since on a short axis several points are images of one.
+void device_fold(const Device *device, const CourantArray *array, int axis, const CourantExtent *extent) {
+    const CourantBox box = domain_resolve(device->domain, extent);
+    for (int64_t k = box.low[2]; k < box.high[2]; k++)
+        for (int64_t j = box.low[1]; j < box.high[1]; j++)
+            for (int64_t i = box.low[0]; i < box.high[0]; i++) {
+                int64_t within[] = {i, j, k};
+                within[axis] = index_wrap(within[axis], device->domain->axes[axis].cells);
+                fold_point(device->storage, storage_address(device->storage, array, within[0], within[1], within[2]),
+                           storage_address(device->storage, array, i, j, k));
+            }
+}

@@ -52,6 +52,7 @@ typedef struct Console {
     bool quiet, in_colour, shows_progress;
     int output_errno; // of the first write to standard output that failed
     ProgressBar bar;
+ const RunOptions *options;
 } Console;
 
 static void flush_output(Console *console) {
@@ -90,12 +91,18 @@ static bool show_progress(void *self, const Progress *progress, Error *error) {
     return check_output(console, error);
 }
 
+static CourantProcedure *compile_stiff_step(void *self) {
+    const RunOptions *options = ((const Console *)self)->options;
+    return options->compile_stiff_step ? options->compile_stiff_step(options->context) : NULL;
+}
+
 static Console open_console(const RunOptions *options) {
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
     const bool is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     return (Console){
-        .quiet = options->quiet,
+        .options = options,
+ .quiet = options->quiet,
         .in_colour = is_terminal && !(no_colour && *no_colour),
         .shows_progress = is_terminal && !options->quiet,
     };
@@ -121,6 +128,8 @@ Status host_run(const CourantModel *model, const RunOptions *options) {
         .print = show_line,
         .progress = show_progress,
         .interrupted = &interrupted,
+ .compile_stiff_step = compile_stiff_step,
+ .wants_statistics = options->stats,
     };
     const Status status = close_console(&console, simulate(model, &listener, options->out, options->threads));
     give_back_signals(before);

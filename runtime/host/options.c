@@ -7,7 +7,8 @@ enum { MOST_THREADS = 1024 };
 
 const char host_options_help[] = "  --out DIR           write files into DIR, not the current folder\n"
                                  "  --threads N         use at most N threads (default: one for each core)\n"
-                                 "  --quiet             show no progress and no notes\n";
+                                 "  --stats             show the steps, the solvers' work and where the time went\n"
+ "  --quiet             show no progress and no notes\n";
 
 bool host_take_value(const char *flag, const char **value, int argc, char *const *argv, int *index,
                      Error *error) {
@@ -36,8 +37,9 @@ static void take_threads(RunOptions *options, const char *value, Error *error) {
 }
 
 bool host_take_option(RunOptions *options, int argc, char *const *argv, int *index, Error *error) {
-    if (strcmp(argv[*index], "--quiet") == 0) {
-        options->quiet = true;
+    const bool is_quiet = strcmp(argv[*index], "--quiet") == 0;
+    if (is_quiet || strcmp(argv[*index], "--stats") == 0) {
+        *(is_quiet ? &options->quiet : &options->stats) = true;
         ++*index;
         return true;
     }

@@ -306,13 +306,15 @@ typedef struct CourantMethod {
     // The share of that which is lost at a damping ratio of i/COURANT_DAMPINGS.
     double damping_loss[COURANT_DAMPINGS + 1];
     int32_t order, error_order; // of the method, and of the lower one of an embedded pair
-    bool was_chosen;            // by the compiler, so the run says which it is
+    bool is_implicit;
+ bool was_chosen; // by the compiler, so the run says which it is
 } CourantMethod;
 
 typedef struct CourantModel {
     int32_t abi_version;
     const char *path;
-    int32_t slot_count, buffer_count;
+ uint64_t text_digest; // of the model and all that it imports
+ int32_t slot_count, buffer_count;
     int32_t borrowed_count; // of buffers, which follow those and have no memory of their own
     int32_t problem_count;
     bool single_precision; // of buffers
@@ -328,6 +330,7 @@ typedef struct CourantModel {
 
     CourantStepping stepping;
     CourantMethod method;
+ CourantMethod stiff_method; // that takes over if the run proves stiff; its name is null if none does
     bool until_steady;
     bool has_constant_jacobian; // the equations are linear, with coefficients that never change
     bool has_noise;             // so no step may be taken twice, and `rates` leaves the noise out
@@ -337,10 +340,16 @@ typedef struct CourantModel {
     // One step of the equations, of length STEP from TIME, which it leaves alone. With constant steps it
     // changes the states; otherwise it fills `next`. Null without equations and under GSL.
     CourantProcedure *integrate;
+    // The same by `stiff_method`, with an error estimate. An object file may leave it out, to be compiled sooner.
+    CourantProcedure *integrate_stiff;
     CourantProcedure *after_step;  // the `step` blocks, to be called with TIME and STEPS new; or null
     CourantProcedure *advance;     // constant steps, with their blocks, until STEPS is LAST_STEP
     CourantProcedure *choose_step; // for COURANT_STEPS_COMPUTED
     CourantProcedure *rates;       // at TIME; 0 at points that a wall fixes. Null without equations
+    // Under one of GSL's implicit methods, the rates as a problem's residual. `bind_rates` makes the present
+    // states and time its values. Null otherwise.
+    const CourantProblem *rates_problem;
+    CourantProcedure *bind_rates;
     // Restores the points that walls fix, after the runtime has written to the states; or null.
     CourantProcedure *restore;
     // Leaves 0 in RESULT only if nothing in the equations or in the condition of a `when` has a jump or a
@@ -357,6 +366,8 @@ typedef struct CourantModel {
 int32_t courant_launch(CourantContext *context, const CourantSweep *sweep);
 // Fills `extent`, which lies beyond one end of a periodic axis, with copies from within.
 int32_t courant_wrap(CourantContext *context, int32_t buffer, int32_t axis, const CourantExtent *extent);
+// The transpose: adds each point of `extent` to the one that it is an image of, and clears it.
+int32_t courant_fold(CourantContext *context, int32_t buffer, int32_t axis, const CourantExtent *extent);
 int32_t courant_report(CourantContext *context, const CourantReport *report);
 int32_t courant_output(CourantContext *context, const CourantOutput *output);
 int32_t courant_solve(CourantContext *context, const CourantProblem *problem);

@@ -18,6 +18,11 @@ int32_t courant_wrap(CourantContext *context, int32_t buffer, int32_t axis, cons
     return 0;
 }
 
+int32_t courant_fold(CourantContext *context, int32_t buffer, int32_t axis, const CourantExtent *extent) {
+    device_fold(&run_of(context)->device, &context->buffers[buffer], axis, extent);
+    return 0;
+}
+
 int32_t courant_poll(CourantContext *context) {
     return !run_may_go_on(run_of(context));
 }

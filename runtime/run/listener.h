@@ -6,18 +6,21 @@
 #include "runtime/base/error.h"
 #include "runtime/include/abi.h"
 
-typedef enum MessageKind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR } MessageKind;
+typedef enum MessageKind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR, MESSAGE_STATISTIC } MessageKind;
 
 typedef struct Progress {
     double start, time, end; // `end` may be infinite
     double steps;
 } Progress;
 
-// No member may be null but `self`.
+// No member may be null but `self` and `compile_stiff_step`.
 typedef struct Listener {
     void *self;
     void (*message)(void *self, MessageKind kind, const CourantSite *site, const char *text);
     bool (*print)(void *self, const char *line, Error *error);
     bool (*progress)(void *self, const Progress *progress, Error *error); // many times a second
     const atomic_bool *interrupted; // set from anywhere to end the run soon
+// Gives the `integrate_stiff` that the model's object file left out, or null if it cannot.
+    CourantProcedure *(*compile_stiff_step)(void *self);
+    bool wants_statistics;
 } Listener;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
 
 static char *name_of(Run *run, const CourantOutput *output) {
@@ -72,7 +73,9 @@ int32_t courant_output(CourantContext *context, const CourantOutput *output) {
     bool is_written = false;
     if (name && items) {
         const Frame frame = frame_of(run, output, items);
-        is_written = files_write(run->files, name, &frame, &run->error);
+        const double start = wall_seconds();
+ is_written = files_write(run->files, name, &frame, &run->error);
+ run->output_seconds += wall_seconds() - start;
     }
     free(items);
     free(name);

@@ -29,7 +29,10 @@ typedef struct Run {
     struct Solver **solvers; // by problem, from its first solve on
     bool stage_failed;       // set when the failure is that of a problem with a `step_slot`
 
-    bool has_started; // the states have their first values, so a message can give the time
+    int64_t rejected_steps;
+ double output_seconds;
+
+ bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;
     Error error;
     CourantSite error_site;

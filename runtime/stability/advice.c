@@ -128,17 +128,22 @@ bool advise_on_constant_step(Run *run, double step, double step_count, bool *has
     return went_well;
 }
 
-bool advise_on_stiffness(Run *run, double step, bool *is_stiff) {
+bool measure_stiffness(Run *run, double step, bool *is_stiff) {
     Survey survey;
     Spectrum spectrum;
     const bool went_well = survey_open(&survey, run, MOST_WINDOWS) && survey_explore(&survey, step) &&
                            survey_spectrum(&survey, step, GLANCE_VECTORS, &spectrum);
     survey_close(&survey);
     *is_stiff = went_well && -creal(spectrum_fastest(&spectrum)) * step > 1;
-    if (*is_stiff)
+    return went_well;
+}
+
+bool advise_on_stiffness(Run *run, double step, bool *is_stiff) {
+    const bool went_well = measure_stiffness(run, step, is_stiff);
+    if (*is_stiff && !run->model->stiff_method.name)
         run_tell(run, MESSAGE_NOTE, &run->model->integrate_site,
                  "these equations are stiff: stability holds the steps of '%s' to about %.2g, so a looser "
-                 "tolerance will not make the run faster",
+                 "tolerance will not make the run faster; an implicit method such as esdirk4 may",
                  run->model->method.name, step);
     return went_well;
 }

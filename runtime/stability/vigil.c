@@ -35,7 +35,7 @@ bool vigil_open(Vigil *vigil, Run *run, double step_count) {
     bool has_warned = false;
     if (!advise_on_constant_step(run, vigil->step, step_count, &has_warned))
         return false;
-    if (has_warned || !run->model->rates || step_count < FEWEST_STEPS)
+    if (has_warned || !run->model->rates || run->model->method.is_implicit || step_count < FEWEST_STEPS)
         return true;
     if (!unknowns_open(&vigil->unknowns, run, NULL))
         return false;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "runtime/time/pieces.h"
+
 static const double leeway = 2;
 
 static bool evaluate(Run *run, double *value) {
@@ -27,12 +29,21 @@ bool computed_propose(ComputedSteps *computed, double *step) {
     return true;
 }
 
+static Verdict halve(ComputedSteps *computed, double step) {
+    Run *run = computed->scheme->unknowns.run;
+    if (run->stage_failed && ldexp(step, MOST_HALVINGS) < fmin(computed->value, run_time_scale(run)))
+        pieces_give_up(run, step);
+    else if (pieces_may_help(run))
+        computed->cap = step / 2;
+    return computed->cap > 0 ? VERDICT_REJECTED : VERDICT_UNWOUND;
+}
+
 // TIME is still that of the step's start, so an expression in t alone is always taken at its word.
 Verdict computed_try(ComputedSteps *computed, double from, double to) {
     Run *run = computed->scheme->unknowns.run;
     computed->cap = 0;
     if (!scheme_take(computed->scheme, from, to))
-        return VERDICT_UNWOUND;
+ return halve(computed, to - from);
     if (computed->is_trusted || run->model->has_noise)
         return VERDICT_KEPT;
     double allowed = 0;

@@ -3,6 +3,7 @@
 #include "runtime/run/watch.h"
 #include "runtime/stability/vigil.h"
 #include "runtime/time/pace.h"
+#include "runtime/time/pieces.h"
 #include "runtime/time/steady.h"
 
 typedef struct Timetable {
@@ -48,19 +49,25 @@ static double step_nearest(const Timetable *table, double time) {
     return time <= horizon(table, before) ? before : before + 1;
 }
 
+static bool finish_step(Run *run, const Timetable *table) {
+    double *slots = run->context.slots;
+    slots[COURANT_SLOT_TIME] = time_after(table, ++slots[COURANT_SLOT_STEPS]);
+    return run_call(run, run->model->after_step);
+}
+
 // Generated code takes all the steps but the last, which must end on the end itself.
 static bool advance(Run *run, const Timetable *table, double wanted) {
     double *slots = run->context.slots;
     if (slots[COURANT_SLOT_STEPS] < table->count - 1) {
         slots[COURANT_SLOT_LAST_STEP] = fmin(fmax(wanted, slots[COURANT_SLOT_STEPS] + 1), table->count - 1);
-        return run_call(run, run->model->advance);
+        if (run_call(run, run->model->advance))
+            return true;
+    } else {
+        slots[COURANT_SLOT_STEP] = table->last_step;
+        if (run_call(run, run->model->integrate))
+            return finish_step(run, table);
     }
-    slots[COURANT_SLOT_STEP] = table->last_step;
-    if (!run_call(run, run->model->integrate))
-        return false;
-    slots[COURANT_SLOT_TIME] = table->end;
-    slots[COURANT_SLOT_STEPS] = table->count;
-    return run_call(run, run->model->after_step);
+    return pieces_may_help(run) && pieces_take(run) && finish_step(run, table);
 }
 
 // The count of steps after which something is next to be done.

@@ -138,7 +138,8 @@ Verdict controller_try(Controller *controller, double from, double to) {
     tolerances_set(&controller->tolerances, to - from);
     if (!scheme_take(controller->scheme, from, to)) {
         // An overflow, or a wall's iteration that fails, may only mean that the step was too long.
-        controller->failure = run->error;
+        run->stage_failed = false;
+ controller->failure = run->error;
         controller->failure_site = run->error_site;
         return run_forgive(run) ? reject(controller, to - from, INFINITY) : VERDICT_UNWOUND;
     }

@@ -7,24 +7,32 @@
 #include <string.h>
 
 #include "runtime/base/gsl_errors.h"
+#include "runtime/time/linearisation.h"
 
 typedef struct Kind {
     const char *name;
     const gsl_odeiv2_step_type *const *type;
     int vector_count; // that GSL allocates
     int error_order;  // 0 for a multistep method, whose order varies
+int matrix_count; // dense ones, of an implicit method
 } Kind;
 
-enum { RKF45, RKCK, RK8PD, MSADAMS, KIND_COUNT };
+enum { RKF45, RKCK, RK8PD, MSADAMS, MSBDF, BSIMP, RK4IMP, KIND_COUNT };
 
 static const Kind kinds[KIND_COUNT] = {
-    [RKF45] = {"gsl_rkf45", &gsl_odeiv2_step_rkf45, 8, 4},
-    [RKCK] = {"gsl_rkck", &gsl_odeiv2_step_rkck, 8, 4},
-    [RK8PD] = {"gsl_rk8pd", &gsl_odeiv2_step_rk8pd, 15, 7},
-    [MSADAMS] = {"gsl_msadams", &gsl_odeiv2_step_msadams, 33, 0},
+    [RKF45] = {"gsl_rkf45", &gsl_odeiv2_step_rkf45, 8, 4, 0},
+    [RKCK] = {"gsl_rkck", &gsl_odeiv2_step_rkck, 8, 4, 0},
+    [RK8PD] = {"gsl_rk8pd", &gsl_odeiv2_step_rk8pd, 15, 7, 0},
+    [MSADAMS] = {"gsl_msadams", &gsl_odeiv2_step_msadams, 33, 0, 0},
+    [MSBDF] = {"gsl_msbdf", &gsl_odeiv2_step_msbdf, 24, 0, 2},
+    [BSIMP] = {"gsl_bsimp", &gsl_odeiv2_step_bsimp, 24, 7, 2},
+    [RK4IMP] = {"gsl_rk4imp", &gsl_odeiv2_step_rk4imp, 16, 4, 5},
 };
 
 enum { OWN_VECTORS = 3 };
+
+// Factorising a dense matrix of this size takes about a second, and a run needs hundreds.
+enum { MOST_DENSE_UNKNOWNS = 1024 };
 
 struct Odeiv {
     const Unknowns *unknowns;
@@ -34,10 +42,10 @@ struct Odeiv {
     gsl_odeiv2_step *stepper;
     double *before, *after, *errors; // `after` is always what the states hold
 
-    // The rest serves the multistep method, which asks a driver's control for its tolerances.
+    // The rest serves the multistep and implicit methods, which ask a driver's control for its tolerances.
     gsl_odeiv2_driver driver;
     gsl_odeiv2_control control;
-    gsl_odeiv2_step *retaker; // it cannot take one step many times, so a one-step method does that
+    gsl_odeiv2_step *retaker; // a multistep method cannot take one step many times, so this does that
     double start;             // of the latest step
     int order, kept_order;    // of the latest step, and of the latest that was kept
 };
@@ -51,6 +59,14 @@ static int evaluate(double time, const double values[], double rates[], void *pa
         return GSL_EBADFUNC;
     unknowns_read_rates(odeiv->unknowns, rates);
     return GSL_SUCCESS;
+}
+
+static int linearise(double time, const double values[], double *jacobian, double by_time[], void *parameters) {
+    const Odeiv *odeiv = parameters;
+    Run *run = odeiv->unknowns->run;
+    run->context.slots[COURANT_SLOT_TIME] = time;
+    unknowns_write(odeiv->unknowns, values);
+    return run_call(run, run->model->restore) && linearise_rates(odeiv->unknowns, jacobian, by_time) ? GSL_SUCCESS : GSL_EBADFUNC;
 }
 
 static int allowed_error(void *state, double value, double rate, double step, size_t index, double *allowed) {
@@ -79,13 +95,28 @@ bool odeiv_is_multistep(const Odeiv *odeiv) {
     return odeiv->kind->error_order == 0;
 }
 
+static double numbers_in(const Kind *kind, double length) {
+    return kind ? length * (kind->vector_count + (length * kind->matrix_count)) : 0;
+}
+
+static bool reserve(const Odeiv *odeiv, const Kind *retaker) {
+    Run *run = odeiv->unknowns->run;
+    const double length = (double)odeiv->unknowns->length;
+    const CourantSite *site = &run->model->integrate_site;
+    if (odeiv->kind->matrix_count && length > MOST_DENSE_UNKNOWNS)
+        return run_fail(run, STATUS_BAD_INPUT, site,
+                        "'%s' works with a dense Jacobian, which suits at most %d unknowns, and this model has %.0f; use esdirk4 or trbdf2",
+                        odeiv->kind->name, MOST_DENSE_UNKNOWNS, length);
+    const double numbers = (OWN_VECTORS * length) + numbers_in(odeiv->kind, length) + numbers_in(retaker, length);
+    return run_reserve(run, numbers * (double)sizeof(double), site, odeiv->kind->name);
+}
+
 static bool equip(Odeiv *odeiv, bool will_retake) {
     Run *run = odeiv->unknowns->run;
     const int64_t length = odeiv->unknowns->length;
-    const Kind *retaker = will_retake && odeiv_is_multistep(odeiv) ? &kinds[RK8PD] : NULL;
-    const int vectors = OWN_VECTORS + odeiv->kind->vector_count + (retaker ? retaker->vector_count : 0);
-    if (!run_reserve(run, (double)length * vectors * (double)sizeof(double), &run->model->integrate_site,
-                     odeiv->kind->name))
+    const Kind *one_step = &kinds[odeiv->kind->matrix_count ? BSIMP : RK8PD];
+    const Kind *retaker = will_retake && odeiv_is_multistep(odeiv) ? one_step : NULL;
+    if (!reserve(odeiv, retaker))
         return false;
     make_gsl_return_errors();
     odeiv->before = run_allocate(run, OWN_VECTORS * length, sizeof(double));
@@ -95,7 +126,7 @@ static bool equip(Odeiv *odeiv, bool will_retake) {
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     odeiv->after = odeiv->before + length;
     odeiv->errors = odeiv->after + length;
-    odeiv->system = (gsl_odeiv2_system){.function = evaluate, .dimension = (size_t)length, .params = odeiv};
+    odeiv->system = (gsl_odeiv2_system){.function = evaluate, .jacobian = linearise, .dimension = (size_t)length, .params = odeiv};
     odeiv->control = (gsl_odeiv2_control){.type = &tolerances, .state = odeiv};
     odeiv->driver = (gsl_odeiv2_driver){.sys = &odeiv->system, .s = odeiv->stepper, .c = &odeiv->control};
     gsl_odeiv2_step_set_driver(odeiv->stepper, &odeiv->driver);

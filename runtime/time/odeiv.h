@@ -1,4 +1,4 @@
-// GSL's explicit odeiv2 steppers, driving a model's `rates`. Only the steppers are used: the steps are
+// GSL's odeiv2 steppers, driving a model's `rates`. Only the steppers are used: the steps are
 // controlled as they are for Courant's own methods, so that tolerances mean the same.
 #pragma once
 

@@ -44,12 +44,12 @@ static bool take_own(Scheme *scheme) {
     Run *run = unknowns->run;
     double *slots = run->context.slots;
     const CourantStepping stepping = run->model->stepping;
-    const bool has_estimates = stepping == COURANT_STEPS_ADAPTIVE ||
+    const bool has_estimates = stepping == COURANT_STEPS_ADAPTIVE || scheme->stiff_step ||
                                (stepping == COURANT_STEPS_STABLE && !run->model->has_constant_jacobian);
     const int32_t estimate_count = has_estimates ? unknowns->count : 0;
     for (int32_t i = 0; i < estimate_count; i++)
         slots[unknowns->items[i].state->absolute_slot] = scheme->estimates[i].absolute;
-    if (!run_call(run, run->model->integrate))
+    if (!run_call(run, scheme->stiff_step ? scheme->stiff_step : run->model->integrate))
         return false;
     for (int32_t i = 0; i < estimate_count; i++) {
         scheme->estimates[i].size = slots[unknowns->items[i].state->size_slot];
@@ -93,5 +93,18 @@ void scheme_forget(Scheme *scheme) {
 }
 
 int scheme_error_order(const Scheme *scheme) {
-    return scheme->odeiv ? odeiv_error_order(scheme->odeiv) : scheme->unknowns.run->model->method.error_order;
+    const CourantModel *model = scheme->unknowns.run->model;
+    if (scheme->odeiv)
+        return odeiv_error_order(scheme->odeiv);
+    return (scheme->stiff_step ? model->stiff_method : model->method).error_order;
+}
+
+bool scheme_is_implicit(const Scheme *scheme) {
+    return scheme->stiff_step || scheme->unknowns.run->model->method.is_implicit;
+}
+
+void scheme_replace_step(Scheme *scheme, CourantProcedure *stiff_step) {
+    odeiv_destroy(scheme->odeiv);
+    scheme->odeiv = NULL;
+    scheme->stiff_step = stiff_step;
 }

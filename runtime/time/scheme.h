@@ -7,6 +7,7 @@ typedef struct Scheme {
     Unknowns unknowns;
     ErrorEstimate *estimates; // one for each unknown, as CourantState describes
     Odeiv *odeiv;             // null for the model's own method
+CourantProcedure *stiff_step; // while it stands in for either
 } Scheme;
 
 // On a step that was tried. Unless it is kept, the states are as they were.
@@ -30,3 +31,8 @@ void scheme_forget(Scheme *scheme);
 
 // The latest step's estimate is of a method of this order.
 int scheme_error_order(const Scheme *scheme);
+
+bool scheme_is_implicit(const Scheme *scheme);
+
+// Goes over to the model's `stiff_method`; or with null, back to its own. There is no way back to GSL's.
+void scheme_replace_step(Scheme *scheme, CourantProcedure *stiff_step);

@@ -2,7 +2,9 @@
 
 #include <locale.h>
 
+#include "runtime/base/resources.h"
 #include "runtime/base/subnormals.h"
+#include "runtime/run/statistics.h"
 #include "runtime/time/constant.h"
 #include "runtime/time/variable.h"
 
@@ -37,9 +39,12 @@ Status simulate(const CourantModel *model, const Listener *listener, const char 
     }
     const locale_t callers_locale = uselocale(plain_locale);
     const FloatMode callers_mode = subnormals_flush();
+    const double start = wall_seconds();
     Run run;
     if (run_open(&run, model, listener, out, threads))
         live(&run);
+    if (listener->wants_statistics && run.has_started)
+        statistics_tell(&run, wall_seconds() - start);
     const Status status = run_close(&run);
     subnormals_restore(callers_mode);
     uselocale(callers_locale);

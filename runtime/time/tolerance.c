@@ -43,6 +43,8 @@ static double greater(double a, double b) {
 void tolerances_set(const Tolerances *tolerances, double step) {
     const Unknowns *unknowns = &tolerances->scheme->unknowns;
     const double *slots = unknowns->run->context.slots;
+    // An implicit step outlasts the stiff modes, in which rounding dies away rather than adds up.
+    const double noisy_span = scheme_is_implicit(tolerances->scheme) && step > tolerances->probed_step ? tolerances->probed_step : step;
     for (int32_t i = 0; i < unknowns->count; i++) {
         const double wanted = isnan(slots[COURANT_SLOT_ABSOLUTE])
                                   ? 1e-3 * slots[COURANT_SLOT_TOLERANCE] * tolerances->records[i].largest
@@ -51,9 +53,9 @@ void tolerances_set(const Tolerances *tolerances, double step) {
         const double least = run_epsilon(unknowns->run, &unknowns->items[i].state->value) == DBL_EPSILON
                                  ? DBL_MIN / DBL_EPSILON
                                  : FLT_MIN / FLT_EPSILON;
-        const double noise = tolerances->noise[i].own + step * tolerances->noise[i].inherited;
+        const double noise = tolerances->noise[i].own + noisy_span * tolerances->noise[i].inherited;
         tolerances->scheme->estimates[i].absolute =
-            greater(greater(wanted, least), noise_allowance * step * noise);
+            greater(greater(wanted, least), noise_allowance * noisy_span * noise);
     }
 }
 
@@ -92,10 +94,11 @@ static bool fails_to_converge(const SizeRecord *record, double error, double ste
 }
 
 // Shocks and jumps raise suspicion too, so rounding is measured ever more seldom.
-static bool look_into_rounding(Tolerances *tolerances) {
+static bool look_into_rounding(Tolerances *tolerances, double step) {
     if (++tolerances->suspicions <= tolerances->next_probe)
         return true;
     tolerances->next_probe += 1 + tolerances->next_probe / 2;
+ tolerances->probed_step = step;
     return rounding_measure(&tolerances->scheme->unknowns, tolerances->suspicions, tolerances->noise);
 }
 
@@ -112,7 +115,7 @@ bool tolerances_note_rejected(Tolerances *tolerances, double step) {
         record->refused_step = step;
         record->refused_error = estimate->error;
     }
-    return !suspects_rounding || look_into_rounding(tolerances);
+    return !suspects_rounding || look_into_rounding(tolerances, step);
 }
 
 bool tolerances_review(Tolerances *tolerances, double step) {
@@ -121,6 +124,8 @@ bool tolerances_review(Tolerances *tolerances, double step) {
     if (steps < tolerances->next_review)
         return true;
     tolerances->next_review = 2 * steps;
-    return step > crawling_share * run_time_scale(unknowns->run) ||
-           rounding_measure(unknowns, (int64_t)log2(steps), tolerances->noise);
+    if (step > crawling_share * run_time_scale(unknowns->run))
+        return true;
+    tolerances->probed_step = step;
+    return rounding_measure(unknowns, (int64_t)log2(steps), tolerances->noise);
 }

@@ -22,6 +22,7 @@ typedef struct Tolerances {
     int64_t suspicions,
         next_probe;     // how often rounding has seemed to reject a step, and when to measure it next
     double next_review; // the count of steps at which to measure it if the run has made no headway
+double probed_step; // when the rounding was last measured
 } Tolerances;
 
 bool tolerances_open(Tolerances *tolerances, Scheme *scheme);

@@ -7,6 +7,7 @@
 #include "runtime/time/pace.h"
 #include "runtime/time/steady.h"
 #include "runtime/time/stepper.h"
+#include "runtime/time/stiffness.h"
 #include "runtime/time/switches.h"
 
 static const double stretch = 1 + 1e-9; // by which a step may be lengthened to land, as rounding adds up
@@ -89,6 +90,7 @@ static bool take_leg(March *march, Leg *leg) {
         if (!aim(march, least(march->wanted_step, march->crossings.step_cap), leg) || !check_leg(march, leg))
             return false;
         verdict = stepper_try(&march->stepper, leg->from, leg->to);
+ run->rejected_steps += verdict == VERDICT_REJECTED;
     }
     return verdict == VERDICT_KEPT;
 }
@@ -139,12 +141,13 @@ static bool march_to_end(March *march) {
     Run *run = march->run;
     Pace pace = pace_start();
     Crawl crawl = crawl_start(run);
+ Stiffness stiffness = stiffness_start(run);
     while (run_time(run) < run->context.slots[COURANT_SLOT_END] && !march->steady.is_settled) {
         if (!reach_next_instant(march) || !fire(march))
             return false;
         if (march->lands_on_crossings && !crossings_review(&march->crossings, march->wanted_step))
             return false;
-        if (stepper_controls_error(&march->stepper) && !crawl_look(&crawl, &march->stepper.controller))
+        if (stepper_controls_error(&march->stepper) && (!stiffness_look(&stiffness, &march->stepper.controller) || !crawl_look(&crawl, &march->stepper.controller)))
             return false;
         if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
             return false;

@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import median
 
 from contestants import Courant, Peer, Process, peers
+from solves import bench_solves
+from tables import print_table, verdict
 from workloads import FOLDER, WORKLOADS, Workload
 
 MEGABYTE = 1e6
@@ -68,18 +70,6 @@ def measure(workload: Workload, courant: Courant, rivals: list[Peer], repeats: i
     )
 
 
-def print_table(title: str, rows: list[dict[str, str]]) -> None:
-    print(f"\n{title}")
-    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0]}
-    for row in [{name: name for name in widths}, *rows]:
-        label, *cells = (row[name].rjust(width) for name, width in widths.items())
-        print("  " + "   ".join([label.strip().ljust(len(label)), *cells]))
-
-
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "MISSED"
-
-
 def speed_row(figures: Figures) -> dict[str, str]:
     return {
         "workload": figures.workload.label,
@@ -118,6 +108,18 @@ def print_compile_times(courant: Courant, repeats: int) -> None:
         )
 
 
+def bench_steps(workloads: list[Workload], courant: Courant, rivals: list[Peer], repeats: int) -> None:
+    results = []
+    for workload in workloads:
+        check_answers(workload, courant, rivals)
+        print(f"{workload.label}: the answers agree to {AGREEMENT:g}", flush=True)
+        results.append(measure(workload, courant, rivals, repeats))
+    print_table("10^9 cell updates a second", [speed_row(figures) for figures in results])
+    print_table("Courant as a whole process", [process_row(figures) for figures in results])
+    print_first_result(courant)
+    print_compile_times(courant, repeats)
+
+
 def processor_name() -> str:
     name = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return name[1] if name else os.uname().machine
@@ -129,7 +131,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument(
-        "--only", default="", metavar="TEXT", help="just the workloads with this in their label"
+        "--only", default="", metavar="TEXT", help="just the workloads with this in their label; or solves"
     )
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of steps")
     return parser.parse_args()
@@ -146,19 +148,15 @@ def main() -> None:
         for workload in WORKLOADS
         if options.only in workload.label
     ]
-    if not workloads:
-        sys.exit(f"bench: the workloads are {', '.join(workload.label for workload in WORKLOADS)}")
+    has_solves = options.only in ("", "solves")
+    if not workloads and not has_solves:
+        sys.exit(f"bench: the workloads are {', '.join(workload.label for workload in WORKLOADS)} and solves")
 
     print(f"{processor_name()}, {options.threads} threads, the median of {options.repeats} runs")
-    results = []
-    for workload in workloads:
-        check_answers(workload, courant, rivals)
-        print(f"{workload.label}: the answers agree to {AGREEMENT:g}", flush=True)
-        results.append(measure(workload, courant, rivals, options.repeats))
-    print_table("10^9 cell updates a second", [speed_row(figures) for figures in results])
-    print_table("Courant as a whole process", [process_row(figures) for figures in results])
-    print_first_result(courant)
-    print_compile_times(courant, options.repeats)
+    if workloads:
+        bench_steps(workloads, courant, rivals, options.repeats)
+    if has_solves:
+        bench_solves(courant, options.repeats)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,13 +15,17 @@ from workloads import FOLDER, NOISE, Workload
 @dataclass(frozen=True)
 class Process:
     printed: str
+    said: str  # on standard error
     seconds: float
     peak_bytes: int
 
 
 def run_process(command: list[str], stdin: str = "") -> Process:
     start = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with (
+        tempfile.TemporaryFile("w+") as messages,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=messages, text=True) as process,
+    ):
         assert process.stdin is not None
         assert process.stdout is not None
         process.stdin.write(stdin)
@@ -28,9 +33,11 @@ def run_process(command: list[str], stdin: str = "") -> Process:
         printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
+        messages.seek(0)
+        said = messages.read()
     if status != 0:
-        sys.exit(f"bench: this failed: {' '.join(command)}")
-    return Process(printed, seconds, usage.ru_maxrss * 1024)
+        sys.exit(f"{said}bench: this failed: {' '.join(command)}")
+    return Process(printed, said, seconds, usage.ru_maxrss * 1024)
 
 
 @dataclass(frozen=True)
@@ -60,8 +67,8 @@ class Courant:
     program: Path
     threads: int
 
-    def run(self, model: Path | str, stdin: str = "", **params: int) -> Process:
-        command = [str(self.program), "run", str(model), "--quiet", f"--threads={self.threads}"]
+    def run(self, model: Path | str, stdin: str = "", out: Path = Path(), **params: float) -> Process:
+        command = [str(self.program), "run", str(model), "--quiet", "--stats", f"--threads={self.threads}", f"--out={out}"]
         return run_process(command + [f"--set={name}={value}" for name, value in params.items()], stdin)
 
     def compile(self, model: Path, n: int) -> Process:

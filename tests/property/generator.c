@@ -227,17 +227,10 @@ static void write_equation(Draft *d, const char *name, bool has_noise) {
     write_conditions(d, name);
 }
 
-static void write_equations(Draft *d) {
-    static const char *const fixed[] = {"euler", "euler", "midpoint", "ssprk3", "rk4", "heun"};
-    static const char *const symplectic[] = {"symplectic_euler", "verlet", "yoshida4"};
-    static const char *const free_running[] = {"with bs3(tolerance = 1e-2)", "with heun(tolerance = 1e-2)",
-                                               "with dopri5(tolerance = 1e-2)", "with ssprk3",
-                                               "step 0.004/(1 + max(abs(q), 0.5)) with midpoint"};
+static void write_rates(Draft *d, bool may_have_noise) {
     Author *author = &d->author;
-    const bool is_fixed = !one_in(d->dice, 4);
-    d->is_second_order = is_fixed && one_in(d->dice, 4);
     EACH (field, author->fields)
-        write_equation(d, *field, is_fixed && one_in(d->dice, 6));
+        write_equation(d, *field, may_have_noise && one_in(d->dice, 6));
     if (author->vector_fields.count) {
         WRITE(d, "dt(w) = %s + asinh(%s)", compose_vector(author, "0.2*laplacian(w.$a)"),
               one_in(d->dice, 2) ? "grad($f)" : "$V");
@@ -245,6 +238,17 @@ static void write_equations(Draft *d) {
     }
     if (one_in(d->dice, 3))
         WRITE(d, "dt(q) = asinh($s)");
+}
+
+static void write_equations(Draft *d) {
+    static const char *const fixed[] = {"euler", "euler", "midpoint", "ssprk3", "rk4", "heun"};
+    static const char *const symplectic[] = {"symplectic_euler", "verlet", "yoshida4"};
+    static const char *const free_running[] = {"with bs3(tolerance = 1e-2)", "with heun(tolerance = 1e-2)",
+                                               "with dopri5(tolerance = 1e-2)", "with ssprk3",
+                                               "step 0.004/(1 + max(abs(q), 0.5)) with midpoint"};
+    const bool is_fixed = !one_in(d->dice, 4);
+    d->is_second_order = is_fixed && one_in(d->dice, 4);
+    write_rates(d, is_fixed);
     if (is_fixed)
         WRITE(d, "integrate to 0.005 step 0.002 with %s",
               d->is_second_order ? PICK(d->dice, symplectic) : PICK(d->dice, fixed));
@@ -297,19 +301,30 @@ static void write_evolution(Draft *d) {
     }
 }
 
-const char *generate_model(Arena *arena, uint64_t seed) {
+static void write_declarations(Draft *d, Arena *arena, uint64_t seed, bool may_be_single) {
     static const int orders[] = {2, 2, 2, 2, 4, 4, 6, 8};
-    Draft d = {.author = {.arena = arena, .dice = {seed}, .derivatives = 2}, .text = ""};
-    d.dice = &d.author.dice;
-    d.order = PICK(d.dice, orders);
-    WRITE(&d, "option order = %d\noption precision = %s", d.order, one_in(d.dice, 3) ? "single" : "double");
-    write_grid(&d);
+    *d = (Draft){.author = {.arena = arena, .dice = {seed}, .derivatives = 2}, .dice = &d->author.dice, .text = ""};
+    d->order = PICK(d->dice, orders);
+    WRITE(d, "option order = %d\noption precision = %s", d->order, one_in(d->dice, 3) && may_be_single ? "single" : "double");
+    write_grid(d);
     // Wide stencils in three dimensions, and those beside a hole, multiply quickly as they nest.
-    const bool is_costly = d.has_hole || d.author.axes.count * d.order > 8;
-    d.author.depth = is_costly ? 1 : 2 + (d.author.axes.count < 2);
-    d.author.features |= is_costly && !d.has_hole ? 0U : HAS_SMALL_STENCILS;
-    d.author.nesting = 1 + roll(d.dice, 2);
-    write_states(&d);
+    const bool is_costly = d->has_hole || d->author.axes.count * d->order > 8;
+    d->author.depth = is_costly ? 1 : 2 + (d->author.axes.count < 2);
+    d->author.features |= is_costly && !d->has_hole ? 0U : HAS_SMALL_STENCILS;
+    d->author.nesting = 1 + roll(d->dice, 2);
+    write_states(d);
+}
+
+const char *generate_model(Arena *arena, uint64_t seed) {
+    Draft d;
+    write_declarations(&d, arena, seed, true);
     write_evolution(&d);
+    return d.text;
+}
+
+const char *generate_equations(Arena *arena, uint64_t seed) {
+    Draft d;
+    write_declarations(&d, arena, seed, false);
+    write_rates(&d, false);
     return d.text;
 }

@@ -4,3 +4,6 @@
 #include "tests/property/dice.h"
 
 const char *generate_model(Arena *arena, uint64_t seed);
+
+// The states of one, among them `u`, with their equations and conditions; in double precision and without noise.
+const char *generate_equations(Arena *arena, uint64_t seed);

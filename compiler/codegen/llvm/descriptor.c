@@ -82,10 +82,44 @@ static LLVMValueRef emit_triggers(Emitter *e) {
     return record_finish(&record);
 }
 
+static LLVMValueRef emit_unknowns(Emitter *e, const IrProblem *problem) {
+    const int count = problem->abi.unknown_count;
+    CourantUnknown *unknowns = NEW_ARRAY(e->arena, CourantUnknown, count);
+    Record record = record_of(e, unknowns, (size_t)count * sizeof *unknowns);
+    for (int i = 0; i < count; i++) {
+        const IrUnknown *unknown = &problem->unknowns[i];
+        unknowns[i] = unknown->abi;
+        unknowns[i].value = ir_home_number(unknown->value);
+        unknowns[i].direction = ir_home_number(unknown->direction);
+        unknowns[i].result = ir_home_number(unknown->result);
+        record_link_string(&record, &unknowns[i].name);
+    }
+    return record_finish(&record);
+}
+
+static void emit_problems(Emitter *e) {
+    e->problems = NEW_ARRAY(e->arena, LLVMValueRef, e->program->problems.count);
+    EACH (problem, e->program->problems) {
+        const CourantProblem *abi = &(*problem)->abi;
+        Record record = record_of(e, abi, sizeof *abi);
+        record_link_site(&record, &abi->site);
+        record_link(&record, (const void *)&abi->unknowns, emit_unknowns(e, *problem));
+        record_link(&record, (const void *)&abi->couplings,
+                    constant_bytes(e, abi->couplings, (size_t)abi->coupling_count * sizeof *abi->couplings));
+        link_procedure(&record, &abi->residual, (*problem)->residual);
+        link_procedure(&record, &abi->tangent, (*problem)->tangent);
+        e->problems[abi->index] = record_finish(&record);
+    }
+}
+
 static void link_entries(Record *record, const CourantModel *model, const IrEntries *entries) {
     link_procedure(record, &model->setup, entries->setup);
     link_procedure(record, &model->initialize, entries->initialize);
     link_procedure(record, &model->integrate, entries->integrate);
+    link_procedure(record, &model->integrate_stiff, entries->integrate_stiff);
+    link_procedure(record, &model->bind_rates, entries->bind_rates);
+    record_link(record, (const void *)&model->rates_problem,
+                entries->rates_problem ? record->e->problems[entries->rates_problem->abi.index] : NULL);
     link_procedure(record, &model->after_step, entries->after_step);
     link_procedure(record, &model->advance, entries->advance);
     link_procedure(record, &model->choose_step, entries->choose_step);
@@ -102,13 +136,15 @@ static void link_entries(Record *record, const CourantModel *model, const IrEntr
 static void declare_procedures(Emitter *e) {
     e->procedures = NEW_ARRAY(e->arena, LLVMValueRef, e->program->procedures.count);
     EACH (procedure, e->program->procedures)
-        e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
+ if (!(*procedure)->is_reserve || !e->program->omits_reserve)
+ e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
 }
 
 void emit_descriptor(Emitter *e) {
     const Program *program = e->program;
     declare_procedures(e);
     e->outputs = emit_outputs(e);
+ emit_problems(e);
 
     CourantModel *model = arena_copy(e->arena, &program->abi, sizeof program->abi);
     model->abi_version = COURANT_ABI_VERSION;
@@ -126,6 +162,7 @@ void emit_descriptor(Emitter *e) {
     record_link(&record, (const void *)&model->triggers, emit_triggers(e));
     record_link(&record, (const void *)&model->outputs, e->outputs);
     record_link_string(&record, &method->name);
+ record_link_string(&record, &model->stiff_method.name);
     record_link(
         &record, (const void *)&method->amplification,
         constant_bytes(e, method->amplification, (size_t)method->amplification_count * sizeof(double)));

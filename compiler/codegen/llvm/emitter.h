@@ -14,7 +14,8 @@ typedef struct Emitter {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMTypeRef i8, i32, i64, f64, pointer;
-    LLVMValueRef *procedures; // by id
+    LLVMValueRef *procedures; // by id; null for one that is left out
+ LLVMValueRef *problems; // by index
     Table kernels;            // by what they compute, so that equal sweeps share code
     Table constants;          // by their bytes
     LLVMValueRef outputs;

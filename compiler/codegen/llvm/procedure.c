@@ -25,9 +25,13 @@ static void emit_sets(const Procedure *p, const IrStmt *stmt) {
                        element_at(e, e->f64, p->slots, const_i64(e, set->slot)));
 }
 
+static LLVMTypeRef array_type(const Emitter *e) {
+    return LLVMArrayType2(e->i64, sizeof(CourantArray) / sizeof(int64_t));
+}
+
 static void emit_swap(const Procedure *p, const IrStmt *stmt) {
     const Emitter *e = p->e;
-    LLVMTypeRef entry = LLVMArrayType2(e->i64, sizeof(CourantArray) / sizeof(int64_t));
+    LLVMTypeRef entry = array_type(e);
     LLVMValueRef first = element_at(e, entry, p->buffers, const_i64(e, stmt->array->buffer));
     LLVMValueRef second = element_at(e, entry, p->buffers, const_i64(e, stmt->other->buffer));
     LLVMValueRef old = LLVMBuildLoad2(e->builder, entry, first, "");
@@ -52,7 +56,19 @@ static void emit_wrap(const Procedure *p, const IrStmt *stmt) {
     Emitter *e = p->e;
     LLVMValueRef arguments[] = {p->context, const_i32(e, stmt->array->buffer), const_i32(e, stmt->axis),
                                 constant_bytes(e, &stmt->sweep.extent, sizeof stmt->sweep.extent)};
-    unwind_if_halted(p, call_symbol(e, "courant_wrap", e->i32, arguments, COUNT_OF(arguments)));
+    unwind_if_halted(p, call_symbol(e, stmt->kind == IR_WRAP ? "courant_wrap" : "courant_fold", e->i32, arguments, COUNT_OF(arguments)));
+}
+
+static void emit_solve(const Procedure *p, const IrStmt *stmt) {
+    const Emitter *e = p->e;
+    LLVMTypeRef entry = array_type(e);
+    EACH (loan, stmt->loans) {
+        LLVMValueRef lender = element_at(e, entry, p->buffers, const_i64(e, loan->lender->buffer));
+        LLVMBuildStore(e->builder, LLVMBuildLoad2(e->builder, entry, lender, ""),
+                       element_at(e, entry, p->buffers, const_i64(e, loan->borrower->buffer)));
+    }
+    if (stmt->problem)
+        call_runtime(p, "courant_solve", e->problems[stmt->problem->abi.index]);
 }
 
 static void emit_call(const Procedure *p, const IrProcedure *callee) {
@@ -102,7 +118,9 @@ static void emit_stmt(const Procedure *p, const IrStmt *stmt) {
     switch (stmt->kind) {
     case IR_SET: emit_sets(p, stmt); break;
     case IR_SWEEP: call_runtime(p, "courant_launch", define_sweep(p->e, &stmt->sweep)); break;
-    case IR_WRAP: emit_wrap(p, stmt); break;
+    case IR_WRAP:
+ case IR_FOLD: emit_wrap(p, stmt); break;
+ case IR_SOLVE: emit_solve(p, stmt); break;
     case IR_SWAP: emit_swap(p, stmt); break;
     case IR_IF: emit_if(p, stmt); break;
     case IR_LOOP: emit_loop(p, stmt); break;
@@ -133,5 +151,6 @@ static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
 
 void emit_procedures(Emitter *e) {
     EACH (procedure, e->program->procedures)
-        emit_procedure(e, *procedure);
+ if (e->procedures[(*procedure)->id])
+ emit_procedure(e, *procedure);
 }

@@ -1,11 +1,9 @@
-#include "compiler/optimize/effects.h"
+#include "compiler/ir/effects.h"
 
-static int key_of(IrHome home) {
-    return home.array ? -1 - home.array->id : home.slot;
-}
+
 
 static void note(Ir *ir, Effects *effects, IrHome home, unsigned access) {
-    const int key = key_of(home);
+    const int key = ir_home_key(home);
     Effect *effect = table_get(&effects->by_home, &key, sizeof key);
     if (!effect) {
         effect = NEW(ir->arena, Effect);
@@ -39,13 +37,16 @@ Effects effects_of(Ir *ir, const IrStmt *stmt) {
         note(ir, &effects, (IrHome){.slot = reduction->slot}, WRITES);
     if (stmt->array)
         note(ir, &effects, (IrHome){.array = stmt->array}, READS_ELSEWHERE | WRITES);
-    if (stmt->other)
-        note(ir, &effects, (IrHome){.array = stmt->other}, READS_ELSEWHERE | WRITES);
+    EACH (loan, stmt->loans) {
+        note(ir, &effects, (IrHome){.array = loan->lender}, READS_ELSEWHERE | WRITES);
+        note(ir, &effects, (IrHome){.array = loan->borrower}, WRITES);
+    }
+    if (stmt->other) note(ir, &effects, (IrHome){.array = stmt->other}, READS_ELSEWHERE | WRITES);
     return effects;
 }
 
 unsigned access_to(const Effects *effects, IrHome home) {
-    const int key = key_of(home);
+    const int key = ir_home_key(home);
     const Effect *effect = table_get(&effects->by_home, &key, sizeof key);
     return effect ? effect->access : 0;
 }
@@ -61,4 +62,14 @@ bool effects_conflict(const Effects *a, const Effects *b) {
             return true;
     }
     return false;
+}
+
+void add_block_effects(Ir *ir, const IrBlock *block, Effects *all) {
+    EACH (stmt, *block) {
+        const Effects effects = effects_of(ir, *stmt);
+        EACH (effect, effects.list)
+            note(ir, all, (*effect)->home, (*effect)->access);
+        add_block_effects(ir, &(*stmt)->body, all);
+        add_block_effects(ir, &(*stmt)->otherwise, all);
+    }
 }

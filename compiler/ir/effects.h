@@ -24,6 +24,7 @@ typedef struct Effects {
 // Of the statement itself, not counting its blocks.
 Effects effects_of(Ir *ir, const IrStmt *stmt);
 
+void add_block_effects(Ir *ir, const IrBlock *block, Effects *all);
 unsigned access_to(const Effects *effects, IrHome home);
 
 // Whether swapping the two statements could change a result.

@@ -1,0 +1,30 @@
+// Differentiating one expression, forward and in reverse, by the formulas in the table of operations.
+#pragma once
+
+#include "compiler/ir/walk.h"
+
+typedef struct Differential Differential;
+
+struct Differential {
+    Ir *ir;
+    // How a slot, a load or a gather changes; the number 0 if it does not. May be null if none does.
+    const IrExpr *(*of_leaf)(Differential *differential, const IrExpr *leaf);
+    void *context;
+    Table known;
+    bool is_inexact; // some operation had no formula, so a difference quotient stands in for it
+};
+
+// How the expression changes, to first order, as its leaves do.
+const IrExpr *ir_change(Differential *differential, const IrExpr *expr);
+
+typedef struct Weighted {
+    const IrExpr *expr, *weight;
+} Weighted;
+
+typedef LIST(Weighted) WeightedList;
+
+// The derivative of the weighted sum of the roots by each leaf that changes.
+WeightedList ir_sensitivities(Differential *differential, WeightedList roots);
+
+// The size that the value would have if nothing in its sums cancelled, to which its rounding is in proportion.
+const IrExpr *ir_magnitude(Ir *ir, const IrExpr *expr);
