@@ -55,7 +55,7 @@ typedef struct IrUnknown {
 typedef struct IrProblem {
     CourantProblem abi; // all but the pointers to code and to the unknowns
     IrUnknown *unknowns;
-    const IrProcedure *residual, *tangent;
+    const IrProcedure *residual, *tangent, *volumes; // the last may be null
 } IrProblem;
 
 typedef struct IrLoan {

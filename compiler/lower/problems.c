@@ -22,7 +22,8 @@ static void house_arguments(Lowering *l) {
         return;
     l->given = NEW_ARRAY(l->arena, IrHome, l->model->quantities.count);
     EACH (quantity, l->model->quantities)
-        l->given[(*quantity)->id] = quantity_is_stored(*quantity) ? borrowed_home(l, *quantity) : l->own[(*quantity)->id];
+        l->given[(*quantity)->id] =
+            quantity_is_stored(*quantity) ? borrowed_home(l, *quantity) : l->own[(*quantity)->id];
     l->given_time_slot = ir_new_slot(l->ir);
 }
 
@@ -60,7 +61,8 @@ static const IrExpr *unless_idle(Lowering *l, const Quantity *unknown, const Ter
 static void prepare_unknowns(Lowering *l, const Solve *solve) {
     Changes guesses = {0};
     EACH (equation, solve->equations)
-        PUSH(l->arena, guesses, (Change){.quantity = equation->unknown, .home = l->homes[equation->unknown->id]});
+        PUSH(l->arena, guesses,
+             (Change){.quantity = equation->unknown, .home = l->homes[equation->unknown->id]});
     adopt_changes(l, &guesses);
     Changes substituted = {0};
     EACH (substitution, solve->substitutions) {
@@ -74,7 +76,8 @@ static void prepare_unknowns(Lowering *l, const Solve *solve) {
 
 static void emit_measured(Lowering *l, const Equation *equation, const IrUnknown *unknown) {
     Ir *ir = l->ir;
-    const Term *size = equation->size ? equation->size : size_of_terms(&l->model->terms, equation->residual, 0);
+    const Term *size =
+        equation->size ? equation->size : size_of_terms(&l->model->terms, equation->residual, 0);
     const IrExpr *residual = unless_idle(l, equation->unknown, equation->residual);
     const IrExpr *terms = ir_convert(ir, unless_idle(l, equation->unknown, size), IR_F64);
     const IrExpr *magnitude = ir_convert(ir, ir_magnitude(ir, residual), IR_F64);
@@ -136,9 +139,43 @@ static const IrProcedure *lower_tangent(Lowering *l, const Solve *solve, const I
         twins_add(&twins, residuals.items[i].home, results[i]);
     }
     if (problem->abi.time_direction_slot != COURANT_NONE)
-        twins_add(&twins, (IrHome){.slot = l->given_time_slot}, (IrHome){.slot = problem->abi.time_direction_slot});
+        twins_add(&twins, (IrHome){.slot = l->given_time_slot},
+                  (IrHome){.slot = problem->abi.time_direction_slot});
     procedure->body = ir_tangent(&twins, &procedure->body);
     ir_prune(ir, &procedure->body, results, residuals.count);
+    return procedure;
+}
+
+// ---- What its points weigh ----
+
+static bool has_even_volumes(const Lowering *l, const Solve *solve) {
+    bool is_even = l->grid->geometry == GEOMETRY_CARTESIAN;
+    for (int axis = 0; axis < l->grid->axis_count; axis++) {
+        const Axis *along = &l->grid->axes[axis];
+        is_even &= !along->map && (along->periodic || l->model->order == 2);
+        EACH (equation, solve->equations)
+            is_even &= along->periodic || !(equation->unknown->place.stagger & axis_bit(axis));
+    }
+    return is_even;
+}
+
+static const IrProcedure *lower_volumes(Lowering *l, const Solve *solve, const IrProblem *problem) {
+    Ir *ir = l->ir;
+    if (has_even_volumes(l, solve))
+        return NULL;
+    const IrProcedure *procedure = begin_service(l, "volumes");
+    const Term *measure = grid_measure(&l->model->terms, l->grid, COURANT_NONE);
+    for (const IrUnknown *unknown = problem->unknowns; unknown < problem->unknowns + solve->equations.count;
+         unknown++) {
+        if (!unknown->result.array)
+            continue;
+        const CourantStagger stagger = unknown->abi.stagger;
+        const IrExpr *size = ir_convert(ir, lower_term(l, measure, at_points(l, stagger)), IR_F64);
+        IrSweep sweep = {.extent = own_extent(l, stagger)};
+        add_store(l, &sweep, unknown->result.array, (Offset){0},
+                  ir_convert(ir, ir_multiply(ir, size, quadrature_weights(l, stagger, NO_WALL)), ir->real));
+        emit_sweep(l, sweep);
+    }
     return procedure;
 }
 
@@ -158,7 +195,8 @@ static void find_hints(Lowering *l, const Solve *solve, IrProblem *problem, cons
     EACH (entry, l->model->quantities) {
         const Quantity *quantity = *entry;
         const bool may_change = quantity->rate || quantity->is_assigned || quantity->solved_by;
-        changes |= may_change && quantity != solve->weight && quantity_is_stored(quantity) && access_to(tangent, l->given[quantity->id]);
+        changes |= may_change && quantity != solve->weight && quantity_is_stored(quantity) &&
+                   access_to(tangent, l->given[quantity->id]);
     }
     EACH (snapshot, l->snapshots)
         changes |= access_to(tangent, (IrHome){.array = snapshot->supply->array}) != 0;
@@ -171,15 +209,20 @@ static void find_inputs(Lowering *l, const Solve *solve, Problem *problem) {
     find_hints(l, solve, &problem->ir, &effects);
     add_block_effects(l->ir, &problem->ir.residual->body, &effects);
     EACH (quantity, l->model->quantities)
-        if (quantity_is_stored(*quantity) && (access_to(&effects, l->given[(*quantity)->id]) || solve_has_unknown(solve, *quantity)))
+        if (quantity_is_stored(*quantity) &&
+            (access_to(&effects, l->given[(*quantity)->id]) || solve_has_unknown(solve, *quantity)))
             PUSH(l->arena, problem->inputs, *quantity);
     // A block's let is computed by the caller, and so needs a buffer that both procedures know.
     EACH (snapshot, l->snapshots)
-        snapshot->supply->array->is_persistent |= access_to(&effects, (IrHome){.array = snapshot->supply->array}) != 0;
+        snapshot->supply->array->is_persistent |=
+            access_to(&effects, (IrHome){.array = snapshot->supply->array}) != 0;
 }
 
 static IrUnknown describe_unknown(Lowering *l, const Quantity *quantity) {
-    IrUnknown unknown = {.abi = {.name = quantity->name, .family = quantity->family, .stagger = quantity->place.stagger, .is_field = quantity->place.is_placed},
+    IrUnknown unknown = {.abi = {.name = quantity->name,
+                                 .family = quantity->family,
+                                 .stagger = quantity->place.stagger,
+                                 .is_field = quantity->place.is_placed},
                          .value = l->given[quantity->id]};
     unknown.abi.terms_slot = ir_new_slot(l->ir);
     unknown.abi.rounding_slot = ir_new_slot(l->ir);
@@ -190,12 +233,13 @@ static IrUnknown describe_unknown(Lowering *l, const Quantity *quantity) {
 
 static void describe_problem(Lowering *l, const Solve *solve, IrProblem *problem) {
     Ir *ir = l->ir;
-    problem->abi = (CourantProblem){.site = site_of(l, solve->span),
-                                    .index = l->program->problems.count,
-                                    .unknown_count = solve->equations.count,
-                                    .solver = solve->solver,
-                                    .step_slot = solve->weight ? l->given[solve->weight->id].slot : COURANT_NONE,
-                                    .forgives_imbalance = solve->forgives_imbalance};
+    problem->abi =
+        (CourantProblem){.site = site_of(l, solve->span),
+                         .index = l->program->problems.count,
+                         .unknown_count = solve->equations.count,
+                         .solver = solve->solver,
+                         .step_slot = solve->weight ? l->given[solve->weight->id].slot : COURANT_NONE,
+                         .forgives_imbalance = solve->forgives_imbalance};
     problem->abi.far_slot = ir_new_slot(ir);
     problem->abi.tolerance_slot = ir_new_slot(ir);
     problem->abi.iterations_slot = solve->iterations ? ir_new_slot(ir) : COURANT_NONE;
@@ -220,6 +264,7 @@ const Problem *problem_of(Lowering *l, const Solve *solve) {
     l->model->terms.span = solve->span;
     problem->ir.residual = lower_residual(l, solve, &problem->ir);
     problem->ir.tangent = lower_tangent(l, solve, &problem->ir);
+    problem->ir.volumes = lower_volumes(l, solve, &problem->ir);
     l->holds_solves = caller.holds_solves;
     l->block = caller.block;
     l->epoch = caller.epoch;

@@ -141,13 +141,12 @@ static uint64_t row_key(int32_t unknown, const int64_t point[COURANT_MAX_AXES], 
     return stir(stir(stir(stir(seed + 1) + (uint64_t)unknown) + (uint64_t)point[2]) + (uint64_t)point[1]);
 }
 
-// The top bit is the sign, and so few are taken after it that single precision holds the number exactly.
 static double noise_in_row(uint64_t key, int64_t i) {
-    const double centred = (double)((int64_t)stir(key + (uint64_t)i) >> 44) * 0x1p-19;
+    const double centred = (double)(int64_t)stir(key + (uint64_t)i) * 0x1p-63;
     return centred + copysign(0.5, centred);
 }
 
-double noise_at(int32_t unknown, const int64_t point[COURANT_MAX_AXES], uint64_t seed) {
+static double noise_at(int32_t unknown, const int64_t point[COURANT_MAX_AXES], uint64_t seed) {
     return noise_in_row(row_key(unknown, point, seed), point[0]);
 }
 

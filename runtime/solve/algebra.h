@@ -31,7 +31,6 @@ void unknown_fill(const Space *space, int32_t unknown, Vector *vector, double nu
 // Fills it with noise: numbers of either sign, between 1/2 and 3/2 in size, that depend on the seed and the
 // point. With `sizes`, each is multiplied by the value there, or by the least whose rounding is not flushed.
 void unknown_scatter(const Space *space, int32_t unknown, Vector *vector, const Vector *sizes, uint64_t seed);
-double noise_at(int32_t unknown, const int64_t point[COURANT_MAX_AXES], uint64_t seed);
 
 // Does at most MOST_BLOCKS jobs, which together cover about the points of an unknown, and adds their results.
 typedef double BlockJob(const void *argument, int block, int block_count);

@@ -130,11 +130,37 @@ static bool survey_field(Survey *survey, bool has_noise_sizes) {
     return parts->count <= 1 || try_parts(survey, whole_floats);
 }
 
+static void fill_gaps(const Space *space, int32_t unknown, Vector *probe, const Vector *other) {
+    const CourantBox box = space_points(space, unknown);
+    for (int64_t k = 0; k < box.high[2]; k++)
+        for (int64_t j = 0; j < box.high[1]; j++) {
+            float *row = vector_address(probe, unknown, 0, j, k);
+            const float *other_row = vector_address(other, unknown, 0, j, k);
+            for (int64_t i = 0; i < box.high[0]; i++)
+                row[i] = row[i] == 0 ? other_row[i] : row[i];
+        }
+}
+
+// In single precision, a few points in every ten million give exactly 0 by chance.
+static bool probe_again(const Survey *survey) {
+    const Space *space = survey->space;
+    Vector other;
+    const bool is_done =
+        vector_open(&other, space) &&
+        operator_apply_to_noise(space, true, COURANT_NONE, SEED + 1, survey->direction, &other);
+    for (int32_t i = 0; is_done && i < space->problem->unknown_count; i++)
+        if (space->problem->unknowns[i].is_field)
+            fill_gaps(space, i, survey->product, &other);
+    vector_close(&other, space);
+    return is_done;
+}
+
 // An equation responds to noise in all the unknowns wherever its point is not idle.
 static bool find_parts(Survey *survey) {
     const Space *space = survey->space;
     const CourantProblem *problem = space->problem;
-    if (!operator_apply_to_noise(space, true, COURANT_NONE, SEED, survey->direction, survey->product))
+    if (!operator_apply_to_noise(space, true, COURANT_NONE, SEED, survey->direction, survey->product) ||
+        (space_is_single(space) && !probe_again(survey)))
         return false;
     int64_t most_rafts = 0;
     for (int32_t i = 0; i < problem->unknown_count; i++) {
@@ -307,7 +333,10 @@ void floating_balance(const Floating *floating, Vector *product) {
         take_mean(floating, &floating->rafts[i], floating->rafts[i].source, product);
 }
 
-void floating_keep_means(const Floating *floating, Vector *step) {
+double floating_keep_means(const Floating *floating, Vector *step) {
+    double largest = 0;
     for (int64_t i = 0; i < floating->raft_count; i++)
-        take_mean(floating, &floating->rafts[i], floating->rafts[i].unknown, step);
+        largest =
+            fmax(largest, fabs(take_mean(floating, &floating->rafts[i], floating->rafts[i].unknown, step)));
+    return largest;
 }

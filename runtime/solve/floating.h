@@ -34,6 +34,6 @@ void floating_close(Floating *floating);
 // These three act on the rafts that float fully.
 void floating_take_imbalance(Floating *floating, Vector *residual);
 void floating_balance(const Floating *floating, Vector *product);
-void floating_keep_means(const Floating *floating, Vector *step);
+double floating_keep_means(const Floating *floating, Vector *step); // gives the largest mean that it took out
 
 double raft_mean(const Floating *floating, const Raft *raft, int32_t unknown, const Vector *vector);

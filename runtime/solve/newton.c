@@ -20,6 +20,7 @@ typedef struct Newton {
     double ratio;      // of the merit after the latest step to that before it
     double bold_level; // the product of those ratios since the best of the bold steps
     bool was_direct, has_stalled;
+    bool was_singular; // when this phase began: what bold steps run into explains nothing
     Vector *scratch[2];
 } Newton;
 
@@ -257,6 +258,10 @@ static Verdict answer_stall(Newton *newton) {
 }
 
 static void enter(Newton *newton, Phase phase) {
+    if (phase != newton->phase) {
+        newton->solver->best = *gauge_worst(newton->gauge);
+        newton->was_singular = newton->solver->linear.is_singular;
+    }
     newton->phase = phase;
     newton->setbacks = 0;
     newton->bold_level = 1;
@@ -346,6 +351,12 @@ Verdict newton_solve(Solver *solver) {
         if (verdict == VERDICT_NONE)
             verdict = review(&newton);
     }
+    if (newton.phase == PHASE_BOLD && verdict != VERDICT_MET && verdict != VERDICT_UNWOUND) {
+        solver->linear.is_singular = newton.was_singular;
+        return VERDICT_LOST;
+    }
+    if (verdict != VERDICT_MET)
+        solver->best = *gauge_worst(newton.gauge);
     return verdict;
 }
 

@@ -155,7 +155,8 @@ Verdict solver_prepare(Solver *solver) {
 
 bool solver_finish_step(Solver *solver) {
     const Space *space = &solver->space;
-    floating_keep_means(&solver->floating, &solver->step);
+    const double drift = floating_keep_means(&solver->floating, &solver->step);
+    double least = INFINITY;
     for (int32_t i = 0; i < space->problem->unknown_count; i++) {
         const bool is_single = space->problem->unknowns[i].is_field && space_is_single(space);
         const double size = unknown_rms(space, i, &solver->step);
@@ -163,6 +164,10 @@ bool solver_finish_step(Solver *solver) {
             return false;
         if (size > solver->largest_steps[i])
             solver->largest_steps[i] = size;
+        least = size < least ? size : least;
     }
+    // A preconditioner may add so large a constant that its rounding is still a mean worth taking out.
+    if (drift > 16 * least)
+        floating_keep_means(&solver->floating, &solver->step);
     return true;
 }

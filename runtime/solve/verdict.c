@@ -79,7 +79,7 @@ static bool explain_not_finite(const Solver *solver, const char *name) {
 bool verdict_explain(const Solver *solver, Verdict verdict) {
     Run *run = solver->space.run;
     const CourantProblem *problem = solver->space.problem;
-    const Equation *worst = gauge_worst(&solver->gauge);
+    const Equation *worst = verdict == VERDICT_LOST ? &solver->best : gauge_worst(&solver->gauge);
     const char *name = problem->unknowns[worst->unknown].name;
     const Phrase time = when(run), state = state_of(worst);
     if (verdict == VERDICT_UNFIT)

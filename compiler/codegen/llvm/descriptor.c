@@ -108,6 +108,7 @@ static void emit_problems(Emitter *e) {
                     constant_bytes(e, abi->couplings, (size_t)abi->coupling_count * sizeof *abi->couplings));
         link_procedure(&record, &abi->residual, (*problem)->residual);
         link_procedure(&record, &abi->tangent, (*problem)->tangent);
+        link_procedure(&record, &abi->volumes, (*problem)->volumes);
         e->problems[abi->index] = record_finish(&record);
     }
 }
