@@ -25,6 +25,3 @@ typedef LIST(Weighted) WeightedList;
 
 // The derivative of the weighted sum of the roots by each leaf that changes.
 WeightedList ir_sensitivities(Differential *differential, WeightedList roots);
-
-// The size that the value would have if nothing in its sums cancelled, to which its rounding is in proportion.
-const IrExpr *ir_magnitude(Ir *ir, const IrExpr *expr);

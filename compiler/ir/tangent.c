@@ -152,7 +152,9 @@ static void forward_stmt(Forward *f, const Twins *seeds, const IrStmt *stmt, IrB
     Ir *ir = f->twins->ir;
     IrStmt *copy = ir_append(ir, into, *stmt);
     copy->sets = (IrSetList){0};
-    copy->sweep.stores = (IrSweep){0}.stores;
+    copy->sweep = (IrSweep){.extent = stmt->sweep.extent, .is_on_wall = stmt->sweep.is_on_wall};
+ EACH (reduction, stmt->sweep.reductions)
+ PUSH(ir->arena, copy->sweep.reductions, *reduction);
     Seeding seeding = {f, seeds, twins_differential(f->twins)};
     Differential differential = {.ir = ir, .of_leaf = change_of_leaf, .context = &seeding};
     f->is_on_wall = stmt->sweep.is_on_wall;

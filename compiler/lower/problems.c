@@ -6,8 +6,12 @@
 #include "compiler/ir/couplings.h"
 #include "compiler/ir/effects.h"
 #include "compiler/ir/prune.h"
+#include "compiler/ir/rounding.h"
 #include "compiler/ir/tangent.h"
 #include "compiler/lower/lowering.h"
+
+// A derived equation has no terms as written. Theirs would be differences of neighbours, so this much of its parts.
+static const double DERIVED_SHARE = 1e-2;
 
 static IrHome borrowed_home(Lowering *l, const Quantity *quantity) {
     if (!quantity->place.is_placed)
@@ -79,8 +83,10 @@ static void emit_measured(Lowering *l, const Equation *equation, const IrUnknown
     const Term *size =
         equation->size ? equation->size : size_of_terms(&l->model->terms, equation->residual, 0);
     const IrExpr *residual = unless_idle(l, equation->unknown, equation->residual);
-    const IrExpr *terms = ir_convert(ir, unless_idle(l, equation->unknown, size), IR_F64);
-    const IrExpr *magnitude = ir_convert(ir, ir_magnitude(ir, residual), IR_F64);
+    IrSweep sweep = {.extent = own_extent(l, unknown->abi.stagger)};
+    const IrExpr *magnitude = ir_convert(ir, ir_magnitude(ir, l->block, &sweep.extent, residual), IR_F64);
+    const IrExpr *terms = equation->is_derived ? ir_multiply(ir, ir_number(ir, DERIVED_SHARE), magnitude)
+                                               : ir_convert(ir, unless_idle(l, equation->unknown, size), IR_F64);
     const IrExpr *square = ir_multiply(ir, magnitude, magnitude);
     if (!unknown->result.array) {
         emit_set(l, unknown->result.slot, residual);
@@ -88,7 +94,6 @@ static void emit_measured(Lowering *l, const Equation *equation, const IrUnknown
         emit_set(l, unknown->abi.rounding_slot, square);
         return;
     }
-    IrSweep sweep = {.extent = own_extent(l, unknown->abi.stagger)};
     add_store(l, &sweep, unknown->result.array, (Offset){0}, residual);
     PUSH(l->arena, sweep.reductions, (IrReduction){COURANT_REDUCE_SUM, unknown->abi.terms_slot, terms});
     PUSH(l->arena, sweep.reductions, (IrReduction){COURANT_REDUCE_SUM, unknown->abi.rounding_slot, square});

@@ -183,6 +183,7 @@ struct Action {
 typedef struct Equation {
     Quantity *unknown;
     const Term *residual, *size;
+ bool is_derived; // from a constraint
 } Equation;
 
 struct Solve {

@@ -108,7 +108,7 @@ static void add_impulse(const Chain *chain, int link) {
     Action *clear = begin_action(c, ACTION_ASSIGN, impulse->span);
     EACH (equation, chain->solve->equations) {
         Quantity *size = new_hidden(c, equation->unknown->name, equation->unknown->place, equation->unknown->family);
-        PUSH(c->arena, impulse->equations, (Equation){.unknown = size, .residual = equation->residual});
+        PUSH(c->arena, impulse->equations, (Equation){size, equation->residual, NULL, equation->is_derived});
         PUSH(c->arena, clear->assignments, (Assignment){size, term_number(c->terms, 0)});
     }
     const Reads reads = solve_reads(c->model, impulse, READS_DIRECTLY);
@@ -133,8 +133,10 @@ void derive_multipliers(Checker *c, Solve *solve) {
     c->actions = &solve->keeping;
     for (int link = chain.length; link > 0; link--) {
         add_impulse(&chain, link);
-        EACH (equation, solve->equations)
-            equation->residual = in_time(c, equation->residual, equation->unknown);
+        EACH (equation, solve->equations) {
+ equation->residual = in_time(c, equation->residual, equation->unknown);
+ equation->is_derived = true;
+}
     }
     solve->forgives_imbalance = true;
 }

@@ -97,7 +97,7 @@ static void add_stage_equation(Checker *c, Stages *stages, Quantity *state, Rate
     // Against the state's own size, a short step's whole change could pass for an error within the tolerance.
     const Term *change = term_minus(terms, term_quantity(terms, state), base);
     PUSH(c->arena, stages->solve->equations,
-         (Equation){state, term_minus(terms, change, push), term_plus(terms, term_unary(terms, OP_ABS, change), term_unary(terms, OP_ABS, push))});
+         (Equation){state, term_minus(terms, change, push), term_plus(terms, term_unary(terms, OP_ABS, change), term_unary(terms, OP_ABS, push)), false});
 }
 
 static bool is_moved_by(const Model *model, const Solve *standing, const Stages *stages) {

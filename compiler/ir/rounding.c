@@ -1,0 +1,77 @@
+#include "compiler/ir/rounding.h"
+
+enum { MOST_COST = 100 }; // of an expression with earlier statements written into it
+
+static const IrExpr *magnitude_of(Ir *ir, Table *known, const IrExpr *expr);
+
+static const IrExpr *magnitude_of_product(Ir *ir, Table *known, const IrExpr *a, const IrExpr *b) {
+    const IrExpr *first = ir_multiply(ir, magnitude_of(ir, known, a), ir_abs(ir, b));
+    const IrExpr *second = ir_multiply(ir, ir_abs(ir, a), magnitude_of(ir, known, b));
+    if (magnitude_of(ir, known, a) == ir_abs(ir, a))
+        return second;
+    return magnitude_of(ir, known, b) == ir_abs(ir, b) ? first : ir_add(ir, first, second);
+}
+
+static const IrExpr *magnitude_of_operation(Ir *ir, Table *known, const IrExpr *expr) {
+    const IrExpr *const *parts = expr->arguments;
+    switch (expr->op) {
+    case OP_SELECT: return ir_select(ir, parts[0], magnitude_of(ir, known, parts[1]), magnitude_of(ir, known, parts[2]));
+    case OP_MIN:
+    case OP_MAX:
+    case OP_NEGATE: return magnitude_of(ir, known, parts[0]);
+    case OP_ADD:
+    case OP_SUBTRACT: return ir_add(ir, magnitude_of(ir, known, parts[0]), magnitude_of(ir, known, parts[1]));
+    case OP_MULTIPLY: return magnitude_of_product(ir, known, parts[0], parts[1]);
+    case OP_MULTIPLY_ADD:
+        return ir_add(ir, magnitude_of_product(ir, known, parts[0], parts[1]),
+                      magnitude_of(ir, known, parts[2]));
+    case OP_DIVIDE: return ir_divide(ir, magnitude_of(ir, known, parts[0]), ir_abs(ir, parts[1]));
+    default: return ir_abs(ir, expr);
+    }
+}
+
+static const IrExpr *magnitude_of(Ir *ir, Table *known, const IrExpr *expr) {
+    const IrExpr *magnitude = table_get(known, &expr->id, sizeof expr->id);
+    if (magnitude)
+        return magnitude;
+    if (expr->kind == IR_CONVERT && expr->arguments[0]->type >= IR_F64)
+        magnitude = ir_convert(ir, magnitude_of(ir, known, expr->arguments[0]), expr->type);
+    else if (expr->kind == IR_OPERATION && expr->type >= IR_F64)
+        magnitude = magnitude_of_operation(ir, known, expr);
+    else
+        magnitude = ir_abs(ir, expr);
+    table_put(ir->arena, known, &expr->id, sizeof expr->id, magnitude);
+    return magnitude;
+}
+
+static void note_sums(Ir *ir, IrSweep *sweep, const IrExpr *value, Table *known) {
+    for (int i = 0, count = sweep->reductions.count; i < count; i++) {
+        const IrReduction sum = sweep->reductions.items[i];
+        const IrExpr *total = ir_slot(ir, sum.slot);
+        if (sum.kind != COURANT_REDUCE_SUM || !ir_contains(ir, value, total))
+            continue;
+        const int slot = ir_new_slot(ir);
+        PUSH(ir->arena, sweep->reductions, (IrReduction){sum.kind, slot, magnitude_of(ir, &(Table){0}, sum.value)});
+        table_put(ir->arena, known, &total->id, sizeof total->id, ir_slot(ir, slot));
+    }
+}
+
+static const IrExpr *written_out(Ir *ir, const IrStmt *stmt, const CourantExtent *extent, const IrExpr *value) {
+    Rewriter rewriter = {.ir = ir};
+    EACH (set, stmt->sets)
+        ir_replace(&rewriter, ir_slot(ir, set->slot), set->value);
+    EACH (store, stmt->sweep.stores)
+        if (!stmt->sweep.is_on_wall && extent_equals(&stmt->sweep.extent, extent))
+            ir_replace(&rewriter, ir_load(ir, store->array, store->offset), store->value);
+    const IrExpr *longer = ir_rewrite(&rewriter, value);
+    return ir_cost(ir_nodes(ir, &longer, 1)) <= MOST_COST ? longer : value;
+}
+
+const IrExpr *ir_magnitude(Ir *ir, const IrBlock *block, const CourantExtent *extent, const IrExpr *value) {
+    Table known = {0};
+    for (int i = block->count - 1; i >= 0; i--) {
+        value = written_out(ir, block->items[i], extent, value);
+        note_sums(ir, &block->items[i]->sweep, value, &known);
+    }
+    return magnitude_of(ir, &known, value);
+}
