@@ -96,7 +96,8 @@ static const IrExpr *chain_rule(Differential *d, const IrExpr *expr) {
         return ir_select(ir, choice, first, ir_change(d, expr->arguments[expr->arity - 1]));
     }
     const IrExpr *sum = NULL;
-    for (int i = expr->arity - 1; i >= 0; i--) {
+    for (int turn = 0; turn < expr->arity; turn++) {
+        const int i = expr->op == OP_MULTIPLY_ADD ? 2 - turn : turn; // so that the product fuses again
         const IrExpr *inner = ir_change(d, expr->arguments[i]);
         const IrExpr *partial = ir_is_number(inner, 0) ? zero : partial_of(d, expr, i);
         if (ir_is_number(partial, 0))

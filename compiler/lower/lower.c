@@ -252,6 +252,7 @@ static void describe_model(Lowering *l) {
     abi->until_steady = model->schedule.until_steady;
     abi->has_constant_jacobian = model_has_constant_jacobian(model);
     abi->problem_count = l->program->problems.count;
+ abi->has_standing_solves = model->solves.count > 0;
  abi->has_noise = model_has_noise(model);
     if (model->schedule.method)
         abi->method = describe_method(l, &model->schedule);

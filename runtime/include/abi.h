@@ -331,7 +331,7 @@ typedef struct CourantModel {
     CourantStepping stepping;
     CourantMethod method;
  CourantMethod stiff_method; // that takes over if the run proves stiff; its name is null if none does
-    bool until_steady;
+    bool until_steady, has_standing_solves;
     bool has_constant_jacobian; // the equations are linear, with coefficients that never change
     bool has_noise;             // so no step may be taken twice, and `rates` leaves the noise out
 

@@ -40,22 +40,36 @@ static double greater(double a, double b) {
     return a > b ? a : b;
 }
 
+// A solve's error is in proportion to the whole of a vector field, and swamps a component that should be 0.
+static double reference_size(const Tolerances *tolerances, int32_t index) {
+    const Scheme *scheme = tolerances->scheme;
+    const bool solves = scheme->unknowns.run->model->has_standing_solves || scheme_is_implicit(scheme);
+    return solves && unknown_is_field(&scheme->unknowns.items[index]) ? tolerances_family_size(tolerances, index)
+                                                                      : tolerances->records[index].largest;
+}
+
+// An implicit step outlasts the stiff modes, in which rounding dies away rather than adds up.
+static double rounding_over(const Tolerances *tolerances, int32_t index, double step) {
+    const RateNoise *noise = &tolerances->noise[index];
+    if (scheme_is_implicit(tolerances->scheme))
+        return noise->own * fmin(step, tolerances->probed_step);
+    return step * (noise->own + step * noise->inherited);
+}
+
 void tolerances_set(const Tolerances *tolerances, double step) {
     const Unknowns *unknowns = &tolerances->scheme->unknowns;
     const double *slots = unknowns->run->context.slots;
-    // An implicit step outlasts the stiff modes, in which rounding dies away rather than adds up.
-    const double noisy_span = scheme_is_implicit(tolerances->scheme) && step > tolerances->probed_step ? tolerances->probed_step : step;
     for (int32_t i = 0; i < unknowns->count; i++) {
         const double wanted = isnan(slots[COURANT_SLOT_ABSOLUTE])
-                                  ? 1e-3 * slots[COURANT_SLOT_TOLERANCE] * tolerances->records[i].largest
+                                  ? 1e-3 * slots[COURANT_SLOT_TOLERANCE] * reference_size(tolerances, i)
                                   : slots[COURANT_SLOT_ABSOLUTE];
         // Below this, errors are flushed to zero before the values are.
         const double least = run_epsilon(unknowns->run, &unknowns->items[i].state->value) == DBL_EPSILON
                                  ? DBL_MIN / DBL_EPSILON
                                  : FLT_MIN / FLT_EPSILON;
-        const double noise = tolerances->noise[i].own + noisy_span * tolerances->noise[i].inherited;
+        
         tolerances->scheme->estimates[i].absolute =
-            greater(greater(wanted, least), noise_allowance * noisy_span * noise);
+            greater(greater(wanted, least), noise_allowance * rounding_over(tolerances, i, step));
     }
 }
 
@@ -124,7 +138,7 @@ bool tolerances_review(Tolerances *tolerances, double step) {
     if (steps < tolerances->next_review)
         return true;
     tolerances->next_review = 2 * steps;
-    if (step > crawling_share * run_time_scale(unknowns->run))
+    if (step > crawling_share * run_time_scale(unknowns->run) || scheme_is_implicit(tolerances->scheme))
         return true;
     tolerances->probed_step = step;
     return rounding_measure(unknowns, (int64_t)log2(steps), tolerances->noise);
