@@ -5,7 +5,11 @@
 #include "runtime/solve/multigrid/smoother.h"
 #include "runtime/solve/multigrid/transfer.h"
 
-enum { MOST_STAGES = 2 * MOST_SWEEPS + 3, COST_OF_COPY = 4 };
+enum {
+    SWEEPS = 2, // each way; the second costs little, since it finds its rows in the cache
+    MOST_STAGES = 2 * SWEEPS + 4,
+    COST_OF_COPY = 4,
+};
 
 static const float least_source = 1e-12F, most_source = 1e12F;
 
@@ -26,7 +30,9 @@ static void read_residual(Pass *pass, int field, int64_t j, int64_t k) {
     fields_read(&pass->hierarchy->fields, pass->residual, field, j, k,
                 pass->gain * pass->hierarchy->jacobian.scales[field], source);
     raise_to(&pass->largest, floats_largest(source, shape->length[X]));
-    volumes_multiply(&pass->hierarchy->jacobian.volumes[field], source, j, k, shape->width);
+    const float *volumes = pass->hierarchy->jacobian.volumes[field].factors;
+    if (volumes)
+        floats_multiply(source, volumes + shape_row(shape, j, k), shape->width);
 }
 
 static void begin(void *context, UNUSED const Stage *stage, UNUSED const Hand *hand, int64_t k) {
@@ -72,54 +78,93 @@ static void write_correction(void *context, UNUSED const Stage *stage, UNUSED co
                          pass->level->fields[field].values + shape_row(shape, j, k));
 }
 
+static void set_first_values_aside(void *context, UNUSED const Stage *stage, UNUSED const Hand *hand,
+                                   int64_t k) {
+    const Level *level = ((const Pass *)context)->level;
+    const Shape *shape = &level->stencil.shape;
+    for (int field = 0; field < level->stencil.field_count; field++)
+        for (int64_t j = 0; j < shape->length[Y]; j++) {
+            const LevelField *own = &level->fields[field];
+            const int64_t at = shape_row(shape, j, k);
+            smoother_deduct(level, field, at);
+            memcpy(own->first_values + at, own->values + at, (size_t)shape->width * sizeof(float));
+        }
+}
+
+static void add_first_values(void *context, UNUSED const Stage *stage, const Hand *hand, int64_t k) {
+    const Level *level = ((const Pass *)context)->level;
+    const Shape *shape = &level->stencil.shape;
+    for (int field = 0; field < level->stencil.field_count; field++)
+        for (int64_t j = 0; j < shape->length[Y]; j++) {
+            const LevelField *own = &level->fields[field];
+            const int64_t at = shape_row(shape, j, k);
+            const Product first = {hand->team->ones, own->first_values + at};
+            floats_add(own->values + at, own->values + at, (Products){&first, 1}, 0, shape->width);
+        }
+}
+
 static bool is_eliminated(const Pass *pass, const Level *level) {
     return !level->next && pass->hierarchy->band.factors;
 }
 
-static int count_sweeps(const Pass *pass, const Level *level) {
-    return is_eliminated(pass, level) ? 0 : level->sweeps;
+typedef struct Stages {
+    Stage list[MOST_STAGES];
+    int count;
+} Stages;
+
+static void append(Stages *stages, StageJob *job) {
+    stages->list[stages->count++] = (Stage){.job = job};
 }
 
-static void run_stages(Pass *pass, const Level *level, const Stage *stages, int count) {
+static void append_sweeps(Stages *stages, const Pass *pass, const Level *level, bool is_backward) {
+    for (int i = 0; i < 2 * SWEEPS && !is_eliminated(pass, level); i++)
+        stages->list[stages->count++] =
+            (Stage){.job = relax, .colour = (i % 2) ^ is_backward, .is_backward = is_backward};
+}
+
+static void run_stages(Pass *pass, const Level *level, const Stages *stages) {
     pass->level = level;
-    team_run_stages(&pass->hierarchy->team, &level->stencil.shape,
-                    COST_OF_COPY + level->cost * count_sweeps(pass, level), stages, count, pass);
+    team_run_stages(&pass->hierarchy->team, &level->stencil.shape, COST_OF_COPY + SWEEPS * level->cost,
+                    stages->list, stages->count, pass);
 }
 
-static void go_down(Pass *pass, const Level *level) {
-    Stage stages[MOST_STAGES] = {{.job = begin}};
-    int count = 1;
-    for (int i = 0; i < 2 * count_sweeps(pass, level); i++)
-        stages[count++] = (Stage){.job = relax, .colour = i % 2};
+static void go_down(Pass *pass, const Level *level, bool is_second_visit) {
+    Stages stages = {0};
+    if (is_second_visit)
+        append(&stages, set_first_values_aside);
+    append(&stages, begin);
+    append_sweeps(&stages, pass, level, false);
     if (level->next) {
-        stages[count++] = (Stage){.job = hold_residual};
-        stages[count++] = (Stage){.job = restrict_residual};
+        append(&stages, hold_residual);
+        append(&stages, restrict_residual);
     }
-    run_stages(pass, level, stages, count);
+    run_stages(pass, level, &stages);
 }
 
-static void go_up(Pass *pass, const Level *level) {
-    Stage stages[MOST_STAGES];
-    int count = 0;
+static void go_up(Pass *pass, const Level *level, bool is_second_visit) {
+    Stages stages = {0};
     if (level->next) {
-        stages[count++] = (Stage){.job = correct_kept};
-        stages[count++] = (Stage){.job = correct_dropped};
+        append(&stages, correct_kept);
+        append(&stages, correct_dropped);
     }
-    for (int i = 0; i < 2 * count_sweeps(pass, level); i++)
-        stages[count++] = (Stage){.job = relax, .colour = 1 - i % 2, .is_backward = true};
+    append_sweeps(&stages, pass, level, true);
+    if (is_second_visit)
+        append(&stages, add_first_values);
     if (level == pass->hierarchy->finest)
-        stages[count++] = (Stage){.job = write_correction};
-    run_stages(pass, level, stages, count);
+        append(&stages, write_correction);
+    run_stages(pass, level, &stages);
 }
 
-static void finish_cycle(Pass *pass, const Level *level) {
-    if (level->next) {
-        go_down(pass, level->next);
-        finish_cycle(pass, level->next);
-    } else if (is_eliminated(pass, level)) {
+// All that comes between the way down through a level and the way up.
+static void descend(Pass *pass, const Level *level) {
+    const Level *next = level->next;
+    if (is_eliminated(pass, level))
         band_solve(&pass->hierarchy->band, level);
+    for (int visit = 0; next && visit < (next->is_visited_twice && next->next ? 2 : 1); visit++) {
+        go_down(pass, next, visit > 0);
+        descend(pass, next);
+        go_up(pass, next, visit > 0);
     }
-    go_up(pass, level);
 }
 
 static double measure_gain(const Hierarchy *hierarchy, const Vector *residual) {
@@ -137,10 +182,11 @@ static double measure_gain(const Hierarchy *hierarchy, const Vector *residual) {
 // Measuring every residual first would take a pass of its own, and nearly all are of the size of the last.
 void cycle_apply(const Hierarchy *hierarchy, double *gain, const Vector *residual, Vector *correction) {
     Pass pass = {.hierarchy = hierarchy, .residual = residual, .correction = correction, .gain = *gain};
-    go_down(&pass, hierarchy->finest);
+    go_down(&pass, hierarchy->finest, false);
     if (!(pass.largest > least_source && pass.largest < most_source)) {
         pass.gain = *gain = measure_gain(hierarchy, residual);
-        go_down(&pass, hierarchy->finest);
+        go_down(&pass, hierarchy->finest, false);
     }
-    finish_cycle(&pass, hierarchy->finest);
+    descend(&pass, hierarchy->finest);
+    go_up(&pass, hierarchy->finest, false);
 }

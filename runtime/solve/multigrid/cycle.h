@@ -1,4 +1,4 @@
-// The V-cycle. It passes over each level twice: once on the way down, and once on the way up.
+// The cycle. A visit passes over a level twice: once on the way down, and once on the way up.
 #pragma once
 
 #include "runtime/solve/multigrid/hierarchy.h"

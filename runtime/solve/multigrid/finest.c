@@ -231,8 +231,7 @@ static bool use_symmetry(Inspection *inspection, const Team *team, const FinestH
         finest->is_symmetric &=
             !inspection->is_lopsided[field] && finest->scales[field] / finest->scales[0] > 0;
         Volumes *volumes = &finest->volumes[field];
-        if (inspection->is_lopsided[field] &&
-            !volumes_apply(volumes, &finest->stencil, field, team, heaps->lasting))
+        if (inspection->is_lopsided[field] && !volumes_apply(volumes, &finest->stencil, field, team))
             return false;
         if (inspection->is_lopsided[field] && !volumes->give_symmetry)
             continue;

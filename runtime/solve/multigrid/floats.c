@@ -74,6 +74,11 @@ VECTORIZED void floats_scale(float *row, float factor, int64_t width) {
         STORE(row + i, ONLY(ALL(factor) != 0, factor * LOAD(row + i)));
 }
 
+VECTORIZED void floats_multiply(float *row, const float *factors, int64_t width) {
+    for (int64_t i = 0; i < width; i += LANE_COUNT)
+        STORE(row + i, LOAD(row + i) * LOAD(factors + i));
+}
+
 VECTORIZED void floats_negated_sum(float *out, const float *const *rows, int count, int64_t at,
                                    int64_t width) {
     for (int64_t i = 0; i < width; i += LANE_COUNT) {

@@ -27,6 +27,8 @@ void floats_subtract_gated(float *out, const float *base, Products products, int
 // A factor of 0 clears even what is not finite.
 void floats_scale(float *row, float factor, int64_t width);
 
+void floats_multiply(float *row, const float *factors, int64_t width);
+
 // Minus the sum of some rows.
 void floats_negated_sum(float *out, const float *const *rows, int count, int64_t at, int64_t width);
 

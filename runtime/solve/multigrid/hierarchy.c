@@ -16,13 +16,15 @@ static const double slight_work = 8e3, slight_work_each = 1, bearable_work = 1e7
 // times the finest's.
 static const double most_share_at_first = 0.92, most_share_at_last = 0.6, most_total = 5;
 
+static const double shrinkage_per_visit = 10;
+
 typedef struct Builder {
     Hierarchy *hierarchy;
     Making *making;
     Heap sums; // of the level in hand
     int depth;
     bool may_be_indefinite;
-    double total_points;
+    double total_points, points_at_last_doubling;
 } Builder;
 
 static bool elimination_is_within(const Builder *builder, const Stencil *stencil, double work, double each) {
@@ -30,11 +32,6 @@ static bool elimination_is_within(const Builder *builder, const Stencil *stencil
     const BandOrder order = band_order(stencil);
     const double unknowns = (double)fields->count * (double)shape_points(&fields->shape);
     return (double)order.count * (double)order.reach * (double)order.reach <= work + each * unknowns;
-}
-
-// A level with one long axis has a narrow band, however many points there are.
-static bool is_line(const Shape *shape) {
-    return shape_points(shape) == index_max(shape->length[X], index_max(shape->length[Y], shape->length[Z]));
 }
 
 static bool end_with_band(Builder *builder, const Level *level) {
@@ -65,23 +62,38 @@ static bool thin_axes(Builder *builder, Level *level) {
         Heap passing = builder->sums;
         builder->sums = heap_for(builder->making->space);
         Heap *heap = axis == last_axis_thinned(level) ? &hierarchy->heap : &builder->sums;
+        Heap *sums_heap = level->next->is_visited_twice ? heap : &builder->sums;
         is_done = weights_compute(weights, &fine, &hierarchy->team, &hierarchy->heap, &passing) &&
-                  galerkin_product(&stencil, &fine, weights, &hierarchy->team, heap, &builder->sums);
+                  galerkin_product(&stencil, &fine, weights, &hierarchy->team, heap, sums_heap);
         heap_release(&passing);
     }
     level->next->stencil = stencil;
     return is_done;
 }
 
-static bool open_slices(Level *level, Heap *heap) {
-    level->slices_shape =
-        shape_resized(&level->stencil.shape, Z, level->weights[Z].thinning.kept_count + 1, false);
+static bool open_passages(Level *level, Heap *heap) {
+    const Shape *shape = &level->stencil.shape;
+    level->slices_shape = shape_resized(shape, Z, level->weights[Z].thinning.kept_count + 1, false);
     for (int field = 0; field < level->stencil.field_count; field++) {
-        level->fields[field].slices = shape_array(&level->slices_shape, heap);
-        if (!level->fields[field].slices)
+        LevelField *own = &level->fields[field];
+        own->slices = shape_array(&level->slices_shape, heap);
+        if (own->slices && level->is_visited_twice)
+            own->first_values = shape_array(shape, heap);
+        if (!own->slices || (level->is_visited_twice && !own->first_values))
             return false;
     }
     return true;
+}
+
+// Each level loses a little at jumps and cut cells. A second visit now and then keeps the losses from adding
+// up.
+static void plan_visits(Builder *builder, const Level *level) {
+    double points = 1;
+    for (int axis = X; axis < AXES; axis++)
+        points *= (double)level->weights[axis].thinning.kept_count;
+    level->next->is_visited_twice = points * shrinkage_per_visit <= builder->points_at_last_doubling;
+    if (level->next->is_visited_twice)
+        builder->points_at_last_doubling = points;
 }
 
 static bool add_next(Builder *builder, Level *level) {
@@ -96,11 +108,10 @@ static bool add_next(Builder *builder, Level *level) {
     for (int axis = X; axis < AXES; axis++)
         level->weights[axis] = (Weights){.axis = axis, .thinning = thinnings[axis]};
     level->next = heap_take(&hierarchy->heap, 1, sizeof(Level));
-    return level->next && thin_axes(builder, level) && open_slices(level, &hierarchy->heap);
-}
-
-static void choose_smoothing(Level *level) {
-    level->sweeps = 2;
+    if (!level->next)
+        return false;
+    plan_visits(builder, level);
+    return thin_axes(builder, level) && open_passages(level, &hierarchy->heap);
 }
 
 // Makes the level the last, or gives it a next.
@@ -108,14 +119,13 @@ static bool finish_level(Builder *builder, Level *level) {
     Hierarchy *hierarchy = builder->hierarchy;
     if (!run_may_go_on(builder->making->space->run) || !smoother_open_vectors(level, &hierarchy->heap))
         return false;
-    if (is_line(&level->stencil.shape) ||
+    if (shape_is_line(&level->stencil.shape) ||
         elimination_is_within(builder, &level->stencil, slight_work, slight_work_each))
         return end_with_band(builder, level);
     Damping damping;
     if (!smoother_prepare(level, &hierarchy->team, &hierarchy->heap, &damping))
         return false;
     hierarchy->is_symmetric &= !damping.has_negative_pivot;
-    choose_smoothing(level);
     // Among coupled fields, one that would grow alone may be held in check by another.
     const bool has_bad_pivot = damping.has_negative_pivot && level->stencil.field_count == 1;
     builder->may_be_indefinite |= builder->depth == 0 && damping.mostly_grows;
@@ -146,7 +156,10 @@ bool hierarchy_build(Hierarchy *hierarchy, Making *making) {
     Fields *fields = &hierarchy->fields;
     if (!fields_find(fields, space))
         return making_decline(making, fields->count == 0 ? "it has no fields" : "it has more than 12 fields");
-    Builder builder = {.hierarchy = hierarchy, .making = making, .sums = heap_for(space)};
+    Builder builder = {.hierarchy = hierarchy,
+                       .making = making,
+                       .sums = heap_for(space),
+                       .points_at_last_doubling = (double)shape_points(&fields->shape)};
     bool is_built = team_open(&hierarchy->team, space, &fields->shape, fields->count, &hierarchy->heap) &&
                     build_finest(&builder);
     for (Level *level = hierarchy->finest; is_built && level; level = level->next)
@@ -157,6 +170,8 @@ bool hierarchy_build(Hierarchy *hierarchy, Making *making) {
 
 void hierarchy_close(Hierarchy *hierarchy) {
     heap_release(&hierarchy->heap);
-    for (int field = 0; field < MOST_FIELDS; field++)
+    for (int field = 0; field < MOST_FIELDS; field++) {
         heap_release(&hierarchy->first_halves[field]);
+        heap_release(&hierarchy->jacobian.volumes[field].heap);
+    }
 }

@@ -4,8 +4,6 @@
 #include "runtime/solve/multigrid/band.h"
 #include "runtime/solve/multigrid/finest.h"
 
-enum { MOST_SWEEPS = 4 };
-
 typedef struct Hierarchy {
     Fields fields;
     Team team;

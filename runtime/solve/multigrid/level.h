@@ -7,6 +7,7 @@
 // One field's part of a level.
 typedef struct LevelField {
     float *values, *source;
+    float *first_values;          // from the first of two visits
     float *inverses[MOST_FIELDS]; // its row of the inverse of the couplings among the fields at each point
     float *slices;                // holds residuals or corrections while they pass along Z
     // Its equation's products, as tails of one list: all; those that read other points; and those of them
@@ -18,9 +19,9 @@ typedef struct Level Level;
 struct Level {
     Stencil stencil;
     LevelField fields[MOST_FIELDS];
-    bool is_star; // no point reads one that is off its own axes
-    int32_t cost; // roughly, the operations of a sweep for each point
-    int sweeps;   // before the next level's correction, and again after it
+    bool is_star;          // no point reads one that is off its own axes
+    int32_t cost;          // roughly, the operations of a sweep for each point
+    bool is_visited_twice; // for each visit to the level before; its stencil then keeps its sums
 
     // The axes are thinned from Z to X. The rest is set only if there is a next level.
     Level *next;

@@ -27,6 +27,10 @@ static inline int64_t shape_points(const Shape *shape) {
     return shape->length[X] * shape->length[Y] * shape->length[Z];
 }
 
+static inline bool shape_is_line(const Shape *shape) {
+    return (shape->length[X] > 1) + (shape->length[Y] > 1) + (shape->length[Z] > 1) <= 1;
+}
+
 static inline int64_t shape_row(const Shape *shape, int64_t j, int64_t k) {
     return j * shape->stride[Y] + k * shape->stride[Z];
 }

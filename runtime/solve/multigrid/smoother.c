@@ -21,10 +21,6 @@ static Reach reach_of(int entry) {
     return entry == CENTRE - 1 || entry == CENTRE + 1 ? REACH_OWN_ROW : REACH_OTHER_ROW;
 }
 
-static bool is_off_axes(int entry) {
-    return (entry_offset(entry, X) != 0) + (entry_offset(entry, Y) != 0) + (entry_offset(entry, Z) != 0) > 1;
-}
-
 static bool list_products(Level *level, int field, Heap *heap) {
     const Stencil *stencil = &level->stencil;
     Product *list = heap_take(heap, (int64_t)ENTRIES * stencil->field_count, sizeof(Product));
@@ -39,7 +35,7 @@ static bool list_products(Level *level, int field, Heap *heap) {
                 continue;
             list[count++] =
                 (Product){weight, level->fields[i / ENTRIES].values + entry_shift(entry, &stencil->shape)};
-            level->is_star &= !is_off_axes(entry);
+            level->is_star &= entry_axis_count(entry) <= 1;
         }
     }
     if (!list)
@@ -237,4 +233,30 @@ void smoother_residual(const Level *level, int field, int64_t at, float *residua
     const LevelField *own = &level->fields[field];
     floats_subtract_gated(residual, own->source + at, own->all, at, level->stencil.shape.width,
                           own->inverses[field] + at);
+}
+
+VECTORIZED static void deduct_block(float *source, const Block *block, const float *values,
+                                    const Shape *shape, int64_t at) {
+    Product links[ENTRIES];
+    int count = 0;
+    for (int entry = 0; entry < ENTRIES; entry++)
+        if (block->entries[entry] && entry != CENTRE)
+            links[count++] = (Product){block->entries[entry] + at, values + entry_shift(entry, shape)};
+    const float *sums = block->sums + at;
+    for (int64_t i = 0; i < shape->width; i += LANE_COUNT) {
+        const Lanes own = LOAD(values + i);
+        Lanes product = LOAD(sums + i) * own;
+        for (int n = 0; n < count; n++)
+            product += LOAD(links[n].weight + i) * (LOAD(links[n].value + i) - own);
+        STORE(source + i, LOAD(source + i) - product);
+    }
+}
+
+void smoother_deduct(const Level *level, int field, int64_t at) {
+    for (int column = 0; column < level->stencil.field_count; column++) {
+        const Block *block = stencil_block(&level->stencil, field, column);
+        if (block->sums)
+            deduct_block(level->fields[field].source + at, block, level->fields[column].values + at,
+                         &level->stencil.shape, at);
+    }
 }

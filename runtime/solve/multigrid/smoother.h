@@ -20,5 +20,9 @@ bool smoother_prepare(Level *level, const Team *team, Heap *heap, Damping *dampi
 // A sweep is these two stages, of colours 0 and 1. Going backward, from 1 to 0, gives its adjoint.
 void smoother_relax(const Level *level, const Stage *stage, const Hand *hand, int64_t k);
 
+// Takes from a row's source what the values account for. Unlike the next, this is accurate for values that
+// are large and smooth, but it needs the sums.
+void smoother_deduct(const Level *level, int field, int64_t at);
+
 // Of one row of one field; 0 at idle points.
 void smoother_residual(const Level *level, int field, int64_t at, float *residual);

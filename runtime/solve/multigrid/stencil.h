@@ -11,7 +11,7 @@ enum { ENTRIES = 27, CENTRE = 13, MOST_ON_SIDE = 9 };
 // rounding of a float on the diagonal. So sums are kept apart, and the centres follow from them.
 typedef struct Block {
     float *entries[ENTRIES]; // null where there is no such coupling
-    float *sums;             // only until the next level is built
+    float *sums;             // as a rule, only until the next level is built
     bool is_mirrored;        // it is symmetric, and the entries before the centre are views of those after it
 } Block;
 
@@ -34,6 +34,11 @@ static inline int entry_offset(int entry, int axis) {
     static const int8_t along_x[] = {-1, 0,  1, -1, 0,  1, -1, 0,  1, -1, 0,  1, -1, 0,
                                      1,  -1, 0, 1,  -1, 0, 1,  -1, 0, 1,  -1, 0, 1};
     return along_x[(const int[AXES]){entry, entry / 3, entry / 9}[axis]];
+}
+
+// Along how many axes an entry is off the centre.
+static inline int entry_axis_count(int entry) {
+    return (entry_offset(entry, X) != 0) + (entry_offset(entry, Y) != 0) + (entry_offset(entry, Z) != 0);
 }
 
 static inline int entry_opposite(int entry) {

@@ -39,8 +39,9 @@ void team_each_row(const Team *team, const Shape *shape, int32_t cost, RowJob *j
 
 // A stage changes one slice at a time, and may read what earlier stages left in the two beside it.
 typedef struct Stage Stage;
+typedef void StageJob(void *context, const Stage *stage, const Hand *hand, int64_t k);
 struct Stage {
-    void (*job)(void *context, const Stage *stage, const Hand *hand, int64_t k);
+    StageJob *job;
     int colour;
     bool is_backward; // of the two slices at a seam, the first then goes before the last
 };
