@@ -29,10 +29,13 @@ static View view_of(const Vector *vector, const Separable *field) {
 }
 
 static void solve_field(const FieldSolver *solver, const View *residual, const View *correction) {
-    const View *amplitudes = &solver->spectrum.amplitudes;
+    Spectrum spectrum = solver->spectrum;
+    const View *amplitudes = &spectrum.amplitudes;
+    if (!amplitudes->origin)
+        spectrum.amplitudes = *correction;
     for (int i = 0; i < solver->transform_count; i++)
         transform_forward(solver->transforms[i], i == 0 ? residual : amplitudes, amplitudes);
-    spectrum_solve(&solver->spectrum);
+    spectrum_solve(&spectrum);
     for (int i = solver->transform_count - 1; i >= 0; i--)
         transform_backward(solver->transforms[i], amplitudes, i == 0 ? correction : amplitudes);
 }
@@ -82,7 +85,8 @@ static bool open_transforms(FieldSolver *solver, Holding *holding, const Separab
 static bool open_field(Fft *fft, Making *making, int32_t unknown) {
     const Separable *field = &fft->fields[unknown];
     FieldSolver *solver = &fft->solvers[unknown];
-    if (!spectrum_open(&solver->spectrum, &fft->holding, field, making->is_floating[unknown]))
+    const View answers = view_of(making->scratch[0], field);
+    if (!spectrum_open(&solver->spectrum, &fft->holding, field, &answers, making->is_floating[unknown]))
         return false;
     if (field->line != COURANT_NONE && (solver->spectrum.has_null_waves || !solver->spectrum.is_definite))
         return making_decline(making, "it is not definite, and its walls are not all of a value or a slope");

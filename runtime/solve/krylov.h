@@ -6,7 +6,7 @@
 
 enum { GMRES_MOST_VECTORS = 30 };
 
-// The vectors that an iteration may use. Each is opened when it is first needed.
+// The vectors that an iteration may use. The first of each kind must be open; GMRES opens more as it goes.
 typedef struct Workspace {
     Vector basis[GMRES_MOST_VECTORS], images[GMRES_MOST_VECTORS];
 } Workspace;

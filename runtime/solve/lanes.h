@@ -18,6 +18,7 @@
 
 enum { LANES = 4 };
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double))));
+typedef int64_t Mask __attribute__((vector_size(sizeof(Lanes)))); // -1 where a comparison holds
 typedef float SingleLanes __attribute__((vector_size(LANES * sizeof(float))));
 
 // Where `is_single` is a constant, the other precision's code vanishes from these four.

@@ -10,6 +10,12 @@ static const double multigrid_cost = 5, multigrid_making_cost = 40;
 static const double most_chosen_operations = 2e11;
 
 bool linear_scratch(Linear *linear, Vector *scratch[2]) {
+    scratch[0] = linear->step;
+    scratch[1] = &linear->workspace.basis[0];
+    return vector_need(scratch[1], linear->space);
+}
+
+bool linear_scratch_beside_step(Linear *linear, Vector *scratch[2]) {
     scratch[0] = &linear->workspace.images[0];
     scratch[1] = &linear->workspace.basis[0];
     return vector_need(scratch[0], linear->space) && vector_need(scratch[1], linear->space);
@@ -160,6 +166,9 @@ static Patience patience_now(const Linear *linear) {
 }
 
 KrylovOutcome linear_iterate(Linear *linear, Krylov *krylov) {
+    Vector *first_two[2];
+    if (!linear_scratch_beside_step(linear, first_two))
+        return KRYLOV_UNWOUND;
     krylov->space = linear->space;
     krylov->floating = linear->floating;
     krylov->preconditioner = linear->preconditioner;

@@ -9,6 +9,7 @@ typedef struct Linear {
     const Space *space;
     const Floating *floating;
     Tally *tally;
+    Vector *step;
     Workspace workspace;
 
     const Rung *rung;
@@ -26,8 +27,9 @@ typedef struct Linear {
 
 typedef enum Readiness { READY, READINESS_SINGULAR, READINESS_UNFIT, READINESS_UNWOUND } Readiness;
 
-// The first two vectors of the workspace, which anyone may use between solves.
+// Two vectors that anyone may use between solves. The first pair includes the step, and so costs less memory.
 bool linear_scratch(Linear *linear, Vector *scratch[2]);
+bool linear_scratch_beside_step(Linear *linear, Vector *scratch[2]);
 
 // Sets a solver up, unless the old set-up will still do.
 Readiness linear_prepare(Linear *linear);

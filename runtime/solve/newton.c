@@ -21,7 +21,6 @@ typedef struct Newton {
     double bold_level; // the product of those ratios since the best of the bold steps
     bool was_direct, has_stalled;
     bool was_singular; // when this phase began: what bold steps run into explains nothing
-    Vector *scratch[2];
 } Newton;
 
 static Verdict unwound_unless(bool is_done) {
@@ -43,9 +42,10 @@ static Verdict judge(Newton *newton) {
     const bool is_slow = newton->ratio > 0.25;
     if (!gauge_is_met(gauge, 1) && (is_slow || gauge_may_be_at_floor(gauge) ||
                                     (newton->phase == PHASE_LINEAR && newton->iterations > 0))) {
+        Vector *scratch[2];
         solver->tally.work += 2;
-        if (!linear_scratch(&solver->linear, newton->scratch) ||
-            !gauge_measure_sensitivity(gauge, &solver->value, newton->scratch))
+        if (!linear_scratch(&solver->linear, scratch) ||
+            !gauge_measure_sensitivity(gauge, &solver->value, scratch))
             return VERDICT_UNWOUND;
     }
     if (!gauge_is_met(gauge, newton->ratio > 0.5 ? stagnation_slack : 1))
@@ -59,7 +59,7 @@ static Verdict judge(Newton *newton) {
 static bool try_zeros(Newton *newton) {
     Solver *solver = newton->solver;
     const Space *space = &solver->space;
-    Vector *saved = newton->scratch[0];
+    Vector *saved = &solver->step;
     bool has_any = false;
     for (int32_t i = 0; i < space->problem->unknown_count; i++) {
         const double size = unknown_rms(space, i, &solver->value);
@@ -106,7 +106,7 @@ static void drop_settled_residuals(const Newton *newton) {
 }
 
 // An equation whose terms are still 0 gets its unit from the size of a first guess at the step.
-static bool choose_units(Solver *solver, Vector *const scratch[2]) {
+static bool choose_units(Solver *solver) {
     Gauge *gauge = &solver->gauge;
     const bool has_units = gauge_fix_units(gauge);
     if (gauge->count == 1 || linear_is_direct(&solver->linear) || (has_units && !solver->widens_units))
@@ -114,7 +114,9 @@ static bool choose_units(Solver *solver, Vector *const scratch[2]) {
     const double share = fmax(gauge->tolerance / 100, 100 * gauge->epsilon);
     Preconditioner *preconditioner = solver->linear.preconditioner;
     solver->tally.work += preconditioner->cost + 2;
-    return preconditioner->apply(preconditioner, &solver->residual, &solver->step) &&
+    Vector *scratch[2];
+    return linear_scratch_beside_step(&solver->linear, scratch) &&
+           preconditioner->apply(preconditioner, &solver->residual, &solver->step) &&
            gauge_widen_units(gauge, share, &solver->step, scratch);
 }
 
@@ -131,7 +133,7 @@ static Krylov pose(Solver *solver) {
 static bool find_step(Newton *newton, bool *is_useful) {
     Solver *solver = newton->solver;
     const Gauge *gauge = newton->gauge;
-    if (!choose_units(solver, newton->scratch))
+    if (!choose_units(solver))
         return false;
     Krylov krylov = pose(solver);
     if (gauge->count > 1 && newton->iterations >= 2) {
@@ -178,12 +180,12 @@ static double shorten(double length, double ratio) {
 }
 
 // An equation with small terms would otherwise veto a step that moves the others far.
-static bool reweigh(Newton *newton, double *merit) {
+static bool reweigh(Newton *newton, Vector *const scratch[2], double *merit) {
     Solver *solver = newton->solver;
     const double share = fmax(newton->gauge->tolerance, newton->gauge->epsilon);
-    solver_restore(solver, newton->scratch[0]);
-    if (!solver_evaluate(solver) || !gauge_widen_units(newton->gauge, share, &solver->step,
-                                                       (Vector *[]){newton->scratch[1], &solver->residual}))
+    solver_restore(solver, scratch[0]);
+    if (!solver_evaluate(solver) ||
+        !gauge_widen_units(newton->gauge, share, &solver->step, (Vector *[]){scratch[1], &solver->residual}))
         return false;
     *merit = gauge_merit(newton->gauge);
     return true;
@@ -197,7 +199,10 @@ static bool is_acceptable(const Newton *newton, double length) {
 
 static bool search_line(Newton *newton) {
     Solver *solver = newton->solver;
-    Vector *origin = newton->scratch[0];
+    Vector *scratch[2];
+    if (!linear_scratch_beside_step(&solver->linear, scratch))
+        return false;
+    Vector *origin = scratch[0];
     double merit = gauge_merit(newton->gauge), length = 1;
     const bool is_near_floor = gauge_is_met(newton->gauge, stagnation_slack);
     vector_scale(&solver->space, origin, 1, &solver->value);
@@ -212,7 +217,7 @@ static bool search_line(Newton *newton) {
             break;
         if (trial > 0 || newton->gauge->count == 1)
             length = shorten(length, newton->ratio);
-        else if (!reweigh(newton, &merit))
+        else if (!reweigh(newton, scratch, &merit))
             return false;
     }
     solver_restore(solver, origin);
@@ -226,7 +231,7 @@ static Verdict take_step(Newton *newton) {
         return verdict;
     bool is_useful = false;
     newton->has_stalled = false;
-    if (!linear_scratch(&solver->linear, newton->scratch) || !find_step(newton, &is_useful))
+    if (!find_step(newton, &is_useful))
         return VERDICT_UNWOUND;
     newton->iterations++;
     solver->tally.newton_iterations++;
@@ -363,10 +368,9 @@ Verdict newton_solve(Solver *solver) {
 // ---- A fixed number of iterations ----
 
 static bool iterate_once(Solver *solver, int64_t krylov_iterations) {
-    Vector *scratch[2];
     if (krylov_iterations == 0)
         return linear_precondition(&solver->linear, &solver->residual, &solver->step);
-    if (!linear_scratch(&solver->linear, scratch) || !choose_units(solver, scratch))
+    if (!choose_units(solver))
         return false;
     Krylov krylov = pose(solver);
     krylov.exact_iterations = krylov_iterations;

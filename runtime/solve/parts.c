@@ -21,12 +21,19 @@ typedef struct Forest {
 
 // The first index from `i` on at which the row is active, or is not.
 INLINED int64_t next_where(bool is_single, const void *row, int64_t i, int64_t length, bool is_active) {
+    for (; !is_active && i + 2 * LANES <= length; i += 2 * LANES) { // nearly all of a row is active
+        const Mask zeros =
+            (load_lanes(is_single, row, i) == 0) | (load_lanes(is_single, row, i + LANES) == 0);
+        if (zeros[0] | zeros[1] | zeros[2] | zeros[3])
+            break;
+    }
     while (i < length && (load_one(is_single, row, i) != 0) != is_active)
         i++;
     return i;
 }
 
-static int64_t next_change(const Forest *forest, const void *row, int64_t i, bool is_active) {
+WITH_WIDE_VECTORS static int64_t next_change(const Forest *forest, const void *row, int64_t i,
+                                             bool is_active) {
     return space_is_single(forest->space) ? next_where(true, row, i, forest->box.high[0], is_active)
                                           : next_where(false, row, i, forest->box.high[0], is_active);
 }

@@ -10,7 +10,10 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
         .holding = {.space = {run, problem}},
         .tally = {.problem = problem, .site = problem->site, .solver = "none"},
         .floating = {.holding = {.space = {run, problem}}},
-        .linear = {.space = space, .floating = &solver->floating, .tally = &solver->tally},
+        .linear = {.space = space,
+                   .floating = &solver->floating,
+                   .tally = &solver->tally,
+                   .step = &solver->step},
         .value = {.storage = {.point_size = run->storage.point_size}},
     };
     solver->value.arrays = holding_take(&solver->holding, problem->unknown_count, sizeof(CourantArray));

@@ -5,9 +5,9 @@
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/rows.h"
 
-// Layers are whole cache lines. A chunk of them is eliminated down and back up while it is still in the
+// Layers are whole cache lines. They are eliminated in chunks, so that the layer before is still in the
 // cache.
-enum { LINE = 8, CHUNK = 256, COST_PER_POINT = 8 };
+enum { LINE = 8, CHUNK = 1024, COST_PER_POINT = 8 };
 
 typedef struct Tuning {
     Spectrum *spectrum;
@@ -26,6 +26,12 @@ static int64_t padded(int64_t count) {
     return (lines + (lines % 16 == 0)) * LINE; // off powers of two, which would crowd the cache
 }
 
+// An answer's layers are whole cache lines too, and its padding and halo may be overwritten.
+static bool can_share(const Domain *domain, const View *answers, int layer_axis) {
+    return !answers->is_single && layer_axis > 0 && layer_axis == domain->axis_count - 1 &&
+           domain->axes[layer_axis].halo > 0;
+}
+
 static void lay_out(Spectrum *spectrum, const Separable *field, int layer_axis) {
     int64_t stride = 1;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
@@ -34,8 +40,7 @@ static void lay_out(Spectrum *spectrum, const Separable *field, int layer_axis) 
         spectrum->amplitudes.strides[axis] = stride;
         stride = stride == 1 ? padded(field->spans[axis].count) : stride * field->spans[axis].count;
     }
-    spectrum->amplitudes.strides[layer_axis] = spectrum->layer_size = padded(stride);
-    spectrum->layer_count = field->spans[layer_axis].count;
+    spectrum->amplitudes.strides[layer_axis] = padded(stride);
 }
 
 static double tap_cosine(const Separable *field, int32_t tap, int axis, int64_t index) {
@@ -93,8 +98,6 @@ static double find_diagonal(const Tuning *tuning, int64_t layer) {
     return size;
 }
 
-typedef int64_t Mask __attribute__((vector_size(sizeof(Lanes))));
-
 static int64_t count_set(const Mask *counts) {
     return -((*counts)[0] + (*counts)[1] + (*counts)[2] + (*counts)[3]);
 }
@@ -137,10 +140,12 @@ static void invert(const Tuning *tuning) {
     spectrum->is_definite = counts[0] == 0 || counts[1] == 0;
 }
 
-static bool allocate(Spectrum *spectrum, Holding *holding, bool has_line) {
+static bool allocate(Spectrum *spectrum, Holding *holding, bool has_line, bool is_shared) {
     const int64_t size = spectrum->layer_count * spectrum->layer_size;
-    spectrum->amplitudes.origin = holding_take(holding, size, sizeof(double));
-    spectrum->inverses = spectrum->amplitudes.origin ? holding_take(holding, size, sizeof(double)) : NULL;
+    spectrum->amplitudes.origin = is_shared ? NULL : holding_take(holding, size, sizeof(double));
+    if (!is_shared && !spectrum->amplitudes.origin)
+        return false;
+    spectrum->inverses = holding_take(holding, size, sizeof(double));
     if (!spectrum->inverses || !has_line)
         return spectrum->inverses != NULL;
     spectrum->before = holding_take(holding, spectrum->layer_count, sizeof(double));
@@ -148,7 +153,8 @@ static bool allocate(Spectrum *spectrum, Holding *holding, bool has_line) {
     return spectrum->before && spectrum->after;
 }
 
-bool spectrum_open(Spectrum *spectrum, Holding *holding, const Separable *field, bool is_floating) {
+bool spectrum_open(Spectrum *spectrum, Holding *holding, const Separable *field, const View *answers,
+                   bool is_floating) {
     const Space *space = &holding->space;
     Tuning tuning = {
         .spectrum = spectrum,
@@ -157,9 +163,14 @@ bool spectrum_open(Spectrum *spectrum, Holding *holding, const Separable *field,
         .is_floating = is_floating,
         .epsilon = space_epsilon(space),
     };
-    *spectrum = (Spectrum){.run = space->run};
-    lay_out(spectrum, field, tuning.layer_axis);
-    if (!allocate(spectrum, holding, field->line != COURANT_NONE))
+    const bool is_shared = can_share(&space->run->domain, answers, tuning.layer_axis);
+    *spectrum = (Spectrum){.run = space->run, .layer_count = field->spans[tuning.layer_axis].count};
+    if (is_shared)
+        spectrum->amplitudes = *answers;
+    else
+        lay_out(spectrum, field, tuning.layer_axis);
+    spectrum->layer_size = spectrum->amplitudes.strides[tuning.layer_axis];
+    if (!allocate(spectrum, holding, field->line != COURANT_NONE, is_shared))
         return false;
     Holding scratch = {.space = *space};
     tuning.dips = holding_take(&scratch, (field->tap_count + 2) * spectrum->layer_size, sizeof(double));

@@ -182,14 +182,18 @@ static int64_t line_count(const Transform *transform) {
     return transform->counts[transform->across[0]] * transform->counts[transform->across[1]];
 }
 
-static Bundle bundle_of(const Job *job, const View *view, int64_t first_line) {
+INLINED Bundle bundle_of(const Job *job, const View *view, int64_t first_line) {
     const Transform *transform = job->transform;
     const int *across = transform->across;
     Bundle bundle = {.origin = view->origin, .stride = view->strides[transform->axis]};
+    const int64_t width = transform->counts[across[0]];
+    int64_t far = first_line < width ? 0 : first_line / width, near = first_line - far * width;
     for (int i = 0; i < 2 * job->pair_count; i++) {
-        const int64_t line = index_min(first_line + i, line_count(transform) - 1);
-        bundle.starts[i] = line % transform->counts[across[0]] * view->strides[across[0]] +
-                           line / transform->counts[across[0]] * view->strides[across[1]];
+        bundle.starts[i] = near * view->strides[across[0]] + far * view->strides[across[1]];
+        if (first_line + i + 1 < line_count(transform) && ++near == width) {
+            near = 0;
+            far++;
+        }
     }
     return bundle;
 }
