@@ -21,9 +21,10 @@ typedef struct Survey {
     double *noise_sizes; // by equation: its response to noise in the field
 } Survey;
 
-// Single precision has no room to spare: on 1000 cells, the u in laplacian(u) - u is a few roundings.
+// Stencils take differences first, so a constant nearly always gives exactly 0. Single precision needs that:
+// on 1500 cells, the u in laplacian(u) - u is less than one rounding of the rest.
 static double rounding_level(const Space *space) {
-    return space_is_single(space) ? FLT_EPSILON : 4 * DBL_EPSILON;
+    return space_is_single(space) ? FLT_EPSILON / 32 : 4 * DBL_EPSILON;
 }
 
 static bool counts(const Survey *survey, int32_t equation) {

@@ -144,7 +144,7 @@ const Equation *gauge_worst(const Gauge *gauge) {
 
 // An equation that was all but met at the start says nothing, since the others may well need large values.
 bool gauge_is_swamped(const Gauge *gauge) {
-    const double share = gauge->epsilon > DBL_EPSILON ? 1 : 0.01;
+    const double share = gauge->epsilon > DBL_EPSILON ? 1 : 0.1;
     bool is_swamped = false;
     for (const Equation *equation = gauge->equations; equation < gauge->equations + gauge->count;
          equation++) {

@@ -19,6 +19,8 @@ typedef struct Newton {
     int setbacks;      // in a row, in this phase
     double ratio;      // of the merit after the latest step to that before it
     double bold_level; // the product of those ratios since the best of the bold steps
+    bool is_polishing; // the equations are met, and steps go on for as long as they shrink
+    double unrest;     // the size of the step before, beside the values
     bool was_direct, has_stalled;
     bool was_singular; // when this phase began: what bold steps run into explains nothing
 } Newton;
@@ -36,6 +38,40 @@ static bool has_moved_far(const Solver *solver) {
     return false;
 }
 
+// The latest step beside the values, in the equations that rounding keeps well above 0. There the noise in
+// the residual can hide a smooth error.
+static double measure_unrest(const Newton *newton, double level) {
+    const Solver *solver = newton->solver;
+    const Gauge *gauge = newton->gauge;
+    double unrest = 0;
+    for (const Equation *equation = gauge->equations; equation < gauge->equations + gauge->count;
+         equation++) {
+        if (equation->residual <= gauge->tolerance * equation->terms ||
+            equation->residual <= level * equation->first_residual ||
+            equation->first_residual <= 1e3 * equation->first_floor)
+            continue;
+        const double step = solver->latest_steps[equation->unknown];
+        unrest =
+            fmax(unrest, step / fmax(step, unknown_rms(&solver->space, equation->unknown, &solver->value)));
+    }
+    return unrest;
+}
+
+// An ill-conditioned system is refined, and is as good as singular if its answer does not settle.
+static Verdict judge_answer(Newton *newton) {
+    if (gauge_is_swamped(newton->gauge) && has_moved_far(newton->solver))
+        return VERDICT_SWAMPED;
+    const double level = newton->gauge->epsilon > DBL_EPSILON ? 0.03 : 1e-6;
+    const double unrest = measure_unrest(newton, level);
+    if (unrest <= level)
+        return VERDICT_MET;
+    if (newton->is_polishing && unrest > 0.7 * newton->unrest)
+        return unrest > 0.03 && has_moved_far(newton->solver) ? VERDICT_SWAMPED : VERDICT_MET;
+    newton->is_polishing = true;
+    newton->unrest = unrest;
+    return VERDICT_NONE;
+}
+
 static Verdict judge(Newton *newton) {
     Solver *solver = newton->solver;
     Gauge *gauge = newton->gauge;
@@ -48,10 +84,11 @@ static Verdict judge(Newton *newton) {
             !gauge_measure_sensitivity(gauge, &solver->value, scratch))
             return VERDICT_UNWOUND;
     }
-    if (!gauge_is_met(gauge, newton->ratio > 0.5 ? stagnation_slack : 1))
+    if (!gauge_is_met(gauge, newton->ratio > 0.5 ? stagnation_slack : 1)) {
+        newton->is_polishing = false;
         return VERDICT_NONE;
-    return newton->iterations > 0 && gauge_is_swamped(gauge) && has_moved_far(solver) ? VERDICT_SWAMPED
-                                                                                      : VERDICT_MET;
+    }
+    return newton->iterations > 0 ? judge_answer(newton) : VERDICT_MET;
 }
 
 // Where the answer is 0, the terms and their rounding shrink along with the residual, and it is never met. So
@@ -136,7 +173,7 @@ static bool find_step(Newton *newton, bool *is_useful) {
     if (!choose_units(solver))
         return false;
     Krylov krylov = pose(solver);
-    if (gauge->count > 1 && newton->iterations >= 2) {
+    if (gauge->count > 1 && newton->iterations >= 2 && !newton->is_polishing) {
         drop_settled_residuals(newton);
         krylov.first_norm = sqrt(vector_dot(gauge->space, krylov.residual, krylov.residual, gauge->weights));
     }
@@ -147,6 +184,8 @@ static bool find_step(Newton *newton, bool *is_useful) {
     }
     const double share = fmax(forcing(newton), 16 * gauge->epsilon);
     krylov.target = fmax(fmin(0.7, krylov.first_norm / 4), share * krylov.first_norm);
+    if (newton->is_polishing)
+        krylov.target = 1e-4 * krylov.first_norm;
     const KrylovOutcome outcome = linear_iterate(&solver->linear, &krylov);
     newton->has_stalled = outcome == KRYLOV_STALLED;
     *is_useful = krylov.norm < 0.9 * krylov.first_norm;
@@ -304,6 +343,8 @@ static Verdict review(Newton *newton) {
     const int64_t most = newton->is_stage ? 40 : 800 + 2 * space_longest_axis(&solver->space);
     if (newton->iterations >= most)
         return newton->has_stalled ? VERDICT_STALLED : VERDICT_LOST;
+    if (newton->is_polishing)
+        return VERDICT_NONE;
     if (newton->has_stalled)
         return answer_stall(newton);
     bool has_changed = false;

@@ -18,8 +18,9 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
     };
     solver->value.arrays = holding_take(&solver->holding, problem->unknown_count, sizeof(CourantArray));
     solver->value.numbers = holding_take(&solver->holding, problem->unknown_count, sizeof(double));
+    solver->latest_steps = holding_take(&solver->holding, problem->unknown_count, sizeof(double));
     solver->largest_steps = holding_take(&solver->holding, problem->unknown_count, sizeof(double));
-    return solver->value.arrays && solver->value.numbers && solver->largest_steps &&
+    return solver->value.arrays && solver->value.numbers && solver->latest_steps && solver->largest_steps &&
            gauge_open(&solver->gauge, &solver->holding) && vector_open(&solver->residual, space) &&
            vector_open(&solver->step, space);
 }
@@ -165,6 +166,7 @@ bool solver_finish_step(Solver *solver) {
         const double size = unknown_rms(space, i, &solver->step);
         if (!(size < (is_single ? FLT_MAX : DBL_MAX) / 1e4))
             return false;
+        solver->latest_steps[i] = size;
         if (size > solver->largest_steps[i])
             solver->largest_steps[i] = size;
         least = size < least ? size : least;

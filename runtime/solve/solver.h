@@ -28,6 +28,7 @@ typedef struct Solver {
 
     Vector value; // the model's own arrays
     Vector residual, step;
+    double *latest_steps;  // by unknown, as a root mean square
     double *largest_steps; // by unknown, in this solve
     Equation best;         // the worst equation where Newton's method last stopped going downhill
     double step_length;    // of the implicit method, at the latest solve

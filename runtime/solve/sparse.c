@@ -1,6 +1,7 @@
 // SuiteSparse: CHOLMOD where the matrix is symmetric and definite, and UMFPACK elsewhere.
 #include <string.h>
 
+#include "runtime/solve/aside.h"
 #include "runtime/solve/factors.h"
 #include "runtime/solve/libraries.h"
 
@@ -9,28 +10,42 @@ typedef struct Sparse {
     Holding holding;
     const SuiteSparse *library;
     int size;
+    gsl_spmatrix *matrix; // until it is factorised
+    bool has_run_out;     // of memory, in the latest call to the library
 
     cholmod_common common;
     cholmod_factor *cholesky;
     cholmod_dense *answer, *spares[2];
 
     double control[UMFPACK_CONTROL];
-    void *lu;
+    void *symbolic, *lu;
     int *indices;
     double *numbers; // the right side, and then UMFPACK's scratch
 } Sparse;
 
-static bool run_out(const Sparse *sparse) {
-    const Space *space = &sparse->holding.space;
+static bool run_out(const Space *space) {
     return run_fail(space->run, STATUS_RUN_FAILED, &space->problem->site,
                     "there is too little memory for a direct solve; use fewer cells, or leave out 'with'");
 }
 
-static bool may_factorise(Sparse *sparse, Making *making, double bytes_per_entry) {
-    if (sparse->base.operations > making->most_operations)
-        return making_decline(making, "its factors would take too long");
-    return run_may_go_on(making->space->run) &&
-           holding_count(&sparse->holding, bytes_per_entry * sparse->base.entries);
+static void drop_matrix(Sparse *sparse) {
+    if (sparse->matrix)
+        gsl_spmatrix_free(sparse->matrix);
+    sparse->matrix = NULL;
+    sparse->library->umfpack_di_free_symbolic(&sparse->symbolic);
+}
+
+static void destroy(Factors *self) {
+    Sparse *sparse = (Sparse *)self;
+    const SuiteSparse *library = sparse->library;
+    drop_matrix(sparse);
+    library->umfpack_di_free_numeric(&sparse->lu);
+    library->cholmod_free_factor(&sparse->cholesky, &sparse->common);
+    library->cholmod_free_dense(&sparse->answer, &sparse->common);
+    library->cholmod_free_dense(&sparse->spares[0], &sparse->common);
+    library->cholmod_free_dense(&sparse->spares[1], &sparse->common);
+    library->cholmod_finish(&sparse->common);
+    holding_release(&sparse->holding);
 }
 
 // ---- CHOLMOD ----
@@ -47,15 +62,13 @@ static bool solve_cholesky(Factors *self, double *list) {
                                 .dtype = CHOLMOD_DOUBLE};
     if (!sparse->library->cholmod_solve2(CHOLMOD_A, sparse->cholesky, &right_side, NULL, &sparse->answer,
                                          NULL, &sparse->spares[0], &sparse->spares[1], &sparse->common))
-        return run_out(sparse);
+        return run_out(&sparse->holding.space);
     memcpy(list, sparse->answer->x, size * sizeof *list);
     return true;
 }
 
-// Leaves `cholesky` null if the matrix proves not to be definite.
-static bool try_cholesky(Sparse *sparse, const gsl_spmatrix *matrix, Making *making) {
-    cholmod_common *common = &sparse->common;
-    cholmod_sparse upper = {.nrow = matrix->size1,
+static cholmod_sparse upper_half(const gsl_spmatrix *matrix) {
+    return (cholmod_sparse){.nrow = matrix->size1,
                             .ncol = matrix->size2,
                             .nzmax = matrix->nz,
                             .p = matrix->p,
@@ -67,22 +80,32 @@ static bool try_cholesky(Sparse *sparse, const gsl_spmatrix *matrix, Making *mak
                             .dtype = CHOLMOD_DOUBLE,
                             .sorted = true,
                             .packed = true};
-    sparse->cholesky = sparse->library->cholmod_analyze(&upper, common);
-    if (!sparse->cholesky)
-        return run_out(sparse);
-    sparse->base.entries = 2 * common->lnz;
-    sparse->base.operations = common->fl;
-    if (!may_factorise(sparse, making, 7))
-        return false;
-    if (!sparse->library->cholmod_factorize(&upper, sparse->cholesky, common) || common->status < CHOLMOD_OK)
-        return run_out(sparse);
-    if (common->status == CHOLMOD_NOT_POSDEF) {
+}
+
+static void analyse_cholesky(void *argument) {
+    Sparse *sparse = argument;
+    cholmod_sparse upper = upper_half(sparse->matrix);
+    sparse->common.final_ll = true; // LDL' would go on through an indefinite matrix, without pivoting
+    sparse->common.quick_return_if_not_posdef = true;
+    sparse->cholesky = sparse->library->cholmod_analyze(&upper, &sparse->common);
+    sparse->has_run_out = !sparse->cholesky;
+    sparse->base.entries = 2 * sparse->common.lnz;
+    sparse->base.operations = sparse->common.fl;
+}
+
+// Leaves `solve` null if the matrix proves not to be definite.
+static void factorise_cholesky(void *argument) {
+    Sparse *sparse = argument;
+    cholmod_common *common = &sparse->common;
+    cholmod_sparse upper = upper_half(sparse->matrix);
+    sparse->library->cholmod_factorize(&upper, sparse->cholesky, common);
+    sparse->has_run_out = common->status < CHOLMOD_OK;
+    if (sparse->has_run_out || common->status == CHOLMOD_NOT_POSDEF) {
         sparse->library->cholmod_free_factor(&sparse->cholesky, common);
-        return true;
+        return;
     }
     sparse->base.solve = solve_cholesky;
     sparse->base.least_pivot = sparse->library->cholmod_rcond(sparse->cholesky, common);
-    return true;
 }
 
 // ---- UMFPACK ----
@@ -98,62 +121,74 @@ static bool solve_lu(Factors *self, double *list) {
 }
 
 // Where it expects to pivot on the diagonal it has a close estimate; its general one is a loose bound.
-static void estimate_lu(Sparse *sparse, const double *info) {
+static void analyse_lu(void *argument) {
+    Sparse *sparse = argument;
+    const gsl_spmatrix *matrix = sparse->matrix;
+    double info[UMFPACK_INFO];
+    sparse->library->umfpack_di_defaults(sparse->control);
+    sparse->control[UMFPACK_IRSTEP] = 0;
+    sparse->control[UMFPACK_ORDERING] = UMFPACK_ORDERING_CHOLMOD;
+    sparse->has_run_out =
+        sparse->library->umfpack_di_symbolic(sparse->size, sparse->size, matrix->p, matrix->i, matrix->data,
+                                             &sparse->symbolic, sparse->control, info) < UMFPACK_OK;
     const bool is_close = info[UMFPACK_STRATEGY_USED] == UMFPACK_STRATEGY_SYMMETRIC;
     sparse->base.entries = is_close ? info[UMFPACK_SYMMETRIC_LUNZ]
                                     : (info[UMFPACK_LNZ_ESTIMATE] + info[UMFPACK_UNZ_ESTIMATE]) / 2;
     sparse->base.operations = is_close ? info[UMFPACK_SYMMETRIC_FLOPS] : info[UMFPACK_FLOPS_ESTIMATE] / 4;
 }
 
-static bool factorise_lu(Sparse *sparse, const gsl_spmatrix *matrix, void *symbolic) {
+static void factorise_lu(void *argument) {
+    Sparse *sparse = argument;
+    const gsl_spmatrix *matrix = sparse->matrix;
     double info[UMFPACK_INFO];
-    if (sparse->library->umfpack_di_numeric(matrix->p, matrix->i, matrix->data, symbolic, &sparse->lu,
-                                            sparse->control, info) < UMFPACK_OK)
-        return run_out(sparse);
+    sparse->has_run_out =
+        sparse->library->umfpack_di_numeric(matrix->p, matrix->i, matrix->data, sparse->symbolic, &sparse->lu,
+                                            sparse->control, info) < UMFPACK_OK;
     sparse->base.solve = solve_lu;
     sparse->base.least_pivot = info[UMFPACK_RCOND];
-    sparse->indices = holding_take(&sparse->holding, sparse->size, sizeof(int));
-    sparse->numbers = holding_take(&sparse->holding, 2 * (int64_t)sparse->size, sizeof(double));
-    return sparse->indices && sparse->numbers;
 }
 
-static bool try_lu(Sparse *sparse, const gsl_spmatrix *matrix, Making *making) {
-    const SuiteSparse *library = sparse->library;
-    double info[UMFPACK_INFO];
-    void *symbolic = NULL;
-    library->umfpack_di_defaults(sparse->control);
-    sparse->control[UMFPACK_IRSTEP] = 0;
-    sparse->control[UMFPACK_ORDERING] = UMFPACK_ORDERING_CHOLMOD;
-    if (library->umfpack_di_symbolic(sparse->size, sparse->size, matrix->p, matrix->i, matrix->data,
-                                     &symbolic, sparse->control, info) < UMFPACK_OK)
-        return run_out(sparse);
-    estimate_lu(sparse, info);
-    const bool is_done = may_factorise(sparse, making, 14) && factorise_lu(sparse, matrix, symbolic);
-    library->umfpack_di_free_symbolic(&symbolic);
-    return is_done;
+// ---- Either ----
+
+typedef struct Method {
+    AsideJob *analyse, *factorise;
+    double bytes_per_entry;
+} Method;
+
+static const Method cholesky = {analyse_cholesky, factorise_cholesky, 7}, lu = {analyse_lu, factorise_lu, 14};
+
+static void discard(void *argument) {
+    Sparse *sparse = argument;
+    sparse->holding.space.run = NULL;
+    destroy(&sparse->base);
 }
 
-static void destroy(Factors *self) {
-    Sparse *sparse = (Sparse *)self;
-    const SuiteSparse *library = sparse->library;
-    library->umfpack_di_free_numeric(&sparse->lu);
-    library->cholmod_free_factor(&sparse->cholesky, &sparse->common);
-    library->cholmod_free_dense(&sparse->answer, &sparse->common);
-    library->cholmod_free_dense(&sparse->spares[0], &sparse->common);
-    library->cholmod_free_dense(&sparse->spares[1], &sparse->common);
-    library->cholmod_finish(&sparse->common);
-    holding_release(&sparse->holding);
+// From here on, an interruption takes the factors away and leaves the pointer null.
+static bool call(Sparse **sparse, const Space *space, AsideJob *job) {
+    if (!aside_do(space->run, job, discard, *sparse))
+        *sparse = NULL;
+    return *sparse && run_may_go_on(space->run) && (!(*sparse)->has_run_out || run_out(space));
 }
 
-static bool fill(Sparse *sparse, const Matrix *matrix, Making *making) {
-    Holding counter = {.space = *making->space};
-    gsl_spmatrix *compressed = matrix_compress(matrix, &counter);
-    const bool is_done = compressed && (!matrix->is_symmetric || try_cholesky(sparse, compressed, making)) &&
-                         (sparse->cholesky || try_lu(sparse, compressed, making));
-    if (compressed)
-        gsl_spmatrix_free(compressed);
-    holding_release(&counter);
-    return is_done;
+static bool try_method(Sparse **sparse, const Method *method, Making *making) {
+    if (!call(sparse, making->space, method->analyse))
+        return false;
+    const Factors *plan = &(*sparse)->base;
+    if (plan->operations > making->most_operations)
+        return making_decline(making, "its factors would take too long");
+    return holding_count(&(*sparse)->holding, method->bytes_per_entry * plan->entries) &&
+           call(sparse, making->space, method->factorise);
+}
+
+static bool fill(Sparse **sparse, const Matrix *matrix, Making *making) {
+    Holding *holding = &(*sparse)->holding;
+    (*sparse)->indices = holding_take(holding, matrix->size, sizeof(int));
+    (*sparse)->numbers = holding_take(holding, 2 * (int64_t)matrix->size, sizeof(double));
+    if (!(*sparse)->indices || !(*sparse)->numbers)
+        return false;
+    (*sparse)->matrix = matrix_compress(matrix, holding);
+    return (*sparse)->matrix && (!matrix->is_symmetric || try_method(sparse, &cholesky, making)) &&
+           ((*sparse)->base.solve || try_method(sparse, &lu, making));
 }
 
 Factors *sparse_factorise(const Matrix *matrix, Making *making) {
@@ -167,10 +202,11 @@ Factors *sparse_factorise(const Matrix *matrix, Making *making) {
     sparse->size = matrix->size;
     sparse->library->cholmod_start(&sparse->common);
     sparse->common.print = 0;
-    sparse->common.final_ll = true; // LDL' would go on through an indefinite matrix, without pivoting
-    sparse->common.quick_return_if_not_posdef = true;
-    if (fill(sparse, matrix, making))
+    if (fill(&sparse, matrix, making)) {
+        drop_matrix(sparse);
         return &sparse->base;
-    destroy(&sparse->base);
+    }
+    if (sparse)
+        destroy(&sparse->base);
     return NULL;
 }
