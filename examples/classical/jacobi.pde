@@ -22,5 +22,5 @@ draw fast to "laplace.png" with magma
 print "Jacobi took {steps} sweeps, or {steps/n^2:.2f} n^2"
 
 expect fast == sin(pi*x)*sinh(pi*y)/sinh(pi) within 1.5*dx^2
-# The smoothest mode is the last to go. It starts at 2/pi, and each sweep multiplies it by cos(pi*dx).
-expect steps == log(1e-6*pi/2)/log(cos(pi*dx)) within 0.01*steps
+# The smoothest mode is the last to go. It starts at 1/pi, and each sweep multiplies it by cos(pi*dx).
+expect steps == log(1e-6*pi)/log(cos(pi*dx)) within 0.01*steps

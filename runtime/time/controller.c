@@ -106,7 +106,11 @@ static double growth_after(const Controller *controller, double error) {
 }
 
 // While the estimate sees nothing but rounding, it would let a step grow over whatever comes next.
-static double longest_step(const Run *run, double error) {
+static double longest_step(const Controller *controller, double error) {
+    const Run *run = run_under(controller);
+    // Near a steady state nothing else would hold an implicit step, and it would magnify the rates' rounding.
+    if (isinf(run_span(run)) && scheme_is_implicit(controller->scheme))
+        return (run_time(run) - run->context.slots[COURANT_SLOT_START]) / 2;
     const bool is_blind =
         error * run->context.slots[COURANT_SLOT_TOLERANCE] < 4 * DBL_EPSILON && error < 1e-6;
     return run_span(run) / (is_blind ? 100 : 10);
@@ -121,7 +125,7 @@ static void keep(Controller *controller, double step, double error) {
         controller->step = step * (controller->was_rejected ? fmin(1, growth) : growth);
     if (!was_cut_short)
         controller->last_error = fmax(error, least_error);
-    controller->step = fmin(controller->step, fmax(step, longest_step(run_under(controller), error)));
+    controller->step = fmin(controller->step, fmax(step, longest_step(controller, error)));
     controller->was_rejected = false;
 }
 

@@ -40,11 +40,13 @@ def test_symplectic(courant, method, order, damping):
 @pytest.mark.parametrize(("method", "order"), [("gsl_rkf45", 5), ("gsl_rkck", 5), ("gsl_rk8pd", 8), ("gsl_rk4imp", 4)])
 def test_gsl(courant, method, order):
     """These take no given step, so a cap sets it, under a tolerance that is too loose to matter."""
-    force = EXACT.diff(t) + sp.sin(EXACT)
+    # The implicit one ends Newton's method at that tolerance too, which is exact only for a linear equation.
+    pull, exact_pull = ("q", EXACT) if method == "gsl_rk4imp" else ("sin(q)", sp.sin(EXACT))
+    force = EXACT.diff(t) + exact_pull
     model = f"""
         param n = 1
         var q = {written(EXACT)}
-        dt(q) = -sin(q) + {written(force)}
+        dt(q) = -{pull} + {written(force)}
         var worst = 0
         every 2: worst = max(worst, abs(q - ({written(EXACT)})))
         integrate to 20 with {method}(tolerance = 0.1, absolute = 0.1, max_step = 1/n)
