@@ -186,6 +186,10 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
     } else {
         calm_jitter(steady, duration, steps - steady->snapshot_step);
         judge_stretch(steady, duration);
+        // Steps that grow with the time would carry it, and the rates' rounding, far beyond any need.
+        const double step = run->context.slots[COURANT_SLOT_STEP];
+        if (steady->quiet_stretches > 0 && 4 * step > run_time(run) - run->context.slots[COURANT_SLOT_START])
+            steady->step_cap = fmin(steady->step_cap, step);
         take_snapshot(steady);
     }
     if (triggers_will_disturb(triggers)) {
