@@ -118,8 +118,10 @@ static void append(Stages *stages, StageJob *job) {
 
 static void append_sweeps(Stages *stages, const Pass *pass, const Level *level, bool is_backward) {
     for (int i = 0; i < 2 * SWEEPS && !is_eliminated(pass, level); i++)
-        stages->list[stages->count++] =
-            (Stage){.job = relax, .colour = (i % 2) ^ is_backward, .is_backward = is_backward};
+        stages->list[stages->count++] = (Stage){.job = relax,
+                                                .colour = (i % 2) ^ is_backward,
+                                                .is_first = i == 0 && !is_backward,
+                                                .is_backward = is_backward};
 }
 
 static void run_stages(Pass *pass, const Level *level, const Stages *stages) {

@@ -89,52 +89,6 @@ VECTORIZED void floats_negated_sum(float *out, const float *const *rows, int cou
     }
 }
 
-#define OF_PARITY(parity) ((LaneMask){0, 1, 0, 1, 0, 1, 0, 1} == (parity))
-
-static INLINED void relax_vector(Lanes *out, const Relaxation *relaxation, const Batch *batch, int count,
-                                 int64_t i) {
-    const Lanes old = LOAD(relaxation->values + i);
-    Lanes aim = LOAD(relaxation->source + i);
-    accumulate(&aim, batch, count, true, i);
-    *out = EITHER(OF_PARITY(relaxation->parity), aim * LOAD(relaxation->inverse + i), old);
-}
-
-// A vector is stored only once the next has been computed, since a load that straddles a fresh store stalls.
-static INLINED void relax_batch(Relaxation relaxation, const Product *list, int count, int64_t at,
-                                int64_t width) {
-    const Batch batch = batch_of(list, count, at);
-    Lanes pending;
-    relax_vector(&pending, &relaxation, &batch, count, 0);
-    for (int64_t i = LANE_COUNT; i < width; i += LANE_COUNT) {
-        Lanes next;
-        relax_vector(&next, &relaxation, &batch, count, i);
-        STORE(relaxation.values + i - LANE_COUNT, pending);
-        pending = next;
-    }
-    STORE(relaxation.values + width - LANE_COUNT, pending);
-}
-
-VECTORIZED void floats_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width) {
-    switch (products.count) {
-    case 0: relax_batch(*relaxation, products.list, 0, at, width); break;
-    case 1: relax_batch(*relaxation, products.list, 1, at, width); break;
-    case 2: relax_batch(*relaxation, products.list, 2, at, width); break;
-    case 3: relax_batch(*relaxation, products.list, 3, at, width); break;
-    case 4: relax_batch(*relaxation, products.list, 4, at, width); break;
-    case 5: relax_batch(*relaxation, products.list, 5, at, width); break;
-    default: relax_batch(*relaxation, products.list, 6, at, width); break;
-    }
-}
-
-VECTORIZED void floats_set_alternate(float *out, int parity, Products products, int64_t width) {
-    for (int64_t i = 0; i < width; i += LANE_COUNT) {
-        Lanes sum = {0};
-        for (int n = 0; n < products.count; n++)
-            sum += LOAD(products.list[n].weight + i) * LOAD(products.list[n].value + i);
-        STORE(out + i, EITHER(OF_PARITY(parity), sum, LOAD(out + i)));
-    }
-}
-
 // The bits of sizes are ordered as the sizes are, with NaN last.
 VECTORIZED float floats_largest(const float *row, int64_t length) {
     LaneMask largest = {0};

@@ -32,18 +32,5 @@ void floats_multiply(float *row, const float *factors, int64_t width);
 // Minus the sum of some rows.
 void floats_negated_sum(float *out, const float *const *rows, int count, int64_t at, int64_t width);
 
-// What a step of Gauss-Seidel does to every other point of a row.
-typedef struct Relaxation {
-    float *values;
-    const float *source, *inverse;
-    int parity;
-} Relaxation;
-
-// Moves those values to inverse*(source - products). There are at most six products, which may read the row.
-void floats_relax(const Relaxation *relaxation, Products products, int64_t at, int64_t width);
-
-// Gives every other point of `out` the sum of the products.
-void floats_set_alternate(float *out, int parity, Products products, int64_t width);
-
 // The greatest size among the first `length` values, where NaN counts as infinite.
 float floats_largest(const float *row, int64_t length);

@@ -1,5 +1,7 @@
 #include "runtime/solve/multigrid/smoother.h"
 
+#include "runtime/solve/multigrid/half_row.h"
+
 enum { COST_PER_PRODUCT = 1, COST_OF_INVERSE = 8 };
 
 bool smoother_open_vectors(Level *level, Heap *heap) {
@@ -164,55 +166,50 @@ bool smoother_prepare(Level *level, const Team *team, Heap *heap, Damping *dampi
     return true;
 }
 
-// Updates every other point of a row. `sources` have the products that are not in `products` taken off.
-static void relax_alternate(const Level *level, const Hand *hand, const float *const *sources, bool is_in_row,
-                            int parity, int64_t j, int64_t k) {
-    const Shape *shape = &level->stencil.shape;
-    const int count = level->stencil.field_count;
-    const int64_t at = shape_row(shape, j, k);
-    if (count == 1) {
-        const LevelField *own = &level->fields[0];
-        const Relaxation relaxation = {own->values + at, sources[0], own->inverses[0] + at, parity};
-        floats_relax(&relaxation, is_in_row ? own->in_row : own->neighbours, at, shape->width);
-        shape_seal(shape, own->values, j, k);
-        return;
-    }
-    for (int field = 0; field < count; field++) {
-        const LevelField *own = &level->fields[field];
-        floats_subtract(hand_row(hand, count + field), sources[field],
-                        is_in_row ? own->in_row : own->neighbours, at, shape->width);
-    }
-    for (int field = 0; field < count; field++) {
-        const LevelField *own = &level->fields[field];
-        Product products[MOST_FIELDS];
-        for (int column = 0; column < count; column++)
-            products[column] = (Product){own->inverses[column] + at, hand_row(hand, count + column)};
-        floats_set_alternate(own->values + at, parity, (Products){products, count}, shape->width);
-        shape_seal(shape, own->values, j, k);
-    }
+// Only there do two rows of one colour meet.
+static bool is_at_odd_seam(const Shape *shape, int64_t j, int64_t k) {
+    return (shape->length[Y] % 2 == 1 && shape_is_at_seam(shape, Y, j)) ||
+           (shape->length[Z] % 2 == 1 && shape_is_at_seam(shape, Z, k));
+}
+
+static void relax_half(const Level *level, const HalfRow *half, int64_t j, int64_t k) {
+    half_row_relax(half, level);
+    for (int field = 0; field < level->stencil.field_count; field++)
+        shape_seal(&level->stencil.shape, level->fields[field].values, j, k);
 }
 
 // Red and black, as on a chessboard.
-static void relax_star_row(const Level *level, const Stage *stage, const Hand *hand, int64_t j, int64_t k) {
-    const float *sources[MOST_FIELDS];
-    for (int field = 0; field < level->stencil.field_count; field++)
-        sources[field] = level->fields[field].source + shape_row(&level->stencil.shape, j, k);
-    relax_alternate(level, hand, sources, false, (int)((stage->colour + j + k) & 1), j, k);
+static void relax_star_row(const Level *level, const Stage *stage, int64_t j, int64_t k) {
+    HalfRow half;
+    half.at = shape_row(&level->stencil.shape, j, k);
+    const bool reads_only_zeros = stage->is_first && !is_at_odd_seam(&level->stencil.shape, j, k);
+    half.parity = (int)((stage->colour + j + k) & 1);
+    for (int field = 0; field < level->stencil.field_count; field++) {
+        half.sources[field] = level->fields[field].source + half.at;
+        half.products[field] = reads_only_zeros ? (Products){0} : level->fields[field].neighbours;
+    }
+    relax_half(level, &half, j, k);
 }
 
 // Both halves of a row see the same other rows, so those are summed once.
 static void relax_box_row(const Level *level, const Stage *stage, const Hand *hand, int64_t j, int64_t k) {
     const Shape *shape = &level->stencil.shape;
-    const int64_t at = shape_row(shape, j, k);
-    const float *sources[MOST_FIELDS];
+    HalfRow half;
+    half.at = shape_row(shape, j, k);
     for (int field = 0; field < level->stencil.field_count; field++) {
         const LevelField *own = &level->fields[field];
         const Products other_rows = {own->neighbours.list, own->neighbours.count - own->in_row.count};
-        floats_subtract(hand_row(hand, field), own->source + at, other_rows, at, shape->width);
-        sources[field] = hand_row(hand, field);
+        half.products[field] = own->in_row;
+        half.sources[field] = own->source + half.at;
+        if (stage->is_first && j % 2 == 0 && !is_at_odd_seam(shape, j, k))
+            continue;
+        floats_subtract(hand_row(hand, field), half.sources[field], other_rows, half.at, shape->width);
+        half.sources[field] = hand_row(hand, field);
     }
-    for (int half = 0; half < 2; half++)
-        relax_alternate(level, hand, sources, true, half ^ stage->is_backward, j, k);
+    for (int turn = 0; turn < 2; turn++) {
+        half.parity = turn ^ stage->is_backward;
+        relax_half(level, &half, j, k);
+    }
 }
 
 void smoother_relax(const Level *level, const Stage *stage, const Hand *hand, int64_t k) {
@@ -223,7 +220,7 @@ void smoother_relax(const Level *level, const Stage *stage, const Hand *hand, in
         const int64_t turn = stage->is_backward ? height - 1 - n : n;
         const int64_t evens = (height + 1) / 2;
         if (level->is_star)
-            relax_star_row(level, stage, hand, turn, k);
+            relax_star_row(level, stage, turn, k);
         else
             relax_box_row(level, stage, hand, turn < evens ? 2 * turn : 2 * (turn - evens) + 1, k);
     }

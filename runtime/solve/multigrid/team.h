@@ -43,6 +43,7 @@ typedef void StageJob(void *context, const Stage *stage, const Hand *hand, int64
 struct Stage {
     StageJob *job;
     int colour;
+    bool is_first;    // of the sweeps, so the values are still 0
     bool is_backward; // of the two slices at a seam, the first then goes before the last
 };
 
