@@ -107,6 +107,11 @@ static bool is_eliminated(const Pass *pass, const Level *level) {
     return !level->next && pass->hierarchy->band.factors;
 }
 
+// The last level or two are solved well enough by one visit.
+static int count_visits(const Level *level) {
+    return level->is_visited_twice && level->next && level->next->next ? 2 : 1;
+}
+
 typedef struct Stages {
     Stage list[MOST_STAGES];
     int count;
@@ -162,7 +167,7 @@ static void descend(Pass *pass, const Level *level) {
     const Level *next = level->next;
     if (is_eliminated(pass, level))
         band_solve(&pass->hierarchy->band, level);
-    for (int visit = 0; next && visit < (next->is_visited_twice && next->next ? 2 : 1); visit++) {
+    for (int visit = 0; next && visit < count_visits(next); visit++) {
         go_down(pass, next, visit > 0);
         descend(pass, next);
         go_up(pass, next, visit > 0);

@@ -10,16 +10,14 @@ typedef struct LevelField {
     float *first_values;          // from the first of two visits
     float *inverses[MOST_FIELDS]; // its row of the inverse of the couplings among the fields at each point
     float *slices;                // holds residuals or corrections while they pass along Z
-    // Its equation's products, as tails of one list: all; those that read other points; and those of them
-    // that read the same row.
-    Products all, neighbours, in_row;
+    // Its equation's products: all, and two parts of that list.
+    Products all, other_rows, in_row;
 } LevelField;
 
 typedef struct Level Level;
 struct Level {
     Stencil stencil;
     LevelField fields[MOST_FIELDS];
-    bool is_star;          // no point reads one that is off its own axes
     int32_t cost;          // roughly, the operations of a sweep for each point
     bool is_visited_twice; // for each visit to the level before; its stencil then keeps its sums
 

@@ -1,6 +1,6 @@
 #include "runtime/solve/multigrid/smoother.h"
 
-#include "runtime/solve/multigrid/half_row.h"
+#include "runtime/solve/multigrid/relax.h"
 
 enum { COST_PER_PRODUCT = 1, COST_OF_INVERSE = 8 };
 
@@ -37,14 +37,14 @@ static bool list_products(Level *level, int field, Heap *heap) {
                 continue;
             list[count++] =
                 (Product){weight, level->fields[i / ENTRIES].values + entry_shift(entry, &stencil->shape)};
-            level->is_star &= entry_axis_count(entry) <= 1;
         }
     }
     if (!list)
         return false;
     LevelField *own = &level->fields[field];
     own->all = (Products){list, count};
-    own->neighbours = (Products){list + starts[REACH_OTHER_ROW], count - starts[REACH_OTHER_ROW]};
+    own->other_rows =
+        (Products){list + starts[REACH_OTHER_ROW], starts[REACH_OWN_ROW] - starts[REACH_OTHER_ROW]};
     own->in_row = (Products){list + starts[REACH_OWN_ROW], count - starts[REACH_OWN_ROW]};
     level->cost += COST_PER_PRODUCT * count;
     return true;
@@ -145,7 +145,6 @@ VECTORIZED static void invert_row(void *context, const Hand *hand, int64_t j, in
 
 bool smoother_prepare(Level *level, const Team *team, Heap *heap, Damping *damping) {
     const int count = level->stencil.field_count;
-    level->is_star = true;
     for (int row = 0; row < count; row++) {
         if (!list_products(level, row, heap))
             return false;
@@ -172,57 +171,22 @@ static bool is_at_odd_seam(const Shape *shape, int64_t j, int64_t k) {
            (shape->length[Z] % 2 == 1 && shape_is_at_seam(shape, Z, k));
 }
 
-static void relax_half(const Level *level, const HalfRow *half, int64_t j, int64_t k) {
-    half_row_relax(half, level);
-    for (int field = 0; field < level->stencil.field_count; field++)
-        shape_seal(&level->stencil.shape, level->fields[field].values, j, k);
-}
-
-// Red and black, as on a chessboard.
-static void relax_star_row(const Level *level, const Stage *stage, int64_t j, int64_t k) {
-    HalfRow half;
-    half.at = shape_row(&level->stencil.shape, j, k);
-    const bool reads_only_zeros = stage->is_first && !is_at_odd_seam(&level->stencil.shape, j, k);
-    half.parity = (int)((stage->colour + j + k) & 1);
-    for (int field = 0; field < level->stencil.field_count; field++) {
-        half.sources[field] = level->fields[field].source + half.at;
-        half.products[field] = reads_only_zeros ? (Products){0} : level->fields[field].neighbours;
-    }
-    relax_half(level, &half, j, k);
-}
-
-// Both halves of a row see the same other rows, so those are summed once.
-static void relax_box_row(const Level *level, const Stage *stage, const Hand *hand, int64_t j, int64_t k) {
-    const Shape *shape = &level->stencil.shape;
-    HalfRow half;
-    half.at = shape_row(shape, j, k);
-    for (int field = 0; field < level->stencil.field_count; field++) {
-        const LevelField *own = &level->fields[field];
-        const Products other_rows = {own->neighbours.list, own->neighbours.count - own->in_row.count};
-        half.products[field] = own->in_row;
-        half.sources[field] = own->source + half.at;
-        if (stage->is_first && j % 2 == 0 && !is_at_odd_seam(shape, j, k))
-            continue;
-        floats_subtract(hand_row(hand, field), half.sources[field], other_rows, half.at, shape->width);
-        half.sources[field] = hand_row(hand, field);
-    }
-    for (int turn = 0; turn < 2; turn++) {
-        half.parity = turn ^ stage->is_backward;
-        relax_half(level, &half, j, k);
-    }
-}
-
+// Even indices come first along each axis, so the way back begins with the points that were interpolated. Red
+// and black would serve a star as well for diffusion, but take four times as many cycles for a drift.
 void smoother_relax(const Level *level, const Stage *stage, const Hand *hand, int64_t k) {
-    const int64_t height = level->stencil.shape.length[Y];
-    if (!level->is_star && (k & 1) != stage->colour)
-        return;
-    for (int64_t n = 0; n < height; n++) {
+    const Shape *shape = &level->stencil.shape;
+    const int64_t height = shape->length[Y];
+    const int64_t evens = (height + 1) / 2;
+    for (int64_t n = 0; n < height && k % 2 == stage->colour; n++) {
         const int64_t turn = stage->is_backward ? height - 1 - n : n;
-        const int64_t evens = (height + 1) / 2;
-        if (level->is_star)
-            relax_star_row(level, stage, turn, k);
-        else
-            relax_box_row(level, stage, hand, turn < evens ? 2 * turn : 2 * (turn - evens) + 1, k);
+        const int64_t j = turn < evens ? 2 * turn : 2 * (turn - evens) + 1;
+        const RowSweep sweep = {
+            .j = j,
+            .k = k,
+            .first_parity = stage->is_backward,
+            .is_among_zeros = stage->is_first && j % 2 == 0 && !is_at_odd_seam(shape, j, k),
+        };
+        relax_row(&sweep, level, hand);
     }
 }
 

@@ -36,11 +36,6 @@ static inline int entry_offset(int entry, int axis) {
     return along_x[(const int[AXES]){entry, entry / 3, entry / 9}[axis]];
 }
 
-// Along how many axes an entry is off the centre.
-static inline int entry_axis_count(int entry) {
-    return (entry_offset(entry, X) != 0) + (entry_offset(entry, Y) != 0) + (entry_offset(entry, Z) != 0);
-}
-
 static inline int entry_opposite(int entry) {
     return ENTRIES - 1 - entry;
 }
