@@ -58,7 +58,8 @@ static const IrExpr *tangent_wraps(Ir *ir, Interval a) {
                  ir_less(ir, ir_unary(ir, OP_TAN, a.high), ir_unary(ir, OP_TAN, a.low)));
 }
 
-const IrExpr *interval_may_wrap(Ir *ir, Operation op, const Interval *parts) {
+// Whether it may jump from one branch to the next, as % and atan2 do.
+static const IrExpr *may_wrap(Ir *ir, Operation op, const Interval *parts) {
     switch (op) {
     case OP_REMAINDER: return remainder_wraps(ir, parts[0], parts[1]);
     case OP_TAN: return tangent_wraps(ir, parts[0]);
@@ -66,6 +67,14 @@ const IrExpr *interval_may_wrap(Ir *ir, Operation op, const Interval *parts) {
         return ir_and(ir, may_change_sign(ir, parts[0]), ir_less(ir, parts[1].low, ir_number(ir, 0)));
     default: return ir_truth(ir, false);
     }
+}
+
+static Interval of_choice(Ir *ir, Interval condition, Interval then, Interval otherwise) {
+    const IrExpr *ends[] = {ir_select(ir, condition.low, then.low, otherwise.low),
+                            ir_select(ir, condition.low, then.high, otherwise.high),
+                            ir_select(ir, condition.high, then.low, otherwise.low),
+                            ir_select(ir, condition.high, then.high, otherwise.high)};
+    return hull_of(ir, ends, COUNT_OF(ends));
 }
 
 static Interval of_branch(Ir *ir, Operation op, const Interval *parts) {
@@ -88,10 +97,7 @@ static Interval of_branch(Ir *ir, Operation op, const Interval *parts) {
     case OP_DIVIDE:
         return unless(ir, ir_and(ir, ir_less(ir, b.low, zero), ir_less(ir, zero, b.high)),
                       at_corners(ir, op, a, b));
-    // If the condition may change, that is a jump already.
-    case OP_SELECT:
-        return (Interval){ir_select(ir, a.low, b.low, parts[2].low),
-                          ir_select(ir, a.low, b.high, parts[2].high)};
+    case OP_SELECT: return of_choice(ir, a, b, parts[2]);
     case OP_EQUAL:
         return (Interval){
             ir_and(ir, ir_equal(ir, a.low, b.high), ir_equal(ir, a.high, b.low)),
@@ -101,13 +107,39 @@ static Interval of_branch(Ir *ir, Operation op, const Interval *parts) {
 }
 
 Interval interval_apply(Ir *ir, Operation op, const Interval *parts) {
-    const IrExpr *wraps = interval_may_wrap(ir, op, parts);
+    const IrExpr *wraps = may_wrap(ir, op, parts);
     const Interval branch = of_branch(ir, op, parts);
     return ir_is_number(wraps, 0) ? branch : unless(ir, wraps, branch);
 }
 
-const Interval *intervals_find(const Intervals *intervals, const Term *term) {
-    return table_get(&intervals->known, &term->id, sizeof term->id);
+Interval interval_exactly(Ir *ir, double number) {
+    return (Interval){ir_number(ir, number), ir_number(ir, number)};
+}
+
+// A corner counts too: it costs a method its order, and max(0, 1 - abs(t - 5)) is a pulse.
+bool interval_branch(Ir *ir, Operation op, const Interval *parts, Interval *branch) {
+    if (operation_gives_truth(op) || (op >= OP_FLOOR && op <= OP_ROUND))
+        *branch = interval_apply(ir, op, parts);
+    else if (op == OP_ABS)
+        *branch = interval_apply(ir, OP_LESS, (Interval[]){parts[0], interval_exactly(ir, 0)});
+    else if (op == OP_MIN || op == OP_MAX)
+        *branch = interval_apply(ir, OP_LESS, parts);
+    else
+        return false;
+    return true;
+}
+
+const IrExpr *interval_may_break(Ir *ir, Operation op, const Interval *parts) {
+    Interval branch;
+    return interval_branch(ir, op, parts, &branch) ? ir_less(ir, branch.low, branch.high)
+                                                   : may_wrap(ir, op, parts);
+}
+
+// ---- Of terms ----
+
+Intervals intervals_between_arguments(Lowering *l, At at) {
+    const Interval time = {ir_slot(l->ir, COURANT_SLOT_ARGUMENT), ir_slot(l->ir, COURANT_SLOT_ARGUMENT + 1)};
+    return (Intervals){.l = l, .time = time, .at = at};
 }
 
 // Gives null unless the term stands still during a step, as a var without an equation does.
@@ -118,39 +150,47 @@ static const IrExpr *still_value(const Intervals *intervals, const Term *term) {
         return ir_multiply(l->ir, ir_number(l->ir, 0.5),
                            ir_add(l->ir, lower_number(l, axis->min), lower_number(l, axis->max)));
     }
-    const bool is_still = term->kind == TERM_QUANTITY && quantity_is_stored(term->quantity) &&
-                          !term->place.is_placed && !term->quantity->rate;
-    return term_is_constant(term) || is_still ? lower_number(l, term) : NULL;
+    const bool is_stored = term->kind == TERM_QUANTITY && quantity_is_stored(term->quantity);
+    const bool is_still = is_stored ? !term->quantity->rate : !(term->traits & (CHANGES | HAS_FLUX));
+    return is_still && (intervals->at.has_point || !term->place.is_placed)
+               ? lower_term(l, term, intervals->at)
+               : NULL;
 }
 
-static bool bound(const Intervals *intervals, const Term *term, Interval *interval) {
-    Ir *ir = intervals->l->ir;
-    if (term->kind == TERM_SLOT && term->slot == COURANT_SLOT_TIME) {
-        *interval = (Interval){ir_slot(ir, COURANT_SLOT_ARGUMENT), ir_slot(ir, COURANT_SLOT_ARGUMENT + 1)};
-        return true;
-    }
-    interval->low = interval->high = still_value(intervals, term);
-    if (interval->low || term->kind != TERM_OPERATION)
-        return interval->low != NULL;
-    Interval parts[MAX_ARITY] = {0};
+static bool bound_arguments(Intervals *intervals, const Term *term, Interval parts[MAX_ARITY]) {
     for (int i = 0; i < term->arity; i++) {
-        const Interval *part = intervals_find(intervals, term->arguments[i]);
+        const Interval *part = intervals_of(intervals, term->arguments[i]);
         if (!part)
             return false;
         parts[i] = *part;
     }
-    *interval = interval_apply(ir, term->op, parts);
     return true;
 }
 
-const Interval *intervals_add(Intervals *intervals, const Term *term) {
-    Arena *arena = intervals->l->arena;
-    const bool is_let = term->kind == TERM_QUANTITY && term->quantity->kind == QUANTITY_LET;
-    const Interval *found = is_let ? intervals_find(intervals, term->quantity->definition) : NULL;
-    Interval interval;
-    if (!found && bound(intervals, term, &interval))
-        found = arena_copy(arena, &interval, sizeof interval);
-    if (found)
-        table_put(arena, &intervals->known, &term->id, sizeof term->id, (void *)found);
-    return found;
+// The ends are null if there are no bounds.
+static Interval bound(Intervals *intervals, const Term *term) {
+    if (term->kind == TERM_SLOT && term->slot == COURANT_SLOT_TIME)
+        return intervals->time;
+    if (term->kind == TERM_QUANTITY && term->quantity->kind == QUANTITY_LET)
+        return bound(intervals, term->quantity->definition);
+    const IrExpr *still = still_value(intervals, term);
+    Interval parts[MAX_ARITY] = {0};
+    if (still || term->kind != TERM_OPERATION || !bound_arguments(intervals, term, parts))
+        return (Interval){still, still};
+    return interval_apply(intervals->l->ir, term->op, parts);
+}
+
+const Interval *intervals_of(Intervals *intervals, const Term *term) {
+    const Interval *known = table_get(&intervals->known, &term->id, sizeof term->id);
+    if (!known) {
+        const Interval found = bound(intervals, term);
+        known = arena_copy(intervals->l->arena, &found, sizeof found);
+        table_put(intervals->l->arena, &intervals->known, &term->id, sizeof term->id, known);
+    }
+    return known->low ? known : NULL;
+}
+
+bool intervals_of_parts(Intervals *intervals, const Term *term, Interval parts[MAX_ARITY]) {
+    return term->kind == TERM_OPERATION && (term->traits & READS_TIME) &&
+           bound_arguments(intervals, term, parts);
 }

@@ -1,5 +1,5 @@
-// Bounds on what depends on time alone, as t goes from the first ARGUMENT to the second. They err on the wide
-// side, less and less as those two come together.
+// Bounds on what depends on time and on nothing else that moves, over a span of time. They err on the wide
+// side, less and less as the span shrinks.
 #pragma once
 
 #include "compiler/lower/lowering.h"
@@ -10,16 +10,29 @@ typedef struct Interval {
 
 typedef struct Intervals {
     Lowering *l;
-    bool centres_coordinates; // they stand for the middle of the grid; otherwise they have no bounds
+    Interval time;
+    At at;                    // without a point, what has a place has no bounds
+    bool centres_coordinates; // even so, they stand for the middle of the grid
     Table known;              // by term
 } Intervals;
 
-// To be called on a term after its parts. Gives null if it depends on more than time.
-const Interval *intervals_add(Intervals *intervals, const Term *term);
-const Interval *intervals_find(const Intervals *intervals, const Term *term);
+// As t goes from the first ARGUMENT to the second.
+Intervals intervals_between_arguments(Lowering *l, At at);
+
+// Gives null if the term reads what evolves.
+const Interval *intervals_of(Intervals *intervals, const Term *term);
+
+// Gives whether the term is an operation on t, with bounds for all its arguments.
+bool intervals_of_parts(Intervals *intervals, const Term *term, Interval parts[MAX_ARITY]);
+
+Interval interval_exactly(Ir *ir, double number);
 
 // `parts` has one for each argument.
 Interval interval_apply(Ir *ir, Operation op, const Interval *parts);
 
-// Whether the operation may pass a point where it jumps from one branch to the next, as % and atan2 do.
-const IrExpr *interval_may_wrap(Ir *ir, Operation op, const Interval *parts);
+// An operation with jumps or corners is smooth while this number, the branch that it takes, stays the same.
+// Gives false for one that has none, or whose branches have no number.
+bool interval_branch(Ir *ir, Operation op, const Interval *parts, Interval *branch);
+
+// Whether the operation may pass a jump or a corner.
+const IrExpr *interval_may_break(Ir *ir, Operation op, const Interval *parts);

@@ -230,7 +230,7 @@ const IrExpr *reduce_over_hole(Lowering *l, const Term *term);
 const IrExpr *lower_at_crossing(Lowering *l, const Term *term, At at);
 void locate_cuts(Lowering *l);
 
-// ---- Statements and time (updates.c, actions.c, expect.c, integrate.c, switches.c) ----
+// ---- Statements and time (updates.c, actions.c, expect.c, integrate.c, switches.c, fronts.c) ----
 
 // New values for several quantities, all computed from the old ones.
 typedef struct Change {
@@ -256,8 +256,9 @@ const IrExpr *lower_rate_term(Lowering *l, const Quantity *unknown, const Term *
 void lower_step(Lowering *l);
 void lower_stiff_step(Lowering *l);
 void lower_rates(Lowering *l);
-bool lower_switches(Lowering *l); // gives whether there are any
-bool lower_forcing(Lowering *l);  // likewise
+bool lower_switches(Lowering *l);               // gives whether there are any
+bool lower_forcing(Lowering *l);                // likewise
+const IrExpr *may_pulse_at_points(Lowering *l); // the part of `may_switch` that differs from point to point
 void lower_margin(Lowering *l, const Term *condition);
 
 // ---- Solves and derivatives by states (problems.c, solves.c, sensitivities.c) ----

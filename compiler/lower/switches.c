@@ -4,19 +4,6 @@
 
 #include "compiler/lower/intervals.h"
 
-// Gives whether the term is an operation on t, with bounds for all its arguments.
-static bool bound_parts(Intervals *intervals, const Term *term, Interval parts[MAX_ARITY]) {
-    if (!intervals_add(intervals, term) || term->kind != TERM_OPERATION || !(term->traits & READS_TIME))
-        return false;
-    for (int i = 0; i < term->arity; i++)
-        parts[i] = *intervals_find(intervals, term->arguments[i]);
-    return true;
-}
-
-static Interval exactly(Ir *ir, double number) {
-    return (Interval){ir_number(ir, number), ir_number(ir, number)};
-}
-
 // ---- Jumps and corners ----
 
 typedef struct Switches {
@@ -24,29 +11,12 @@ typedef struct Switches {
     const IrExpr *may_switch;
 } Switches;
 
-static const IrExpr *may_vary(Ir *ir, Operation op, const Interval *parts) {
-    const Interval value = interval_apply(ir, op, parts);
-    return ir_less(ir, value.low, value.high);
-}
-
-// A corner counts too: it costs a method its order, and max(0, 1 - abs(t - 5)) is a pulse.
-static const IrExpr *may_break(Ir *ir, Operation op, const Interval *parts) {
-    if (operation_gives_truth(op) || (op >= OP_FLOOR && op <= OP_ROUND))
-        return may_vary(ir, op, parts);
-    switch (op) {
-    case OP_ABS: return may_vary(ir, OP_LESS, (Interval[]){parts[0], exactly(ir, 0)});
-    case OP_MIN:
-    case OP_MAX: return may_vary(ir, OP_LESS, parts);
-    default: return interval_may_wrap(ir, op, parts);
-    }
-}
-
 static void note_switch(void *context, const Term *term) {
     Switches *s = context;
     Ir *ir = s->intervals.l->ir;
     Interval parts[MAX_ARITY] = {0};
-    if (bound_parts(&s->intervals, term, parts))
-        s->may_switch = ir_or(ir, s->may_switch, may_break(ir, term->op, parts));
+    if (intervals_of_parts(&s->intervals, term, parts))
+        s->may_switch = ir_or(ir, s->may_switch, interval_may_break(ir, term->op, parts));
 }
 
 static void walk_conditions(Lowering *l, bool changes_state, Switches *switches) {
@@ -58,8 +28,9 @@ static void walk_conditions(Lowering *l, bool changes_state, Switches *switches)
 
 bool lower_switches(Lowering *l) {
     Ir *ir = l->ir;
-    Switches acting = {.intervals = {.l = l}, .may_switch = ir_truth(ir, false)};
+    Switches acting = {intervals_between_arguments(l, at_nowhere(l)), ir_truth(ir, false)};
     Switches looking = acting;
+    acting.may_switch = may_pulse_at_points(l);
     model_walk_equations(l->model, note_switch, &acting);
     walk_conditions(l, true, &acting);
     walk_conditions(l, false, &looking);
@@ -86,21 +57,22 @@ static void note_forcing(void *context, const Term *term) {
     Forcing *f = context;
     Ir *ir = f->intervals.l->ir;
     Interval parts[MAX_ARITY] = {0};
-    if (!bound_parts(&f->intervals, term, parts))
+    if (!intervals_of_parts(&f->intervals, term, parts))
         return;
     if (term->op == OP_SIN || term->op == OP_COS)
         f->phase = wider(ir, f->phase, parts[0]);
     if (term->op == OP_TANH || term->op == OP_ERF || term->op == OP_ERFC || term->op == OP_COSH)
         f->swing = wider(ir, f->swing, interval_apply(ir, OP_TANH, parts));
     if (term->op == OP_EXP) {
-        const Interval exponent = interval_apply(ir, OP_MIN, (Interval[]){parts[0], exactly(ir, 0)});
+        const Interval exponent = interval_apply(ir, OP_MIN, (Interval[]){parts[0], interval_exactly(ir, 0)});
         f->swing = wider(ir, f->swing, interval_apply(ir, OP_EXP, &exponent));
     }
 }
 
 bool lower_forcing(Lowering *l) {
     const IrExpr *zero = ir_number(l->ir, 0);
-    Forcing f = {.intervals = {.l = l, .centres_coordinates = true}, .swing = zero, .phase = zero};
+    Forcing f = {.intervals = intervals_between_arguments(l, at_nowhere(l)), .swing = zero, .phase = zero};
+    f.intervals.centres_coordinates = true;
     model_walk_equations(l->model, note_forcing, &f);
     emit_set(l, COURANT_SLOT_RESULT, f.swing);
     emit_set(l, COURANT_SLOT_DETAIL, f.phase);

@@ -146,6 +146,7 @@ const Term *term_make(Terms *terms, Term pattern) {
     // The pattern may be another term.
     term->place = (Place){0};
     term->traits = 0;
+    term->is_from_library = terms->in_library;
     for (int i = 0; i < term->arity; i++)
         inherit(term, term->arguments[i]);
     derive(term);

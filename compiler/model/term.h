@@ -91,12 +91,14 @@ struct Term {
     Place place;
     unsigned traits;
     bool is_truth;
+    bool is_from_library; // written in stdlib/, though its span is that of the model's call
 };
 
 typedef struct Terms {
     Arena *arena;
     int count;
     Span span;         // given to each new term
+    bool in_library;   // likewise
     TermList reaching; // those that read their argument at other points than their own, and so meet walls
 } Terms;
 

@@ -34,6 +34,7 @@ typedef enum CourantSlot {
     COURANT_SLOT_HIGH = COURANT_SLOT_LOW + COURANT_MAX_AXES,
     COURANT_SLOT_CELLS = COURANT_SLOT_HIGH + COURANT_MAX_AXES,
     COURANT_SLOT_DETAIL = COURANT_SLOT_CELLS + COURANT_MAX_AXES, // a second result; not one of `setup`'s
+    COURANT_SLOT_BRIEF,                                          // a third argument, of `may_switch`
     COURANT_FIXED_SLOTS,
 } CourantSlot;
 
@@ -355,6 +356,8 @@ typedef struct CourantModel {
     // Leaves 0 in RESULT only if nothing in the equations or in the condition of a `when` has a jump or a
     // corner as t goes from the first ARGUMENT to the second, both included. It errs towards 1, less and less
     // as they come together. It may leave 1 in DETAIL if no state could be affected. Null if nothing can.
+    // A jump that each point of the grid meets at its own time counts only if that point may have another
+    // within BRIEF of those times.
     CourantProcedure *may_switch;
     // Between the same two times: leaves in RESULT the most that a smooth pulse or ramp in the equations
     // moves, in units of about its height, and in DETAIL the most radians of a wave. Null if there are none.

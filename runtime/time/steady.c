@@ -163,7 +163,7 @@ static bool is_hopeless(Steady *steady, double steps) {
 
 // Clearing the present first makes the search give up on a switch that the model cannot place.
 static bool find_later_switch(Run *run, bool *is_coming) {
-    Switches switches = {.run = run, .needs_effect = true};
+    Switches switches = {.run = run, .needs_effect = true, .brief = INFINITY};
     Jump jump;
     double now = 0;
     if (!switches_clear(&switches, &now) || !switches_find(&switches, latest_time, &jump))

@@ -23,6 +23,7 @@ static bool ask(Switches *switches, double from, double to, bool *may_switch) {
     double *slots = run->context.slots;
     slots[COURANT_SLOT_ARGUMENT] = from;
     slots[COURANT_SLOT_ARGUMENT + 1] = to;
+    slots[COURANT_SLOT_BRIEF] = switches->brief;
     slots[COURANT_SLOT_DETAIL] = 0;
     switches->budget--;
     if (!run_call(run, run->model->may_switch))

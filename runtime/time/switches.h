@@ -8,6 +8,7 @@
 typedef struct Switches {
     Run *run;
     bool needs_effect;  // a switch counts only if it could affect a state
+    double brief;       // a pulse at single points of the grid counts only if it is about this short
     int budget;         // of questions to the model, in the present search
     double resume_step; // searches that cannot succeed are put off until this count of steps
     double pause;       // for how many steps they last were

@@ -13,6 +13,10 @@
 static const double stretch = 1 + 1e-9; // by which a step may be lengthened to land, as rounding adds up
 static const double latest_time = 1e200;
 
+// A front that crosses a grid switches each point at another time, which is too many to land on. Steps see a
+// pulse that outlasts this many of them for themselves.
+static const double brief_steps = 4;
+
 typedef struct March {
     Run *run;
     Triggers *triggers;
@@ -50,6 +54,7 @@ static bool aim(March *march, double step, Leg *leg) {
     const double from = run_time(march->run);
     const double target = next_target(march);
     Jump jump;
+    march->switches.brief = brief_steps * step;
     if (!switches_find(&march->switches, least(target, from + 2 * step), &jump))
         return false;
     const double stop = least(target, jump.before);
