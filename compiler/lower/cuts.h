@@ -19,3 +19,6 @@ const IrExpr *cut_fraction(Lowering *l, const Cut *cut); // of the way from `fro
 const IrExpr *cut_coordinate(Lowering *l, const Cut *cut, int axis);
 const IrExpr *cut_normal(Lowering *l, const Cut *cut, int axis); // into the region
 const IrExpr *cut_length(Lowering *l, const Cut *cut);           // of the whole line
+
+// A term's value where the line cuts the boundary of the region `wall` (holes.c).
+const IrExpr *lower_on_cut(Lowering *l, const Term *term, const Cut *cut, int wall);

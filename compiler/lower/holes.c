@@ -234,31 +234,8 @@ const IrExpr *lower_at_crossing(Lowering *l, const Term *term, At at) {
     }
 }
 
-// A cut face stands for as much of the boundary as its area times the normal's component across it.
-const IrExpr *reduce_over_hole(Lowering *l, const Term *term) {
-    Ir *ir = l->ir;
-    const Operation ops[] = {
-        [COURANT_REDUCE_SUM] = OP_ADD, [COURANT_REDUCE_MIN] = OP_MIN, [COURANT_REDUCE_MAX] = OP_MAX};
-    const IrExpr *nothing = reduction_identity(l, term->reduce);
-    const IrExpr *total = nothing;
-    for (int end = 0; end < 2 * l->grid->axis_count; end++) {
-        const Cut cut = {at_points(l, term->stagger), end / 2, end % 2 ? 1 : -1};
-        const IrExpr *value =
-            lower_term(l, term->arguments[0], at_crossing(l, (Crossing){.cut = cut, .wall = term->wall}));
-        if (term->is_quadrature) {
-            const IrExpr *area = lower_term(l, grid_measure(&l->model->terms, l->grid, cut.axis),
-                                            moved(cut.from, cut.axis, cut.direction));
-            value = ir_multiply(ir, value, ir_multiply(ir, area, ir_abs(ir, cut_normal(l, &cut, cut.axis))));
-        }
-        const IrExpr *is_here = ir_and(
-            ir, is_cut(l, &cut), is_in_hole(l, &l->grid->holes.items[term->wall - FIRST_HOLE], beyond(&cut)));
-        total = ir_binary(ir, ops[term->reduce], total,
-                          ir_select(ir, is_here, ir_convert(ir, value, IR_F64), nothing));
-    }
-    IrSweep sweep = {.extent = own_extent(l, term->stagger)};
-    const int slot = add_reduction(l, &sweep, term->reduce, total);
-    emit_sweep(l, sweep);
-    return ir_slot(ir, slot);
+const IrExpr *lower_on_cut(Lowering *l, const Term *term, const Cut *cut, int wall) {
+    return lower_term(l, term, at_crossing(l, (Crossing){.cut = *cut, .wall = wall}));
 }
 
 // ---- Values inside a region ----
@@ -277,9 +254,12 @@ static const IrExpr *average_or(Ir *ir, Average average, const IrExpr *otherwise
                      ir_divide(ir, average.sum, average.count), otherwise);
 }
 
+static const IrExpr *is_in_domain(Lowering *l, At at) {
+    return ir_and(l->ir, is_within_walls(l, at), ir_not(l->ir, is_excluded(l, at)));
+}
+
 static void include_point(Lowering *l, Average *average, Supply *supply, At at) {
-    include(l->ir, average, ir_and(l->ir, is_within_walls(l, at), ir_not(l->ir, is_excluded(l, at))),
-            load_at(l, supply, &at));
+    include(l->ir, average, is_in_domain(l, at), load_at(l, supply, &at));
 }
 
 static Average farther_points(Lowering *l, Supply *supply, At at) {
@@ -295,6 +275,39 @@ static Average farther_points(Lowering *l, Supply *supply, At at) {
     return average;
 }
 
+static void replace_in_holes(Lowering *l, Supply *supply, const IrExpr *inside) {
+    const At at = at_points(l, supply->stagger);
+    IrArray *extended = ir_new_array(l->ir, "extended");
+    IrSweep compute = {.extent = own_extent(l, supply->stagger)};
+    add_store(l, &compute, extended, (Offset){0}, unless_excluded(l, at, load_at(l, supply, &at), inside));
+    emit_sweep(l, compute);
+    IrSweep copy = {.extent = compute.extent};
+    add_store(l, &copy, supply->array, (Offset){0}, ir_load(l->ir, extended, (Offset){0}));
+    emit_sweep(l, copy);
+    supply->fills.count = 0;
+}
+
+// A point that touches the domain only at a corner has no ghost. A mixed derivative needs it to second order,
+// so it completes the parallelogram of that corner and the two ghosts beside it.
+static const IrExpr *completed_corner(Lowering *l, Supply *supply, At at) {
+    Ir *ir = l->ir;
+    Average corners = {ir_number(ir, 0), ir_number(ir, 0)};
+    const IrExpr *has_ghost = ir_truth(ir, false);
+    for (int end = 0; end < 2 * l->grid->axis_count; end++) {
+        const At first = moved(at, end / 2, end % 2 ? 2 : -2);
+        has_ghost = ir_or(ir, has_ghost, is_in_domain(l, first));
+        for (int other = 2 * ((end / 2) + 1); other < 2 * l->grid->axis_count; other++) {
+            const At second = moved(at, other / 2, other % 2 ? 2 : -2);
+            const At corner = moved(first, other / 2, other % 2 ? 2 : -2);
+            const IrExpr *sides = ir_add(ir, load_at(l, supply, &first), load_at(l, supply, &second));
+            include(ir, &corners, is_in_domain(l, corner),
+                    ir_subtract(ir, sides, load_at(l, supply, &corner)));
+        }
+    }
+    const IrExpr *own = load_at(l, supply, &at);
+    return ir_select(ir, has_ghost, own, average_or(ir, corners, own));
+}
+
 // Wide stencils and sampling read a region's points as they are. Each is given the mean of the ghosts that
 // its neighbours see there, or failing those, of the domain's points nearby.
 void extend_into_holes(Lowering *l, Supply *supply) {
@@ -308,14 +321,8 @@ void extend_into_holes(Lowering *l, Supply *supply) {
         include(ir, &ghosts, ir_and(ir, is_within_walls(l, cut.from), is_cut(l, &cut)),
                 boundary_of(l, supply, &cut).ghost);
     }
-    const IrExpr *inside =
-        average_or(ir, ghosts, average_or(ir, farther_points(l, supply, at), ir_number(ir, 0)));
-    IrArray *extended = ir_new_array(ir, "extended");
-    IrSweep compute = {.extent = own_extent(l, supply->stagger)};
-    add_store(l, &compute, extended, (Offset){0}, unless_excluded(l, at, load_at(l, supply, &at), inside));
-    emit_sweep(l, compute);
-    IrSweep copy = {.extent = compute.extent};
-    add_store(l, &copy, supply->array, (Offset){0}, ir_load(ir, extended, (Offset){0}));
-    emit_sweep(l, copy);
-    supply->fills.count = 0;
+    replace_in_holes(l, supply,
+                     average_or(ir, ghosts, average_or(ir, farther_points(l, supply, at), ir_number(ir, 0))));
+    if (supply->is_read_diagonally)
+        replace_in_holes(l, supply, completed_corner(l, supply, at));
 }

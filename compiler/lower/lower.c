@@ -99,6 +99,7 @@ static void emit_call(Lowering *l, const IrProcedure *callee) {
 }
 
 static void lower_initialize(Lowering *l) {
+    require_room_at_walls(l);
     emit_call(l, l->constants);
     lower_first_values(l);
  keep_constraints(l, NULL);

@@ -18,6 +18,7 @@ typedef struct At {
     int flux_axis; // of the nearest derivative
     int has_point; // false outside a sweep
     int is_direct; // nothing may be staged in an array
+    int is_clear;  // of excluded regions, wherever its wide stencils are used
     int home;      // the stagger of the sweep's own points, which are in the domain; -1 if they may not be
     int crossing;  // 1 + its index in Lowering.crossings, on an excluded region's boundary; else 0
 } At;
@@ -50,7 +51,7 @@ typedef struct Supply {
     LIST(Fill) fills;
     int derivatives[MAX_AXES]; // the most that are taken of it, which extrapolation must bear
     bool is_being_filled[FIRST_HOLE];
-    bool is_read_in_holes, is_extended;
+    bool is_read_in_holes, is_read_diagonally, is_extended;
 } Supply;
 
 // What is known between two changes to the state.
@@ -200,9 +201,6 @@ const IrExpr *cell_count(Lowering *l, int axis);
 const IrExpr *load_at(Lowering *l, Supply *supply, const At *at); // which must be one of its points
 Supply *snapshot_supply(Lowering *l, const Quantity *quantity, CourantStagger stagger, int flux_axis);
 
-// The stored quantity, or the let with conditions, that the term merely names; or null.
-const Quantity *named_quantity(const Term *term);
-
 const IrExpr *interpolate(Lowering *l, const Term *term, CourantStagger stagger, At at);
 const IrExpr *lower_derivative(Lowering *l, const Term *term, At at);
 const IrExpr *cell_width(Lowering *l, int axis, At at);
@@ -213,7 +211,7 @@ const IrExpr *quadrature_weights(Lowering *l, CourantStagger stagger, int wall);
 const IrExpr *reduction_identity(Lowering *l, CourantReduce kind);
 const IrExpr *lower_draw(Lowering *l, const Term *term, At at);
 
-// ---- Excluded regions (cuts.c, holes.c) ----
+// ---- Excluded regions (cuts.c, holes.c, hole_reductions.c, narrowing.c) ----
 
 const IrExpr *is_excluded(Lowering *l, At at);
 const IrExpr *unless_excluded(Lowering *l, At at, const IrExpr *value, const IrExpr *otherwise);
@@ -228,6 +226,9 @@ const IrExpr *reduce_over_hole(Lowering *l, const Term *term);
 
 // Gives null for a term that is lowered there as anywhere else.
 const IrExpr *lower_at_crossing(Lowering *l, const Term *term, At at);
+bool needs_narrowing(const Lowering *l, const Term *term, const At *at);
+const IrExpr *lower_narrowing(Lowering *l, const Term *term, At at);
+void require_room_at_walls(Lowering *l);
 void locate_cuts(Lowering *l);
 
 // ---- Statements and time (updates.c, actions.c, expect.c, integrate.c, switches.c, fronts.c) ----

@@ -203,7 +203,8 @@ static bool has_divergence(Lowering *l, Table *seen, const Term *term, const Axi
 // A divergence is divided by a volume, and a face on a pole has none. So it is taken on cells only.
 static bool is_kept_off_pole(Lowering *l, const Term *operand, int index) {
     const Axis *axis = &l->grid->axes[index];
-    return (axis->is_pole[0] || axis->is_pole[1]) && has_divergence(l, &(Table){0}, operand, axis);
+    return (axis->is_pole[0] || axis->is_pole[1]) &&
+           (has_divergence(l, &(Table){0}, operand, axis) || term_divides_by_pole(l->model, operand, index));
 }
 
 // Whether a derivative at `at` takes its operand from the half-cell points around.

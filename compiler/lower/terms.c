@@ -52,17 +52,15 @@ const IrExpr *load_at(Lowering *l, Supply *supply, const At *at) {
         if (supply->derivatives[axis] < at->derivatives[axis])
             supply->derivatives[axis] = at->derivatives[axis];
     }
+    const int axes = (at->derivatives[0] > 0) + (at->derivatives[1] > 0) + (at->derivatives[2] > 0);
+    if (axes > 1 && !supply->is_read_diagonally) {
+        supply->is_read_diagonally = true;
+        supply->is_extended = false;
+    }
     return ir_load(l->ir, supply->array, offset);
 }
 
 // ---- Quantities ----
-
-const Quantity *named_quantity(const Term *term) {
-    term = term_unwrap(term);
-    const bool has_points =
-        term->kind == TERM_QUANTITY && term->place.is_placed && term->quantity->kind != QUANTITY_FROZEN;
-    return has_points ? term->quantity : NULL;
-}
 
 // Each kind of point at which a block's let is read gets an array of its own, so that reading it differs
 // from reading its definition only in time.
@@ -172,7 +170,7 @@ const IrExpr *lower_term(Lowering *l, const Term *term, At at) {
         return expr;
     expr = at.crossing ? lower_at_crossing(l, term, at) : NULL;
     if (!expr)
-        expr = lower_kind(l, term, at);
+        expr = needs_narrowing(l, term, &at) ? lower_narrowing(l, term, at) : lower_kind(l, term, at);
     table_put(l->arena, &l->epoch.terms, &key, sizeof key, expr);
     return expr;
 }

@@ -57,11 +57,15 @@ static const Term *slope(Checker *c, const Term *of, int axis) {
     return term_over(c->terms, derivative(c, of, axis, 1), c->grid->axes[axis].scale);
 }
 
-// Near the centre of a sphere the angular terms cancel the radial one, each growing like 1/r. So they must
-// be taken for the same volume: that of the whole cell, not r^2 at its middle.
-static const Term *per_shell(Checker *c, const Term *angular) {
-    const Axis *radius = &c->grid->axes[0];
-    if (c->grid->geometry != GEOMETRY_SPHERICAL || !radius->is_pole[0])
+// Near r = 0 the angular terms cancel the radial one, each growing like 1/r. So they must be taken for the
+// same volume: that of the whole cell, not the density at its middle. Only in a disc of even cells do those
+// agree.
+static const Term *per_shell(Checker *c, const Term *angular, int direction) {
+    const Grid *grid = c->grid;
+    const Axis *radius = &grid->axes[0];
+    const bool turns_around = direction == grid->angle_axis && grid->axes[direction].periodic;
+    const bool differs = grid->geometry == GEOMETRY_SPHERICAL ? direction > 0 : radius->map && turns_around;
+    if (!differs || !radius->is_pole[0])
         return angular;
     const Term *volume = term_derivative(c->terms, radius->cumulative, 0, 1);
     return term_times(c->terms, angular, term_over(c->terms, radius->density, volume));
@@ -73,7 +77,7 @@ static const Term *outflow(Checker *c, const Term *component, int index) {
     const Term *change = slope(c, term_times(c->terms, axis->density, component), index);
     if (axis->cumulative)
         change = term_over(c->terms, change, term_derivative(c->terms, axis->cumulative, index, 1));
-    return index ? per_shell(c, change) : change;
+    return per_shell(c, change, index);
 }
 
 static const Term *scalar_laplacian(Checker *c, const Term *of) {
@@ -83,7 +87,7 @@ static const Term *scalar_laplacian(Checker *c, const Term *of) {
         const Term *part = axis->cumulative ? outflow(c, slope(c, of, index), index)
                                             : term_over(c->terms, derivative(c, of, index, 2),
                                                         term_times(c->terms, axis->scale, axis->scale));
-        sum = term_plus(c->terms, sum, axis->cumulative ? part : per_shell(c, part));
+        sum = term_plus(c->terms, sum, axis->cumulative ? part : per_shell(c, part, index));
     }
     return sum;
 }
@@ -187,18 +191,68 @@ static const Term *potential_of(Value vector) {
     return is_plain ? first->arguments[0] : NULL;
 }
 
+// A direction without an axis still has a stress along it, if it curves.
+static int directions_needed(const Grid *grid) {
+    for (int j = grid->axis_count; j < DIRECTIONS; j++)
+        if (grid->spread[j][0])
+            return DIRECTIONS;
+    return grid->axis_count;
+}
+
+static bool need_true_tensor(Checker *c, Value m, Span span) {
+    const int size = directions_needed(c->grid);
+    bool is_infinite = false;
+    for (int i = 0; i < size_of(m); i++)
+        is_infinite |= i % m.shape.columns < c->grid->axis_count &&
+                       term_divides_by_pole(c->model, m.terms[i], i % m.shape.columns);
+    if (m.shape.rows != size || m.shape.columns != size)
+        error_at(c, span, "on this grid, 'div' takes a %d by %d matrix%s, not %s", size, size,
+                 size > c->grid->axis_count ? ", with the directions that have no axis last" : "",
+                 describe(c, m));
+    else if (!place_of(m).reads_staggered || place_of(m).is_nodal)
+        error_at(c, span,
+                 "on a curved grid, %s may be a true tensor or just a table of numbers; form it from a "
+                 "vector 'on faces' or 'on edges', or write out each row with its curvature terms",
+                 describe(c, m));
+    else if (is_infinite)
+        error_at(c, span,
+                 "this matrix has no value on the grid's pole, where 'div' needs one; use the 'laplacian' of "
+                 "the vector, or start the grid off the pole");
+    else
+        return true;
+    return false;
+}
+
+// Each column is a vector that flows along one direction, and turns on the way.
+static Value divergence_of_tensor(Checker *c, Value m, Span span) {
+    if (!need_true_tensor(c, m, span))
+        return FAILED;
+    const int size = m.shape.rows;
+    const Value result = new_value(c, vector_shape(size));
+    for (int j = 0; j < size; j++) {
+        Triple column = triple_of(c, (Value){0});
+        for (int i = 0; i < size; i++)
+            column.along[i] = *entry_of(m, i, j);
+        const Triple turned = turn(c, column, j);
+        for (int i = 0; i < size; i++) {
+            if (j < c->grid->axis_count)
+                result.terms[i] = term_plus(c->terms, result.terms[i], outflow(c, column.along[i], j));
+            result.terms[i] = term_plus(c->terms, result.terms[i], per_shell(c, turned.along[i], j));
+        }
+    }
+    return result;
+}
+
 Value builtin_div(Checker *c, const Call *call) {
     const Value v = call->values[0];
     const int axes = c->grid->axis_count;
+    if (v.shape.rank == 2 && is_curved(c))
+        return divergence_of_tensor(c, v, call->expr->span);
     // In one dimension, a number on faces is as good as a vector.
     const int length = v.shape.rank == 2 ? v.shape.columns : v.shape.rows;
     if (length != axes)
         return error_at(c, call->expr->span, "'div' takes a vector of %d, or a matrix with such rows, not %s",
                         axes, describe(c, v));
-    if (v.shape.rank == 2 && is_curved(c))
-        return error_at(c, call->expr->span,
-                        "on a curved grid, 'div' of a matrix would need components that it does not have; "
-                        "write out each row with its curvature terms");
     if (potential_of(v))
         return scalar(c, scalar_laplacian(c, potential_of(v)));
     const Value result = new_value(c, (Shape){v.shape.rank == 2, size_of(v) / axes, 1});
@@ -259,6 +313,41 @@ Value builtin_curl(Checker *c, const Call *call) {
     return result;
 }
 
+// A wider stencil needs true values beyond the pole to be stable, except at order 2.
+static bool can_spare_orders(const Checker *c) {
+    const Grid *grid = c->grid;
+    for (int pole = 0; pole < FIRST_HOLE; pole++)
+        if (grid_surrounds(grid, pole) || grid_is_symmetric_about(grid, pole) ||
+            (grid->axes[pole / 2].is_pole[pole % 2] && c->model->order == 2))
+            return true;
+    return false;
+}
+
+// Curvature terms divide by the distance from a pole, up to twice, and would lose as many orders in being
+// taken from one component's points to another's. So they are interpolated with two to spare.
+static const Term *with_spare_orders(Checker *c, const Term *term, CourantStagger stagger) {
+    if (!term->place.is_anchored || !can_spare_orders(c))
+        return term;
+    return term_make(c->terms, (Term){.kind = TERM_STORED,
+                                      .stagger = stagger,
+                                      .count = c->model->order + 2,
+                                      .arity = 1,
+                                      .arguments = {term}});
+}
+
+static Triple finely_interpolated(Checker *c, Triple v) {
+    for (int k = 0; k < DIRECTIONS; k++)
+        v.along[k] = with_spare_orders(c, v.along[k], v.along[k]->place.stagger);
+    return v;
+}
+
+static const Term *fine_slope(Checker *c, const Term *of, int axis) {
+    if (axis >= c->grid->axis_count)
+        return term_number(c->terms, 0);
+    const Term *change = with_spare_orders(c, derivative(c, of, axis, 1), of->place.stagger ^ axis_bit(axis));
+    return term_over(c->terms, change, c->grid->axes[axis].scale);
+}
+
 // What the turning of the unit vectors along direction j adds to a vector's Laplacian. With T for that
 // turning, it is 2 T dv/ds + T T v, and T v again times how fast the other directions spread along j.
 static Triple curvature_of_laplacian(Checker *c, Triple v, int j) {
@@ -266,12 +355,13 @@ static Triple curvature_of_laplacian(Checker *c, Triple v, int j) {
     for (int other = 0; other < DIRECTIONS; other++)
         if (c->grid->spread[other][j])
             spreading = term_plus(c->terms, spreading, c->grid->spread[other][j]);
-    Triple inner = turn(c, v, j);
+    const Triple fine = finely_interpolated(c, v);
+    Triple inner = turn(c, fine, j);
     for (int k = 0; k < DIRECTIONS; k++) {
-        const Term *change = j < c->grid->axis_count ? slope(c, v.along[k], j) : term_number(c->terms, 0);
+        const Term *change = fine_slope(c, v.along[k], j);
         inner.along[k] =
             term_plus(c->terms, inner.along[k], term_times(c->terms, term_number(c->terms, 2), change));
-        inner.along[k] = term_plus(c->terms, inner.along[k], term_times(c->terms, spreading, v.along[k]));
+        inner.along[k] = term_plus(c->terms, inner.along[k], term_times(c->terms, spreading, fine.along[k]));
     }
     return turn(c, inner, j);
 }
@@ -289,7 +379,7 @@ Value builtin_laplacian(Checker *c, const Call *call) {
     for (int j = 0; turns && j < DIRECTIONS; j++) {
         const Triple curvature = curvature_of_laplacian(c, triple_of(c, f), j);
         for (int i = 0; i < size_of(f); i++)
-            result.terms[i] = term_plus(c->terms, result.terms[i], per_shell(c, curvature.along[i]));
+            result.terms[i] = term_plus(c->terms, result.terms[i], per_shell(c, curvature.along[i], j));
     }
     return result;
 }
@@ -306,10 +396,10 @@ Value builtin_turning(Checker *c, const Call *call) {
         return result;
     if (!need_true_vector(c, call))
         return FAILED;
+    const Triple fine = finely_interpolated(c, triple_of(c, f));
     for (int j = 0; j < size_of(v); j++)
         for (int i = 0; i < size_of(f); i++)
-            result.terms[i] =
-                term_plus(c->terms, result.terms[i],
-                          term_times(c->terms, v.terms[j], turn(c, triple_of(c, f), j).along[i]));
+            result.terms[i] = term_plus(c->terms, result.terms[i],
+                                        term_times(c->terms, v.terms[j], turn(c, fine, j).along[i]));
     return result;
 }

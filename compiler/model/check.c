@@ -224,8 +224,10 @@ static void check_everything(Checker *c) {
     if (knows_equations && c->grid_statement)
         check_boundary(c);
     if (!c->diagnostics->error_count)
- check_solves(c);
- if (c->grid->holes.count && !c->diagnostics->error_count)
+        check_solves(c);
+    if (!c->diagnostics->error_count)
+        infer_parities(c);
+    if (c->grid->holes.count && !c->diagnostics->error_count)
         freeze_by_copying(c);
 }
 

@@ -226,13 +226,13 @@ void check_hole(Checker *c, const Stmt *stmt) {
         error_at(c, stmt->filter->span,
                  "an excluded region is fixed: its condition is a formula in the coordinates, with numbers "
                  "and params");
-    else if (covers && c->model->order > 2)
-        error_at(c, stmt->span,
-                 "an excluded region's boundary is met to second order only, so it cannot keep order %d; "
-                 "remove 'option order'",
-                 c->model->order);
     else if (covers && strcmp(stmt->name.text, "boundary") == 0)
         error_at(c, stmt->name.span, "'boundary' means every wall; give this region another name");
     else if (covers)
         PUSH(c->arena, c->grid->holes, (Hole){stmt->name.text, stmt->span, covers});
+    if (covers && c->model->order > 2)
+        warn_at(c, stmt->span,
+                "stencils that would reach this region have order 2, so the error that it causes falls with "
+                "order 2, not %d",
+                c->model->order);
 }

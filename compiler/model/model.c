@@ -1,10 +1,29 @@
 #include "compiler/model/model.h"
 
+#include <math.h>
+
 bool grid_has_wall(const Grid *grid, int wall) {
     if (wall >= FIRST_HOLE)
         return wall - FIRST_HOLE < grid->holes.count;
     const Axis *axis = &grid->axes[wall / 2];
     return wall / 2 < grid->axis_count && !axis->periodic && !axis->is_pole[wall % 2];
+}
+
+static bool is_on_axis(const Grid *grid, int pole) {
+    return grid->axes[pole / 2].is_pole[pole % 2] && !(grid->geometry == GEOMETRY_SPHERICAL && pole == 0);
+}
+
+bool grid_is_symmetric_about(const Grid *grid, int pole) {
+    return is_on_axis(grid, pole) && grid->angle_axis == COURANT_NONE;
+}
+
+bool grid_surrounds(const Grid *grid, int pole) {
+    if (!is_on_axis(grid, pole) || grid->angle_axis == COURANT_NONE)
+        return false;
+    const Axis *angle = &grid->axes[grid->angle_axis];
+    const bool is_whole_turn =
+        angle->periodic && fabs(angle->max->value - angle->min->value - (2 * M_PI)) < 1e-9;
+    return is_whole_turn && !angle->map && fmod(angle->cells->value, 2) == 0;
 }
 
 const char *wall_name(Arena *arena, const Grid *grid, int wall) {
@@ -37,6 +56,18 @@ const Term *term_unwrap(const Term *term) {
            !term->quantity->conditions.count)
         term = term->quantity->definition;
     return term;
+}
+
+const Quantity *named_quantity(const Term *term) {
+    term = term_unwrap(term);
+    const bool has_points =
+        term->kind == TERM_QUANTITY && term->place.is_placed && term->quantity->kind != QUANTITY_FROZEN;
+    return has_points ? term->quantity : NULL;
+}
+
+const Quantity *plain_second_derivative_of(const Grid *grid, const Term *term) {
+    const bool is_plain = term->kind == TERM_DERIVATIVE && term->count == 2 && !grid->axes[term->axis].map;
+    return is_plain ? named_quantity(term->arguments[0]) : NULL;
 }
 
 void term_walk(Arena *arena, Table *seen, const Term *term, void (*visit)(void *context, const Term *term),

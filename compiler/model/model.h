@@ -23,7 +23,8 @@ typedef struct Axis {
     const Term *map;                // of the argument slot; null if the cells are even
     const Term *min, *max, *spacing;
     bool periodic;
-    bool is_pole[2]; // an end where the geometry closes on itself, like r = 0: no wall
+    bool is_pole[2];   // an end where the geometry closes on itself, like r = 0: no wall
+    bool is_mirror[2]; // a pole beyond which stencils read a mirror image
 
     // A step along the axis is `scale` long. The volume element is a product with one `density` for each
     // axis, whose antiderivative is `cumulative`; that is null where the density is 1.
@@ -97,13 +98,14 @@ struct Quantity {
     const Term *rate;   // its time derivative, if an equation gives it
     Quantity *velocity; // the state dt(this), under a second-order equation
     const Solve *solved_by; // the standing solve that keeps it up to date
- bool is_velocity;
- bool is_solved_for; // by any solve that has it in its equations
-    bool is_coefficient;  // a field without an equation
-    bool is_assigned;     // by some statement
-    bool is_stepped;      // by a `step` block
-    bool allows_infinity; // the model writes `inf` into it on purpose
-    bool is_unwatched;    // a let, which may hold NaN where nothing uses it
+    bool is_solved_for; // by any solve that has it in its equations
+    bool is_velocity;
+    bool is_coefficient;        // a field without an equation
+    bool is_assigned;           // by some statement
+    bool is_stepped;            // by a `step` block
+    bool allows_infinity;       // the model writes `inf` into it on purpose
+    bool is_unwatched;          // a let, which may hold NaN where nothing uses it
+    bool is_odd_at[FIRST_HOLE]; // by pole: its mirror image in an axis of symmetry has the other sign
     LIST(Condition *) conditions;
     CourantStagger flux_axes; // of a let with conditions: the axis along which an equation differentiates it
 };
@@ -253,6 +255,9 @@ typedef struct Model {
 // ---- Questions about a model (model.c) ----
 
 bool grid_has_wall(const Grid *grid, int wall);
+// Poles are numbered as walls. The centre of a sphere is neither of these.
+bool grid_is_symmetric_about(const Grid *grid, int pole);
+bool grid_surrounds(const Grid *grid, int pole); // each point near it has another just opposite
 const char *wall_name(Arena *arena, const Grid *grid, int wall);
 
 // A cell's volume, or with an axis, the area of its face across that axis.
@@ -260,6 +265,12 @@ const Term *grid_measure(Terms *terms, const Grid *grid, int across_axis);
 
 // Looks through the lets that are only names for an expression.
 const Term *term_unwrap(const Term *term);
+
+// The stored quantity, or the let with conditions, that the term merely names; or null.
+const Quantity *named_quantity(const Term *term);
+
+// The field, if the term is its second derivative along an axis of even cells; or null.
+const Quantity *plain_second_derivative_of(const Grid *grid, const Term *term);
 
 // Calls `visit` once on each term under `term`, through lets, parts first. `seen` may serve several walks.
 void term_walk(Arena *arena, Table *seen, const Term *term, void (*visit)(void *context, const Term *term),
@@ -273,6 +284,9 @@ bool term_is_formula(const Term *term);
 
 // An axis map's argument is taken from point[0].
 double term_value_at(const Term *term, const double point[COURANT_MAX_AXES]);
+
+// Whether the term's arithmetic, outside any derivative, divides by what is 0 at a pole of the axis.
+bool term_divides_by_pole(const Model *model, const Term *term, int axis);
 
 // The coordinate that lies `cells` cells from the axis's low end.
 double axis_coordinate(const Axis *axis, double cells);

@@ -118,8 +118,9 @@ static void derive(Term *term) {
     case TERM_DRAW: term->traits = term->chance == CHANCE_NOISE ? HAS_NOISE : HAS_DRAW; return;
     case TERM_REDUCE:
         term->place = (Place){0};
-        term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE)) | NEEDS_GRID;
+        term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE | HAS_NORMAL)) | NEEDS_GRID;
         return;
+    case TERM_NORMAL: term->traits = HAS_NORMAL; break;
     case TERM_DERIVATIVE: derive_derivative(term); break;
     case TERM_FLUX: term->traits = (term->traits & ~(unsigned)HAS_JUMP) | HAS_FLUX; break;
     case TERM_STORED:

@@ -34,8 +34,9 @@ typedef enum Trait {
     HAS_DERIVATIVE = 1U << 8U,
     HAS_JUMP = 1U << 9U,    // a comparison of position
     NEEDS_GRID = 1U << 10U, // more than arithmetic at one point is needed to know its value
-    HAS_IMPLICIT = 1U << 11U,
- CHANGES = READS_STATE | READS_TIME | READS_CLOCK | HAS_DRAW | HAS_NOISE,
+    HAS_IMPLICIT = 1U << 12U,
+    HAS_NORMAL = 1U << 11U, // of an excluded region
+    CHANGES = READS_STATE | READS_TIME | READS_CLOCK | HAS_DRAW | HAS_NOISE,
 } Trait;
 
 typedef enum TermKind {

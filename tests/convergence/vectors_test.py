@@ -1,8 +1,9 @@
 """Vectors on faces and edges: viscosity, elasticity, sound and light between walls."""
 
 import pytest
-from geometries import cases, named
-from manufactured import KNOWN_LIMIT, Problem, measure
+import sympy as sp
+from geometries import cases
+from manufactured import Problem, assert_orders, errors_of, measure, preamble, written
 
 
 def viscous(place, condition):
@@ -52,18 +53,14 @@ LIGHT = Problem(
 
 @pytest.mark.parametrize(
     ("geometry", "order"),
-    [
-        *cases({2: "box, bead, sector, cylinder", 4: "box, rod, bead, disc"}),
-        pytest.param(*named("disc"), 2, marks=KNOWN_LIMIT),
-    ],
+    cases({2: "box, bead, sector, cylinder, disc", 4: "box, rod, bead, disc"}),
     ids=str,
 )
 def test_viscosity(courant, geometry, order):
     problems = [viscous(place, "v") for place in geometry.places("faces", "edges")]
     if geometry.name == "box":
         problems += [viscous("faces", "dn(v)"), viscous("cells", "v")]
-    warning = "across the pole" if geometry.name == "disc" and order == 2 else None
-    measure(courant, geometry, order, problems, "0.02 with rk4", warning=warning)
+    measure(courant, geometry, order, problems, "0.02 with rk4")
 
 
 @pytest.mark.parametrize(("geometry", "order"), cases({2: "box", 4: "box"}), ids=str)
@@ -88,3 +85,20 @@ def test_waves(courant, geometry, order):
         "0.3 with rk4" if geometry.name == "ball" else "0.5 step 0.1/n with rk4",
         warning="a growing mode" if order > 2 else None,  # for the given pressure; see stability_test.py
     )
+
+
+@pytest.mark.parametrize(("geometry", "order"), cases(dict.fromkeys((2, 4), "sector, piece of a shell")), ids=str)
+def test_divergence_of_a_matrix_on_a_curved_grid(courant, geometry, order):
+    """Against identities that hold in any coordinates, whose right sides need no such divergence."""
+    v = sp.Matrix([sp.exp((sum(geometry.axes) + axis) / 4) for axis in geometry.axes])
+    exact = {
+        "div(grad(v))": geometry.laplacian(v),
+        "div(transpose(grad(v)))": geometry.grad(geometry.div(v)),
+        "div(outer(v, v))": geometry.along(v, v) + v * geometry.div(v),
+    }
+    model = preamble(geometry, order) + f"field v on faces = {written(v)}\n"
+    for i, (name, value) in enumerate(exact.items()):
+        model += f"field d{i} on faces = {name} - {written(value)}\n"
+        model += f'print "{name} | {{max(max(abs(part)) for part in d{i}):.6e}}"\n'
+    cells = 32
+    assert_orders(*errors_of(courant, model, [f"n={cells}", f"n={2 * cells}"]), lambda _: order)

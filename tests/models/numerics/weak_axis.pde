@@ -1,14 +1,14 @@
 # Where a high order cannot be kept, the compiler says so.
-# says: 'w' is taken to be even about the axis
+# says: this makes 'w' neither
 # says: a given value of 'p' can set off a growing mode
-# never says: 'T' is taken
+# never says: makes 'T'
 option order = 4
 grid cylindrical r in 0..1 cells 16
 field w = r
 field T = r^2
 field p
 field v on faces
-dt(w) = laplacian(w) - w/r^2
+dt(w) = laplacian(w) - w/r^2 + 1
 dt(T) = drr(T) + dr(T)/r
 dt(p) = -div(v)
 dt(v) = -grad(p)
