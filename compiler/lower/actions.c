@@ -29,7 +29,7 @@ static void lower_assignment(Lowering *l, const Action *action, DeferredList *de
         }
         const At at = at_quantity(l, target);
         add_change(l, &changes, target,
-                   unless_excluded(l, at, lower_term(l, assignment->value, at), ir_number(l->ir, 0)));
+                   unless_absent(l, target, lower_term(l, assignment->value, at), ir_number(l->ir, 0)));
     }
     compute_changes(l, &changes, &action->span);
     adopt_changes(l, &changes);

@@ -44,6 +44,10 @@ const IrExpr *is_excluded(Lowering *l, At at) {
     return excluded;
 }
 
+const IrExpr *is_in_domain(Lowering *l, At at) {
+    return ir_and(l->ir, is_within_walls(l, at), ir_not(l->ir, is_excluded(l, at)));
+}
+
 const IrExpr *unless_excluded(Lowering *l, At at, const IrExpr *value, const IrExpr *otherwise) {
     return ir_select(l->ir, is_excluded(l, at), otherwise, value);
 }

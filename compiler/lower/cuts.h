@@ -11,6 +11,7 @@ typedef struct Cut {
 
 const IrExpr *is_within_walls(Lowering *l, At at);
 const IrExpr *is_in_hole(Lowering *l, const Hole *hole, At at);
+const IrExpr *is_in_domain(Lowering *l, At at);
 const IrExpr *is_cut(Lowering *l, const Cut *cut);
 At beyond(const Cut *cut); // the neighbour
 At behind(const Cut *cut); // the point on the other side of `from`
@@ -22,3 +23,9 @@ const IrExpr *cut_length(Lowering *l, const Cut *cut);           // of the whole
 
 // A term's value where the line cuts the boundary of the region `wall` (holes.c).
 const IrExpr *lower_on_cut(Lowering *l, const Term *term, const Cut *cut, int wall);
+
+// For a condition on the quantity's value: whether it rules the cut, and what it gives there (holes.c).
+const IrExpr *condition_holds(Lowering *l, const Quantity *quantity, const Condition *condition,
+                              const Cut *cut, const IrExpr *guess);
+const IrExpr *value_by_condition(Lowering *l, const Quantity *quantity, const Condition *condition,
+                                 const Cut *cut, const IrExpr *guess);

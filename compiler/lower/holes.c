@@ -11,6 +11,8 @@ enum { NEWTON_STEPS = 12, EXTENSION_DEPTH = 3 };
 
 // A boundary that is nearer to a point than this fraction of a cell is taken to be that far.
 static const double LEAST_FRACTION = 1e-3;
+// The same where the point is not made heavier. It about halves the stable step of a wave.
+static const double LEAST_UNWEIGHTED_FRACTION = 1.0 / 32;
 
 // A point on a boundary, at which terms are being lowered.
 struct Crossing {
@@ -56,8 +58,9 @@ static const IrExpr *ghost_for_value(Lowering *l, Supply *supply, const Cut *cut
     const At back = behind(cut);
     const IrExpr *one = ir_number(ir, 1);
     const IrExpr *fraction = cut_fraction(l, cut);
-    if (supply->quantity->velocity) {
-        const IrExpr *near = ir_binary(ir, OP_MAX, fraction, ir_number(ir, LEAST_FRACTION));
+    if (supply->quantity->velocity || supply->quantity->drives_staircase) {
+        const double least = supply->quantity->velocity ? LEAST_FRACTION : LEAST_UNWEIGHTED_FRACTION;
+        const IrExpr *near = ir_binary(ir, OP_MAX, fraction, ir_number(ir, least));
         return ir_accumulate(ir, value, ir_divide(ir, ir_subtract(ir, one, near), near),
                              ir_subtract(ir, value, load_at(l, supply, &cut->from)));
     }
@@ -103,19 +106,38 @@ static const IrExpr *solve_for(Lowering *l, System *system, const IrExpr *guess)
     return system->is_linear ? guess : ir_select(ir, has_settled, guess, ir_number(ir, NAN));
 }
 
+const IrExpr *value_by_condition(Lowering *l, const Quantity *quantity, const Condition *condition,
+                                 const Cut *cut, const IrExpr *guess) {
+    const IrExpr *unknown = ir_slot(l->ir, COURANT_SLOT_ARGUMENT);
+    const At at = at_crossing(l, (Crossing){*cut, condition->wall, quantity, unknown, ir_number(l->ir, 0)});
+    System system = {.span = condition->span,
+                     .size = 1,
+                     .unknowns = {unknown},
+                     .residuals = {lower_term(l, condition->constraints.items[0].residual, at)}};
+    return solve_for(l, &system, guess);
+}
+
+const IrExpr *condition_holds(Lowering *l, const Quantity *quantity, const Condition *condition,
+                              const Cut *cut, const IrExpr *guess) {
+    const IrExpr *is_here = is_in_hole(l, &l->grid->holes.items[condition->wall - FIRST_HOLE], beyond(cut));
+    if (!condition->where)
+        return is_here;
+    const At at = at_crossing(l, (Crossing){*cut, condition->wall, quantity, guess, ir_number(l->ir, 0)});
+    return ir_and(l->ir, is_here, lower_term(l, condition->where, at));
+}
+
 static Boundary solve_condition(Lowering *l, Supply *supply, const Cut *cut, const Condition *condition) {
     Ir *ir = l->ir;
     const Constraint *constraint = &condition->constraints.items[0];
     const IrExpr *own = load_at(l, supply, &cut->from);
     const IrExpr *zero = ir_number(ir, 0);
+    if (constraint->order == 0) {
+        const IrExpr *value = value_by_condition(l, supply->quantity, condition, cut, own);
+        return (Boundary){value, ghost_for_value(l, supply, cut, value), zero, ir_truth(ir, false)};
+    }
     const IrExpr *unknown = ir_slot(ir, COURANT_SLOT_ARGUMENT);
     Crossing crossing = {*cut, condition->wall, supply->quantity, unknown, zero};
     System system = {.span = condition->span, .size = 1, .unknowns = {unknown}};
-    if (constraint->order == 0) {
-        system.residuals[0] = lower_term(l, constraint->residual, at_crossing(l, crossing));
-        const IrExpr *value = solve_for(l, &system, own);
-        return (Boundary){value, ghost_for_value(l, supply, cut, value), zero, ir_truth(ir, false)};
-    }
     const IrExpr *depth = ir_multiply(ir, cut_length(l, cut), ir_abs(ir, cut_normal(l, cut, cut->axis)));
     const IrExpr *half_depth = ir_multiply(ir, depth, ir_number(ir, 0.5));
     crossing.value = ir_accumulate(ir, own, half_depth, unknown);
@@ -155,6 +177,8 @@ const IrExpr *neighbour_of(Lowering *l, const Quantity *quantity, At at, int axi
     Supply *supply = quantity_supply(l, quantity);
     const Cut cut = {at, axis, direction};
     const At neighbour = beyond(&cut);
+    if (quantity->ends_on_staircase && quantity->place.stagger == axis_bit(axis))
+        return load_at(l, supply, &neighbour);
     const IrExpr *ghost = boundary_of(l, supply, &cut).ghost;
     return ir_select(l->ir, is_cut(l, &cut), ghost, load_at(l, supply, &neighbour));
 }
@@ -254,10 +278,6 @@ static const IrExpr *average_or(Ir *ir, Average average, const IrExpr *otherwise
                      ir_divide(ir, average.sum, average.count), otherwise);
 }
 
-static const IrExpr *is_in_domain(Lowering *l, At at) {
-    return ir_and(l->ir, is_within_walls(l, at), ir_not(l->ir, is_excluded(l, at)));
-}
-
 static void include_point(Lowering *l, Average *average, Supply *supply, At at) {
     include(l->ir, average, is_in_domain(l, at), load_at(l, supply, &at));
 }
@@ -279,7 +299,11 @@ static void replace_in_holes(Lowering *l, Supply *supply, const IrExpr *inside) 
     const At at = at_points(l, supply->stagger);
     IrArray *extended = ir_new_array(l->ir, "extended");
     IrSweep compute = {.extent = own_extent(l, supply->stagger)};
-    add_store(l, &compute, extended, (Offset){0}, unless_excluded(l, at, load_at(l, supply, &at), inside));
+    const IrExpr *own = load_at(l, supply, &at);
+    const bool has_staircase = supply->quantity && supply->quantity->ends_on_staircase;
+    add_store(l, &compute, extended, (Offset){0},
+              has_staircase ? unless_absent(l, supply->quantity, own, inside)
+                            : unless_excluded(l, at, own, inside));
     emit_sweep(l, compute);
     IrSweep copy = {.extent = compute.extent};
     add_store(l, &copy, supply->array, (Offset){0}, ir_load(l->ir, extended, (Offset){0}));

@@ -27,7 +27,7 @@ const IrExpr *lower_rate_term(Lowering *l, const Quantity *unknown, const Term *
     EACH (position, l->model->unknowns)
         if (l->grid->holes.count && (*position)->velocity == unknown)
             rate = ir_multiply(l->ir, rate, mobility_near_holes(l, *position));
-    return unless_excluded(l, at, ir_select(l->ir, is_fixed(l, unknown), zero, rate), zero);
+    return unless_absent(l, unknown, ir_select(l->ir, is_fixed(l, unknown), zero, rate), zero);
 }
 
 static const IrExpr *lower_rate(Lowering *l, const Quantity *unknown) {

@@ -211,10 +211,18 @@ const IrExpr *quadrature_weights(Lowering *l, CourantStagger stagger, int wall);
 const IrExpr *reduction_identity(Lowering *l, CourantReduce kind);
 const IrExpr *lower_draw(Lowering *l, const Term *term, At at);
 
-// ---- Excluded regions (cuts.c, holes.c, hole_reductions.c, narrowing.c) ----
+// ---- Excluded regions (cuts.c, holes.c, hole_reductions.c, narrowing.c, staircases.c) ----
 
 const IrExpr *is_excluded(Lowering *l, At at);
 const IrExpr *unless_excluded(Lowering *l, At at, const IrExpr *value, const IrExpr *otherwise);
+// The same at a quantity's own points.
+const IrExpr *unless_absent(Lowering *l, const Quantity *quantity, const IrExpr *value,
+                            const IrExpr *otherwise);
+
+// Like the points that walls fix.
+bool is_given_on_staircase(const Quantity *quantity);
+const IrExpr *is_fixed_on_staircase(Lowering *l, const Quantity *quantity);
+void restore_staircase(Lowering *l, const Supply *supply);
 
 // The quantity one point from `at` in a direction along an axis, as seen from `at`: across a region's
 // boundary, that is a ghost.

@@ -61,7 +61,8 @@ static bool is_beside_home(const Lowering *l, const At *at, int axis, int halves
 
 // A wave that is carried by values on faces gains energy wherever they have to be extrapolated.
 static void warn_of_loose_faces(Lowering *l, const Quantity *quantity, int axis) {
-    bool is_held = !quantity->rate || !(quantity->place.stagger & axis_bit(axis));
+    bool is_held =
+        !quantity->rate || quantity->ends_on_staircase || !(quantity->place.stagger & axis_bit(axis));
     EACH (condition, quantity->conditions)
         is_held |= (*condition)->wall >= FIRST_HOLE;
     if (!is_held)

@@ -180,7 +180,7 @@ static void start_quantity(Start *start, const Quantity *quantity) {
     const At at = at_quantity(l, quantity);
     Changes changes = {0};
     add_change(l, &changes, quantity,
-               unless_excluded(l, at, lower_term(l, quantity->definition, at), ir_number(l->ir, 0)));
+               unless_absent(l, quantity, lower_term(l, quantity->definition, at), ir_number(l->ir, 0)));
     compute_changes(l, &changes, &quantity->declared);
     adopt_changes(l, &changes);
  commit(l, l->own);

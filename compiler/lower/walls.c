@@ -209,7 +209,7 @@ static bool lies_on_pole(const Lowering *l, const Quantity *quantity, int wall) 
 }
 
 bool has_fixed_points(const Lowering *l, const Quantity *quantity) {
-    bool found = false;
+    bool found = is_given_on_staircase(quantity);
     EACH (condition, quantity->conditions)
         found |= value_constraint(quantity, *condition) != NULL;
     for (int wall = 0; wall < FIRST_HOLE; wall++)
@@ -223,7 +223,7 @@ static const IrExpr *is_on_end(Lowering *l, int wall) {
 }
 
 const IrExpr *is_fixed(Lowering *l, const Quantity *quantity) {
-    const IrExpr *fixed = ir_truth(l->ir, false);
+    const IrExpr *fixed = is_fixed_on_staircase(l, quantity);
     EACH (condition, quantity->conditions)
         if (value_constraint(quantity, *condition))
             fixed = ir_or(l->ir, fixed,
@@ -260,6 +260,7 @@ static void restore_value(Lowering *l, Supply *supply, const Condition *conditio
 // Where two walls meet, the later condition has the last word.
 void restore_fixed(Lowering *l, Supply *supply) {
     const Quantity *quantity = supply->quantity;
+    restore_staircase(l, supply);
     for (int wall = 0; wall < FIRST_HOLE; wall++) {
         const Edge edge = edge_of(l, supply, wall, (Reach){0});
         if (lies_on_pole(l, quantity, wall))

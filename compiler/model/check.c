@@ -195,6 +195,7 @@ static void check_boundary(Checker *c) {
         return;
     warn_of_unread_conditions(c);
     warn_of_weak_terms(c);
+    find_staircases(c);
 }
 
 static void check_solves(Checker *c) {

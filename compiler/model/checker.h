@@ -312,8 +312,9 @@ typedef LIST(Shortage) Shortages;
 void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages);
 void report_shortage(Checker *c, const Shortage *shortage);
 
-// ---- Where the order or stability is in doubt (weak_spots.c, parity.c) ----
+// ---- Where the order or stability is in doubt (weak_spots.c, parity.c, staircases.c) ----
 
+void find_staircases(Checker *c);
 void infer_parities(Checker *c);
 void warn_of_weak_terms(Checker *c);
 void warn_of_vector_across_pole(Checker *c, Span span);

@@ -105,6 +105,8 @@ struct Quantity {
     bool is_stepped;            // by a `step` block
     bool allows_infinity;       // the model writes `inf` into it on purpose
     bool is_unwatched;          // a let, which may hold NaN where nothing uses it
+    bool ends_on_staircase;     // it carries a wave on faces, up to an excluded region's cells
+    bool drives_staircase;      // it is the other half of such a wave
     bool is_odd_at[FIRST_HOLE]; // by pole: its mirror image in an axis of symmetry has the other sign
     LIST(Condition *) conditions;
     CourantStagger flux_axes; // of a let with conditions: the axis along which an equation differentiates it

@@ -9,13 +9,17 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 from geometries import POLAR, SPHERICAL, Geometry, cases, named, phi, r, theta, z
-from manufactured import Problem, assert_orders, errors_of, measure, preamble
+from manufactured import KNOWN_LIMIT, Problem, assert_orders, errors_of, measure, preamble
 from stability_test import ROUNDING, growth_rates
 
 _plane = (r * sp.cos(theta), r * sp.sin(theta))
 _turn = "0..2*pi cells 2*n periodic"
 STRETCHED_DISC = Geometry(
-    "stretched disc", f"polar r in 0..1 cells n/2 mapped (2*r + r^2)/3, theta in {_turn}", POLAR, _plane, ("r.max",)
+    "stretched disc",
+    f"polar r in 0..1 cells n/2 mapped (2*r + r^2)/3, theta in {_turn}",
+    POLAR,
+    _plane,
+    ("r.max",),
 )
 DRUM = Geometry(
     "drum",
@@ -68,6 +72,13 @@ def test_operators(courant, geometry, order):
     measure(courant, replace(geometry, cells=cells), order, [operators_on(like)])
 
 
+@KNOWN_LIMIT
+def test_a_radial_part_taken_at_cells_beside_a_stretched_wall(courant):
+    """At order 2 the cells are reflected in the wall, and a wide difference straddles that kink."""
+    text = "field v on faces = vector\ncheck r^2*laplacian(v)"
+    measure(courant, replace(STRETCHED_DISC, cells=128), 2, [Problem("operator", text)])
+
+
 HEAT = Problem("heat", "field u = number\ndt(u) = div(k*grad(u)) + ...\non boundary: u = ...\ncheck u")
 VISCOSITY = "field v on faces = vector\ndt(v) = laplacian(v) + ...\non boundary: v = ..."
 
@@ -109,7 +120,9 @@ SWIRLS = {
 }
 
 
-@pytest.mark.parametrize(("geometry", "order"), cases({2: "cylinder", 4: "cylinder, ball", 8: "cylinder"}), ids=str)
+@pytest.mark.parametrize(
+    ("geometry", "order"), cases({2: "cylinder", 4: "cylinder, ball", 8: "cylinder"}), ids=str
+)
 def test_swirl(courant, geometry, order):
     swirl, *rates = SWIRLS[geometry.name]
     problems = [
@@ -117,7 +130,9 @@ def test_swirl(courant, geometry, order):
         for i, rate in enumerate(rates)
     ]
     problems.append(Problem("still", f"field w = {swirl.replace(' + t', '')}\ncheck grad(w)"))
-    measure(courant, replace(geometry, cells=12 if geometry is BALL else 40), order, problems, "0.01 with rk4")
+    measure(
+        courant, replace(geometry, cells=12 if geometry is BALL else 40), order, problems, "0.01 with rk4"
+    )
 
 
 # ---- A blob that a uniform wind carries over the pole ----

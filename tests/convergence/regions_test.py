@@ -4,10 +4,15 @@ from dataclasses import replace
 
 import pytest
 from geometries import named, x, y
-from manufactured import KNOWN_LIMIT, Problem, assert_orders, errors_of, measure
+from manufactured import KNOWN_LIMIT, Filler, Problem, assert_orders, errors_of, measure, preamble
 from stability_test import ROUNDING, growth_rates, linear_problems
 
 MIXED = "dt(u) = laplacian(u) + dxy(u)"
+PIERCED_TORUS = replace(
+    *named("pierced box"),
+    text="x in 0..1 cells n periodic, y in 0..1 cells n periodic",
+    level=0.0531 - (x - 0.513) ** 2 - (y - 0.478) ** 2,
+)
 
 
 def problem(condition, order, place="cells", equation="dt(u) = laplacian(u)"):
@@ -53,7 +58,9 @@ def test_mixed_derivatives_beside_a_value(courant, geometry):
 @KNOWN_LIMIT
 def test_mixed_derivatives_beside_a_slope(courant):
     problems = [problem("dn(u)", 1, equation=MIXED)]
-    measure(courant, *named("cut-out disc"), 2, problems, "0.02 with rk4", refinement=3, warning="do not mend")
+    measure(
+        courant, *named("cut-out disc"), 2, problems, "0.02 with rk4", refinement=3, warning="do not mend"
+    )
 
 
 @pytest.mark.parametrize(("name", "order"), [("pierced box", 4), ("pierced sector", 4), ("cut-out disc", 8)])
@@ -70,12 +77,7 @@ def test_higher_orders_narrow(courant, name, order):
 
 @pytest.mark.parametrize("order", [4, 8])
 def test_no_mode_grows_where_stencils_narrow(courant, order):
-    geometry = replace(
-        *named("pierced box"),
-        text="x in 0..1 cells n periodic, y in 0..1 cells n periodic",
-        level=0.0431 - (x - 0.513) ** 2 - (y - 0.478) ** 2,
-    )
-    rates = growth_rates(courant, geometry, order, 13, linear_problems(geometry))
+    rates = growth_rates(courant, PIERCED_TORUS, order, 13, linear_problems(PIERCED_TORUS))
     assert {label: rate for label, rate in rates.items() if rate > ROUNDING} == {}
 
 
@@ -93,3 +95,26 @@ def test_flux_from_a_value(courant):
         print "flux | {abs(integral(dn(u), over = hole) + 2*pi):.6e}"
         """
     assert_orders(*errors_of(courant, model, ["n=30", "n=90"]), lambda _: 2, 3)
+
+
+# ---- Sound, as a pressure on cells and a velocity on faces ----
+
+
+@pytest.mark.parametrize("geometry", named("pierced box, cut-out disc"), ids=str)
+def test_sound(courant, geometry):
+    model = """
+        field p = number
+        field v on faces = vector
+        dt(p) = -div(v) + ...
+        dt(v) = -grad(p) + ...
+        on walls: dot(v, normal) = ...
+        on hole: {} = ...
+        """
+    # The velocity is a gradient: under a slope it is off by O(1) in the strip beside the region.
+    orders = {"p: p": 2, "p: v": 1, "dn(p): p": 1, "dn(p): v": 0.5, "v: p": 1, "v: v": 1}
+    parts = [
+        Filler(geometry, Problem(name, model.format(name)), i).text
+        for i, name in enumerate(("p", "dn(p)", "v"))
+    ]
+    text = preamble(geometry, 2) + "\n".join([*parts, "integrate to 0.3 with rk4\n"])
+    assert_orders(*errors_of(courant, text, ["n=16", "n=64"]), orders.get, 4)

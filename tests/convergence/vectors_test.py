@@ -87,7 +87,9 @@ def test_waves(courant, geometry, order):
     )
 
 
-@pytest.mark.parametrize(("geometry", "order"), cases(dict.fromkeys((2, 4), "sector, piece of a shell")), ids=str)
+@pytest.mark.parametrize(
+    ("geometry", "order"), cases(dict.fromkeys((2, 4), "sector, piece of a shell")), ids=str
+)
 def test_divergence_of_a_matrix_on_a_curved_grid(courant, geometry, order):
     """Against identities that hold in any coordinates, whose right sides need no such divergence."""
     v = sp.Matrix([sp.exp((sum(geometry.axes) + axis) / 4) for axis in geometry.axes])

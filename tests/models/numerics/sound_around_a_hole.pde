@@ -1,9 +1,18 @@
-# says: may grow without bound
-grid x in 0..1 cells 12, y in 0..1 cells 12
-exclude hole where (x - 0.5)^2 + (y - 0.5)^2 < 0.07
-field p
-field v on faces = [0, 0]
-dt(p) = -div(v)
-dt(v) = -grad(p)
-on boundary: p = 0
-integrate to 0.01 step 0.01 with rk4
+# Sound that starts at rest can never hold more energy in its pressure than at first, whatever the region gives.
+# never says: warning
+grid x in 0..1 cells 15 periodic, y in 0..1 cells 15 periodic
+exclude hole where (x - 0.513)^2 + (y - 0.478)^2 < 0.0631
+field soft = gaussian(); field soft_flow on faces
+field hard = gaussian(); field hard_flow on faces
+field held = gaussian(); field held_flow on faces
+dt(soft) = -div(soft_flow); dt(soft_flow) = -grad(soft)
+dt(hard) = -div(hard_flow); dt(hard_flow) = -grad(hard)
+dt(held) = -div(held_flow); dt(held_flow) = -grad(held)
+on hole { soft = 0; dn(hard) = 0; held_flow = [0, 0] }
+var energy = integral([soft^2, hard^2, held^2])
+var mass = integral([hard, held])
+integrate to 100 step 0.002 with rk4
+every 1 {
+  expect integral([soft^2, hard^2, held^2]) <= energy
+  expect integral([hard, held]) == mass within 1e-12
+}

@@ -1,0 +1,66 @@
+// Finds the waves that are split between cells and faces, as sound is between a pressure and a velocity.
+//
+// Nothing damps them, so beside an excluded region they keep their energy only if the gradient and the
+// divergence end on the same faces: those between the domain's cells and the region's.
+#include "compiler/model/checker.h"
+
+typedef struct Search {
+    Arena *arena;
+    QuantityList differentiated;
+} Search;
+
+static void note_field(void *context, const Term *term) {
+    Search *search = context;
+    if (term->kind == TERM_QUANTITY && term->quantity->rate && term->place.is_placed)
+        PUSH(search->arena, search->differentiated, term->quantity);
+}
+
+static void note_derivative(void *context, const Term *term) {
+    Search *search = context;
+    if (term->kind == TERM_DERIVATIVE)
+        term_walk(search->arena, &(Table){0}, term->arguments[0], note_field, search);
+}
+
+// The unknowns whose derivatives drive the field; none if it is among them itself.
+static QuantityList partners_of(Arena *arena, const Quantity *field) {
+    Search search = {.arena = arena};
+    if (field->rate && !field->is_velocity)
+        term_walk(arena, &(Table){0}, field->rate, note_derivative, &search);
+    EACH (partner, search.differentiated)
+        if ((*partner)->family == field->family)
+            return (QuantityList){0};
+    return search.differentiated;
+}
+
+static bool has_only_plain_values(const Quantity *field) {
+    EACH (condition, field->conditions) {
+        const Constraint *constraint = &(*condition)->constraints.items[0];
+        if ((*condition)->wall >= FIRST_HOLE &&
+            (constraint->order || (constraint->residual->traits & HAS_NORMAL)))
+            return false;
+    }
+    return true;
+}
+
+static void classify(Checker *c, Quantity *field) {
+    const QuantityList partners = partners_of(c->arena, field);
+    bool is_on_staircase = __builtin_popcount(field->place.stagger) == 1 && has_only_plain_values(field);
+    EACH (partner, partners)
+        is_on_staircase &= !(*partner)->place.stagger;
+    if (!partners.count)
+        return;
+    field->ends_on_staircase = is_on_staircase;
+    EACH (partner, partners)
+        (*partner)->drives_staircase |= is_on_staircase && partners_of(c->arena, *partner).count > 0;
+    if (!is_on_staircase)
+        warn_at(
+            c, field->span,
+            "beside an excluded region, these waves may grow without bound; they keep their energy if the "
+            "other field is on cells and this one's condition, if any, is a value without 'normal'");
+}
+
+void find_staircases(Checker *c) {
+    EACH (field, c->model->unknowns)
+        if (c->grid->holes.count && (*field)->place.stagger && !(*field)->place.is_nodal)
+            classify(c, *field);
+}
