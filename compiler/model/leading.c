@@ -137,7 +137,7 @@ static Leading of_quantity(Expansion *e, const Quantity *quantity) {
     if (quantity_is_stored(quantity) && !quantity->place.is_placed)
         return monomial(typical(quantity->id), 0, true);
     if (quantity->kind == QUANTITY_STATE)
-        return monomial(typical(quantity->id), e->powers[quantity->id], true);
+        return monomial(typical(quantity->id), e->powers ? e->powers[quantity->id] : 0, true);
     return leading_term(e, quantity->definition);
 }
 

@@ -16,7 +16,7 @@ typedef struct Leading {
 typedef struct Expansion {
     const Model *model;
     int pole;          // numbered as a wall
-    const int *powers; // that the states are taken to start with, by quantity id
+    const int *powers; // that the states are taken to start with, by quantity id; null for 0
     Table known;
 } Expansion;
 
