@@ -59,7 +59,7 @@ static const IrExpr *unless_idle(Lowering *l, const Quantity *unknown, const Ter
     const At at = at_quantity(l, unknown);
     const IrExpr *zero = ir_number(l->ir, 0);
     const IrExpr *value = lower_term(l, term, at);
-    return unless_excluded(l, at, ir_select(l->ir, is_fixed(l, unknown), zero, value), zero);
+    return unless_absent(l, unknown, ir_select(l->ir, is_fixed(l, unknown), zero, value), zero);
 }
 
 static void prepare_unknowns(Lowering *l, const Solve *solve) {
@@ -72,7 +72,7 @@ static void prepare_unknowns(Lowering *l, const Solve *solve) {
     EACH (substitution, solve->substitutions) {
         const At at = at_quantity(l, substitution->target);
         add_change(l, &substituted, substitution->target,
-                   unless_excluded(l, at, lower_term(l, substitution->value, at), ir_number(l->ir, 0)));
+                   unless_absent(l, substitution->target, lower_term(l, substitution->value, at), ir_number(l->ir, 0)));
     }
     compute_changes(l, &substituted, NULL);
     adopt_changes(l, &substituted);

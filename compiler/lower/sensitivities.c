@@ -65,9 +65,15 @@ static IrHome compute(Lowering *l, Place place, const IrExpr *value) {
     return changes.items[0].home;
 }
 
-static IrHome compute_term(Lowering *l, const Term *term, Place place) {
-    const At at = place.is_placed ? at_points(l, place.stagger) : at_nowhere(l);
-    return compute(l, place, unless_excluded(l, at, lower_term(l, term, at), ir_number(l->ir, 0)));
+static const IrExpr *lower_on(Lowering *l, const Term *term, Place place) {
+    return lower_term(l, term, place.is_placed ? at_points(l, place.stagger) : at_nowhere(l));
+}
+
+static IrHome compute_seed(Lowering *l, const Term *seed) {
+    const Quantity *quantity = seed->quantity;
+    const Place place = quantity ? quantity->place : (Place){0};
+    const IrExpr *change = lower_on(l, seed->arguments[0], place);
+    return compute(l, place, quantity ? unless_absent(l, quantity, change, ir_number(l->ir, 0)) : change);
 }
 
 // Fixed points are set again, so that they change as their conditions do and not as the seeds say.
@@ -79,7 +85,7 @@ static IrHome lower_subject(Lowering *l, const Term *term, Place place, IrBlock 
             restore_fixed(l, quantity_supply(l, *quantity));
     }
     forget(l);
-    const IrHome home = compute_term(l, term, place);
+    const IrHome home = compute(l, place, lower_on(l, term, place));
     l->block = outer;
     ir_prune(l->ir, block, &home, 1);
     return home;
@@ -92,7 +98,7 @@ static void lower_forward(Lowering *l, const Term *term, IrHome result) {
     for (const Term *seed = term->arguments[1]; seed; seed = seed->arguments[1]) {
         const Quantity *quantity = seed->quantity;
         twins_add(&twins, quantity ? l->homes[quantity->id] : (IrHome){.slot = l->time->slot},
-                  compute_term(l, seed->arguments[0], quantity ? quantity->place : (Place){0}));
+                  compute_seed(l, seed));
     }
     IrBlock subject = {0};
     twins_add(&twins, lower_subject(l, term->arguments[0], term->place, &subject), result);

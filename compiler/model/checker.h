@@ -141,6 +141,7 @@ typedef struct Checker {
     LIST(Requirement) requirements;
     LIST(Update) updates;
  LIST(Update) sensitivities; // the derivatives of each value that are taken by its target
+ LIST(Update) projected; // each state that `project` moves, with each of its constraints
  LIST(const Solve *) plain_solves; // those that are written, but for constraints
     ActionList *actions; // where a statement's go
     bool in_step_block, changed_state;
@@ -315,6 +316,7 @@ void report_shortage(Checker *c, const Shortage *shortage);
 // ---- Where the order or stability is in doubt (weak_spots.c, parity.c, staircases.c) ----
 
 void find_staircases(Checker *c);
+void end_on_staircase(Checker *c, Quantity *field, const Term *constraint);
 void infer_parities(Checker *c);
 void warn_of_weak_terms(Checker *c);
 void warn_of_vector_across_pole(Checker *c, Span span);

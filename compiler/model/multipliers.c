@@ -130,6 +130,9 @@ void derive_multipliers(Checker *c, Solve *solve) {
     if (chain.length > 1 && method && method->kind == METHOD_SYMPLECTIC)
         not_supported(c, solve->span, arena_format(c->arena, "a constraint on positions under '%s', rather than rk4 or dopri5,", method->name));
     warn_of_checkerboard(&chain);
+    EACH (equation, solve->equations)
+        EACH (state, chain.links[chain.length])
+            end_on_staircase(c, *state, equation->residual);
     c->actions = &solve->keeping;
     for (int link = chain.length; link > 0; link--) {
         add_impulse(&chain, link);

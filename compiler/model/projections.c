@@ -68,8 +68,10 @@ static bool add_relation(Projection *p, const Relation *relation) {
     bool can_be_met = false;
     for (int i = 0; i < size_of(residual); i++) {
         const Term *term = residual.terms[i];
-        EACH (moved, p->moved)
+        EACH (moved, p->moved) {
             can_be_met |= term_order_in(c->arena, term, *moved, COURANT_NONE) >= 0;
+            PUSH(c->arena, c->projected, (Update){.span = relation->span, .target = *moved, .value = term});
+        }
         add_constraint(p, relation->op == OPERATOR_AT_LEAST ? term_unary(c->terms, OP_NEGATE, term) : term, filter, relation->op != OPERATOR_EQUAL);
     }
     if (!can_be_met)

@@ -247,9 +247,22 @@ static void refuse_circle(Checker *c, const Solve *solve) {
     }
 }
 
+// An equation that lacks its own unknown is a constraint on the others, as the divergence is in Stokes' flow.
+static void find_constrained_flows(Checker *c, const Solve *solve) {
+    EACH (equation, solve->equations) {
+        if (!c->grid->holes.count || term_order_in(c->arena, equation->residual, equation->unknown, COURANT_NONE) >= 0)
+            continue;
+        EACH (other, solve->equations)
+            end_on_staircase(c, other->unknown, equation->residual);
+    }
+}
+
 void finish_solves(Checker *c) {
+    EACH (constraint, c->projected)
+        end_on_staircase(c, c->model->quantities.items[constraint->target->id], constraint->value);
     EACH (solve, c->plain_solves) {
-        const Quantity *absent = absent_unknown(c, *solve);
+        find_constrained_flows(c, *solve);
+ const Quantity *absent = absent_unknown(c, *solve);
         if (absent)
             error_at(c, (*solve)->span, "'%s' is not in the equations, so they cannot fix it%s", absent->name,
                      absent->solved_by == *solve ? "" : "; to make a state meet a constraint once, use 'project'");

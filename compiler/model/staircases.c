@@ -59,6 +59,13 @@ static void classify(Checker *c, Quantity *field) {
             "other field is on cells and this one's condition, if any, is a value without 'normal'");
 }
 
+// Only so does a constraint on the divergence conserve what flows, and have a multiplier that keeps it.
+void end_on_staircase(Checker *c, Quantity *field, const Term *constraint) {
+    field->ends_on_staircase |= c->grid->holes.count && __builtin_popcount(field->place.stagger) == 1 && !field->place.is_nodal &&
+                                has_only_plain_values(field) && constraint->place.is_placed && !constraint->place.stagger &&
+                                term_order_in(c->arena, constraint, field, COURANT_NONE) == 1;
+}
+
 void find_staircases(Checker *c) {
     EACH (field, c->model->unknowns)
         if (c->grid->holes.count && (*field)->place.stagger && !(*field)->place.is_nodal)
