@@ -63,11 +63,13 @@ static const IrExpr *width_at(Lowering *l, const Edge *edge, int halves) {
 
 // Reflecting the cells puts a kink in the map, so a smooth field is not smooth in the index. Its nested
 // slopes are: the highest is continued along a line, and the others are summed back from it.
-static const IrExpr *extrapolate_slopes(Lowering *l, const Edge *edge, int first, int degree, int point) {
+const IrExpr *continue_slopes(Lowering *l, const Edge *edge, const IrExpr *const *values, int first,
+                              int count, int point) {
     Ir *ir = l->ir;
+    const int degree = count - 1;
     const IrExpr *slopes[MAX_STENCIL_POINTS] = {0};
     for (int i = 0; i <= degree; i++)
-        slopes[i] = edge_point(l, edge, first + i);
+        slopes[i] = values[i];
     for (int level = 1; level <= degree; level++) {
         for (int i = degree; i >= level; i--) {
             const IrExpr *rise = ir_subtract(ir, slopes[i], slopes[i - 1]);
@@ -86,11 +88,11 @@ static const IrExpr *extrapolate_slopes(Lowering *l, const Edge *edge, int first
 }
 
 const IrExpr *extrapolate(Lowering *l, const Edge *edge, int first, int degree, int point) {
-    if (degree > 0 && is_mirrored(l, edge->wall / 2))
-        return extrapolate_slopes(l, edge, first, degree, point);
     const IrExpr *values[MAX_STENCIL_POINTS] = {0};
     for (int i = 0; i <= degree; i++)
         values[i] = edge_point(l, edge, first + i);
+    if (degree > 0 && is_mirrored(l, edge->wall / 2))
+        return continue_slopes(l, edge, values, first, degree + 1, point);
     return polynomial_at(l, values, first, degree + 1, point);
 }
 
@@ -156,8 +158,8 @@ static void fill_end(Lowering *l, Supply *supply, Fill fill) {
     if (l->grid->axes[fill.wall / 2].periodic) {
         fill_period(l, supply, fill);
     } else if (*is_busy) {
-        // Two quantities' conditions read each other. The inner one makes do with an extrapolation of the
-        // outer, which has the same order.
+        // Two quantities' conditions read each other at different points, as the parts of a traction do. The
+        // inner one makes do with an extrapolation of the outer, which has the same order.
         fill.degree += fill.degree < wall_order(l);
         fill_wall(l, supply, fill, false);
         return;

@@ -21,6 +21,7 @@ typedef struct At {
     int is_clear;  // of excluded regions, wherever its wide stencils are used
     int home;      // the stagger of the sweep's own points, which are in the domain; -1 if they may not be
     int crossing;  // 1 + its index in Lowering.crossings, on an excluded region's boundary; else 0
+    int is_compact; // nested differences across a wall take only the points at which they are narrowest
 } At;
 
 // How many points beyond its own an array is read, at the low and the high end of each axis.
@@ -129,7 +130,7 @@ void emit_report(Lowering *l, CourantReportKind kind, Span span, const Message *
 void emit_report_if(Lowering *l, const IrExpr *condition, CourantReportKind kind, Span span,
                     const Message *message);
 
-// ---- Supplying arrays (supply.c, ghosts.c, walls.c, poles.c) ----
+// ---- Supplying arrays (supply.c, ghosts.c, walls.c, poles.c; see also walls.h) ----
 
 CourantExtent own_extent(const Lowering *l, CourantStagger stagger);
 CourantExtent extent_widened(CourantExtent extent, Reach reach);
@@ -160,6 +161,9 @@ const IrExpr *edge_point(Lowering *l, const Edge *edge, int point);
 
 // The polynomial through `values`, which are at the points from `first` on, at another point.
 const IrExpr *polynomial_at(Lowering *l, const IrExpr *const *values, int first, int count, int point);
+// The same beyond the wall of a mirrored axis, in such a way that nested differences stay smooth.
+const IrExpr *continue_slopes(Lowering *l, const Edge *edge, const IrExpr *const *values, int first,
+                              int count, int point);
 const IrExpr *extrapolate(Lowering *l, const Edge *edge, int first, int degree, int point);
 void emit_edge_sweep(Lowering *l, const Edge *edge, IrSweep sweep);
 int wall_order(const Lowering *l);
@@ -178,15 +182,22 @@ bool has_fixed_points(const Lowering *l, const Quantity *quantity);
 
 // ---- Newton's method on a few unknowns at each point (newton.c) ----
 
+enum { MOST_UNKNOWNS = 8 };
+
 typedef struct System {
     Span span;
     int size;
-    const IrExpr *residuals[MOST_CONSTRAINTS], *unknowns[MOST_CONSTRAINTS];
-    const IrExpr *jacobian[MOST_CONSTRAINTS][MOST_CONSTRAINTS];
+    const IrExpr *residuals[MOST_UNKNOWNS], *guesses[MOST_UNKNOWNS];
+    const IrExpr *unknowns[MOST_UNKNOWNS]; // loads, from where an iteration keeps them
+    const IrExpr *jacobian[MOST_UNKNOWNS][MOST_UNKNOWNS];
     bool is_linear;
+    bool is_joint; // it has the unknowns of several quantities
 } System;
+
 void linearise(Lowering *l, System *system);
 void newton_step(Lowering *l, const System *system, const IrExpr *const *from, const IrExpr **to);
+void solve_on_wall(Lowering *l, const System *system, const Edge *edge, const IrExpr *where,
+                   const IrExpr **solution);
 
 // ---- Terms (terms.c, stencils.c, sampling.c, reductions.c, chance.c) ----
 

@@ -274,11 +274,41 @@ static const IrExpr *flux_difference(Lowering *l, const Term *derivative, const 
     return per_unit_length(l, change, derivative->axis, 1, at, at.order);
 }
 
+// The most derivatives along the axis that are taken in turn of a field in the term, or -1 if it has no
+// field. `on_faces` says where compact differences leave them.
+static int nesting_of(const Term *term, int axis, bool *on_faces) {
+    term = term_unwrap(term);
+    if (named_quantity(term)) {
+        *on_faces = term->place.stagger & axis_bit(axis);
+        return 0;
+    }
+    int deepest = -1;
+    for (int i = 0; i < term->arity && term->place.is_anchored; i++) {
+        bool inner_on_faces = false;
+        const int depth = nesting_of(term->arguments[i], axis, &inner_on_faces);
+        *on_faces = depth > deepest ? inner_on_faces : *on_faces;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    const int added = term->kind == TERM_DERIVATIVE && term->axis == axis && deepest >= 0 ? term->count : 0;
+    *on_faces ^= added % 2;
+    return deepest + added;
+}
+
+static bool is_between_compact_points(const Term *derivative, const At *at) {
+    bool on_faces = false;
+    return nesting_of(derivative, derivative->axis, &on_faces) > 1 &&
+           on_faces != (at->half[derivative->axis] % 2 != 0);
+}
+
 const IrExpr *lower_derivative(Lowering *l, const Term *term, At at) {
     const int axis = term->axis;
     const Term *operand = term_unwrap(term->arguments[0]);
     int count = term->count;
     const bool is_even_grid = !l->grid->axes[axis].map;
+    if (at.is_compact && !is_even_grid && is_between_compact_points(term, &at)) {
+        const Stencil pair = gather_values(l, term, at, axis, 2);
+        return on_line_between(l, &pair, axis, at);
+    }
     if (count > 1 && (!is_even_grid || (operand->traits & HAS_FLUX))) {
         l->model->terms.span = term->span;
         return nested_difference(l, operand, axis, count, at);

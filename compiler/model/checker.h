@@ -321,8 +321,22 @@ void infer_parities(Checker *c);
 void warn_of_weak_terms(Checker *c);
 void warn_of_vector_across_pole(Checker *c, Span span);
 
-// For a quantity of which the equations take only first derivatives across the wall.
-void warn_of_undamped_value(Checker *c, const Quantity *quantity, int wall, bool is_carried);
+// ---- Transport and waves at a wall (weak_walls.c) ----
+
+// How the equations differentiate a quantity across one wall.
+typedef struct Motion {
+    int order;       // of the highest derivative
+    bool is_carried; // its own equation has one
+    bool may_go_out; // that may carry it out through the wall
+    bool may_come_in;
+    bool is_upwinded;       // some derivative is of a numerical flux
+    bool follows_others;    // its own equation has a derivative of another unknown
+    bool drives_staggered;  // another's has the first derivative of this one, half a cell from its points
+    bool drives_collocated; // or at its points
+} Motion;
+
+// Marks the conditions that need a closure of their own to be stable, and warns of those that have none.
+void choose_closures(Checker *c, const Quantity *quantity, int wall, Motion motion);
 
 // ---- Solves (solves.c, multipliers.c, projections.c, stages.c, sensitivities.c) ----
 

@@ -74,6 +74,8 @@ typedef struct Search {
     int normal_order, total_order; // of the derivative that it is under
     const Quantity *rival;         // a field with an equation that is named later, under the same derivative
     bool is_determined;            // `wanted` occurs under no derivative along the wall
+    bool reads_value;              // it occurs under no derivative across the wall
+    bool is_shifted;               // something is read at another point
     Table seen;
 } Search;
 
@@ -91,6 +93,7 @@ static void meet(Search *search, Quantity *quantity, int normal, int total) {
     if (!quantity->place.is_placed || (search->wanted && quantity != search->wanted))
         return;
     search->is_determined |= normal == total;
+    search->reads_value |= normal == 0;
     if (!search->found || normal > search->normal_order ||
         (normal == search->normal_order && total > search->total_order)) {
         search->found = quantity;
@@ -111,6 +114,7 @@ static void search_term(Search *search, const Term *term, int normal, int total)
         search_term(search, term->quantity->definition, normal, total);
     else if (term->kind == TERM_QUANTITY)
         meet(search, term->quantity, normal, total);
+    search->is_shifted |= term->kind == TERM_SHIFT;
     const int added = term->kind == TERM_DERIVATIVE ? term->count : 0;
     const bool is_normal = search->wall >= FIRST_HOLE || term->axis == search->wall / 2;
     for (int i = 0; i < term->arity; i++)
@@ -257,10 +261,15 @@ static bool has_order(const Condition *condition, int order) {
     return false;
 }
 
+static Search search_for(Checker *c, const Requirement *requirement, const Quantity *quantity) {
+    Search search = {.c = c, .wall = requirement->wall, .wanted = quantity};
+    search_term(&search, requirement->residual, 0, 0);
+    return search;
+}
+
 static void add_constraint(Checker *c, const Requirement *requirement) {
     const char *name = requirement->owner->name;
-    Search search = {.c = c, .wall = requirement->wall, .wanted = requirement->owner};
-    search_term(&search, requirement->residual, 0, 0);
+    const Search search = search_for(c, requirement, requirement->owner);
     Condition *condition = requirement->condition;
     const bool on_hole = requirement->wall >= FIRST_HOLE;
     if (!search.is_determined)
@@ -281,38 +290,43 @@ static void add_constraint(Checker *c, const Requirement *requirement) {
     else if (condition->constraints.count == MOST_CONSTRAINTS)
         error_at(c, requirement->span, "a wall takes at most %d conditions for '%s'", MOST_CONSTRAINTS, name);
     else
-        PUSH(c->arena, condition->constraints, (Constraint){requirement->residual, search.normal_order});
+        PUSH(c->arena, condition->constraints,
+             (Constraint){requirement->residual, search.normal_order, search.reads_value});
 }
 
 // The order of the highest derivative across the wall that a requirement takes of a quantity; -1 if it
 // does not read it.
 static int order_in(Checker *c, const Requirement *requirement, const Quantity *quantity) {
-    Search search = {.c = c, .wall = requirement->wall, .wanted = quantity};
-    search_term(&search, requirement->residual, 0, 0);
+    const Search search = search_for(c, requirement, quantity);
     return search.found ? search.normal_order : -1;
 }
 
-static bool leans_on(Checker *c, const Requirement *one, const Requirement *other) {
-    const int order = order_in(c, one, other->owner);
-    return order >= 0 && order >= order_in(c, other, other->owner);
-}
+typedef struct Reading {
+    Checker *c;
+    const Requirement *own;
+} Reading;
 
-// Each quantity's conditions are solved alone, with the others extrapolated. That is unstable if each of
-// two leans hard on just what the other gives, as in u = 2*v and v = 2*u.
-static void warn_of_circles(Checker *c, const Requirement *later) {
-    for (const Requirement *earlier = c->requirements.items; earlier < later; earlier++)
-        if (earlier->wall == later->wall && later->wall < FIRST_HOLE && earlier->owner != later->owner &&
-            leans_on(c, earlier, later) && leans_on(c, later, earlier))
-            warn_at(c, later->span,
-                    "the conditions for '%s' and '%s' each need what the other gives, and are met only "
-                    "roughly, or unstably; eliminate one of the two from this one",
-                    earlier->owner->name, later->owner->name);
+// An integral over the wall that drives an equation needs the quantity's derivatives there to the full order.
+static void note_integral(void *context, const Term *term) {
+    const Reading *reading = context;
+    const Requirement *own = reading->own;
+    if (term->kind != TERM_REDUCE || term->wall != own->wall || own->wall >= FIRST_HOLE)
+        return;
+    const int order =
+        order_in(reading->c, &(Requirement){.wall = own->wall, .residual = term->arguments[0]}, own->owner);
+    if (order > own->condition->order_read)
+        own->condition->order_read = order;
 }
 
 static void note_readers(Checker *c, const Requirement *own) {
+    Table seen = {0};
+    EACH (update, c->updates)
+        if (!update->is_occasional)
+            term_walk(c->arena, &seen, update->value, note_integral, &(Reading){c, own});
     EACH (other, c->requirements) {
         const int order =
-            other->wall == own->wall && other->owner != own->owner ? order_in(c, other, own->owner) : 0;
+            other->wall == own->wall && other->owner != own->owner ? order_in(c, other, own->owner) : -1;
+        own->condition->is_read |= order >= 0;
         if (order > own->condition->order_read)
             own->condition->order_read = order;
     }
@@ -335,10 +349,64 @@ static void yield_to_later(Checker *c, const Requirement *earlier) {
     earlier->condition->where = where;
 }
 
+static bool is_replaced(const Condition *condition) {
+    return condition->where && term_is_number(condition->where, 0);
+}
+
+// Whether one requirement needs just what another gives.
+static bool leans_on(Checker *c, const Requirement *one, const Requirement *other) {
+    if (one->wall != other->wall || one->owner == other->owner || is_replaced(other->condition))
+        return false;
+    const int order = order_in(c, one, other->owner);
+    return order >= 0 && order >= order_in(c, other, other->owner);
+}
+
+static bool leads_to(Checker *c, const Requirement *from, const Requirement *to, Table *seen) {
+    if (from == to)
+        return true;
+    const ptrdiff_t index = from - c->requirements.items;
+    if (!table_add(c->arena, seen, &index, sizeof index))
+        return false;
+    EACH (next, c->requirements)
+        if (leans_on(c, from, next) && leads_to(c, next, to, seen))
+            return true;
+    return false;
+}
+
+static bool fixes_point(Checker *c, const Requirement *requirement) {
+    const Constraint constraint = {.order = order_in(c, requirement, requirement->owner)};
+    return constraint_fixes_point(&constraint, requirement->owner, requirement->wall);
+}
+
+// Whether the unknown that one reads of the other is found at the same point and time as its own.
+static bool meet_at_a_point(Checker *c, const Requirement *one, const Requirement *other) {
+    const Search search = search_for(c, one, other->owner);
+    const CourantStagger apart = one->owner->place.stagger ^ other->owner->place.stagger;
+    return !(apart & ~axis_bit(one->wall / 2)) && fixes_point(c, one) == fixes_point(c, other) &&
+           search.total_order == search.normal_order && !search.is_shifted;
+}
+
+// Conditions that lean on each other in a circle, as u = 2*v and v = 2*u do, have to be solved together.
+static void refuse_open_circles(Checker *c) {
+    EACH (one, c->requirements) {
+        EACH (other, c->requirements) {
+            if (one->wall >= FIRST_HOLE || !leans_on(c, one, other) || meet_at_a_point(c, one, other) ||
+                !leads_to(c, other, one, &(Table){0}))
+                continue;
+            error_at(
+                c, one->span,
+                "the conditions for '%s' and '%s' each need what the other gives, but not at one point, so "
+                "they cannot be solved together; eliminate '%s' from this one",
+                one->owner->name, other->owner->name, other->owner->name);
+            return;
+        }
+    }
+}
+
 static void drop_replaced(Quantity *quantity) {
     int kept = 0;
     EACH (condition, quantity->conditions)
-        if (!(*condition)->where || !term_is_number((*condition)->where, 0))
+        if (!is_replaced(*condition))
             quantity->conditions.items[kept++] = *condition;
     quantity->conditions.count = kept;
 }
@@ -348,10 +416,10 @@ void attach_conditions(Checker *c) {
     place_fluxes(c);
     EACH (requirement, c->requirements) {
         add_constraint(c, requirement);
-        warn_of_circles(c, requirement);
         note_readers(c, requirement);
         yield_to_later(c, requirement);
     }
+    refuse_open_circles(c);
     EACH (quantity, c->model->quantities)
         drop_replaced(*quantity);
 }

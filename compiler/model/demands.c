@@ -11,14 +11,13 @@ typedef struct Path {
     int order, credit;
     Sign sign;
     int passes_flux; // a flux with a condition
+    int is_upwinded;
 } Path;
 
 typedef struct Demand {
     int needed, allowed;
     bool is_differentiated, is_read_directly;
-    bool is_damped;  // some derivative of it is higher than the first
-    bool is_carried; // its own equation has its first derivative
-    bool may_go_out; // that may carry it out through the wall, or another equation has the derivative
+    Motion motion;
     Span span;
 } Demand;
 
@@ -64,6 +63,23 @@ static void warn_of_extrapolation(const Census *census, const Quantity *state, P
                 state->name);
 }
 
+static void note_motion(Census *census, const Quantity *state, Path path) {
+    const Quantity *target = census->update->target;
+    Motion *motion = &census->demands[state->id].motion;
+    motion->order = path.order > motion->order ? path.order : motion->order;
+    motion->is_upwinded |= path.is_upwinded;
+    if (state == target) {
+        motion->is_carried = true;
+        motion->may_go_out |= path.order == 1 && may_flow_in(census, -path.sign);
+        motion->may_come_in |= path.order == 1 && may_flow_in(census, path.sign);
+        return;
+    }
+    const bool is_staggered = (state->place.stagger ^ target->place.stagger) & axis_bit(census->wall / 2);
+    motion->drives_staggered |= path.order == 1 && is_staggered;
+    motion->drives_collocated |= path.order == 1 && !is_staggered;
+    census->demands[target->id].motion.follows_others = true;
+}
+
 static void meet_state(Census *census, const Quantity *state, Path path) {
     Demand *demand = &census->demands[state->id];
     if (census->update->is_occasional || !advances(state)) {
@@ -84,9 +100,7 @@ static void meet_state(Census *census, const Quantity *state, Path path) {
     demand->needed = needed > demand->needed ? needed : demand->needed;
     demand->allowed = allowed > demand->allowed ? allowed : demand->allowed;
     demand->is_differentiated = true;
-    demand->is_damped |= path.order > 1;
-    demand->is_carried |= state == census->update->target;
-    demand->may_go_out |= state != census->update->target || may_flow_in(census, -path.sign);
+    note_motion(census, state, path);
     demand->is_read_directly |= !path.passes_flux;
 }
 
@@ -132,7 +146,8 @@ static void follow_gradient(Census *census, const Term *term, Path path) {
         meet_state(census, term->quantity, path);
 }
 
-static void follow(Census *census, const Term *term, Path path) { const int key[] = {term->id, path.order, path.credit, path.sign, path.passes_flux};
+static void follow(Census *census, const Term *term, Path path) {
+    const int key[] = {term->id, path.order, path.credit, path.sign, path.passes_flux, path.is_upwinded};
     if (!term->place.is_anchored || !table_add(census->c->arena, &census->seen, key, sizeof key))
         return;
     const bool is_across = census->wall >= FIRST_HOLE || term->axis == census->wall / 2;
@@ -150,6 +165,7 @@ static void follow(Census *census, const Term *term, Path path) { const int key[
  } else if (term->kind != TERM_SAMPLE) {
         if (term->kind == TERM_DERIVATIVE && is_across)
             path.order += term->count;
+        path.is_upwinded |= term->kind == TERM_FLUX;
         // A shift reads beyond the wall that it points at, as a second difference does.
         if (term->kind == TERM_SHIFT && is_across && path.order < 2 &&
             (census->wall >= FIRST_HOLE || (term->count > 0) == census->wall % 2))
@@ -241,8 +257,8 @@ void check_demands(Checker *c, int wall, const int *counts, const char *whereabo
                                     .whereabouts = varies_along(c, *quantity, wall) ? whereabouts : ""});
         else if (demand.is_differentiated && count > allowed)
             report_surplus(&census, *quantity, allowed);
-        else if (count && demand.may_go_out && !demand.is_damped)
-            warn_of_undamped_value(c, *quantity, wall, demand.is_carried);
+        else if (count && wall < FIRST_HOLE)
+            choose_closures(c, *quantity, wall, demand.motion);
     }
 }
 

@@ -60,6 +60,7 @@ typedef struct Grid {
 typedef struct Constraint {
     const Term *residual;
     int order;
+    bool reads_value; // of the quantity, under no normal derivative
 } Constraint;
 
 enum { MOST_CONSTRAINTS = 4 };
@@ -70,7 +71,10 @@ typedef struct Condition {
     int wall;
     const Term *where; // with what later conditions replace taken out; null for the whole wall
     LIST(Constraint) constraints;
-    int order_read; // of the highest normal derivative that other quantities' conditions take of this one
+    int order_read; // of the highest normal derivative that others' conditions, or wall integrals, take of it
+    bool is_read;   // by another quantity's condition
+    bool yields_to_outflow; // where the flow leaves, and diffusion cannot carry the condition back in
+    bool bounds_wave;       // whose other field has a point on the wall, and takes this one's slope there
 } Condition;
 
 typedef enum QuantityKind {
@@ -115,6 +119,11 @@ typedef LIST(Quantity *) QuantityList;
 
 static inline bool quantity_is_stored(const Quantity *quantity) {
     return quantity->kind == QUANTITY_STATE || quantity->kind == QUANTITY_LOCAL;
+}
+
+// A value for a quantity that has points on the wall sets those. Any other constraint sets a ghost.
+static inline bool constraint_fixes_point(const Constraint *constraint, const Quantity *quantity, int wall) {
+    return wall < FIRST_HOLE && (quantity->place.stagger & axis_bit(wall / 2)) && constraint->order == 0;
 }
 
 // ---- Statements ----

@@ -65,6 +65,11 @@ static void copy_slots(const Run *run, double *to, const double *from) {
     memcpy(to, from, (size_t)run->model->slot_count * sizeof *to);
 }
 
+// A value that a wall fixes may follow the other states, and then adds to their stiffness.
+static bool restore_and_rate(Run *run) {
+    return run_call(run, run->model->restore) && run_call(run, run->model->rates);
+}
+
 // Equations that fail at a state which the run never had are no reason to end it; they just say nothing.
 static bool evaluate(Jacobian *jacobian, const double *values, double delay, double *rates) {
     Run *run = jacobian->unknowns.run;
@@ -73,7 +78,7 @@ static bool evaluate(Jacobian *jacobian, const double *values, double delay, dou
     unknowns_write(&jacobian->unknowns, values);
     run->device.window = jacobian->covers_grid ? NULL : &jacobian->reach;
     stand_ins_enter(&jacobian->stand_ins, &jacobian->unknowns);
-    const bool has_rates = run_call(run, run->model->rates);
+    const bool has_rates = delay == 0 ? restore_and_rate(run) : run_call(run, run->model->rates);
     run->device.window = NULL;
     if (has_rates)
         unknowns_read_rates(&jacobian->unknowns, rates);
@@ -87,10 +92,10 @@ static bool evaluate(Jacobian *jacobian, const double *values, double delay, dou
 static bool prime_reductions(Run *run, const double *slots) {
     run->device.kept_reduction = false;
     run->device.window = &(CourantBox){.low = {0}, .high = {0}};
-    const bool goes_on = run_call(run, run->model->rates) || run_forgive(run);
+    const bool goes_on = restore_and_rate(run) || run_forgive(run);
     run->device.window = NULL;
     copy_slots(run, run->context.slots, slots);
-    return goes_on && (!run->device.kept_reduction || run_call(run, run->model->rates) || run_forgive(run));
+    return goes_on && (!run->device.kept_reduction || restore_and_rate(run) || run_forgive(run));
 }
 
 bool jacobian_begin(Jacobian *jacobian, double step) {

@@ -3,7 +3,8 @@
 The calculus follows from each system's map to Cartesian space, so it shares no formula with the compiler.
 """
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import sympy as sp
@@ -81,6 +82,7 @@ class Geometry:
     walls: tuple
     cells: int = 16  # the coarser n
     level: sp.Expr | None = None  # positive inside the excluded region `hole`
+    has_sines: bool = True  # in its solutions; see `monotone`
 
     def __str__(self):
         return self.name
@@ -88,6 +90,10 @@ class Geometry:
     @property
     def axes(self):
         return self.frame.coordinates[: self.text.count(" cells ")]
+
+    @property
+    def is_cartesian(self):
+        return self.frame is CARTESIAN
 
     @property
     def has_pole(self):
@@ -107,9 +113,45 @@ class Geometry:
         axis, end = wall.split(".")
         return sp.Matrix([(1 if end == "max" else -1) * (str(q) == axis) for q in self.axes])
 
+    def _range(self, q):
+        """A direction without an axis is a whole turn, or one unit."""
+        found = re.search(rf"\b{q} in ([\d.]+?)\.\.([\d.]+) cells n(?: mapped ([^,]+))?", self.text)
+        if not found:
+            return (0, 2 * sp.pi if q == theta else 1)
+        mapped = sp.sympify(found[3] or q, {str(q): q})
+        return tuple(mapped.subs(q, sp.Rational(end)) for end in found.group(1, 2))
+
+    def integral(self, f, over):
+        """Over a wall of a grid that is not spherical."""
+        axis, end = over.split(".")
+        scales = dict(zip(self.frame.coordinates, self.frame.scales, strict=True))
+        across = next(q for q in scales if str(q) == axis)
+        del scales[across]
+        on_wall = (f * sp.prod(scales.values())).subs(across, self._range(across)[end == "max"])
+        return sp.integrate(on_wall, *((q, *self._range(q)) for q in scales))
+
     # ---- Solutions with no symmetry that could hide an error; each seed gives another ----
 
+    def monotone(self, cells=None):
+        """With exponentials for sines.
+
+        Where a wall's error outweighs the rest, it goes with one high derivative there. A sine's may be
+        near 0, and then the next term hides the order on all but very fine grids.
+        """
+        return replace(self, has_sines=False, cells=cells or self.cells)
+
+    def rippled(self, factor, cells):
+        """With shorter waves in its solutions."""
+        return replace(self, smooth=tuple(factor * s for s in self.smooth), cells=cells)
+
     def number(self, seed):
+        if not self.has_sines:
+            slopes = [
+                sp.Rational((-1) ** i * (9 + (3 * seed + 4 * i) % 7), 14) for i in range(len(self.smooth))
+            ]
+            return (2 + sp.sin(t + seed)) * sp.exp(
+                sum(a * s for a, s in zip(slopes, self.smooth, strict=True))
+            )
         factors = [
             sp.sin(sp.Rational(9 + (3 * seed + 4 * i) % 7, 10) * s + sp.Rational(2 + seed + 3 * i, 7) + t)
             for i, s in enumerate(self.smooth)
@@ -175,6 +217,10 @@ def _geometries():
         Geometry("ring", f"x in {turn}", CARTESIAN, (sp.sin(x),), (), 24),
         Geometry("torus", f"x in {turn}, y in {turn}", CARTESIAN, (sp.sin(x) / 2, sp.cos(y) / 2), ()),
         Geometry("stretched line", "x in 0..1 cells n mapped (x + x^2)/2", CARTESIAN, (2 * x,), _ends(x), 32),
+        Geometry("graded line", "x in 0..1 cells n mapped x + x^2/4", CARTESIAN, (2 * x,), _ends(x), 32),
+        Geometry(
+            "narrowing line", "x in 0..1 cells n mapped 1 - exp(-2*x)", CARTESIAN, (2 * x,), _ends(x), 32
+        ),
         Geometry("squeezed line", "x in 0..1 cells n mapped x^2", CARTESIAN, (2 * x,), _ends(x), 8),
         Geometry(
             "stretched ring",
@@ -191,6 +237,14 @@ def _geometries():
             (x, y),
             _ends(x, y),
         ),
+        Geometry(
+            "stretched cube",
+            "x in 0..1 cells n mapped sinh(x), y in 0..1 cells n mapped y + y^2/4, z in 0..0.8 cells n",
+            CARTESIAN,
+            (x, y, z),
+            _ends(x, y, z),
+            12,
+        ),
         Geometry("rod", "polar r in 0..1 cells n", POLAR, (r**2,), ("r.max",), 48),
         Geometry(
             "stretched rod", "polar r in 0..1 cells n mapped (2*r + r^2)/3", POLAR, (r**2,), ("r.max",), 32
@@ -198,6 +252,13 @@ def _geometries():
         Geometry("bead", "spherical r in 0..1 cells n", SPHERICAL, (r**2,), ("r.max",), 32),
         Geometry(
             "sector", "polar r in 1..2 cells n, theta in 0..0.7 cells n", POLAR, plane, _ends(r, theta), 28
+        ),
+        Geometry("annulus", "polar r in 1..2 cells n", POLAR, (2 * r,), _ends(r), 32),
+        Geometry(
+            "stretched annulus", "polar r in 1..2 cells n mapped r/2 + r^2/4", POLAR, (2 * r,), _ends(r), 32
+        ),
+        Geometry(
+            "tube", "cylindrical r in 1..2 cells n, z in 0..1 cells n", AXISYMMETRIC, (r, z), _ends(r, z)
         ),
         Geometry("disc", f"polar r in 0..1 cells n/2, theta in {turn}", POLAR, plane, ("r.max",)),
         Geometry(
@@ -258,3 +319,8 @@ def named(names):
 def cases(names_by_order):
     """Pairs of a geometry and an order, for pytest.mark.parametrize."""
     return [(geometry, order) for order, names in names_by_order.items() for geometry in named(names)]
+
+
+def in_the_plane(names):
+    """Orders 6 and 8 are slow to compile with two axes, so only the first geometry is taken at those."""
+    return cases({2: names, 4: names} | dict.fromkeys((6, 8), names.split(", ")[0]))

@@ -16,6 +16,7 @@ import math
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from textwrap import dedent
 
 import pytest
@@ -33,6 +34,8 @@ class Problem:
     label: str
     text: str
     order: int | None = None  # the most that is promised, if that may be less than the grid's
+    # Undamped centred schemes are stable in the root mean square, but not in the largest error.
+    is_undamped: bool = False
 
 
 def written(value):
@@ -41,6 +44,7 @@ def written(value):
     return sp.sstr(value, order="none")
 
 
+@cache
 def vocabulary(geometry):
     """What the language's names mean in the continuum."""
 
@@ -51,7 +55,7 @@ def vocabulary(geometry):
         return f * v.T if isinstance(f, sp.MatrixBase) else f * v
 
     axes = {str(axis): axis for axis in geometry.axes}
-    derivatives = ["x", "xx", "xxx", "xxxx", "y", "yy", "z", "xy", "xxyy", "r", "rr"]
+    derivatives = ["x", "xx", "xxx", "xxxx", "y", "yy", "z", "xy", "xxyy", "xyy", "xxy", "yyy", "r", "rr"]
     return {
         **axes,
         **{f"d{letters}": derivative(letters) for letters in derivatives},
@@ -62,6 +66,7 @@ def vocabulary(geometry):
         "dt": lambda f: f.diff(t),
         "dtt": lambda f: f.diff(t, 2),
         "dot": lambda a, b: a.dot(b),
+        "integral": geometry.integral,
         "harmonic": lambda k: k,
         "advect": lambda f, v, scheme=None: geometry.along(f, v),
         "upwind": carried,
@@ -74,9 +79,9 @@ def vocabulary(geometry):
 class Filler:
     """Turns one problem into lines of a model."""
 
-    def __init__(self, geometry, problem, suffix):
-        self.geometry = geometry
-        self.meanings = vocabulary(geometry)
+    def __init__(self, geometry, problem, suffix, in_mean=False):
+        self.geometry, self.in_mean = geometry, in_mean or problem.is_undamped
+        self.meanings = dict(vocabulary(geometry))
         self.declared, self.states, self.checks, self.lines = [], [], [], []
         for line in dedent(problem.text).strip().splitlines():
             keyword = re.match(r"\w+", line)[0]
@@ -87,11 +92,17 @@ class Filler:
         self.text = own.sub(rf"\1_{suffix}", "\n".join(self.lines + errors))
 
     def exact(self, text, **more):
-        return eval(text.replace("^", "**"), {**self.meanings, **more})
+        if over := re.search(r"over = (\w+\.\w+)", text):
+            text, more = text.replace(over[1], f"'{over[1]}'"), self._on_wall(over[1]) | more
+        value = eval(text.replace("^", "**"), {**self.meanings, **more})
+        return sp.Matrix(value) if isinstance(value, list) else value
+
+    def _on_wall(self, wall):
+        normal = self.geometry.normal(wall)
+        return {"normal": normal, "dn": lambda f: self.geometry.along(f, normal)}
 
     def _norm(self, error):
-        """The largest error of a check, and the root mean square over a state's points."""
-        if self.checks is not self.states:
+        if self.checks is not self.states or not self.in_mean:
             return f"max(abs({error}))"
         return f"sqrt(sum(({error})^2)/sum(1 + 0*({error})))"
 
@@ -138,14 +149,19 @@ class Filler:
         ends = [wall for wall in self.geometry.walls if wall != "hole"]
         walls = walls.replace("boundary", ", ".join(self.geometry.walls)).replace("walls", ", ".join(ends))
         for wall in filter(None, walls.split(", ")):
-            normal = self.geometry.normal(wall)
-            there = {"normal": normal, "dn": lambda f, normal=normal: self.geometry.along(f, normal)}
+            there = self._on_wall(wall)
             lefts = [condition.removesuffix(" = ...") for condition in conditions.split("; ")]
             block = "; ".join(f"{left} = {written(self.exact(left, **there))}" for left in lefts)
             self.lines.append(f"on {wall}{where} {{ {block} }}")
 
     def _check(self, line):
         self.checks.append(line.removeprefix("check "))
+
+
+@cache
+def filled(geometry, problem, suffix, in_mean):
+    """The same text serves each order, and SymPy takes longer over it than the runs do."""
+    return Filler(geometry, problem, suffix, in_mean).text + "\n"
 
 
 def preamble(geometry, order):
@@ -174,28 +190,54 @@ def errors_of(courant, model, settings, warning=None):
         return list(pool.map(run, settings))
 
 
-def assert_orders(coarse, fine, promised, refinement=2):
+def shortfalls_of(coarse, fine, promised, refinement):
     """`promised` gives the order for each label."""
     assert coarse
-    shortfalls = []
+    shortfalls = {}
     for label, error in coarse.items():
         order = math.log(error / fine[label], refinement)
         row = f"{label}: {error:.2e} then {fine[label]:.2e} is order {order:.2f} of {promised(label)}"
         print(row)
         if not order >= promised(label) - SLACK:
-            shortfalls.append(row)
-    assert not shortfalls, "\n".join(shortfalls)
+            shortfalls[label] = row
+    return shortfalls
 
 
-def measure(courant, geometry, order, problems, until=None, *, refinement=2, warning=None):
+def assert_orders(coarse, fine, promised, refinement=2):
+    shortfalls = shortfalls_of(coarse, fine, promised, refinement)
+    assert not shortfalls, "\n".join(shortfalls.values())
+
+
+def model_of(geometry, order, problems, until, in_mean):
     shared = vocabulary(geometry)
     model = preamble(geometry, order)
     model += "".join(f"let {name} = {written(shared[name])}\n" for name in ("k", "wind"))
-    model += "".join(Filler(geometry, problem, i).text + "\n" for i, problem in enumerate(problems))
-    if until:
-        model += f"integrate to {until}\n"
-    coarse, fine = errors_of(courant, model, [f"n={n * geometry.cells}" for n in (1, refinement)], warning)
-    caps = {problem.label: problem.order or order for problem in problems}
-    assert_orders(
-        coarse, fine, lambda label: min(caps[label.split(": ")[0]], geometry.promised(order)), refinement
-    )
+    model += "".join(filled(geometry, problem, i, in_mean) for i, problem in enumerate(problems))
+    return model + (f"integrate to {until}\n" if until else "")
+
+
+def measure(
+    courant, geometry, order, problems, until=None, *, refinement=2, warning=None, in_mean=None, finest=None
+):
+    """The error is the largest at any point; with `in_mean`, a solution's is the root mean square.
+
+    That is the default at a pole or an excluded region, whose nearest cells may lose a logarithm or more.
+
+    An error of the next order may hide the leading one on small grids. So the problems that fall short are
+    measured again on grids twice as fine, for as long as n stays within `finest`. By default that allows
+    it once, and only for a solution's largest error, which settles later than the mean does.
+    """
+    if in_mean is None:
+        in_mean = geometry.has_pole or geometry.level is not None
+    if finest is None:
+        finest = 2 * refinement * geometry.cells if until and not in_mean else 0
+    caps = {problem.label: min(problem.order or order, geometry.promised(order)) for problem in problems}
+    cells = geometry.cells
+    while problems:
+        model = model_of(geometry, order, problems, until, in_mean)
+        coarse, fine = errors_of(courant, model, [f"n={n * cells}" for n in (1, refinement)], warning)
+        shortfalls = shortfalls_of(coarse, fine, lambda label: caps[label.split(": ")[0]], refinement)
+        cells *= 2
+        assert not shortfalls or refinement * cells <= finest, "\n".join(shortfalls.values())
+        short = {label.split(": ")[0] for label in shortfalls}
+        problems = [problem for problem in problems if problem.label in short]

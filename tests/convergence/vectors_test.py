@@ -83,7 +83,7 @@ def test_waves(courant, geometry, order):
         order,
         problems,
         "0.3 with rk4" if geometry.name == "ball" else "0.5 step 0.1/n with rk4",
-        warning="a growing mode" if order > 2 else None,  # for the given pressure; see stability_test.py
+        in_mean=True,
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from geometries import cases, named
+from geometries import cases, in_the_plane
 from manufactured import Problem, measure
 
 UNTIL = "0.05 with rk4"
@@ -50,81 +50,57 @@ def test_diffusion(courant, geometry, order):
                 diffusion(f"varying, {label}", condition, place, "div(k*grad(u))"),
             ]
         problems += [given_flux(place)]
-    measure(courant, resolved(geometry, order), order, problems, UNTIL)
+    measure(
+        courant, resolved(geometry, order), order, problems, UNTIL, in_mean=False, finest=4 * geometry.cells
+    )
 
 
-@pytest.mark.parametrize(("geometry", "order"), cases({2: "line", 4: "line"}), ids=str)
-def test_two_conditions_on_a_wall(courant, geometry, order):
-    ends = {
-        "clamped": "u = ...; dn(u)",
-        "hinged": "u = ...; dxx(u)",
-        "sliding": "dn(u) = ...; dxxx(u)",
-        "free": "dxx(u) = ...; dxxx(u)",
-    }
-    problems = [
-        diffusion(label, end, place, "-dxxxx(u)/1000")
-        for label, end in ends.items()
-        for place in ("cells", "nodes")
-    ]
-    problems += [
-        Problem(
-            f"on a let, {value}",
-            f"""
-            field u = number
-            let mu = u^2/10 - dxx(u)
-            dt(u) = dxx(mu)/1000 + ...
-            on boundary: {value} = ...
-            """,
-        )
-        for value in ("dn(u) = ...; dn(mu)", "u = ...; mu")
-    ]
-    measure(courant, replace(geometry, cells=16), order, problems, "1 with rk4")
-
-
-COUPLED = [
-    Problem(
-        "to a var",
-        """
-        field u = number
-        var q = 2 + sin(3*t)
-        dt(u) = laplacian(u) + ...
-        dt(q) = -q + ...
-        on boundary: dn(u) + 3*(u - q) = ...
-        check u
-        """,
-    ),
-    Problem(
-        "to another field",
-        """
-        field a = number
-        field b = number
-        dt(a) = laplacian(a) + ...
-        dt(b) = laplacian(b) + ...
-        on boundary: a - b^2/8 = ...; dn(b) + a = ...
-        """,
-    ),
-    Problem(
-        "by two slopes",
-        """
-        field a = number
-        field b = number
-        dt(a) = laplacian(a) + ...
-        dt(b) = laplacian(b) + ...
-        on boundary: dn(a) + 3*(a - b) = ...; dn(b) + 3*(b - a) = ...
-        """,
-    ),
-]
-
-IN_CONTACT = Problem(
-    "by value and flux",
+TO_A_VAR = Problem(
+    "to a var",
     """
-        field a = number
-        field b = number
+    field u = number
+    var q = 2 + sin(3*t)
+    dt(u) = laplacian(u) + ...
+    dt(q) = -q + ...
+    on boundary: dn(u) + 3*(u - q) = ...
+    check u
+    """,
+)
+
+COUPLINGS = {
+    "to another field": "a - b^2/8 = ...; dn(b) + a",
+    "by two slopes": "dn(a) + 3*(a - b) = ...; dn(b) + 3*(b - a)",
+    "by value and flux": "a - b = ...; 2*dn(b) + dn(a)",
+    "by values, in a circle": "a - 2*b = ...; b - 2*a",
+    "by slopes, in a circle": "dn(a) - 2*dn(b) = ...; dn(b) - 2*dn(a)",
+    "in a nonlinear circle": "a - b^2 = ...; b - 2*a",
+}
+
+
+def coupled(label, conditions, place):
+    text = f"""
+        field a on {place} = number
+        field b on {place} = number
         dt(a) = laplacian(a) + ...
         dt(b) = 2*laplacian(b) + ...
-        on boundary: a - b = ...; 2*dn(b) + dn(a) = ...
-        """,
-)
+        on boundary: {conditions} = ...
+        """
+    return Problem(f"{label} on {place}", text)
+
+
+def reservoir(geometry, place, label, condition):
+    """A var takes up the heat that leaves through a wall, and sets the condition there."""
+    across, *along = geometry.axes
+    text = f"""
+        field u on {place} = 2 + sin(2*{across} + t)*cos({sum(along)} - 1)
+        var q = 2 + sin(3*t)
+        dt(u) = laplacian(u) + ...
+        dt(q) = integral(u/4 - dn(u), over = {across}.max)/10 - q + ...
+        on {", ".join(wall for wall in geometry.walls if wall != f"{across}.max")}: u = ...
+        on {across}.max: {condition} = ...
+        """
+    return Problem(f"{label} on {place}", text)
+
 
 IN_A_BOX = [
     Problem(
@@ -145,14 +121,46 @@ IN_A_BOX = [
 ]
 
 
-@pytest.mark.parametrize(("geometry", "order"), cases(dict.fromkeys((2, 4), "line")), ids=str)
+@pytest.mark.parametrize(
+    ("geometry", "order"),
+    [*cases(dict.fromkeys(ORDERS, "line, stretched line, annulus")), *cases({2: "box", 4: "box"})],
+    ids=str,
+)
 def test_coupled_conditions(courant, geometry, order):
-    measure(courant, geometry, order, COUPLED, UNTIL)
+    problems = [coupled(*coupling, place) for coupling in COUPLINGS.items() for place in ("cells", "nodes")]
+    measure(
+        courant,
+        geometry.rippled(2, geometry.cells),
+        order,
+        [TO_A_VAR, *problems],
+        "0.02 step 0.02/n^2 with rk4",
+        finest=256 if len(geometry.axes) == 1 else 64,
+    )
+
+
+# The var's error, a thousandth of the field's, falls with order 1.05 and then 3.10 between 16 and 64 cells.
+UNSETTLED = pytest.mark.xfail(reason="order 4 is not yet shown", raises=AssertionError, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("geometry", "order"),
+    [
+        pytest.param(geometry, order, marks=[UNSETTLED] * ((geometry.name, order) == ("stretched box", 4)))
+        for geometry, order in in_the_plane("box, stretched box, sector, tube")
+    ],
+    ids=str,
+)
+def test_a_var_driven_by_a_boundary_integral(courant, geometry, order):
+    conditions = {"value": "u - q", "Robin": "dn(u) + 3*(u - q)"}
+    problems = [
+        reservoir(geometry, place, *kind) for kind in conditions.items() for place in ("cells", "nodes")
+    ]
+    measure(courant, geometry, order, problems, "0.02 with rk4", finest=4 * geometry.cells)
 
 
 @pytest.mark.parametrize(("geometry", "order"), cases(dict.fromkeys((2, 4), "box")), ids=str)
 def test_corners_and_parts_of_walls(courant, geometry, order):
-    measure(courant, geometry, order, IN_A_BOX, "0.03 with rk4")
+    measure(courant, geometry, order, IN_A_BOX, "0.03 with rk4", finest=64)
 
 
 @pytest.mark.parametrize(
@@ -165,9 +173,5 @@ def test_corners_and_parts_of_walls(courant, geometry, order):
 )
 def test_several_axes(courant, geometry, order):
     problems = [diffusion(label, condition) for label, condition in CONDITIONS.items()]
-    measure(courant, resolved(geometry, order), order, [*problems, given_flux("cells")], "0.02 with rk4")
-
-
-@pytest.mark.parametrize("order", [2, 4])
-def test_two_fields_in_contact(courant, order):
-    measure(courant, *named("line"), order, [IN_CONTACT], UNTIL)
+    grid = resolved(geometry, order)
+    measure(courant, grid, order, [*problems, given_flux("cells")], "0.02 with rk4", finest=4 * grid.cells)

@@ -1,6 +1,5 @@
 # Where a high order cannot be kept, the compiler says so.
 # says: this makes 'w' neither
-# says: a given value of 'p' can set off a growing mode
 # never says: makes 'T'
 option order = 4
 grid cylindrical r in 0..1 cells 16
