@@ -110,7 +110,7 @@ static void judge_first_step(Steady *steady, double duration) {
 static void calm_jitter(Steady *steady, double duration, double steps) {
     const CourantStepping stepping = steady->unknowns.run->model->stepping;
     if (stepping != COURANT_STEPS_ADAPTIVE && stepping != COURANT_STEPS_GSL)
-        return;
+ return;
     bool jitters = false;
     for (int32_t i = 0; i < steady->unknowns.count; i++) {
         const double change = steady->changes[i];
@@ -125,6 +125,14 @@ static void calm_jitter(Steady *steady, double duration, double steps) {
     }
     if (jitters)
         steady->step_cap = 0.7 * duration / steps;
+}
+
+// Implicit steps grow with the time, and would carry it and the rates' rounding far beyond any need.
+static void hold_step(Steady *steady) {
+    const Run *run = steady->unknowns.run;
+    const double step = run->context.slots[COURANT_SLOT_STEP];
+    const bool is_long = 4 * step > run_time(run) - run->context.slots[COURANT_SLOT_START];
+    steady->step_cap = steady->quiet_stretches > 0 && is_long ? step : INFINITY;
 }
 
 static void judge_stretch(Steady *steady, double duration) {
@@ -184,13 +192,12 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
     if (steps == steady->snapshot_step + 1) {
         judge_first_step(steady, duration);
     } else {
-        calm_jitter(steady, duration, steps - steady->snapshot_step);
+        if (!steady->is_implicit)
+            calm_jitter(steady, duration, steps - steady->snapshot_step);
         judge_stretch(steady, duration);
-        // Steps that grow with the time would carry it, and the rates' rounding, far beyond any need.
-        const double step = run->context.slots[COURANT_SLOT_STEP];
-        if (steady->quiet_stretches > 0 && 4 * step > run_time(run) - run->context.slots[COURANT_SLOT_START])
-            steady->step_cap = fmin(steady->step_cap, step);
-        take_snapshot(steady);
+        if (steady->is_implicit)
+            hold_step(steady);
+take_snapshot(steady);
     }
     if (triggers_will_disturb(triggers)) {
         steady->quiet_stretches = 0;

@@ -30,6 +30,7 @@ typedef struct Steady {
     // The greatest speed since the count of steps last doubled, and in the doubling before.
     double era_end, peak_speed, earlier_peak_speed;
     int32_t fastest;
+bool is_implicit; // the latest step was
 } Steady;
 
 // One that failed to open must still be closed.

@@ -69,7 +69,7 @@ void tolerances_set(const Tolerances *tolerances, double step) {
                                  : FLT_MIN / FLT_EPSILON;
         
         tolerances->scheme->estimates[i].absolute =
-            greater(greater(wanted, least), noise_allowance * rounding_over(tolerances, i, step));
+            greater(greater(wanted, greater(least, tolerances->records[i].blur)), noise_allowance * rounding_over(tolerances, i, step));
     }
 }
 
@@ -97,7 +97,8 @@ static void credit_size(SizeRecord *record, double size, double step, double tim
     const double short_enough = fmax(credit_fraction * record->first_refusal, 1e4 * DBL_EPSILON * fabs(time));
     if (record->first_refusal > 0 && step <= short_enough) {
         record->largest = fmax(record->largest, size);
-        record->first_refusal = 0;
+ record->blur = size / step * 64 * DBL_EPSILON * fabs(time);
+ record->first_refusal = 0;
     }
 }
 

@@ -13,6 +13,7 @@ typedef struct SizeRecord {
     double largest;
     double first_refusal;               // the first step that it rejected while it had no size, or 0
     double refused_step, refused_error; // of the latest step, if it rejected that
+double blur; // what it gains, as it leaves 0, within the rounding of the time: no step can do better
 } SizeRecord;
 
 typedef struct Tolerances {

@@ -154,7 +154,8 @@ static bool march_to_end(March *march) {
             return false;
         if (stepper_controls_error(&march->stepper) && (!stiffness_look(&stiffness, &march->stepper.controller) || !crawl_look(&crawl, &march->stepper.controller)))
             return false;
-        if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
+        march->steady.is_implicit = scheme_is_implicit(&march->stepper.scheme);
+ if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
             return false;
     }
     return true;
