@@ -1,5 +1,9 @@
 #include "compiler/ir/rounding.h"
 
+#include <math.h>
+
+#include "compiler/ir/derivative.h"
+
 enum { MOST_COST = 100 }; // of an expression with earlier statements written into it
 
 static const IrExpr *magnitude_of(Ir *ir, Table *known, const IrExpr *expr);
@@ -12,12 +16,27 @@ static const IrExpr *magnitude_of_product(Ir *ir, Table *known, const IrExpr *a,
     return magnitude_of(ir, known, b) == ir_abs(ir, b) ? first : ir_add(ir, first, second);
 }
 
+// The rounding of a sum passes through the function's slope: log(1 + s) is no more exact than 1 is.
+static const IrExpr *magnitude_of_function(Ir *ir, Table *known, const IrExpr *expr) {
+    const IrExpr *argument = expr->arguments[0], *own = ir_abs(ir, expr);
+    if (argument->type < IR_F64 || magnitude_of(ir, known, argument) == ir_abs(ir, argument))
+        return own;
+    const IrExpr *slope = ir_derivative(ir, expr, argument);
+    if (!slope)
+        return own;
+    const IrExpr *passed = ir_multiply(ir, ir_abs(ir, slope), magnitude_of(ir, known, argument));
+    return ir_select(ir, ir_less(ir, passed, ir_number(ir, INFINITY)), ir_add(ir, own, passed), own);
+}
+
 static const IrExpr *magnitude_of_operation(Ir *ir, Table *known, const IrExpr *expr) {
     const IrExpr *const *parts = expr->arguments;
     switch (expr->op) {
-    case OP_SELECT: return ir_select(ir, parts[0], magnitude_of(ir, known, parts[1]), magnitude_of(ir, known, parts[2]));
+    case OP_SELECT:
+        return ir_select(ir, parts[0], magnitude_of(ir, known, parts[1]), magnitude_of(ir, known, parts[2]));
     case OP_MIN:
     case OP_MAX:
+        return ir_select(ir, ir_equal(ir, expr, parts[0]), magnitude_of(ir, known, parts[0]),
+                         magnitude_of(ir, known, parts[1]));
     case OP_NEGATE: return magnitude_of(ir, known, parts[0]);
     case OP_ADD:
     case OP_SUBTRACT: return ir_add(ir, magnitude_of(ir, known, parts[0]), magnitude_of(ir, known, parts[1]));
@@ -26,7 +45,7 @@ static const IrExpr *magnitude_of_operation(Ir *ir, Table *known, const IrExpr *
         return ir_add(ir, magnitude_of_product(ir, known, parts[0], parts[1]),
                       magnitude_of(ir, known, parts[2]));
     case OP_DIVIDE: return ir_divide(ir, magnitude_of(ir, known, parts[0]), ir_abs(ir, parts[1]));
-    default: return ir_abs(ir, expr);
+    default: return magnitude_of_function(ir, known, expr);
     }
 }
 
@@ -51,12 +70,14 @@ static void note_sums(Ir *ir, IrSweep *sweep, const IrExpr *value, Table *known)
         if (sum.kind != COURANT_REDUCE_SUM || !ir_contains(ir, value, total))
             continue;
         const int slot = ir_new_slot(ir);
-        PUSH(ir->arena, sweep->reductions, (IrReduction){sum.kind, slot, magnitude_of(ir, &(Table){0}, sum.value)});
+        PUSH(ir->arena, sweep->reductions,
+             (IrReduction){sum.kind, slot, magnitude_of(ir, &(Table){0}, sum.value)});
         table_put(ir->arena, known, &total->id, sizeof total->id, ir_slot(ir, slot));
     }
 }
 
-static const IrExpr *written_out(Ir *ir, const IrStmt *stmt, const CourantExtent *extent, const IrExpr *value) {
+static const IrExpr *written_out(Ir *ir, const IrStmt *stmt, const CourantExtent *extent,
+                                 const IrExpr *value) {
     Rewriter rewriter = {.ir = ir};
     EACH (set, stmt->sets)
         ir_replace(&rewriter, ir_slot(ir, set->slot), set->value);

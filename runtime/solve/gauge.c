@@ -6,6 +6,8 @@
 // Rounding to the nearest number errs by a fifth of epsilon, as a root mean square. These leave some room.
 static const double value_rounding = 0.4, arithmetic_rounding = 0.5;
 
+enum { MOST_RECALLS = 32 };
+
 static int32_t find_equation(const Gauge *gauge, int32_t unknown) {
     const CourantUnknown *unknowns = gauge->space->problem->unknowns;
     for (int32_t i = 0; unknowns[unknown].is_field && i < unknown; i++)
@@ -22,9 +24,10 @@ bool gauge_open(Gauge *gauge, Holding *holding) {
         .equations = holding_take(holding, count, sizeof(Equation)),
         .equation_of = holding_take(holding, count, sizeof(int32_t)),
         .weights = holding_take(holding, count, sizeof(double)),
+        .measured_sizes = holding_take(holding, count, sizeof(double)),
         .epsilon = space_epsilon(space),
     };
-    if (!gauge->equations || !gauge->equation_of || !gauge->weights)
+    if (!gauge->equations || !gauge->equation_of || !gauge->weights || !gauge->measured_sizes)
         return false;
     for (int32_t i = 0; i < count; i++) {
         gauge->equation_of[i] = find_equation(gauge, i);
@@ -95,7 +98,22 @@ bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const 
             finite_or_zero(value_rounding * gauge->epsilon * equation_rms(gauge, i, scratch[1]));
         equation->sensitivity = equation->last_sensitivity = size;
     }
+    gauge->recalls_left = gauge->space->problem->has_constant_jacobian ? MOST_RECALLS : 0;
+    for (int32_t i = 0; gauge->recalls_left > 0 && i < gauge->space->problem->unknown_count; i++)
+        gauge->measured_sizes[i] = unknown_rms(gauge->space, i, value);
     return true;
+}
+
+void gauge_recall_sensitivity(Gauge *gauge, const Vector *value) {
+    if (gauge->recalls_left == 0)
+        return;
+    gauge->recalls_left--;
+    for (int32_t i = 0; i < gauge->space->problem->unknown_count; i++)
+        if (!(fabs(unknown_rms(gauge->space, i, value) - gauge->measured_sizes[i]) <=
+              gauge->measured_sizes[i] / 8))
+            return;
+    for (int32_t i = 0; i < gauge->count; i++)
+        gauge->equations[i].sensitivity = gauge->equations[i].last_sensitivity;
 }
 
 static double larger(double a, double b) {

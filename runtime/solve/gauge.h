@@ -24,6 +24,8 @@ typedef struct Gauge {
     double *weights;      // by unknown: they make the norm of a residual equal to the merit
     double tolerance, epsilon;
     uint64_t seed;
+    double *measured_sizes; // by unknown: of its values, when the sensitivity was measured
+    int recalls_left;       // 0 once the Jacobian has changed
 } Gauge;
 
 bool gauge_open(Gauge *gauge, Holding *holding);
@@ -33,7 +35,8 @@ void gauge_read(Gauge *gauge, const Vector *residual);
 void gauge_note_start(Gauge *gauge);
 
 bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2]);
-bool gauge_may_be_at_floor(const Gauge *gauge); // so that this is worth measuring
+void gauge_recall_sensitivity(Gauge *gauge, const Vector *value); // if little has changed since
+bool gauge_may_be_at_floor(const Gauge *gauge);                   // so that this is worth measuring
 
 double equation_floor(const Equation *equation);
 double equation_allowance(const Gauge *gauge, const Equation *equation);

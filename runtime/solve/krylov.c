@@ -19,8 +19,9 @@ bool krylov_multiply(const Krylov *krylov, Vector *direction, Vector *product) {
 
 KrylovOutcome krylov_count_iteration(Krylov *krylov, double norm) {
     if (krylov->iterations++ == 0)
-        krylov->window_norm = krylov->first_norm;
+        krylov->least_norm = krylov->window_norm = krylov->first_norm;
     krylov->norm = norm;
+    krylov->least_norm = fmin(krylov->least_norm, norm);
     if (!isfinite(norm))
         return KRYLOV_STALLED;
     if (norm <= krylov->target || krylov->iterations == krylov->exact_iterations)
@@ -31,8 +32,8 @@ KrylovOutcome krylov_count_iteration(Krylov *krylov, double norm) {
         return KRYLOV_STALLED;
     if (krylov->iterations % krylov->patience.window != 0)
         return KRYLOV_GOING;
-    const bool has_stalled = norm > krylov->patience.share * krylov->window_norm;
-    krylov->window_norm = norm;
+    const bool has_stalled = krylov->least_norm > krylov->patience.share * krylov->window_norm;
+    krylov->window_norm = krylov->least_norm;
     return has_stalled ? KRYLOV_STALLED : KRYLOV_GOING;
 }
 
@@ -53,7 +54,7 @@ static KrylovOutcome give_up(const Krylov *krylov) {
     return KRYLOV_STALLED;
 }
 
-KrylovOutcome conjugate_gradients(Krylov *krylov) {
+static KrylovOutcome follow_conjugates(Krylov *krylov, bool must_be_definite) {
     const Space *space = krylov->space;
     Vector *direction = &krylov->workspace->images[0];
     Vector *other = &krylov->workspace->basis[0]; // the preconditioned residual, and then the product
@@ -70,13 +71,21 @@ KrylovOutcome conjugate_gradients(Krylov *krylov) {
             return KRYLOV_UNWOUND;
         const double length = fit / vector_dot(space, direction, other, NULL);
         // A change of sign shows that the Jacobian or the preconditioner is not definite after all.
-        if (!isfinite(length) || length == 0 || length * old_length < 0)
+        if (!isfinite(length) || length == 0 || (must_be_definite && length * old_length < 0))
             return give_up(krylov);
         outcome = advance(krylov, length, direction, other);
         old_fit = fit;
         old_length = length;
     }
     return outcome;
+}
+
+KrylovOutcome conjugate_gradients(Krylov *krylov) {
+    return follow_conjugates(krylov, true);
+}
+
+KrylovOutcome lanczos(Krylov *krylov) {
+    return follow_conjugates(krylov, false);
 }
 
 KrylovOutcome richardson(Krylov *krylov) {

@@ -38,12 +38,13 @@ typedef struct Krylov {
     Patience patience;
 
     int64_t iterations;
-    double norm, window_norm;
+    double norm, least_norm, window_norm;
 } Krylov;
 
 typedef KrylovOutcome KrylovMethod(Krylov *krylov);
 
 KrylovOutcome conjugate_gradients(Krylov *krylov);
+KrylovOutcome lanczos(Krylov *krylov);    // the same steps, on through a system that is not definite
 KrylovOutcome gmres(Krylov *krylov);      // flexible and restarted, with the preconditioner on the right
 KrylovOutcome richardson(Krylov *krylov); // the preconditioner alone, over and over
 

@@ -16,12 +16,13 @@ enum { FEW_POINTS = 1024 };
 #define DIRECT    {"direct", direct_make, .patience = {30, 0.1}, .counts_cycles = true}
 #define DENSE     {"direct", dense_make_if_needed, .patience = {10, 0.1}, .counts_cycles = true}
 #define PATIENT_MULTIGRID {"multigrid", multigrid_make, .patience = {120, 0.7}}
+#define LANCZOS   {"cg", symmetric_scaling_make, .method = lanczos}
 #define GMRES     {"gmres", scaling_make, .method = gmres}
 
 static const Rung for_lines[] = {DIRECT, DENSE, GMRES, {0}};
 static const Rung for_small_grids[] = {FFT, DIRECT, DENSE, GMRES, {0}};
 // A direct solver declines what is too large for it, and multigrid then gets more time.
-static const Rung for_large_grids[] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, GMRES, {0}};
+static const Rung for_large_grids[] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 
 static const Rung named[][3] = {
     [COURANT_SOLVER_MULTIGRID] = {PATIENT_MULTIGRID},

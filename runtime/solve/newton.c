@@ -72,18 +72,27 @@ static Verdict judge_answer(Newton *newton) {
     return VERDICT_NONE;
 }
 
-static Verdict judge(Newton *newton) {
+// What the rounding of the values does to the residual costs a product, so it is found only if it could
+// matter.
+static bool find_floor(const Newton *newton) {
     Solver *solver = newton->solver;
     Gauge *gauge = newton->gauge;
-    const bool is_slow = newton->ratio > 0.25;
-    if (!gauge_is_met(gauge, 1) && (is_slow || gauge_may_be_at_floor(gauge) ||
-                                    (newton->phase == PHASE_LINEAR && newton->iterations > 0))) {
-        Vector *scratch[2];
-        solver->tally.work += 2;
-        if (!linear_scratch(&solver->linear, scratch) ||
-            !gauge_measure_sensitivity(gauge, &solver->value, scratch))
-            return VERDICT_UNWOUND;
-    }
+    const bool should_be_met = newton->phase == PHASE_LINEAR && newton->iterations > 0;
+    if (gauge_is_met(gauge, 1) || !(should_be_met || newton->ratio > 0.25 || gauge_may_be_at_floor(gauge)))
+        return true;
+    gauge_recall_sensitivity(gauge, &solver->value);
+    if (gauge_is_met(gauge, 1))
+        return true;
+    Vector *scratch[2];
+    solver->tally.work += 2;
+    return linear_scratch(&solver->linear, scratch) &&
+           gauge_measure_sensitivity(gauge, &solver->value, scratch);
+}
+
+static Verdict judge(Newton *newton) {
+    const Gauge *gauge = newton->gauge;
+    if (!find_floor(newton))
+        return VERDICT_UNWOUND;
     if (!gauge_is_met(gauge, newton->ratio > 0.5 ? stagnation_slack : 1)) {
         newton->is_polishing = false;
         return VERDICT_NONE;

@@ -275,6 +275,46 @@ static bool passes_test(const Study *study, Separable *field) {
     return true;
 }
 
+// The product with a constant is far more exact than the sum of the rounded coefficients, and in single
+// precision the longest waves depend on the difference.
+static void mend_sums(const Study *study, const Separable *field) {
+    for (int32_t centre = 0; centre < field->tap_count; centre++) {
+        if (field->offsets[centre][0] || field->offsets[centre][1] || field->offsets[centre][2])
+            continue;
+        const int64_t first = field->line == COURANT_NONE ? 0 : field->spans[field->line].first;
+        for (int64_t index = first; index < first + line_length(field); index++) {
+            int64_t point[COURANT_MAX_AXES];
+            place_impulse(study, field, 0, index, point);
+            point[study->lane_axis] = field->spans[study->lane_axis].count / 2;
+            double *row = separable_row(field, index),
+                   error = vector_get(study->product, field->unknown, point);
+            for (int32_t tap = 0; tap < field->tap_count; tap++)
+                error -= row[tap];
+            row[centre] += fabs(error) <= study->tolerance * fabs(row[centre]) ? error : 0;
+        }
+    }
+}
+
+static bool test_fields(const Study *study, Separable *fields, bool *fits) {
+    const CourantProblem *problem = study->space->problem;
+    for (int32_t i = 0; i < problem->unknown_count; i++)
+        if (problem->unknowns[i].is_field)
+            unknown_scatter(study->space, i, study->direction, NULL, SEED);
+    if (!operator_apply(study->space, false, study->direction, study->product))
+        return false;
+    for (int32_t i = 0; *fits && i < problem->unknown_count; i++)
+        *fits = !problem->unknowns[i].is_field || passes_test(study, &fields[i]);
+    if (!*fits || !space_is_single(study->space))
+        return true;
+    for (int32_t i = 0; i < problem->unknown_count; i++)
+        unknown_fill(study->space, i, study->direction, problem->unknowns[i].is_field);
+    if (!operator_apply(study->space, false, study->direction, study->product))
+        return false;
+    for (int32_t i = 0; i < problem->unknown_count; i++)
+        mend_sums(study, &fields[i]);
+    return true;
+}
+
 bool separable_recognise(Separable *fields, Holding *holding, const Making *making, int line, bool *fits) {
     const CourantProblem *problem = making->space->problem;
     Study study = {.space = making->space,
@@ -291,14 +331,5 @@ bool separable_recognise(Separable *fields, Holding *holding, const Making *maki
     *fits = true;
     for (int32_t i = 0; *fits && i < problem->unknown_count; i++)
         *fits = has_shape(&study, &fields[i]);
-    if (!*fits)
-        return true;
-    for (int32_t i = 0; i < problem->unknown_count; i++)
-        if (problem->unknowns[i].is_field)
-            unknown_scatter(study.space, i, study.direction, NULL, SEED);
-    if (!operator_apply(study.space, false, study.direction, study.product))
-        return false;
-    for (int32_t i = 0; *fits && i < problem->unknown_count; i++)
-        *fits = !problem->unknowns[i].is_field || passes_test(&study, &fields[i]);
-    return true;
+    return !*fits || test_fields(&study, fields, fits);
 }

@@ -88,6 +88,7 @@ bool solver_try(Solver *solver) {
 
 void solver_note_new_jacobian(Solver *solver) {
     solver->linear.is_fresh = solver->is_survey_fresh = false;
+    solver->gauge.recalls_left = 0;
 }
 
 static uint64_t fingerprint(const Floating *floating) {

@@ -14,7 +14,6 @@ typedef struct Tuning {
     const Separable *field;
     int layer_axis;
     bool is_floating;
-    double epsilon;
     // By tap, then by place in a layer: the product of the cosines that the tap puts on that wave, less 1.
     double *dips;
     double *is_wave;  // 1 there, and 0 in the padding
@@ -64,7 +63,7 @@ static void find_dips(const Tuning *tuning, int32_t tap) {
     }
 }
 
-// A sum that is only the rounding of the coefficients would swamp the longest waves in single precision.
+// A sum that is only the rounding of the coefficients would disturb the longest waves.
 static double row_sum(const Tuning *tuning, const double *row, double *size) {
     double sum = 0;
     *size = 0;
@@ -72,7 +71,7 @@ static double row_sum(const Tuning *tuning, const double *row, double *size) {
         sum += row[tap];
         *size += fabs(row[tap]);
     }
-    return tuning->is_floating || fabs(sum) <= tuning->epsilon / 2 * *size ? 0 : sum;
+    return tuning->is_floating || fabs(sum) <= DBL_EPSILON / 2 * *size ? 0 : sum;
 }
 
 // Leaves the padding at 0. Returns the sum of the sizes of the coefficients.
@@ -161,7 +160,6 @@ bool spectrum_open(Spectrum *spectrum, Holding *holding, const Separable *field,
         .field = field,
         .layer_axis = field->line == COURANT_NONE ? space->run->domain.axis_count - 1 : field->line,
         .is_floating = is_floating,
-        .epsilon = space_epsilon(space),
     };
     const bool is_shared = can_share(&space->run->domain, answers, tuning.layer_axis);
     *spectrum = (Spectrum){.run = space->run, .layer_count = field->spans[tuning.layer_axis].count};
