@@ -90,10 +90,12 @@ static bool open_field(Fft *fft, Making *making, int32_t unknown) {
         return false;
     if (field->line != COURANT_NONE && (solver->spectrum.has_null_waves || !solver->spectrum.is_definite))
         return making_decline(making, "it is not definite, and its walls are not all of a value or a slope");
-    making->is_singular = solver->spectrum.has_null_waves && space_is_sparse(making->space);
-    if (solver->spectrum.has_null_waves && !(making->is_floating[unknown] && making->is_singular))
+    // A field that floats may have more null waves than the constant, as on a checkerboard.
+    const bool is_whole = space_is_sparse(making->space);
+    if (solver->spectrum.has_null_waves && !(making->is_floating[unknown] && is_whole)) {
+        making->is_singular = is_whole && !making->bears_singular;
         return making_decline(making, "its stencil is singular");
-    making->is_singular = false;
+    }
     return open_transforms(solver, &fft->holding, field);
 }
 
