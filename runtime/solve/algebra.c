@@ -150,8 +150,10 @@ static double noise_at(int32_t unknown, const int64_t point[COURANT_MAX_AXES], u
     return noise_in_row(row_key(unknown, point, seed), point[0]);
 }
 
+// Numbers too small to be normal are flushed to 0, which is a rounding too, and one that adds up.
 static double unflushed_size(bool is_single, double value) {
-    return (isfinite(value) ? fabs(value) : 0) + (is_single ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON);
+    return (isfinite(value) ? fabs(value) : 0) +
+           8 * (is_single ? FLT_MIN / FLT_EPSILON : DBL_MIN / DBL_EPSILON);
 }
 
 static double scatter_row(const Pass *pass, const int64_t first[COURANT_MAX_AXES], int64_t length) {

@@ -17,7 +17,7 @@ typedef struct Combination {
 double vector_combine(const Space *space, const Combination *combination, const double *weights);
 double vector_dot(const Space *space, const Vector *x, const Vector *y, const double *weights);
 void vector_scale(const Space *space, Vector *out, double a, const Vector *x);
-void vector_add(const Space *space, Vector *sum, double a, const Vector *x);
+__attribute__((nonnull)) void vector_add(const Space *space, Vector *sum, double a, const Vector *x);
 void vector_clear(const Space *space, Vector *vector);
 
 // The rest act on one unknown of a vector.

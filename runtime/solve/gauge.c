@@ -74,10 +74,12 @@ void gauge_read(Gauge *gauge, const Vector *residual) {
     }
 }
 
+// Near the least normal number the floor is high from the start, though that has not been measured yet.
 void gauge_note_start(Gauge *gauge) {
+    const double least = (gauge->epsilon > DBL_EPSILON ? FLT_MIN : DBL_MIN) / gauge->epsilon;
     for (Equation *equation = gauge->equations; equation < gauge->equations + gauge->count; equation++) {
         equation->first_residual = equation->residual;
-        equation->first_floor = equation_floor(equation);
+        equation->first_floor = equation_floor(equation) + least;
     }
 }
 
@@ -148,7 +150,7 @@ static double excess(const Gauge *gauge, const Equation *equation) {
     if (equation->residual == 0)
         return 0;
     return isfinite(equation->residual)
-               ? equation->residual / larger(equation_allowance(gauge, equation), 1e-150)
+               ? equation->residual / larger(equation_allowance(gauge, equation), DBL_MIN)
                : INFINITY;
 }
 
@@ -182,7 +184,8 @@ static const double least_unit = 1e-150;
 static void weigh(const Gauge *gauge) {
     for (int32_t i = 0; i < gauge->space->problem->unknown_count; i++) {
         const Equation *equation = &gauge->equations[gauge->equation_of[i]];
-        gauge->weights[i] = equation->unit > 0 ? 1 / (equation->unit * equation->unit * equation->points) : 0;
+        const double unit = larger(equation->unit, least_unit);
+        gauge->weights[i] = equation->unit > 0 ? 1 / (unit * unit * equation->points) : 0;
     }
 }
 
@@ -190,8 +193,10 @@ bool gauge_fix_units(Gauge *gauge) {
     bool has_all = true;
     for (Equation *equation = gauge->equations; equation < gauge->equations + gauge->count; equation++) {
         equation->unit = larger(equation_allowance(gauge, equation), gauge->epsilon * equation->residual / 4);
-        if (equation->unit < least_unit)
-            equation->unit = equation->residual > 0 ? least_unit : 0;
+        const bool is_field = gauge->space->problem->unknowns[equation->unknown].is_field;
+        const double least = is_field ? least_unit : DBL_MIN;
+        if (equation->unit < least)
+            equation->unit = equation->residual > 0 ? least : 0;
         has_all = has_all && equation->unit > 0;
     }
     weigh(gauge);

@@ -20,7 +20,8 @@ static Vector *basis_vector(const Cycle *cycle, int i) {
 }
 
 // Modified Gram-Schmidt, in which each pass subtracts one vector and takes the product with the next.
-static void orthogonalise(const Cycle *cycle, Vector *newest, double *column) {
+// Gives the length of what is left.
+static double orthogonalise(const Cycle *cycle, Vector *newest, double *column) {
     const Krylov *krylov = cycle->krylov;
     const double square = cycle->length * cycle->length;
     double product = vector_dot(krylov->space, newest, basis_vector(cycle, 0), krylov->weights);
@@ -30,7 +31,7 @@ static void orthogonalise(const Cycle *cycle, Vector *newest, double *column) {
                                   1,      newest,     basis_vector(cycle, i + 1)};
         product = vector_combine(krylov->space, &pass, krylov->weights);
     }
-    column[cycle->count + 1] = sqrt(product / square);
+    return sqrt(product / square);
 }
 
 static void rotate(double cosine, double sine, double *pair) {
@@ -63,8 +64,8 @@ static KrylovOutcome extend(Cycle *cycle) {
         !krylov_multiply(krylov, image, newest))
         return KRYLOV_UNWOUND;
     double *column = cycle->triangle[cycle->count];
-    orthogonalise(cycle, newest, column);
-    const double remainder = column[cycle->count + 1];
+    const double remainder = orthogonalise(cycle, newest, column);
+    column[cycle->count + 1] = remainder;
     if (!triangulate(cycle, column))
         return KRYLOV_STALLED;
     cycle->count++;
