@@ -142,9 +142,7 @@ static void update_residual(const Cycle *cycle) {
 }
 
 KrylovOutcome gmres(Krylov *krylov) {
-    Cycle cycle;
-    cycle.krylov = krylov;
-    cycle.length = krylov->first_norm;
+    Cycle cycle = {.krylov = krylov, .length = krylov->first_norm};
     for (cycle.is_first = true;; cycle.is_first = false) {
         cycle.count = 0;
         cycle.right_side[0] = 1;
