@@ -64,7 +64,8 @@ static bool cross_seams(Gap *gap, const Domain *domain, const CourantBox *points
         const int64_t length = box_length(points, axis);
         const bool crosses = crossed >> axis & 1;
         if (domain->axes[axis].periodic)
-            gap->along[axis] = index_wrap(gap->along[axis], length) - (crosses ? length : 0);
+            gap->along[axis] =
+                index_wrap(gap->along[axis], domain->axes[axis].cells) - (crosses ? length : 0);
         else if (crosses)
             return false;
         if (llabs(gap->along[axis]) >= length)

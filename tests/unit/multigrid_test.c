@@ -136,8 +136,8 @@ TEST(goes_around_holes_and_into_pockets) {
 
 TEST(follows_a_drift) {
     assert_takes(9, grid(EDGE_FIXED, 70, 60, 0), .drift = breeze);
-    assert_takes(16, grid(EDGE_FIXED, 70, 60, 0), .drift = gale, .is_upwind = true);
-    assert_takes(18, grid(EDGE_FIXED, 70, 60, 0), .drift = eddy, .is_upwind = true);
+    assert_takes(9, grid(EDGE_FIXED, 70, 60, 0), .drift = gale, .is_upwind = true);
+    assert_takes(15, grid(EDGE_FIXED, 70, 60, 0), .drift = eddy, .is_upwind = true);
 }
 
 TEST(takes_numbers_of_any_size_and_precision) {

@@ -11,7 +11,7 @@ typedef struct Batch {
 } Batch;
 
 static INLINED Batch batch_of(const Product *list, int count, int64_t at) {
-    Batch batch;
+    Batch batch = {0};
 #pragma GCC unroll 6
     for (int n = 0; n < count; n++) {
         batch.weight[n] = list[n].weight + at;

@@ -16,7 +16,8 @@ static const double slight_work = 8e3, slight_work_each = 1, bearable_work = 1e7
 // times the finest's.
 static const double most_share_at_first = 0.92, most_share_at_last = 0.6, most_total = 5;
 
-static const double shrinkage_per_visit = 10;
+// By how much the points must shrink before the visits double: for the first time, and each time after.
+static const double first_shrinkage = 10, later_shrinkage = 3.5;
 
 typedef struct Builder {
     Hierarchy *hierarchy;
@@ -91,7 +92,10 @@ static void plan_visits(Builder *builder, const Level *level) {
     double points = 1;
     for (int axis = X; axis < AXES; axis++)
         points *= (double)level->weights[axis].thinning.kept_count;
-    level->next->is_visited_twice = points * shrinkage_per_visit <= builder->points_at_last_doubling;
+    const bool is_first =
+        builder->points_at_last_doubling == (double)shape_points(&builder->hierarchy->fields.shape);
+    level->next->is_visited_twice =
+        points * (is_first ? first_shrinkage : later_shrinkage) <= builder->points_at_last_doubling;
     if (level->next->is_visited_twice)
         builder->points_at_last_doubling = points;
 }
