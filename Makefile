@@ -48,7 +48,8 @@ LANGUAGE = -std=c17 -D_GNU_SOURCE -I. -I$(GENERATED) -ffp-contract=off -pthread 
 WARNINGS = -Wall -Wextra $(if $(WERROR),-Werror)
 COMPILE  = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
 # --exclude-libs keeps this LLVM from being confused with another that a loaded library brings along.
-LINK     = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--gc-sections,--as-needed,--exclude-libs,ALL
+# --build-id lets the cache of compiled models tell one build from another.
+LINK     = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--gc-sections,--as-needed,--exclude-libs,ALL,--build-id
 
 # Each shared library adds to the start-up of every run, so a static one is taken where there is one.
 prefer_static = $(foreach name,$1,\

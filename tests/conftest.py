@@ -41,6 +41,14 @@ class Courant:
         return self("run", self.write(model), *options, status=status)
 
 
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """Where this test's runs keep their compiled models, in place of the user's home."""
+    folder = tmp_path_factory.mktemp("cache") / "courant"
+    monkeypatch.setenv("COURANT_CACHE", str(folder))
+    return folder
+
+
 @pytest.fixture
 def courant(tmp_path):
     return Courant(Path(os.environ.get("COURANT", ROOT / "build/courant")).resolve(), tmp_path)

@@ -54,12 +54,12 @@ void diagnose(Diagnostics *diagnostics, Severity severity, Span span, const char
     va_end(arguments);
 }
 
-static const Palette *palette_for(FILE *stream) {
+bool diagnostics_use_colour(FILE *stream) {
     const char *refusal = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     if ((refusal && *refusal) || (terminal && strcmp(terminal, "dumb") == 0))
-        return &no_colours;
-    return isatty(fileno(stream)) ? &colours : &no_colours;
+        return false;
+    return isatty(fileno(stream));
 }
 
 static void print_one(const Diagnostic *diagnostic, const Palette *palette, FILE *stream) {
@@ -80,8 +80,8 @@ static void print_one(const Diagnostic *diagnostic, const Palette *palette, FILE
     }
 }
 
-static void print_with_notes(const Diagnostics *diagnostics, const Diagnostic *owner, FILE *stream) {
-    const Palette *palette = palette_for(stream);
+static void print_with_notes(const Diagnostics *diagnostics, const Diagnostic *owner, const Palette *palette,
+                             FILE *stream) {
     const Diagnostic *end = diagnostics->list.items + diagnostics->list.count;
     print_one(owner, palette, stream);
     for (const Diagnostic *note = owner + 1; note < end && note->severity == SEVERITY_NOTE; note++)
@@ -113,13 +113,17 @@ static const Diagnostic *next_in_text(const Diagnostics *diagnostics, const Diag
     return next;
 }
 
-void diagnostics_print(const Diagnostics *diagnostics, FILE *stream) {
+void diagnostics_write(const Diagnostics *diagnostics, bool in_colour, FILE *stream) {
     int errors_shown = 0;
     for (const Diagnostic *next = next_in_text(diagnostics, NULL); next && errors_shown < MAX_SHOWN;
          next = next_in_text(diagnostics, next)) {
-        print_with_notes(diagnostics, next, stream);
+        print_with_notes(diagnostics, next, in_colour ? &colours : &no_colours, stream);
         errors_shown += next->severity == SEVERITY_ERROR;
     }
     if (errors_shown < diagnostics->error_count)
         fprintf(stream, "there are more errors; only the first %d are shown\n", errors_shown);
+}
+
+void diagnostics_print(const Diagnostics *diagnostics, FILE *stream) {
+    diagnostics_write(diagnostics, diagnostics_use_colour(stream), stream);
 }

@@ -28,3 +28,7 @@ __attribute__((format(printf, 4, 5))) void diagnose(Diagnostics *diagnostics, Se
 
 // Prints in the order of the text, each note after its owner, in colour if the stream is a terminal.
 void diagnostics_print(const Diagnostics *diagnostics, FILE *stream);
+
+// The two halves of that, for text that is shown later.
+bool diagnostics_use_colour(FILE *stream);
+void diagnostics_write(const Diagnostics *diagnostics, bool in_colour, FILE *stream);

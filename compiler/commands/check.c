@@ -62,10 +62,11 @@ static Status check(Arena *arena, void *context) {
         return (Status)usage_error(
             "%s", error.status ? error.message : "which model? Give a .pde file, or - for standard input");
     job->request.source = read_model(arena, job->path);
-    ObjectFile object = {0};
-    const Status status = job->request.source ? compile(arena, &job->request, &object) : STATUS_BAD_INPUT;
-    return !status && object.bytes && (job->dump || job->object_path)
-               ? write_product(job->object_path, object)
+    Compilation compilation = {0};
+    const Status status =
+        job->request.source ? compile(arena, &job->request, &compilation) : STATUS_BAD_INPUT;
+    return !status && compilation.object.bytes && (job->dump || job->object_path)
+               ? write_product(job->object_path, compilation.object)
                : status;
 }
 

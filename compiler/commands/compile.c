@@ -24,13 +24,16 @@ static void lap(Stopwatch *watch, const char *name) {
     watch->last = now;
 }
 
-static Program *translate(const Source *source, const Overrides *overrides, Diagnostics *diagnostics,
-                          Stopwatch *watch) {
-    const SyntaxTree *tree = parse_file(source, diagnostics);
+static Program *translate(const Request *request, Compilation *compilation, Stopwatch *watch) {
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    const SyntaxTree *tree = parse_file(request->source, diagnostics);
     lap(watch, "parse");
-    Model *model = check_model(tree, overrides, diagnostics);
+    Model *model = check_model(tree, &request->overrides, diagnostics);
     lap(watch, "check");
-    return model ? lower_model(model, diagnostics) : NULL;
+    if (!model)
+        return NULL;
+    compilation->imports = model->imports;
+    return lower_model(model, diagnostics);
 }
 
 static Status internal_error(const char *stage, const char *what) {
@@ -55,7 +58,7 @@ static Status finish(Program *program, const Request *request, Stopwatch *watch,
             return internal_error(pass->name, broken);
     }
     program->omits_reserve = request->omits_reserve;
- const char *error = request->only_checks ? NULL : emit_object(program, request->form, 0, object);
+    const char *error = request->only_checks ? NULL : emit_object(program, request->form, 0, object);
     lap(watch, "codegen");
     return error ? internal_error("codegen", error) : STATUS_DONE;
 }
@@ -75,14 +78,14 @@ bool is_pass(const char *name) {
     return false;
 }
 
-Status compile(Arena *arena, const Request *request, ObjectFile *object) {
+Status compile(Arena *arena, const Request *request, Compilation *compilation) {
     Stopwatch watch = {.is_on = request->times_passes};
     lap(&watch, NULL);
-    Diagnostics diagnostics = {.arena = arena};
-    Program *program = translate(request->source, &request->overrides, &diagnostics, &watch);
+    *compilation = (Compilation){.diagnostics = {.arena = arena}};
+    Program *program = translate(request, compilation, &watch);
     if (!program || !request->is_rehearsal)
-        diagnostics_print(&diagnostics, stderr);
-    return program ? finish(program, request, &watch, object) : STATUS_BAD_INPUT;
+        diagnostics_print(&compilation->diagnostics, stderr);
+    return program ? finish(program, request, &watch, &compilation->object) : STATUS_BAD_INPUT;
 }
 
 bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *argv, int *index,
@@ -98,8 +101,8 @@ bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *ar
 }
 
 static bool refuse_option(const char *word, Error *error) {
-    static const char *const options[] = {"--set",    "--sweep", "--to",      "--step",
-                                          "--method", "--out",   "--threads", "--quiet", "--stats"};
+    static const char *const options[] = {"--set", "--sweep",   "--to",    "--step", "--method",
+                                          "--out", "--threads", "--quiet", "--stats"};
     Speller speller = {.wrong = word};
     for (int i = 0; i < COUNT_OF(options); i++) {
         if (strcmp(word, options[i]) == 0)

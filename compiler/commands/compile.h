@@ -5,6 +5,7 @@
 #include "compiler/model/check.h"
 #include "runtime/base/error.h"
 
+// What changes the object file must also be in the cache's key.
 typedef struct Request {
     const Source *source;
     Overrides overrides;
@@ -16,6 +17,13 @@ typedef struct Request {
  ObjectForm form;
 } Request;
 
+// All of it lives in the arena.
+typedef struct Compilation {
+    ObjectFile object;
+    Diagnostics diagnostics;
+    ImportList imports;
+} Compilation;
+
 // If argv[*index] is a flag that changes the model, takes it as host_take_option does.
 bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *argv, int *index, Error *error);
 
@@ -25,8 +33,8 @@ bool take_model(const char **path, char *const *argv, int *index, Error *error);
 const Source *read_model(Arena *arena, const char *path); // null, with a message, on failure
 bool is_pass(const char *name);
 
-// Prints any messages. The object lives in the arena.
-Status compile(Arena *arena, const Request *request, ObjectFile *object);
+// Prints any messages.
+Status compile(Arena *arena, const Request *request, Compilation *compilation);
 
 // Runs `work` with an arena, and frees that. Running out of memory ends the work with a message.
 Status with_arena(Status (*work)(Arena *arena, void *context), void *context);

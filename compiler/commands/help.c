@@ -28,6 +28,8 @@ int print_help(void) {
         "  --object FILE       write the model's object file\n"
         "  --time              show how long each stage takes\n"
         "\n"
+        "Compiled models are kept in ~/.cache/courant; COURANT_CACHE names another folder, or is 'off'.\n"
+        "\n"
         "exit status: 0 done, 1 an expect failed, 2 the model or the call is wrong, 3 the run failed,\n"
         "130 interrupted\n",
         host_options_help);

@@ -1,6 +1,7 @@
 // `courant run`: compile a model, load it, and run it, once or for each value of a sweep.
 #include <string.h>
 
+#include "compiler/commands/cache/cache.h"
 #include "compiler/commands/commands.h"
 #include "compiler/commands/compile.h"
 #include "runtime/base/resources.h"
@@ -13,6 +14,7 @@ typedef struct Job {
     const char *path;
     Request request;
     RunOptions options;
+    Cache cache;
     LIST(const char *) sweeps; // name=a,b,c
     LoadedModel loaded, complete;
 } Job;
@@ -54,24 +56,25 @@ static Status read_arguments(Arena *arena, Job *job) {
 
 typedef struct Loading {
     Request request;
+    const Cache *cache;
     LoadedModel *into;
 } Loading;
 
 static Status compile_and_load(Arena *arena, void *context) {
     const Loading *loading = context;
     ObjectFile object = {0};
-    const Status status = compile(arena, &loading->request, &object);
+    const Status status = cache_compile(loading->cache, arena, &loading->request, &object);
     const char *error = status ? NULL : load_object(arena, object, loading->into);
     if (error)
         fprintf(stderr, "courant: error: cannot load the compiled model: %s\n", error);
     return error ? STATUS_RUN_FAILED : status;
 }
 
-// Most runs never prove stiff, so the code for that is generated only when one does. Both object files come from
-// one program, and agree on every slot and buffer, unless an imported file has changed meanwhile.
+// Most runs never prove stiff, so the code for that is generated only when one does. Both object files come
+// from one program, and agree on every slot and buffer, unless an imported file has changed meanwhile.
 static CourantProcedure *compile_stiff_step(void *context) {
     Job *job = context;
-    Loading loading = {job->request, &job->complete};
+    Loading loading = {job->request, &job->cache, &job->complete};
     loading.request.is_rehearsal = true;
     const FloatMode running_mode = subnormals_keep();
     const Status status = with_arena(compile_and_load, &loading);
@@ -83,7 +86,7 @@ static CourantProcedure *compile_stiff_step(void *context) {
 // The compiler's memory is given back before the run asks for its own.
 static Status run_once(Job *job) {
     const double start = wall_seconds();
-    Loading loading = {job->request, &job->loaded};
+    Loading loading = {job->request, &job->cache, &job->loaded};
     loading.request.omits_reserve = true;
     Status status = with_arena(compile_and_load, &loading);
     if (!status && job->options.stats)
@@ -122,7 +125,7 @@ static const char *folder_for(Arena *arena, const char *parent, const char *sett
 static Status check_quietly(Arena *arena, void *context) {
     Request request = ((const Job *)context)->request;
     request.only_checks = request.is_rehearsal = true;
-    return compile(arena, &request, &(ObjectFile){0});
+    return compile(arena, &request, &(Compilation){0});
 }
 
 static Status check_combination(Job *job) {
@@ -205,6 +208,7 @@ static Status run(Arena *arena, void *context) {
     const Status status = read_arguments(arena, job);
     if (status)
         return status;
+    job->cache = cache_open(arena);
     return job->sweeps.count ? run_sweeps(arena, job) : run_once(job);
 }
 

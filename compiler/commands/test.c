@@ -182,6 +182,10 @@ static Status serve_within_memory(Arena *arena, int argc, char **argv, Error *er
 }
 
 int command_test(int argc, char **argv) {
+    // Tests leave nothing in the user's home, so their runs use a cache only if one is named.
+    const char *cache = getenv("COURANT_CACHE");
+    if (!cache || !*cache)
+        setenv("COURANT_CACHE", "off", true);
     jmp_buf out_of_memory;
     Arena arena = {.out_of_memory = &out_of_memory};
     Error error = {0};

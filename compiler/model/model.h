@@ -246,9 +246,17 @@ typedef struct Schedule {
     const Term *start, *end, *step, *tolerance, *absolute, *max_step; // the last four may be null
 } Schedule;
 
+// A file that an `import` named. The cache of compiled models knows of no other input but the model's text.
+typedef struct Import {
+    const char *path, *identity; // as it was opened, and without links
+    const Source *source;
+} Import;
+typedef LIST(Import) ImportList;
+
 typedef struct Model {
     const Source *source;
     uint64_t text_digest; // of that and all that it imports
+    ImportList imports;
  Terms terms;
  int order;
     bool single_precision;

@@ -102,14 +102,15 @@ static Module *import_file(Checker *c, const Expr *name) {
     const char *identity =
         realpath(path, real) ? arena_format(c->arena, "%s", real) : arena_format(c->arena, "./%s", path);
     Module *module = loaded_module(c, identity);
-    if (module)
-        return module;
     const char *reason = NULL;
-    const Source *source = source_read(c->arena, strcmp(path, "-") == 0 ? identity : path, &reason);
-    if (source)
-        return load_module(c, parse_file(source, c->diagnostics), identity);
-    error_at(c, name->span, "cannot import '%s': %s", path, reason);
-    return NULL;
+    const Source *source = module ? module->tree->source
+                                  : source_read(c->arena, strcmp(path, "-") == 0 ? identity : path, &reason);
+    if (!source) {
+        error_at(c, name->span, "cannot import '%s': %s", path, reason);
+        return NULL;
+    }
+    PUSH(c->arena, c->model->imports, (Import){path, identity, source});
+    return module ? module : load_module(c, parse_file(source, c->diagnostics), identity);
 }
 
 static void check_clashes(Checker *c, const Module *module, const Module *imported, Span span) {

@@ -1,5 +1,6 @@
 // Links a model's object file into this process.
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Target.h>
 #include <string.h>
 
 #include "compiler/codegen/llvm/emitter.h"
@@ -33,6 +34,7 @@ static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit) {
 
 // LLJIT finds the C library's functions in the process by itself.
 static LLVMErrorRef link_object(ObjectFile object, LoadedModel *loaded) {
+    LLVMInitializeNativeTarget();
     LLVMErrorRef error = LLVMOrcCreateLLJIT(&loaded->jit, NULL);
     if (!error)
         error = define_runtime(loaded->jit);

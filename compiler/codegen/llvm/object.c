@@ -23,6 +23,11 @@ static int vector_bytes_of(const char *features) {
     return strstr(features, "+avx,") || strstr(features, "+avx2") ? 32 : 16;
 }
 
+const char *describe_target(Arena *arena) {
+    return arena_format(arena, "%s %s", take_message(arena, LLVMGetHostCPUName()),
+                        take_message(arena, LLVMGetHostCPUFeatures()));
+}
+
 static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();

@@ -16,6 +16,9 @@ typedef enum ObjectForm { FORM_OBJECT, FORM_ASSEMBLY, FORM_LLVM } ObjectForm;
 // Gives null, or what went wrong.
 const char *emit_object(Program *program, ObjectForm form, int vector_bytes, ObjectFile *object);
 
+// All that emit_object knows of this machine, as text.
+const char *describe_target(Arena *arena);
+
 typedef struct LoadedModel {
     const CourantModel *model;
     struct LLVMOrcOpaqueLLJIT *jit;
