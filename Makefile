@@ -60,7 +60,8 @@ LLVM_INCLUDES    = -isystem $(shell $(LLVM_CONFIG) --includedir)
 LLVM_LIBS        = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(LLVM_COMPONENTS)) \
                    $(call prefer_static,zstd z stdc++) -static-libgcc \
                    $(shell $(LLVM_CONFIG) --link-static --system-libs $(LLVM_COMPONENTS))
-RUNTIME_LIBS     = $(call prefer_static,gsl gslcblas png gif z) -ldl -lm
+# SLEEF must be shared, since compiled models look its functions up by name.
+RUNTIME_LIBS     = $(call prefer_static,gsl gslcblas png gif z) -lsleef -ldl -lm
 TEST_LIBS       := -lcmocka -lnetcdf
 
 # ---- The program ----
@@ -141,9 +142,10 @@ $(STANDALONE)_model.o: tests/tools/standalone.pde $(PROGRAM)
 	$(call step,PDE)
 	$(Q)$(PROGRAM) check --object $@ $<
 
+# This model calls no solver, and ld 2.40 aborts on discarding their functions that have a clone for each CPU.
 $(STANDALONE): $(STANDALONE).o $(STANDALONE)_model.o $(BUILD)/libruntime.a
 	$(call step,LINK)
-	$(Q)$(LINK) -o $@ $^ $(RUNTIME_LIBS)
+	$(Q)$(LINK) -Wl,--no-gc-sections -o $@ $^ $(RUNTIME_LIBS)
 
 # A peer in the benchmark, so it gets the flags that its author would choose, not the project's.
 $(PLAIN_LOOP): tests/bench/plain_loop.c

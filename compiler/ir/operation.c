@@ -3,14 +3,17 @@
 #include <math.h>
 #include <string.h>
 
+#include "compiler/ir/sleef.h"
 #include "runtime/include/abi.h"
 
 #define NATIVE(function, cost, trend, partial, intrinsic)                                                    \
-    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL}
+    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL, false}
 #define CALLED(function, trend, partial) NATIVE(function, 40, trend, partial, NULL)
+#define SLEEF(function, trend, partial)                                                                      \
+    {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true}
 #define BESSEL(kind, partial)                                                                                \
-    {"bessel_" #kind,      2, 200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL,      \
-     courant_bessel_##kind}
+    {"bessel_" #kind,       2,    200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL,  \
+     courant_bessel_##kind, false}
 
 // For a product whose other factor may be infinite just where this one is 0.
 #define UNLESS_ZERO(factor, product) factor " 0 == 0 " product " select"
@@ -39,7 +42,8 @@ const OperationInfo operations[OPERATION_COUNT] = {
                   80,
                   {UNLESS_ZERO("b", "b a b 1 - pow *"), UNLESS_ZERO("r", "r a log *")},
                   .symbol = "pow",
-                  .binary = pow},
+                  .binary = sleef_pow,
+                  .is_in_sleef = true},
     [OP_MIN] = {"min", 2, .cost = 3},
     [OP_MAX] = {"max", 2, .cost = 3},
     [OP_ABS] = {"abs", 1, 1, {"0 a < a 0 < -"}, .intrinsic = "llvm.fabs", .symbol = "fabs", .unary = fabs},
@@ -47,16 +51,16 @@ const OperationInfo operations[OPERATION_COUNT] = {
     [OP_CEIL] = NATIVE(ceil, 1, TREND_RISING, "0", "llvm.ceil"),
     [OP_ROUND] = NATIVE(round, 4, TREND_RISING, "0", "llvm.round"),
     [OP_SQRT] = NATIVE(sqrt, 10, TREND_RISING, "0.5 r /", "llvm.sqrt"),
-    [OP_CBRT] = CALLED(cbrt, TREND_RISING, "1 3 r r * * /"),
-    [OP_EXP] = CALLED(exp, TREND_RISING, "r"),
-    [OP_LOG] = CALLED(log, TREND_RISING, "1 a /"),
-    [OP_LOG10] = CALLED(log10, TREND_RISING, "1 a 10 log * /"),
-    [OP_SIN] = CALLED(sin, TREND_UNKNOWN, "a cos"),
-    [OP_COS] = CALLED(cos, TREND_UNKNOWN, "a sin negate"),
-    [OP_TAN] = CALLED(tan, TREND_UNKNOWN, "1 r r * +"),
-    [OP_ASIN] = CALLED(asin, TREND_RISING, "1 1 a a * - sqrt /"),
-    [OP_ACOS] = CALLED(acos, TREND_FALLING, "-1 1 a a * - sqrt /"),
-    [OP_ATAN] = CALLED(atan, TREND_RISING, "1 1 a a * + /"),
+    [OP_CBRT] = SLEEF(cbrt, TREND_RISING, "1 3 r r * * /"),
+    [OP_EXP] = SLEEF(exp, TREND_RISING, "r"),
+    [OP_LOG] = SLEEF(log, TREND_RISING, "1 a /"),
+    [OP_LOG10] = SLEEF(log10, TREND_RISING, "1 a 10 log * /"),
+    [OP_SIN] = SLEEF(sin, TREND_UNKNOWN, "a cos"),
+    [OP_COS] = SLEEF(cos, TREND_UNKNOWN, "a sin negate"),
+    [OP_TAN] = SLEEF(tan, TREND_UNKNOWN, "1 r r * +"),
+    [OP_ASIN] = SLEEF(asin, TREND_RISING, "1 1 a a * - sqrt /"),
+    [OP_ACOS] = SLEEF(acos, TREND_FALLING, "-1 1 a a * - sqrt /"),
+    [OP_ATAN] = SLEEF(atan, TREND_RISING, "1 1 a a * + /"),
     [OP_ATAN2] = {"atan2",
                   2,
                   60,
@@ -65,10 +69,10 @@ const OperationInfo operations[OPERATION_COUNT] = {
                   .binary = atan2},
     [OP_SINH] = CALLED(sinh, TREND_RISING, "a cosh"),
     [OP_COSH] = CALLED(cosh, TREND_UNKNOWN, "a sinh"),
-    [OP_TANH] = CALLED(tanh, TREND_RISING, "1 r r * -"),
+    [OP_TANH] = SLEEF(tanh, TREND_RISING, "1 r r * -"),
     [OP_ASINH] = CALLED(asinh, TREND_RISING, "1 a a * 1 + sqrt /"),
     [OP_ACOSH] = CALLED(acosh, TREND_RISING, "1 a a * 1 - sqrt /"),
-    [OP_ATANH] = CALLED(atanh, TREND_RISING, "1 1 a a * - /"),
+    [OP_ATANH] = SLEEF(atanh, TREND_RISING, "1 1 a a * - /"),
     [OP_ERF] = CALLED(erf, TREND_RISING, "a a * negate exp " TWO_OVER_ROOT_PI " *"),
     [OP_ERFC] = CALLED(erfc, TREND_FALLING, "a a * negate exp -" TWO_OVER_ROOT_PI " *"),
     [OP_GAMMA] = {"gamma", 1, 100, .symbol = "tgamma", .unary = tgamma},

@@ -1,5 +1,5 @@
 # A round drum, cut out of a square grid, rings in the mode with two nodal diameters and one inner circle.
-# test with: --set n=96
+# test with: --set n=96 --step 0.014
 param n = 256
 param k = 8.417244140399864   # the second zero of the Bessel function J₂
 grid x in -1.05..1.05 cells n, y in -1.05..1.05 cells n

@@ -10,6 +10,7 @@ typedef struct Emitter {
     Program *program;
     Arena *arena;
     int vector_bytes;
+    int register_bytes; // of the machine's own vectors, which a test's may exceed
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;

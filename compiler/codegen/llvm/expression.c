@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include "compiler/ir/sleef.h"
+
 static LLVMValueRef narrow_value(const Values *values, const IrExpr *expr) {
     return table_get(&values->narrow, &expr->id, sizeof expr->id);
 }
@@ -150,6 +152,42 @@ static LLVMValueRef build_conversion(const Emitter *e, LLVMValueRef value, IrTyp
                         : LLVMBuildFPCast(e->builder, value, type, "");
 }
 
+// ---- Vector maths ----
+
+// Of two vectors laid end to end.
+static LLVMValueRef take_lanes(const Emitter *e, LLVMValueRef a, LLVMValueRef b, int first, int count) {
+    LLVMValueRef picks[COURANT_MAX_LANES];
+    for (int lane = 0; lane < count; lane++)
+        picks[lane] = const_i32(e, first + lane);
+    return LLVMBuildShuffleVector(e->builder, a, b, LLVMConstVector(picks, (unsigned)count), "");
+}
+
+// A vector that no register holds goes in halves: LLVM would pass it in a way that SLEEF does not expect.
+static LLVMValueRef call_sleef(const Emitter *e, const OperationInfo *info, LLVMValueRef *doubles,
+                               int lanes) {
+    if (lanes * (int)sizeof(double) <= e->register_bytes)
+        return call_symbol(e, sleef_symbol(e->arena, info->symbol, lanes), llvm_type(e, IR_F64, lanes),
+                           doubles, info->arity);
+    LLVMValueRef results[2];
+    for (int half = 0; half < 2; half++) {
+        LLVMValueRef parts[MAX_ARITY] = {0};
+        for (int i = 0; i < info->arity; i++)
+            parts[i] = take_lanes(e, doubles[i], doubles[i], half * lanes / 2, lanes / 2);
+        results[half] = call_sleef(e, info, parts, lanes / 2);
+    }
+    return take_lanes(e, results[0], results[1], 0, lanes);
+}
+
+// Single precision is computed in double and then rounded, as the folder does it.
+static LLVMValueRef build_with_sleef(const Emitter *e, const IrExpr *expr, LLVMValueRef *arguments,
+                                     int lanes) {
+    LLVMValueRef doubles[MAX_ARITY] = {0};
+    for (int i = 0; i < expr->arity; i++)
+        doubles[i] = LLVMBuildFPCast(e->builder, arguments[i], llvm_type(e, IR_F64, lanes), "");
+    return LLVMBuildFPCast(e->builder, call_sleef(e, &operations[expr->op], doubles, lanes),
+                           llvm_type(e, expr->type, lanes), "");
+}
+
 // ---- What has no vector form, and goes lane by lane ----
 
 static LLVMValueRef call_one_lane(const Values *values, const IrExpr *expr, int lane) {
@@ -242,6 +280,8 @@ static LLVMValueRef build(Values *values, const IrExpr *expr) {
     case IR_OPERATION:
         if (operations[expr->op].intrinsic || !operations[expr->op].symbol)
             return build_operation(e, expr->op, expr->arguments[0]->type, arguments);
+        if (operations[expr->op].is_in_sleef && sleef_is_used())
+            return build_with_sleef(e, expr, arguments, lanes);
         return build_by_lanes(values, expr);
     default: return build_by_lanes(values, expr);
     }

@@ -32,7 +32,7 @@ static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit) {
                                  LLVMOrcAbsoluteSymbols(symbols, COUNT_OF(exports)));
 }
 
-// LLJIT finds the C library's functions in the process by itself.
+// LLJIT finds the functions of the C library and of SLEEF in the process by itself.
 static LLVMErrorRef link_object(ObjectFile object, LoadedModel *loaded) {
     LLVMInitializeNativeTarget();
     LLVMErrorRef error = LLVMOrcCreateLLJIT(&loaded->jit, NULL);

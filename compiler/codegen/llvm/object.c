@@ -40,8 +40,9 @@ static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
         return take_message(e->arena, message);
     *machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault, LLVMRelocPIC,
                                        LLVMCodeModelSmall);
+    e->register_bytes = vector_bytes_of(features);
     if (!e->vector_bytes)
-        e->vector_bytes = vector_bytes_of(features);
+        e->vector_bytes = e->register_bytes;
     LLVMSetTarget(e->module, triple);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(*machine);
     LLVMSetModuleDataLayout(e->module, layout);
