@@ -4,6 +4,9 @@
 
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
+#include "runtime/io/points.h"
+#include "runtime/io/snapshot.h"
+#include "runtime/io/spool.h"
 
 static char *name_of(Run *run, const CourantOutput *output) {
     char *name = wording_expand(&output->path, run->context.slots);
@@ -66,18 +69,74 @@ static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *it
     return frame;
 }
 
+// ---- Now, or in the background ----
+
+// Below the first, a frame is written in the time that it takes to hand it over. Beyond the second, drawing
+// one slice is quicker than copying the volume; and only beyond that is it worth asking what memory is left.
+enum { LEAST_SPOOLED_BYTES = 64 << 10, LARGE_BYTES = 4 << 20 };
+
+static bool is_worth_copying(const CourantOutput *output, const Frame *frame, size_t bytes) {
+    if (!output->is_picture)
+        return bytes >= LEAST_SPOOLED_BYTES;
+    return frame_array_count(frame) > 0 && (frame->axis_count < 3 || bytes <= LARGE_BYTES);
+}
+
+// The copy leaves most of what is spare to solvers, which may not have asked for theirs yet.
+static bool has_memory_for(const Run *run, size_t bytes) {
+    return bytes <= LARGE_BYTES ||
+           4.0 * (double)bytes <= resources_memory(run->reserved_bytes) - run->reserved_bytes;
+}
+
+static bool has_spool(Run *run) {
+    if (!run->has_sought_spool && resources_cores() > 1)
+        run->spool = spool_open(run->files, &run->has_lost_frame);
+    run->has_sought_spool = true;
+    return run->spool != NULL;
+}
+
+// A statement's first frame is written at once. Most mistakes show then, before anything later has happened,
+// and a statement that runs only at the end needs no copy.
+static bool goes_to_spool(Run *run, const CourantOutput *output, const char *name, const Frame *frame) {
+    bool *has_written = &run->has_written[output - run->model->outputs];
+    const bool is_first = !*has_written;
+    *has_written = true;
+    if (is_first)
+        return false;
+    const size_t bytes = snapshot_size(name, frame);
+    if (is_worth_copying(output, frame, bytes))
+        return has_spool(run) && has_memory_for(run, bytes);
+    return bytes < LEAST_SPOOLED_BYTES && run->spool && !spool_is_idle(run->spool); // it takes its turn
+}
+
+static bool deliver(Run *run, const CourantOutput *output, const char *name, const Frame *frame) {
+    if (goes_to_spool(run, output, name, frame) && spool_add(run->spool, name, frame, &output->site))
+        return true;
+    if (run->spool)
+        spool_wait(run->spool);
+    return run->has_lost_frame ? run_may_go_on(run) : files_write(run->files, name, frame, &run->error);
+}
+
 int32_t courant_output(CourantContext *context, const CourantOutput *output) {
     Run *run = run_of(context);
     char *name = name_of(run, output);
     FrameItem *items = run_allocate(run, output->item_count, sizeof *items);
-    bool is_written = false;
+    bool is_delivered = false;
     if (name && items) {
         const Frame frame = frame_of(run, output, items);
         const double start = wall_seconds();
- is_written = files_write(run->files, name, &frame, &run->error);
- run->output_seconds += wall_seconds() - start;
+        is_delivered = deliver(run, output, name, &frame);
+        run->output_seconds += wall_seconds() - start;
     }
     free(items);
     free(name);
-    return !(is_written || run_blame(run, &output->site));
+    return !(is_delivered || run_blame(run, &output->site));
+}
+
+void outputs_finish(Run *run) {
+    if (!run->spool)
+        return;
+    const double start = wall_seconds();
+    spool_close(run->spool, &run->error, &run->error_site);
+    run->spool = NULL;
+    run->output_seconds += wall_seconds() - start;
 }

@@ -5,3 +5,7 @@
 
 // Tries every name that is known beforehand, so that a long run does not end at a folder it cannot write to.
 bool outputs_check(Run *run);
+
+// Waits for the frames that are still being written. If one could not be, that becomes the run's failure,
+// since it came before any other.
+void outputs_finish(Run *run);

@@ -32,7 +32,7 @@ bool run_blame(Run *run, const CourantSite *site) {
 }
 
 bool run_forgive(Run *run) {
-    if (run->error.status != STATUS_RUN_FAILED)
+    if (run->error.status != STATUS_RUN_FAILED || run->has_lost_frame)
         return false;
     run->error.status = STATUS_DONE;
     run->error_site = (CourantSite){0};
@@ -106,7 +106,8 @@ static bool allocate_tables(Run *run) {
     run->context.slots = run_allocate(run, run->model->slot_count, sizeof(double));
     run->context.buffers =
         run_allocate(run, run->model->buffer_count + run->model->borrowed_count, sizeof(CourantArray));
-    return run->context.slots && run->context.buffers;
+    run->has_written = run_allocate(run, run->model->output_count, sizeof(bool));
+    return run->context.slots && run->context.buffers && run->has_written;
 }
 
 bool run_open(Run *run, const CourantModel *model, const Listener *listener, const char *out, int threads) {
@@ -135,6 +136,7 @@ static void tell_failure(const Run *run) {
 }
 
 Status run_close(Run *run) {
+    outputs_finish(run);
     reports_summarize(run);
     tell_failure(run);
     Status status = run->error.status;
@@ -151,6 +153,7 @@ Status run_close(Run *run) {
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         coordinates_free(&run->domain.axes[i]);
     free(run->failed);
+    free(run->has_written);
     free(run->context.buffers);
     free(run->context.slots);
     return status;

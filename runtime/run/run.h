@@ -25,6 +25,10 @@ typedef struct Run {
     Storage storage;
     Device device;
     Files *files;
+    struct Spool *spool;        // null until a frame is written in the background
+    bool has_sought_spool;
+    bool *has_written;          // by output: whether its statement has run
+    atomic_bool has_lost_frame; // set by the spool; outputs_finish then says why
     double reserved_bytes;
     struct Solver **solvers; // by problem, from its first solve on
     bool stage_failed;       // set when the failure is that of a problem with a `step_slot`
@@ -94,8 +98,10 @@ static inline double run_epsilon(const Run *run, const CourantItem *item) {
     return item->buffer != COURANT_NONE && run->model->single_precision ? FLT_EPSILON : DBL_EPSILON;
 }
 
-// Fails if the run has been interrupted.
+// Fails if the run has been interrupted, or a write in the background has failed.
 static inline bool run_may_go_on(Run *run) {
+    if (atomic_load_explicit(&run->has_lost_frame, memory_order_relaxed))
+        return run_fail(run, STATUS_RUN_FAILED, NULL, "a file could not be written");
     return !atomic_load_explicit(run->listener.interrupted, memory_order_relaxed) ||
            run_fail(run, STATUS_INTERRUPTED, NULL, "interrupted");
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/base/resources.h"
 #include "runtime/base/subnormals.h"
+#include "runtime/run/outputs.h"
 #include "runtime/run/statistics.h"
 #include "runtime/time/constant.h"
 #include "runtime/time/variable.h"
@@ -43,6 +44,7 @@ Status simulate(const CourantModel *model, const Listener *listener, const char 
     Run run;
     if (run_open(&run, model, listener, out, threads))
         live(&run);
+    outputs_finish(&run); // so that the statistics count the wait
     if (listener->wants_statistics && run.has_started)
         statistics_tell(&run, wall_seconds() - start);
     const Status status = run_close(&run);
