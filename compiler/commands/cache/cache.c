@@ -139,7 +139,7 @@ static void keep(const Cache *cache, Arena *arena, Blob key, const Compilation *
 
 static bool recall(const Cache *cache, Arena *arena, Blob key, const Request *request, ObjectFile *object) {
     const Fields entry = split(arena, shelf_get(arena, cache->folder, hash_bytes(key.bytes, key.size)));
-    if (!answers(arena, entry, key))
+    if (!entry.items || !answers(arena, entry, key))
         return false;
     const Blob messages =
         entry.items[diagnostics_use_colour(stderr) ? FIELD_COLOURED_MESSAGES : FIELD_PLAIN_MESSAGES];

@@ -96,13 +96,13 @@ static bool is_earlier(struct timespec a, struct timespec b) {
     return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
 }
 
-static Group survey(DIR *folder, char digit) {
+static Group survey(DIR *folder, int descriptor, char digit) {
     Group group = {0};
     rewinddir(folder);
     for (const struct dirent *file = readdir(folder); file; file = readdir(folder)) {
         struct stat facts;
         if (!is_in_group(file->d_name, digit) ||
-            fstatat(dirfd(folder), file->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 || !is_trusted(&facts))
+            fstatat(descriptor, file->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0 || !is_trusted(&facts))
             continue;
         group.bytes += facts.st_size;
         if (group.count++ == 0 || is_earlier(facts.st_mtim, group.oldest_use)) {
@@ -117,11 +117,12 @@ static void make_room(const char *path, char digit, size_t size) {
     DIR *folder = opendir(path);
     if (!folder)
         return;
-    for (;;) {
-        const Group group = survey(folder, digit);
+    const int descriptor = dirfd(folder);
+    while (descriptor >= 0) {
+        const Group group = survey(folder, descriptor, digit);
         const bool has_room =
             group.count < MOST_FILES_IN_GROUP && (size_t)group.bytes + size <= MOST_BYTES_IN_GROUP;
-        if (has_room || unlinkat(dirfd(folder), group.oldest, 0) != 0)
+        if (has_room || unlinkat(descriptor, group.oldest, 0) != 0)
             break;
     }
     closedir(folder);
