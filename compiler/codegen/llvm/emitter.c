@@ -68,7 +68,7 @@ LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMTypeRef *ove
                 count);
 }
 
-static void add_flag(const Emitter *e, LLVMValueRef function, const char *name) {
+void add_flag(const Emitter *e, LLVMValueRef function, const char *name) {
     const unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
     LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(e->context, kind, 0));

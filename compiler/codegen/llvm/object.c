@@ -66,6 +66,27 @@ static Emitter create_emitter(Program *program) {
     };
 }
 
+static bool has_loop(const IrBlock *block) {
+    EACH (stmt, *block)
+        if ((*stmt)->kind == IR_LOOP || has_loop(&(*stmt)->body) || has_loop(&(*stmt)->otherwise))
+            return true;
+    return false;
+}
+
+// On a grid, the time goes to the kernels. A procedure that only calls them in turn is as good compiled in
+// haste.
+static void hasten_procedures(const Emitter *e) {
+    if (e->program->abi.axis_count == 0)
+        return;
+    EACH (procedure, e->program->procedures) {
+        LLVMValueRef function = e->procedures[(*procedure)->id];
+        if (!function || has_loop(&(*procedure)->body))
+            continue;
+        add_flag(e, function, "optnone");
+        add_flag(e, function, "noinline"); // which optnone requires
+    }
+}
+
 static const char *optimize(const Emitter *e, LLVMTargetMachineRef machine) {
     char *message = NULL;
     if (LLVMVerifyModule(e->module, LLVMReturnStatusAction, &message))
@@ -104,6 +125,7 @@ const char *emit_object(Program *program, ObjectForm form, int vector_bytes, Obj
         emit_descriptor(&e);
         emit_procedures(&e);
         error = optimize(&e, machine);
+        hasten_procedures(&e);
         if (!error)
             error = write_module(&e, machine, form, object);
         LLVMDisposeTargetMachine(machine);
