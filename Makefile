@@ -22,7 +22,7 @@ GENERATED  := $(BUILD)/generated
 PROGRAM    := $(BUILD)/courant
 ARCHIVES   := $(BUILD)/libcompiler.a $(BUILD)/libruntime.a
 STANDALONE := $(BUILD)/tests/tools/standalone
-PLAIN_LOOP := $(BUILD)/tests/bench/plain_loop
+YARDSTICKS := $(BUILD)/tests/bench/plain_loop $(BUILD)/tests/bench/ceilings
 TEST_VENV  := $(BUILD)/venv/test
 BENCH_VENV := $(BUILD)/venv/bench
 
@@ -147,13 +147,13 @@ $(STANDALONE): $(STANDALONE).o $(STANDALONE)_model.o $(BUILD)/libruntime.a
 	$(call step,LINK)
 	$(Q)$(LINK) -Wl,--no-gc-sections -o $@ $^ $(RUNTIME_LIBS)
 
-# A peer in the benchmark, so it gets the flags that its author would choose, not the project's.
-$(PLAIN_LOOP): tests/bench/plain_loop.c
+# The benchmark measures against these, so they get the flags that are best for them, not the project's.
+$(YARDSTICKS): $(BUILD)/%: %.c
 	$(call step,CC)
 	$(Q)$(CC) $(WARNINGS) -O3 -march=native -fopenmp $< -o $@ -lm
 
 # Every program that is written in C alone.
-programs: $(PROGRAM) $(TEST_PROGRAMS) $(STANDALONE).o $(PLAIN_LOOP)
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(STANDALONE).o $(YARDSTICKS)
 
 # ---- Python environments ----
 
@@ -257,7 +257,7 @@ format: ## lay out all C and Python in the project's style
 
 bench: ## time Courant beside its peers; BENCH=--help lists the options
 	$(INSTALL) build venv
-	@$(MAKE) $(PARALLEL) all $(PLAIN_LOOP) $(BENCH_VENV)/ready
+	@$(MAKE) $(PARALLEL) all $(YARDSTICKS) $(BENCH_VENV)/ready
 	$(BENCH_VENV)/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)
 
 clean: ## remove all that was built

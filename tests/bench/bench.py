@@ -1,123 +1,33 @@
 """Times Courant beside its peers, on the same cores and in one run. docs/testing.md gives the method."""
 
 import argparse
-import math
+import json
 import os
 import re
 import sys
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import asdict
 from pathlib import Path
-from statistics import median
+from typing import Any
 
-from contestants import Courant, Peer, Process, peers
+from alone import SECTIONS
+from contestants import Courant, PlainLoop, run_process, tools
 from solves import bench_solves
-from tables import print_table, verdict
+from stepping import Race, Track, measure_ceilings, print_races
 from workloads import FOLDER, WORKLOADS, Workload
 
-MEGABYTE = 1e6
-CHECKED_STEPS = 21  # few enough that the answer still depends on the start and on every term
-AGREEMENT = 1e-9
-FIRST_RESULT_RUNS = 21
-FIRST_RESULT_GOAL = 0.1  # seconds
-COMPILED_SIZES = (16, 1024)
-COMPILE_GOAL = 2  # seconds
+PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "solves"]
 
 
-@dataclass(frozen=True)
-class Figures:
-    workload: Workload
-    rate: float  # Courant's cell updates a second
-    peer_rates: dict[str, float]
-    whole_seconds: float
-    peak_bytes: int
+class Record:
+    """The figures so far. They are written as they come, so that a run that is cut short keeps them."""
 
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.figures: dict[str, Any] = {}
 
-def check_answers(workload: Workload, courant: Courant, rivals: list[Peer]) -> None:
-    ours = courant.answer(workload, CHECKED_STEPS)
-    for peer in rivals:
-        for tuning in peer.tunings:
-            _, theirs = peer.run(workload, CHECKED_STEPS, tuning)
-            if not math.isclose(ours, theirs, rel_tol=AGREEMENT):
-                sys.exit(f"bench: on {workload.label}, Courant gets {ours} but {peer.name} gets {theirs}")
-
-
-def measure(workload: Workload, courant: Courant, rivals: list[Peer], repeats: int) -> Figures:
-    """Courant's steps cost the difference between a long run and a short one, which share all else."""
-    few = workload.count // 10
-    short: list[Process] = []
-    long: list[Process] = []
-    peer_seconds: dict[tuple[str, tuple[str, ...]], list[float]] = defaultdict(list)
-    for _ in range(repeats):  # in turns, so that a busy spell slows everyone alike
-        short.append(courant.run(workload.model, n=workload.n, count=few))
-        long.append(courant.run(workload.model, n=workload.n, count=workload.count))
-        for peer in rivals:
-            for tuning in peer.tunings:
-                peer_seconds[peer.name, tuning].append(peer.run(workload, workload.count, tuning)[0])
-
-    def peer_rate(peer: Peer) -> float:
-        seconds = min(median(peer_seconds[peer.name, tuning]) for tuning in peer.tunings)
-        return workload.cells * workload.count / seconds
-
-    whole_seconds = median(run.seconds for run in long)
-    step_seconds = (whole_seconds - median(run.seconds for run in short)) / (workload.count - few)
-    return Figures(
-        workload,
-        rate=workload.cells / step_seconds,
-        peer_rates={peer.name: peer_rate(peer) for peer in rivals},
-        whole_seconds=whole_seconds,
-        peak_bytes=max(run.peak_bytes for run in long),
-    )
-
-
-def speed_row(figures: Figures) -> dict[str, str]:
-    return {
-        "workload": figures.workload.label,
-        "Courant": f"{figures.rate / 1e9:.2f}",
-        **{name: f"{rate / 1e9:.2f}" for name, rate in figures.peer_rates.items()},
-        **{f"ratio to {name}": f"{figures.rate / rate:.2f}" for name, rate in figures.peer_rates.items()},
-    }
-
-
-def process_row(figures: Figures) -> dict[str, str]:
-    allowed = 1.2 * 2 * figures.workload.state_bytes + 64 * MEGABYTE
-    return {
-        "workload": figures.workload.label,
-        "steps": str(figures.workload.count),
-        "seconds": f"{figures.whole_seconds:.2f}",
-        "peak MB": f"{figures.peak_bytes / MEGABYTE:.0f}",
-        "allowed MB": f"{allowed / MEGABYTE:.0f}",
-        "memory goal": verdict(figures.peak_bytes <= allowed),
-    }
-
-
-def print_first_result(courant: Courant) -> None:
-    seconds = median(courant.run(FOLDER / "first_result.pde").seconds for _ in range(FIRST_RESULT_RUNS))
-    print(
-        f"\nfirst_result.pde as a whole process: {1000 * seconds:.0f} ms, "
-        f"against a goal of {1000 * FIRST_RESULT_GOAL:.0f} ms: {verdict(seconds <= FIRST_RESULT_GOAL)}"
-    )
-
-
-def print_compile_times(courant: Courant, repeats: int) -> None:
-    for n in COMPILED_SIZES:
-        seconds = median(courant.compile(FOLDER / "euler_3d.pde", n).seconds for _ in range(repeats))
-        print(
-            f"compiling euler_3d.pde for {n}^3 cells: {seconds:.2f} s, "
-            f"against a goal of {COMPILE_GOAL:.0f} s: {verdict(seconds <= COMPILE_GOAL)}"
-        )
-
-
-def bench_steps(workloads: list[Workload], courant: Courant, rivals: list[Peer], repeats: int) -> None:
-    results = []
-    for workload in workloads:
-        check_answers(workload, courant, rivals)
-        print(f"{workload.label}: the answers agree to {AGREEMENT:g}", flush=True)
-        results.append(measure(workload, courant, rivals, repeats))
-    print_table("10^9 cell updates a second", [speed_row(figures) for figures in results])
-    print_table("Courant as a whole process", [process_row(figures) for figures in results])
-    print_first_result(courant)
-    print_compile_times(courant, repeats)
+    def add(self, **figures: Any) -> None:
+        self.figures.update(figures)
+        self.path.write_text(json.dumps(self.figures, default=asdict, indent=2) + "\n")
 
 
 def processor_name() -> str:
@@ -125,38 +35,81 @@ def processor_name() -> str:
     return name[1] if name else os.uname().machine
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def read_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument(
-        "--only", default="", metavar="TEXT", help="just the workloads with this in their label; or solves"
-    )
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of steps")
+    parser = argparse.ArgumentParser(description=__doc__, epilog=f"The parts are {', '.join(PARTS)}.")
+    add = parser.add_argument
+    add("--build", type=Path, default=Path("build"), help="the build folder, which gets bench.json")
+    add("--threads", type=positive, default=len(os.sched_getaffinity(0)))
+    add("--repeats", type=positive, default=3)
+    add("--only", action="append", metavar="TEXT", help="just the parts with this in their names; repeatable")
+    add("--skip", action="append", metavar="TEXT", help="not the parts with this in their names; repeatable")
+    add("--seconds", type=float, default=1, help="how long a peer steps in each repeat")
+    add("--shrink", type=positive, default=1, metavar="N", help="divides each side, to try the benchmark out")
+    add("--plot", type=Path, metavar="FILE", help="draws the rates, as .svg or .png")
     return parser.parse_args()
+
+
+def chosen_parts(options: argparse.Namespace) -> list[str]:
+    only, skip = options.only or [""], options.skip or []
+    for text in only + skip:
+        if not any(text in part for part in PARTS):
+            sys.exit(f"bench: no part has '{text}' in its name; the parts are {', '.join(PARTS)}")
+    return [part for part in PARTS if any(t in part for t in only) and not any(t in part for t in skip)]
+
+
+def share_cores(threads: int) -> None:
+    """The same cores for everyone: children inherit the affinity."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
+    os.environ.update(OMP_NUM_THREADS=str(threads), NUMBA_NUM_THREADS=str(threads), OMP_PROC_BIND="close")
+
+
+def bench_steps(
+    workloads: list[Workload], courant: Courant, options: argparse.Namespace, record: Record
+) -> None:
+    programs = options.build / "tests/bench"
+    ceilings = measure_ceilings(programs / "ceilings", options.shrink)
+    rivals = tools(workloads, options.repeats, options.seconds)
+    track = Track(
+        courant, rivals, PlainLoop(programs / "plain_loop", options.repeats), ceilings, options.repeats
+    )
+    races: list[Race] = []
+    for workload in workloads:
+        races.append(track.race(workload))
+        record.add(ceilings=ceilings, races=races)
+    print_races(races)
+    if options.plot:
+        # Apart, since a child's peak memory is at least its parent's, and Matplotlib outweighs Courant.
+        run_process([sys.executable, str(FOLDER / "plot.py"), str(record.path), str(options.plot)])
 
 
 def main() -> None:
     options = read_options()
-    # The same cores for everyone: children inherit the affinity.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
-    os.environ.update(OMP_NUM_THREADS=str(options.threads), OMP_PROC_BIND="close")
-    courant, rivals = Courant(options.build / "courant", options.threads), peers(options.build)
-    workloads = [
-        replace(workload, count=max(10, round(workload.count * options.scale)))
-        for workload in WORKLOADS
-        if options.only in workload.label
-    ]
-    has_solves = options.only in ("", "solves")
-    if not workloads and not has_solves:
-        sys.exit(f"bench: the workloads are {', '.join(workload.label for workload in WORKLOADS)} and solves")
-
+    parts = chosen_parts(options)
+    share_cores(options.threads)
+    courant, record = (
+        Courant(options.build / "courant", options.threads),
+        Record(options.build / "bench.json"),
+    )
+    record.add(
+        processor=processor_name(), threads=options.threads, repeats=options.repeats, shrink=options.shrink
+    )
     print(f"{processor_name()}, {options.threads} threads, the median of {options.repeats} runs")
-    if workloads:
-        bench_steps(workloads, courant, rivals, options.repeats)
-    if has_solves:
+
+    if workloads := [each.shrunk(options.shrink) for each in WORKLOADS if each.label in parts]:
+        bench_steps(workloads, courant, options, record)
+    for name, section in SECTIONS.items():
+        if name in parts:
+            record.add(**{name: section(courant, options.repeats, options.shrink)})
+    if "solves" in parts:
         bench_solves(courant, options.repeats)
+    if wrong := [race.workload for race in record.figures.get("races", []) if not race.agrees]:
+        sys.exit(f"bench: the answers disagree on {', '.join(wrong)}")
 
 
 if __name__ == "__main__":
