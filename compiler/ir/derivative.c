@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 enum { FORMULA_DEPTH = 8 };
 
 typedef struct Formula {
@@ -39,7 +38,8 @@ static const IrExpr *by_formula(Ir *ir, const IrExpr *expr, const char *text) {
 static const IrExpr *least_scale(Ir *ir, const IrExpr *expr) {
     if (expr->kind != IR_LOCATE)
         return ir_number(ir, 1e-2);
-    const IrExpr *length = ir_subtract(ir, ir_slot(ir, COURANT_SLOT_HIGH + expr->axis), ir_slot(ir, COURANT_SLOT_LOW + expr->axis));
+    const IrExpr *length = ir_subtract(ir, ir_slot(ir, COURANT_SLOT_HIGH + expr->axis),
+                                       ir_slot(ir, COURANT_SLOT_LOW + expr->axis));
     return ir_divide(ir, length, ir_slot(ir, COURANT_SLOT_CELLS + expr->axis));
 }
 
@@ -103,9 +103,10 @@ static const IrExpr *chain_rule(Differential *d, const IrExpr *expr) {
         if (ir_is_number(partial, 0))
             continue;
         // What does not change has no effect, however steep: so a norm has the slope 0 at 0.
-        if (may_be_steep(expr->op))
-            partial =
-                ir_select(ir, ir_and(ir, ir_equal(ir, inner, zero), is_steep(ir, partial)), zero, partial);
+        if (may_be_steep(expr->op)) {
+            const IrExpr *may_drop = d->ignores_steep ? ir_truth(ir, true) : ir_equal(ir, inner, zero);
+            partial = ir_select(ir, ir_and(ir, may_drop, is_steep(ir, partial)), zero, partial);
+        }
         sum = ir_accumulate(ir, sum, partial, inner);
     }
     return sum ? sum : zero;

@@ -11,7 +11,8 @@ struct Differential {
     const IrExpr *(*of_leaf)(Differential *differential, const IrExpr *leaf);
     void *context;
     Table known;
-    bool is_inexact; // some operation had no formula, so a difference quotient stands in for it
+    bool ignores_steep; // an infinite slope counts as 0, so that Newton's method can leave the point
+    bool is_inexact;    // some operation had no formula, so a difference quotient stands in for it
 };
 
 // How the expression changes, to first order, as its leaves do.

@@ -4,7 +4,8 @@
 
 void twins_add(Twins *twins, IrHome home, IrHome twin) {
     const int key = ir_home_key(home);
-    table_put(twins->ir->arena, &twins->by_home, &key, sizeof key, arena_copy(twins->ir->arena, &twin, sizeof twin));
+    table_put(twins->ir->arena, &twins->by_home, &key, sizeof key,
+              arena_copy(twins->ir->arena, &twin, sizeof twin));
 }
 
 const IrHome *twins_find(const Twins *twins, IrHome home) {
@@ -111,7 +112,8 @@ static void add_twin_results(Seeding *seeding, Differential *d, const IrStmt *st
         PUSH(ir->arena, copy->sets, *set);
         const IrHome *twin = twins_find(f->twins, (IrHome){.slot = set->slot});
         if (twin)
-            PUSH(ir->arena, copy->sets, (IrSet){twin->slot, ir_convert(ir, ir_change(d, set->value), IR_F64)});
+            PUSH(ir->arena, copy->sets,
+                 (IrSet){twin->slot, ir_convert(ir, ir_change(d, set->value), IR_F64)});
     }
     EACH (store, stmt->sweep.stores) {
         PUSH(ir->arena, copy->sweep.stores, *store);
@@ -120,7 +122,8 @@ static void add_twin_results(Seeding *seeding, Differential *d, const IrStmt *st
         if (!twin)
             continue;
         PUSH(ir->arena, copy->sweep.stores,
-             (IrStore){twin->array, store->offset, ir_convert(ir, ir_change(d, store->value), ir->real), NULL});
+             (IrStore){twin->array, store->offset, ir_convert(ir, ir_change(d, store->value), ir->real),
+                       NULL});
         if (!twins_find(seeding->seeds, home))
             clear_if_new(f, home, !stmt->sweep.is_on_wall);
     }
@@ -129,8 +132,8 @@ static void add_twin_results(Seeding *seeding, Differential *d, const IrStmt *st
             clear_if_new(f, (IrHome){.slot = set->slot}, true);
 }
 
-static void add_twin_reduction(Forward *f, Differential *d, const IrSweep *sweep, const IrReduction *reduction,
-                               IrBlock *into) {
+static void add_twin_reduction(Forward *f, Differential *d, const IrSweep *sweep,
+                               const IrReduction *reduction, IrBlock *into) {
     Ir *ir = f->twins->ir;
     const IrHome home = {.slot = reduction->slot};
     const IrHome *twin = twins_find(f->twins, home);
@@ -142,7 +145,8 @@ static void add_twin_reduction(Forward *f, Differential *d, const IrSweep *sweep
         const IrExpr *share = share_of_extreme(ir, into, sweep->extent, reduction);
         change = ir_select(ir, ir_less(ir, zero, share), ir_multiply(ir, share, change), zero);
     }
-    ir_append_set(ir, into, twin->slot, if_far(f, ir_slot(ir, ir_append_sum(ir, into, sweep->extent, change))));
+    ir_append_set(ir, into, twin->slot,
+                  if_far(f, ir_slot(ir, ir_append_sum(ir, into, sweep->extent, change))));
     clear_if_new(f, home, true);
 }
 
@@ -153,10 +157,11 @@ static void forward_stmt(Forward *f, const Twins *seeds, const IrStmt *stmt, IrB
     IrStmt *copy = ir_append(ir, into, *stmt);
     copy->sets = (IrSetList){0};
     copy->sweep = (IrSweep){.extent = stmt->sweep.extent, .is_on_wall = stmt->sweep.is_on_wall};
- EACH (reduction, stmt->sweep.reductions)
- PUSH(ir->arena, copy->sweep.reductions, *reduction);
+    EACH (reduction, stmt->sweep.reductions)
+        PUSH(ir->arena, copy->sweep.reductions, *reduction);
     Seeding seeding = {f, seeds, twins_differential(f->twins)};
-    Differential differential = {.ir = ir, .of_leaf = change_of_leaf, .context = &seeding};
+    Differential differential = {
+        .ir = ir, .of_leaf = change_of_leaf, .context = &seeding, .ignores_steep = f->twins->ignores_steep};
     f->is_on_wall = stmt->sweep.is_on_wall;
     add_twin_results(&seeding, &differential, stmt, copy);
     EACH (reduction, stmt->sweep.reductions)

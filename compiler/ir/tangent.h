@@ -9,6 +9,7 @@ typedef struct Twins {
     Ir *ir;
     Table by_home;
     const IrExpr *includes_far; // if not null, reductions and sampling change only where this holds
+    bool ignores_steep;         // as in Differential
     bool is_inexact;            // as in Differential
 } Twins;
 
@@ -29,4 +30,5 @@ IrBlock ir_tangent(Twins *twins, const IrBlock *block);
 
 // Reverse: what to run after the block, so that each seed's twin holds the derivative of `slot` by that seed.
 // `points` are those of the seed. Gives false if the seed is read at a computed point.
-bool ir_adjoint(Twins *twins, const IrBlock *block, int slot, IrHome seed, CourantExtent points, IrBlock *adjoint);
+bool ir_adjoint(Twins *twins, const IrBlock *block, int slot, IrHome seed, CourantExtent points,
+                IrBlock *adjoint);
