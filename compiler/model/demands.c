@@ -17,6 +17,7 @@ typedef struct Path {
 typedef struct Demand {
     int needed, allowed;
     bool is_differentiated, is_read_directly;
+    bool has_given_flux; // as a traction is, which reflects waves too
     Motion motion;
     Span span;
 } Demand;
@@ -67,6 +68,7 @@ static void note_motion(Census *census, const Quantity *state, Path path) {
     const Quantity *target = census->update->target;
     Motion *motion = &census->demands[state->id].motion;
     motion->order = path.order > motion->order ? path.order : motion->order;
+    motion->evolves |= !census->update->is_solved;
     motion->is_upwinded |= path.is_upwinded;
     if (state == target) {
         motion->is_carried = true;
@@ -102,6 +104,7 @@ static void meet_state(Census *census, const Quantity *state, Path path) {
     demand->is_differentiated = true;
     note_motion(census, state, path);
     demand->is_read_directly |= !path.passes_flux;
+    demand->has_given_flux |= path.passes_flux && path.order > 1;
 }
 
 static void follow(Census *census, const Term *term, Path path);
@@ -161,8 +164,8 @@ static void follow(Census *census, const Term *term, Path path) {
         path.passes_flux |= count && term->quantity->flux_axes;
         follow(census, term->quantity->definition, path);
     } else if (term->kind == TERM_GRADIENT) {
- follow_gradient(census, term, path);
- } else if (term->kind != TERM_SAMPLE) {
+        follow_gradient(census, term, path);
+    } else if (term->kind != TERM_SAMPLE) {
         if (term->kind == TERM_DERIVATIVE && is_across)
             path.order += term->count;
         path.is_upwinded |= term->kind == TERM_FLUX;
@@ -200,7 +203,7 @@ static void demand_for_waves(Census *census) {
         EACH (other, census->couplings) {
             const bool is_pair = one->target == other->source && one->source == other->target && one < other;
             Demand *demand = &census->demands[one->target->id];
-            if (is_pair && !census->counts[one->source->id] && !demand->needed &&
+            if (is_pair && !census->counts[one->source->id] && !demand->needed && !demand->has_given_flux &&
                 !census->demands[one->source->id].needed) {
                 demand->needed = 1;
                 demand->span = one->span;

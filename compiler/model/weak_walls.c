@@ -158,7 +158,7 @@ void choose_closures(Checker *c, const Quantity *quantity, int wall, Motion moti
         m.condition->bounds_wave = is_high && m.is_coupled && motion.drives_staggered && !m.is_on_wall;
         m.condition->yields_to_outflow =
             is_high && (opposes_outflow(&m) || has_steep_slope(&m)) && may_yield(&m);
-        if (motion.order != 1)
+        if (motion.order != 1 || !motion.evolves)
             continue;
         (is_high ? warn_above_order_two : warn_at_order_two)(&m);
         warn_of_slope_at_inlet(&m);
