@@ -44,7 +44,12 @@ Value builtin_diff(Checker *c, const Call *call) {
     if (call->arguments[2] &&
         !need_whole(c, call->values[2], call->arguments[2]->span, "the order", 0, HIGHEST_DERIVATIVE, &count))
         return FAILED;
-    const int axis = need_axis(c, call->values[1], call->arguments[1]->span);
+    const Value by = call->values[1];
+    if (by.kind == VALUE_NUMBERS && by.terms[0]->kind == TERM_QUANTITY)
+        return error_at(c, call->arguments[1]->span,
+                        "a derivative is by an axis, a var or a field; declare '%s' with var or field",
+                        span_text(c->arena, call->arguments[1]->span));
+    const int axis = need_axis(c, by, call->arguments[1]->span);
     if (axis < 0)
         return FAILED;
     return count ? differentiate(c, call->values[0], axis, count, call->expr->span) : call->values[0];

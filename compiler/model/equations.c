@@ -52,6 +52,10 @@ static void refuse_form(Checker *c, const Stmt *stmt) {
             name, name);
     else if (left->kind == EXPR_CALL && !is_known(c, name) && is_first_mention(c, name))
         error_at(c, stmt->span, "'%s' is not declared; to define a function, start the line with def", name);
+    else if (left->kind != EXPR_NAME && left->kind != EXPR_MEMBER && left->kind != EXPR_INDEX)
+        error_at(c, stmt->span,
+                 "an equation without dt(...) or dtt(...) on its left names its unknown first, as in 'solve "
+                 "u: ...'");
     else
         error_at(c, stmt->span,
                  "an equation has dt(...) or dtt(...) on the left of its '='; an assignment belongs in a "
@@ -186,8 +190,9 @@ void check_equation(Checker *c, Symbol *symbol, Span use) {
     if (symbol->rate_progress == UNDER_WAY)
         error_at(
             c, use,
-            "the equation for '%s' needs the very derivative that it gives; solve it for that derivative",
-            symbol->name.text);
+            "the equation for '%s' needs the very derivative that it gives; solve it for that derivative, "
+            "or give the rate a name, as in dt(%s) = rate with 'solve rate: ...'",
+            symbol->name.text, symbol->name.text);
     if (symbol->rate_progress != NOT_BEGUN)
         return;
     symbol->rate_progress = UNDER_WAY;

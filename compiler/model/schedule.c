@@ -126,7 +126,8 @@ static void check_fit(Checker *c, const Clauses *clauses, const Schedule *schedu
         error_at(c, clauses->step->span,
                  "'%s' chooses its own steps; remove the step, or cap them with max_step", method->name);
     else if (method->is_implicit && schedule->stepping == COURANT_STEPS_STABLE)
-        error_at(c, span, "'%s' has no error estimate to choose its steps by; give a step, or use %s", method->name, method->a_explicit ? "imex4" : "trbdf2 or esdirk4");
+        error_at(c, span, "'%s' has no error estimate to choose its steps by; give a step, or use %s",
+                 method->name, method->a_explicit ? "imex4" : "trbdf2 or esdirk4");
     else if (method->kind == METHOD_SYMPLECTIC && !has_velocity(c->model))
         error_at(c, span, "'%s' is for second-order equations, and this model has no dtt(...); use rk4, say",
                  method->name);
@@ -168,6 +169,10 @@ static void check_options(Checker *c, const Clauses *clauses, Schedule *schedule
 static void check_without_equations(Checker *c, const Clauses *clauses, const Schedule *schedule) {
     if (clauses->method)
         error_at(c, clauses->method->span, "the model has no equation for this method to advance; remove it");
+    else if (!clauses->step && c->model->solves.count && !c->model->step.count)
+        error_at(c, schedule->span,
+                 "the model has no equation to choose a step from; a steady problem needs no 'integrate', so "
+                 "remove it, or give a step, as in step 0.1");
     else if (!clauses->step)
         error_at(c, schedule->span,
                  "the model has no equation to choose a step from; give one, as in step 0.1");
@@ -234,7 +239,8 @@ void check_schedule(Checker *c, const Stmt *integrate) {
         schedule->kicker = choose_kicker(c, schedule);
     if (schedule->was_chosen && schedule->stepping >= COURANT_STEPS_ADAPTIVE)
         schedule->fallback = library_method(c, "esdirk4");
-    check_options(c, &clauses, schedule); if (c->diagnostics->error_count)
+    check_options(c, &clauses, schedule);
+    if (c->diagnostics->error_count)
         return;
     check_fit(c, &clauses, schedule);
     EACH (trigger, c->model->triggers)
