@@ -41,11 +41,14 @@ static double greater(double a, double b) {
 }
 
 // A solve's error is in proportion to the whole of a vector field, and swamps a component that should be 0.
-static double reference_size(const Tolerances *tolerances, int32_t index) {
-    const Scheme *scheme = tolerances->scheme;
+static bool shares_size(const Scheme *scheme, int32_t index) {
     const bool solves = scheme->unknowns.run->model->has_standing_solves || scheme_is_implicit(scheme);
-    return solves && unknown_is_field(&scheme->unknowns.items[index]) ? tolerances_family_size(tolerances, index)
-                                                                      : tolerances->records[index].largest;
+    return solves && unknown_is_field(&scheme->unknowns.items[index]);
+}
+
+static double reference_size(const Tolerances *tolerances, int32_t index) {
+    return shares_size(tolerances->scheme, index) ? tolerances_family_size(tolerances, index)
+                                                  : tolerances->records[index].largest;
 }
 
 // An implicit step outlasts the stiff modes, in which rounding dies away rather than adds up.
@@ -67,9 +70,10 @@ void tolerances_set(const Tolerances *tolerances, double step) {
         const double least = run_epsilon(unknowns->run, &unknowns->items[i].state->value) == DBL_EPSILON
                                  ? DBL_MIN / DBL_EPSILON
                                  : FLT_MIN / FLT_EPSILON;
-        
+
         tolerances->scheme->estimates[i].absolute =
-            greater(greater(wanted, greater(least, tolerances->records[i].blur)), noise_allowance * rounding_over(tolerances, i, step));
+            greater(greater(wanted, greater(least, tolerances->records[i].blur)),
+                    noise_allowance * rounding_over(tolerances, i, step));
     }
 }
 
@@ -97,8 +101,8 @@ static void credit_size(SizeRecord *record, double size, double step, double tim
     const double short_enough = fmax(credit_fraction * record->first_refusal, 1e4 * DBL_EPSILON * fabs(time));
     if (record->first_refusal > 0 && step <= short_enough) {
         record->largest = fmax(record->largest, size);
- record->blur = size / step * 64 * DBL_EPSILON * fabs(time);
- record->first_refusal = 0;
+        record->blur = size / step * 64 * DBL_EPSILON * fabs(time);
+        record->first_refusal = 0;
     }
 }
 
@@ -113,7 +117,7 @@ static bool look_into_rounding(Tolerances *tolerances, double step) {
     if (++tolerances->suspicions <= tolerances->next_probe)
         return true;
     tolerances->next_probe += 1 + tolerances->next_probe / 2;
- tolerances->probed_step = step;
+    tolerances->probed_step = step;
     return rounding_measure(&tolerances->scheme->unknowns, tolerances->suspicions, tolerances->noise);
 }
 
@@ -123,6 +127,9 @@ bool tolerances_note_rejected(Tolerances *tolerances, double step) {
     for (int32_t i = 0; i < unknowns->count; i++) {
         SizeRecord *record = &tolerances->records[i];
         const ErrorEstimate *estimate = &tolerances->scheme->estimates[i];
+        // A component that started from 0 and met the tolerance gives the others their scale.
+        if (estimate->error <= 1 && record->largest == 0 && shares_size(tolerances->scheme, i))
+            record->largest = estimate->size;
         if (!(estimate->error > 1) || !isfinite(estimate->size))
             continue;
         credit_size(record, estimate->size, step, run_time(unknowns->run));
