@@ -16,8 +16,8 @@ void set_stage_time(Lowering *l, double fraction) {
     emit_set(l, l->stage_time_slot,
              ir_add(l->ir, ir_slot(l->ir, COURANT_SLOT_TIME), step_times(l, fraction)));
     l->time = ir_slot(l->ir, l->stage_time_slot);
- if (fraction != 0)
- outdate_by_time(l);
+    if (fraction != 0)
+        outdate_by_time(l);
 }
 
 const IrExpr *lower_rate_term(Lowering *l, const Quantity *unknown, const Term *term) {
@@ -159,7 +159,8 @@ static void enter_stage(const Flow *flow, int stage) {
     adopt_changes(l, &values);
 }
 
-static void measure_error(Lowering *l, const CourantState *state, const Change *change, const IrExpr *start, const IrExpr *error) {
+static void measure_error(Lowering *l, const CourantState *state, const Change *change, const IrExpr *start,
+                          const IrExpr *error) {
     Ir *ir = l->ir;
     const IrExpr *result = read_home(l, change->home);
     error = ir_abs(ir, error);
@@ -205,7 +206,8 @@ static const IrExpr **estimate_errors(const Flow *flow) {
         weights[j] = flow->method->b[j] - flow->method->b_hat[j];
     const IrExpr **errors = NEW_ARRAY(flow->l->arena, const IrExpr *, flow->unknowns.count);
     for (int i = 0; i < flow->unknowns.count; i++)
-        errors[i] = ir_multiply(flow->l->ir, step_times(flow->l, 1), weigh_rates(flow, i, weights, flow->method->stages));
+        errors[i] = ir_multiply(flow->l->ir, step_times(flow->l, 1),
+                                weigh_rates(flow, i, weights, flow->method->stages));
     return errors;
 }
 
@@ -246,14 +248,29 @@ static void run_flow(Flow *flow) {
 
 // With the velocities held, one Euler step moves the positions exactly. Time moves with them.
 static void drift(Lowering *l, QuantityList positions, double length, double reached) {
+    set_stage_time(l, fabs(reached - 1) < 1e-9 ? 1 : reached);
+    aim_drift(l, step_times(l, length));
     Changes moved_on = {0};
     EACH (position, positions)
         add_change(l, &moved_on, *position,
                    ir_accumulate(l->ir, read_home(l, l->homes[(*position)->id]), step_times(l, length),
                                  lower_rate(l, *position)));
     compute_changes(l, &moved_on, &EQUATIONS);
-    set_stage_time(l, fabs(reached - 1) < 1e-9 ? 1 : reached);
     adopt_changes(l, &moved_on);
+}
+
+// Along a constraint a drift has only order 2, so a method of more takes it as a triple jump, of order 4.
+static void drift_to_order(Lowering *l, QuantityList positions, double length, double reached) {
+    bool is_curved = false;
+    EACH (solve, l->model->solves)
+        is_curved |= (*solve)->aiming != NULL;
+    const double outer = length / (2 - cbrt(2));
+    if (is_curved && l->model->schedule.method->order > 2) {
+        drift(l, positions, outer, reached - length + outer);
+        drift(l, positions, length - (2 * outer), reached - outer);
+        length = outer;
+    }
+    drift(l, positions, length, reached);
 }
 
 static void kick_by_noise(Lowering *l, QuantityList kicked) {
@@ -281,7 +298,7 @@ static void run_symplectic(Lowering *l, const Schedule *schedule) {
                 .l = l, .method = schedule->kicker, .unknowns = kicked, .length = method->kick[stage]});
         reached += method->drift[stage];
         if (method->drift[stage] != 0)
-            drift(l, positions, method->drift[stage], reached);
+            drift_to_order(l, positions, method->drift[stage], reached);
     }
 }
 
@@ -320,7 +337,8 @@ static void lower_step_by(Lowering *l, const Method *method, bool estimates_erro
         run_symplectic(l, schedule);
     else
         run_flow(&(Flow){.l = l,
-                         .method = method, .unknowns = unknowns,
+                         .method = method,
+                         .unknowns = unknowns,
                          .length = 1,
                          .moves_time = true,
                          .estimates_error = estimates_error,

@@ -15,12 +15,12 @@ typedef struct At {
     int half[MAX_AXES]; // half cells from the centre of the sweep's current cell; its own face is at -1
     int derivatives[MAX_AXES]; // that are being taken of it
     int order;
-    int flux_axis; // of the nearest derivative
-    int has_point; // false outside a sweep
-    int is_direct; // nothing may be staged in an array
-    int is_clear;  // of excluded regions, wherever its wide stencils are used
-    int home;      // the stagger of the sweep's own points, which are in the domain; -1 if they may not be
-    int crossing;  // 1 + its index in Lowering.crossings, on an excluded region's boundary; else 0
+    int flux_axis;  // of the nearest derivative
+    int has_point;  // false outside a sweep
+    int is_direct;  // nothing may be staged in an array
+    int is_clear;   // of excluded regions, wherever its wide stencils are used
+    int home;       // the stagger of the sweep's own points, which are in the domain; -1 if they may not be
+    int crossing;   // 1 + its index in Lowering.crossings, on an excluded region's boundary; else 0
     int is_compact; // nested differences across a wall take only the points at which they are narrowest
 } At;
 
@@ -62,8 +62,8 @@ typedef struct Epoch {
     Table stages; // supplies, by definition
     Table lets;   // supplies of the lets that have conditions, by quantity
     Table reductions, sensitivities;
- Table refreshed; // the standing solves that are up to date
-    bool has_noise; // noise() draws; otherwise it is 0
+    Table refreshed; // the standing solves that are up to date
+    bool has_noise;  // noise() draws; otherwise it is 0
 } Epoch;
 
 // A block's `let`, as some reader wants it.
@@ -295,12 +295,16 @@ void lower_solve(Lowering *l, const Solve *solve, const IrExpr *tolerance);
 
 void open_standing_solves(Lowering *l);
 void refresh(Lowering *l, const Quantity *quantity); // if a standing solve gives it
-void refresh_drivers(Lowering *l); // those that the run's course depends on, so that a look cannot alter their guesses
+void refresh_drivers(
+    Lowering *l); // those that the run's course depends on, so that a look cannot alter their guesses
 void refresh_unread(Lowering *l);
 void outdate_by_changes(Lowering *l, const Changes *changes);
 void outdate_by_time(Lowering *l);
 void outdate_by_step(Lowering *l);
 void note_solved_with(Lowering *l, const Solve *joint);
+Changes compute_substitutions(Lowering *l, const Solve *solve, bool moves_positions);
+void aim_drift(Lowering *l,
+               const IrExpr *length); // so that it ends on the constraints; `t` is that of its end
 void keep_constraints(Lowering *l, const Changes *changes); // those that the changes touch; or with null, all
 
 const IrExpr *lower_partial(Lowering *l, const Term *term, At at);

@@ -10,7 +10,8 @@
 #include "compiler/ir/tangent.h"
 #include "compiler/lower/lowering.h"
 
-// A derived equation has no terms as written. Theirs would be differences of neighbours, so this much of its parts.
+// A derived equation has no terms as written. Theirs would be differences of neighbours, so this much of its
+// parts.
 static const double DERIVED_SHARE = 1e-2;
 
 static IrHome borrowed_home(Lowering *l, const Quantity *quantity) {
@@ -62,19 +63,31 @@ static const IrExpr *unless_idle(Lowering *l, const Quantity *unknown, const Ter
     return unless_absent(l, unknown, ir_select(l->ir, is_fixed(l, unknown), zero, value), zero);
 }
 
+// A drift's impulse has the direction of the forces at the time when the drift begins.
+Changes compute_substitutions(Lowering *l, const Solve *solve, bool moves_positions) {
+    const IrExpr *now = l->time;
+    if (solve->drift)
+        l->time = ir_subtract(l->ir, now, read_home(l, l->homes[solve->drift->id]));
+    Changes substituted = {0};
+    EACH (substitution, solve->substitutions) {
+        const Quantity *target = substitution->target;
+        if (moves_positions || !target->velocity)
+            add_change(l, &substituted, target,
+                       unless_absent(l, target, lower_term(l, substitution->value, at_quantity(l, target)),
+                                     ir_number(l->ir, 0)));
+    }
+    compute_changes(l, &substituted, NULL);
+    l->time = now;
+    return substituted;
+}
+
 static void prepare_unknowns(Lowering *l, const Solve *solve) {
     Changes guesses = {0};
     EACH (equation, solve->equations)
         PUSH(l->arena, guesses,
              (Change){.quantity = equation->unknown, .home = l->homes[equation->unknown->id]});
     adopt_changes(l, &guesses);
-    Changes substituted = {0};
-    EACH (substitution, solve->substitutions) {
-        const At at = at_quantity(l, substitution->target);
-        add_change(l, &substituted, substitution->target,
-                   unless_absent(l, substitution->target, lower_term(l, substitution->value, at), ir_number(l->ir, 0)));
-    }
-    compute_changes(l, &substituted, NULL);
+    Changes substituted = compute_substitutions(l, solve, true);
     adopt_changes(l, &substituted);
 }
 
@@ -85,8 +98,9 @@ static void emit_measured(Lowering *l, const Equation *equation, const IrUnknown
     const IrExpr *residual = unless_idle(l, equation->unknown, equation->residual);
     IrSweep sweep = {.extent = own_extent(l, unknown->abi.stagger)};
     const IrExpr *magnitude = ir_convert(ir, ir_magnitude(ir, l->block, &sweep.extent, residual), IR_F64);
-    const IrExpr *terms = equation->is_derived ? ir_multiply(ir, ir_number(ir, DERIVED_SHARE), magnitude)
-                                               : ir_convert(ir, unless_idle(l, equation->unknown, size), IR_F64);
+    const IrExpr *terms = equation->is_derived
+                              ? ir_multiply(ir, ir_number(ir, DERIVED_SHARE), magnitude)
+                              : ir_convert(ir, unless_idle(l, equation->unknown, size), IR_F64);
     const IrExpr *square = ir_multiply(ir, magnitude, magnitude);
     if (!unknown->result.array) {
         emit_set(l, unknown->result.slot, residual);
@@ -136,7 +150,9 @@ static const IrProcedure *lower_tangent(Lowering *l, const Solve *solve, const I
     IrProcedure *procedure = begin_service(l, "tangent");
     prepare_unknowns(l, solve);
     const Changes residuals = compute_residuals(l, solve);
-    Twins twins = {.ir = ir, .includes_far = ir_convert(ir, ir_slot(ir, problem->abi.far_slot), IR_BOOL)};
+    Twins twins = {.ir = ir,
+                   .ignores_steep = true,
+                   .includes_far = ir_convert(ir, ir_slot(ir, problem->abi.far_slot), IR_BOOL)};
     IrHome *results = NEW_ARRAY(l->arena, IrHome, residuals.count);
     for (int i = 0; i < residuals.count; i++) {
         results[i] = problem->unknowns[i].result;

@@ -1,7 +1,7 @@
 // When equations are solved.
 //
-// A standing solve has a flag, which any change to what it depends on clears, and it is done when its unknown is
-// read with the flag clear. The answer replaces the unknown's own value, which is the next solve's guess.
+// A standing solve has a flag, which any change to what it depends on clears, and it is done when its unknown
+// is read with the flag clear. The answer replaces the unknown's own value, which is the next solve's guess.
 #include "compiler/lower/lowering.h"
 
 static const double USUAL_TOLERANCE = 1e-10;
@@ -67,7 +67,8 @@ void lower_solve(Lowering *l, const Solve *solve, const IrExpr *tolerance) {
     call_solver(l, solve, tolerance);
     Changes answers = {0};
     EACH (equation, solve->equations)
-        PUSH(l->arena, answers, (Change){.quantity = equation->unknown, .home = l->homes[equation->unknown->id]});
+        PUSH(l->arena, answers,
+             (Change){.quantity = equation->unknown, .home = l->homes[equation->unknown->id]});
     adopt_changes(l, &answers);
 }
 
@@ -82,7 +83,8 @@ static bool action_reads(const Lowering *l, const Action *action, const Solve *s
         reads_add(&reads, assignment->value);
     if (action->condition)
         reads_add(&reads, action->condition);
-    return reads_answer(reads, solve) || is_read_by(l, &action->body, solve) || is_read_by(l, &action->otherwise, solve);
+    return reads_answer(reads, solve) || is_read_by(l, &action->body, solve) ||
+           is_read_by(l, &action->otherwise, solve);
 }
 
 static bool is_read_by(const Lowering *l, const ActionList *actions, const Solve *solve) {
@@ -99,11 +101,12 @@ void open_standing_solves(Lowering *l) {
         reads_add(&rates, model->unknowns.items[i]->rate);
     EACH (solve, model->solves) {
         Standing *standing = NEW(l->arena, Standing);
-        *standing = (Standing){.solve = *solve,
-                               .flag_slot = ir_new_slot(l->ir),
-                               .reads = solve_reads(model, *solve, READS_THROUGH_SOLVES),
-                               .constrained = {.model = model, .depth = READS_THROUGH_WALLS},
-                               .drives_run = reads_answer(rates, *solve) || is_read_by(l, &model->step, *solve)};
+        *standing =
+            (Standing){.solve = *solve,
+                       .flag_slot = ir_new_slot(l->ir),
+                       .reads = solve_reads(model, *solve, READS_THROUGH_SOLVES),
+                       .constrained = {.model = model, .depth = READS_THROUGH_WALLS},
+                       .drives_run = reads_answer(rates, *solve) || is_read_by(l, &model->step, *solve)};
         EACH (action, (*solve)->keeping)
             for (int i = 0; (*action)->solve && i < (*action)->solve->equations.count; i++)
                 reads_add(&standing->constrained, (*action)->solve->equations.items[i].residual);
@@ -117,7 +120,8 @@ static void refresh_standing(Lowering *l, Standing *standing) {
         return;
     standing->is_read = true;
     refresh_inputs(l, standing->solve);
-    IrStmt *branch = emit(l, (IrStmt){.kind = IR_IF, .condition = ir_not(ir, ir_slot(ir, standing->flag_slot))});
+    IrStmt *branch =
+        emit(l, (IrStmt){.kind = IR_IF, .condition = ir_not(ir, ir_slot(ir, standing->flag_slot))});
     IrBlock *outer = enter_block(l, &branch->body);
     call_solver(l, standing->solve, NULL);
     emit_set(l, standing->flag_slot, ir_number(ir, 1));
@@ -181,6 +185,20 @@ void note_solved_with(Lowering *l, const Solve *joint) {
 }
 
 // ---- Constraints ----
+
+// Only the velocities take the answer, since the drift itself follows.
+static void aim_by(Lowering *l, const Solve *aiming, const IrExpr *length) {
+    emit_set(l, l->homes[aiming->drift->id].slot, length);
+    lower_solve(l, aiming, NULL);
+    Changes velocities = compute_substitutions(l, aiming, false);
+    adopt_changes(l, &velocities);
+}
+
+void aim_drift(Lowering *l, const IrExpr *length) {
+    EACH (solve, l->model->solves)
+        if ((*solve)->aiming)
+            aim_by(l, (*solve)->aiming, length);
+}
 
 void keep_constraints(Lowering *l, const Changes *changes) {
     if (l->is_keeping_constraints)

@@ -108,7 +108,8 @@ typedef struct Update {
     const Quantity *target;
     const Term *value;
     bool is_occasional; // an assignment outside `step`, which is no part of the equations
-bool is_solved; // `value` is the residual of an equation for the target
+    bool is_solved;     // `value` is the residual of an equation for the target
+    bool is_varied;     // `value` is an energy, whose variation by the target is taken
 } Update;
 
 // The right operand of the last comparison, which in a chain is also the left one of the next.
@@ -140,10 +141,10 @@ typedef struct Checker {
     Table draws_by_label;
     LIST(Requirement) requirements;
     LIST(Update) updates;
- LIST(Update) sensitivities; // the derivatives of each value that are taken by its target
- LIST(Update) projected; // each state that `project` moves, with each of its constraints
- LIST(const Solve *) plain_solves; // those that are written, but for constraints
-    ActionList *actions; // where a statement's go
+    LIST(Update) sensitivities;       // the derivatives of each value that are taken by its target
+    LIST(Update) projected;           // each state that `project` moves, with each of its constraints
+    LIST(const Solve *) plain_solves; // those that are written, but for constraints
+    ActionList *actions;              // where a statement's go
     bool in_step_block, changed_state;
 } Checker;
 
@@ -329,6 +330,7 @@ typedef struct Motion {
     bool is_carried; // its own equation has one
     bool may_go_out; // that may carry it out through the wall
     bool may_come_in;
+    bool evolves;           // some derivative is in an equation in time, where modes can grow
     bool is_upwinded;       // some derivative is of a numerical flux
     bool follows_others;    // its own equation has a derivative of another unknown
     bool drives_staggered;  // another's has the first derivative of this one, half a cell from its points
@@ -338,12 +340,23 @@ typedef struct Motion {
 // Marks the conditions that need a closure of their own to be stable, and warns of those that have none.
 void choose_closures(Checker *c, const Quantity *quantity, int wall, Motion motion);
 
-// ---- Solves (solves.c, multipliers.c, projections.c, stages.c, sensitivities.c) ----
+// ---- Solves (solves.c, pairing.c, multipliers.c, projections.c, stages.c, sensitivities.c) ----
 
 void check_standing_solve(Checker *c, const Stmt *stmt);
 void check_solve_statement(Checker *c, const Stmt *stmt);
 void check_project(Checker *c, const Stmt *stmt);
 
+// One component of an equation, and the shape of the whole.
+typedef struct Residual {
+    const Term *term;
+    Shape shape;
+    int component;
+} Residual;
+
+typedef LIST(Residual) ResidualList;
+
+void pair_equations(Checker *c, QuantityList unknowns,
+                    Residual *residuals); // puts them in the unknowns' order
 const Expr *check_solver(Checker *c, const Stmt *stmt, Solve *solve);
 bool check_unknowns(Checker *c, const Stmt *stmt, QuantityList *unknowns);
 Value check_residual(Checker *c, const Relation *relation);
@@ -351,6 +364,8 @@ const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool p
 
 // These need the conditions.
 void finish_solves(Checker *c);
+void warn_of_weak_energy(Checker *c, const Update *variation);
+bool warn_of_checkerboard(Checker *c, const Solve *solve, const Equation *constraint, const Quantity *state);
 void derive_multipliers(Checker *c, Solve *solve);
 void derive_implicit_parts(Checker *c);
 void check_sensitivities(Checker *c);

@@ -99,10 +99,10 @@ struct Quantity {
     int family;    // shared by the components of one name
     int component; // its index in a vector as long as the grid has axes, or else COURANT_NONE
 
-    const Term *rate;   // its time derivative, if an equation gives it
-    Quantity *velocity; // the state dt(this), under a second-order equation
+    const Term *rate;       // its time derivative, if an equation gives it
+    Quantity *velocity;     // the state dt(this), under a second-order equation
     const Solve *solved_by; // the standing solve that keeps it up to date
-    bool is_solved_for; // by any solve that has it in its equations
+    bool is_solved_for;     // by any solve that has it in its equations
     bool is_velocity;
     bool is_coefficient;        // a field without an equation
     bool is_assigned;           // by some statement
@@ -172,7 +172,7 @@ typedef enum ActionKind {
     ACTION_REFUSE, // ends the run with text
     ACTION_EXPECT, // claims
     ACTION_OUTPUT, // output
- ACTION_SOLVE, // solve
+    ACTION_SOLVE,  // solve
 } ActionKind;
 
 typedef struct Action Action;
@@ -196,7 +196,7 @@ struct Action {
 typedef struct Equation {
     Quantity *unknown;
     const Term *residual, *size;
- bool is_derived; // from a constraint
+    bool is_derived; // from a constraint
 } Equation;
 
 struct Solve {
@@ -205,12 +205,16 @@ struct Solve {
     AssignmentList substitutions; // the equations see these states as they would be after the assignments
     CourantSolver solver;
     const Term *tolerance, *iterations; // either may be null
-    Quantity *weight; // of the rates, in a stage of an implicit method; else null
+    Quantity *weight;                   // of the rates, in a stage of an implicit method; else null
+    Quantity *drift;                    // its length, in an `aiming`; else null
     bool forgives_imbalance;
     // Its unknowns are multipliers. The equations then become the constraints' derivatives in time, and
     // `keeping` brings the states back onto the constraints themselves.
     bool is_constraint;
     ActionList keeping;
+    // Under a symplectic method: the impulse to the velocities with which a drift
+    // ends on a constraint on positions. This makes it RATTLE. Else null.
+    const Solve *aiming;
 };
 
 typedef struct Trigger {
@@ -237,11 +241,11 @@ typedef struct Stages {
 typedef struct Schedule {
     Span span;
     CourantStepping stepping;
-    const Method *method; // null without equations
-    const Method *kicker; // under a symplectic method, what integrates each kick
+    const Method *method;   // null without equations
+    const Method *kicker;   // under a symplectic method, what integrates each kick
     const Method *fallback; // the implicit one that takes over if the run proves stiff; or null
-    const Stages *stages; // of whichever is an implicit Runge-Kutta method
-    const Solve *rates; // under one of GSL's implicit methods: the rates as residuals
+    const Stages *stages;   // of whichever is an implicit Runge-Kutta method
+    const Solve *rates;     // under one of GSL's implicit methods: the rates as residuals
     bool was_chosen, until_steady;
     const Term *start, *end, *step, *tolerance, *absolute, *max_step; // the last four may be null
 } Schedule;
@@ -257,15 +261,15 @@ typedef struct Model {
     const Source *source;
     uint64_t text_digest; // of that and all that it imports
     ImportList imports;
- Terms terms;
- int order;
+    Terms terms;
+    int order;
     bool single_precision;
     uint64_t seed;
     Grid grid;
     QuantityList quantities; // by id; each comes after those that its definition names
     QuantityList unknowns;   // the states that have a rate
-    LIST(Solve *) solves; // the standing ones
- int counter_count;
+    LIST(Solve *) solves;    // the standing ones
+    int counter_count;
     ActionList step;
     LIST(Trigger) triggers;
     Schedule schedule;
@@ -295,7 +299,8 @@ const Quantity *plain_second_derivative_of(const Grid *grid, const Term *term);
 void term_walk(Arena *arena, Table *seen, const Term *term, void (*visit)(void *context, const Term *term),
                void *context);
 
-// The same for all that the rates are made of: their own terms, and those of every condition and standing solve.
+// The same for all that the rates are made of: their own terms, and those of every condition and standing
+// solve.
 void model_walk_equations(const Model *model, void (*visit)(void *context, const Term *term), void *context);
 
 // Whether the term is a formula in position and params, which term_value_at can work out.

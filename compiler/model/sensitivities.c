@@ -15,12 +15,15 @@ static const Term *pointwise(Opener *opener, const Term *term) {
     if (!(term->traits & READS_STATE))
         return term;
     if (term->kind == TERM_QUANTITY)
-        return term->quantity->kind == QUANTITY_LET && term_order_in(c->arena, term, opener->by, COURANT_NONE) >= 0
-                   ? pointwise(opener, term->quantity->definition) : term;
+        return term->quantity->kind == QUANTITY_LET &&
+                       term_order_in(c->arena, term, opener->by, COURANT_NONE) >= 0
+                   ? pointwise(opener, term->quantity->definition)
+                   : term;
     if (term->kind != TERM_OPERATION && term->kind != TERM_PARTIAL) {
         const ReadDepth depth = term->place.is_placed ? READS_DIRECTLY : READS_THROUGH_WALLS;
         // The conditions are not known yet, and through them a sum over the grid may read any var.
-        const bool may_read = !opener->by->place.is_placed || reads_quantity(term_reads(c->model, term, depth), opener->by);
+        const bool may_read =
+            !opener->by->place.is_placed || reads_quantity(term_reads(c->model, term, depth), opener->by);
         return may_read ? NULL : term;
     }
     const Term *known = table_get(&opener->opened, &term->id, sizeof term->id);
@@ -40,15 +43,21 @@ static const Term *pointwise(Opener *opener, const Term *term) {
 // Gives null for a value at every point that reads a field at other points too.
 const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool per_volume) {
     Terms *terms = c->terms;
-    const Term *local = of->place.is_placed || !by->place.is_placed ? pointwise(&(Opener){.c = c, .by = by}, of) : NULL;
+    const Term *local =
+        of->place.is_placed || !by->place.is_placed ? pointwise(&(Opener){.c = c, .by = by}, of) : NULL;
     if (local)
-        return term_make(terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {local, term_quantity(terms, by)}});
+        return term_make(
+            terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {local, term_quantity(terms, by)}});
     if (!by->place.is_placed)
         return term_tangent(terms, of, term_seed(terms, by, term_number(terms, 1), NULL), of->place.stagger);
     if (of->place.is_placed)
         return NULL;
-    return term_on_points(terms, term_make(terms, (Term){.kind = TERM_GRADIENT, .quantity = by, .is_quadrature = per_volume,
-                                                        .stagger = by->place.stagger, .arity = 1, .arguments = {of}}));
+    return term_on_points(terms, term_make(terms, (Term){.kind = TERM_GRADIENT,
+                                                         .quantity = by,
+                                                         .is_quadrature = per_volume,
+                                                         .stagger = by->place.stagger,
+                                                         .arity = 1,
+                                                         .arguments = {of}}));
 }
 
 // A block's let keeps the value that it had, which no longer changes with the state.
@@ -58,14 +67,18 @@ static bool is_live(Checker *c, const Term *of, const Quantity *by, Span span) {
         const Quantity *let = *entry;
         if (let->is_unwatched && let != by && reads_quantity(reads, let) &&
             reads_quantity(term_reads(c->model, let->definition, READS_DIRECTLY), by))
-            return !failed(error_at(c, span, "'%s' keeps the value that it had, so it has no derivative by '%s'; make it a top-level let or a def", let->name, by->name));
+            return !failed(error_at(c, span,
+                                    "'%s' keeps the value that it had, so it has no derivative by '%s'; make "
+                                    "it a top-level let or a def",
+                                    let->name, by->name));
     }
     return true;
 }
 
 static Value derivatives(Checker *c, Value of, Value by, bool per_volume, Span span) {
     if (of.shape.rank + by.shape.rank > 2)
-        return error_at(c, span, "the derivative of %s by %s has too many indices; take a component", describe(c, of), describe(c, by));
+        return error_at(c, span, "the derivative of %s by %s has too many indices; take a component",
+                        describe(c, of), describe(c, by));
     const Shape shape = of.shape.rank && by.shape.rank ? matrix_shape(size_of(of), size_of(by))
                                                        : (of.shape.rank ? of : by).shape;
     const Value result = new_value(c, shape);
@@ -76,8 +89,12 @@ static Value derivatives(Checker *c, Value of, Value by, bool per_volume, Span s
             return FAILED;
         result.terms[i] = derivative_by_state(c, term, state, per_volume);
         if (!result.terms[i])
-            return error_at(c, span, "this has a value at every point, and each depends on '%s' at other points too; differentiate its sum or integral", state->name);
-        PUSH(c->arena, c->sensitivities, (Update){.span = span, .target = state, .value = term});
+            return error_at(c, span,
+                            "this has a value at every point, and each depends on '%s' at other points too; "
+                            "differentiate its sum or integral",
+                            state->name);
+        PUSH(c->arena, c->sensitivities,
+             (Update){.span = span, .target = state, .value = term, .is_varied = per_volume});
     }
     return result;
 }
@@ -89,7 +106,8 @@ static bool has_derivative(Checker *c, const Call *call) {
 Value diff_by_state(Checker *c, const Call *call) {
     int count = 1;
     if (!has_derivative(c, call) ||
-        (call->arguments[2] && !need_whole(c, call->values[2], call->arguments[2]->span, "the order", 0, HIGHEST_ORDER, &count)))
+        (call->arguments[2] &&
+         !need_whole(c, call->values[2], call->arguments[2]->span, "the order", 0, HIGHEST_ORDER, &count)))
         return FAILED;
     Value result = call->values[0];
     for (int i = 0; i < count && !failed(result); i++)
@@ -101,19 +119,27 @@ Value builtin_variation(Checker *c, const Call *call) {
     const Value energy = call->values[0];
     const Value by = call->values[1];
     if (!by.is_assignable || !place_of(by).is_placed)
-        return error_at(c, call->arguments[1]->span, "a variation is by a field%s", by.is_assignable ? "; for a var, use diff" : ", or a component of one");
+        return error_at(c, call->arguments[1]->span, "a variation is by a field%s",
+                        by.is_assignable ? "; for a var, use diff" : ", or a component of one");
     if (place_of(energy).is_placed)
-        return error_at(c, call->arguments[0]->span, "a variation is of one number, but this has a value at every point; write integral(...) around it");
+        return error_at(c, call->arguments[0]->span,
+                        "a variation is of one number, but this has a value at every point; write "
+                        "integral(...) around it");
     return has_derivative(c, call) ? derivatives(c, energy, by, true, call->expr->span) : FAILED;
 }
 
 void check_sensitivities(Checker *c) {
     EACH (sensitivity, c->sensitivities) {
+        if (sensitivity->is_varied && !c->diagnostics->error_count)
+            warn_of_weak_energy(c, sensitivity);
         const Reads reads = term_reads(c->model, sensitivity->value, READS_DIRECTLY);
         EACH (solve, c->model->solves) {
             const Quantity *by = sensitivity->target;
-            if (by->solved_by != *solve && reads_answer(reads, *solve) && reads_quantity(solve_reads(c->model, *solve, READS_THROUGH_SOLVES), by))
-                error_at(c, sensitivity->span, "this depends on '%s' through '%s', and a solve cannot be differentiated; write that part of the derivative out",
+            if (by->solved_by != *solve && reads_answer(reads, *solve) &&
+                reads_quantity(solve_reads(c->model, *solve, READS_THROUGH_SOLVES), by))
+                error_at(c, sensitivity->span,
+                         "this depends on '%s' through '%s', and a solve cannot be differentiated; write "
+                         "that part of the derivative out",
                          by->name, (*solve)->equations.items[0].unknown->name);
         }
     }
