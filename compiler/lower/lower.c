@@ -42,6 +42,7 @@ static void describe_state(Lowering *l, const Quantity *quantity) {
     state.abi = (CourantState){.value = {.name = quantity->name, .stagger = quantity->place.stagger},
                                .site = site_of(l, quantity->span),
                                .family = quantity->family,
+                               .is_multiplier = quantity->solved_by && quantity->solved_by->is_constraint,
                                .evolves = evolves};
     int32_t *const slots[] = {&state.abi.absolute_slot, &state.abi.size_slot, &state.abi.error_slot};
     for (int i = 0; i < COUNT_OF(slots); i++)
@@ -102,7 +103,7 @@ static void lower_initialize(Lowering *l) {
     require_room_at_walls(l);
     emit_call(l, l->constants);
     lower_first_values(l);
- keep_constraints(l, NULL);
+    keep_constraints(l, NULL);
 }
 
 static void lower_restore(Lowering *l) {
@@ -111,8 +112,8 @@ static void lower_restore(Lowering *l) {
         if ((*quantity)->kind == QUANTITY_STATE)
             PUSH(l->arena, unchanged, (Change){.quantity = *quantity, .home = l->own[(*quantity)->id]});
     l->holds_solves = true;
- adopt_changes(l, &unchanged);
- l->holds_solves = false;
+    adopt_changes(l, &unchanged);
+    l->holds_solves = false;
 }
 
 // Time is computed afresh from the count of steps, so that rounding does not pile up.
@@ -151,7 +152,10 @@ static void lower_fallback(Lowering *l) {
     l->program->entries.integrate_stiff = procedure_of(l, "integrate_stiff", lower_stiff_step);
     l->is_in_reserve = false;
     const Method *method = l->model->schedule.fallback;
-    l->program->abi.stiff_method = (CourantMethod){.name = method->name, .order = method->order, .error_order = method->error_order, .is_implicit = true};
+    l->program->abi.stiff_method = (CourantMethod){.name = method->name,
+                                                   .order = method->order,
+                                                   .error_order = method->error_order,
+                                                   .is_implicit = true};
 }
 
 // With the states that `initialize` leaves.
@@ -188,8 +192,8 @@ static void lower_stepping(Lowering *l) {
             schedule->method->kind == METHOD_GSL ? NULL : procedure_of(l, "integrate", lower_step);
     }
     if (schedule->rates)
- entries->bind_rates = procedure_of(l, "bind_rates", lower_bind_rates);
- if (l->model->step.count || entries->restore || l->standing.count)
+        entries->bind_rates = procedure_of(l, "bind_rates", lower_bind_rates);
+    if (l->model->step.count || entries->restore || l->standing.count)
         entries->after_step = procedure_of(l, "after_step", lower_after_step);
     if (schedule->stepping == COURANT_STEPS_CONSTANT)
         entries->advance = procedure_of(l, "advance", lower_advance);
@@ -208,7 +212,8 @@ static CourantMethod describe_method(Lowering *l, const Schedule *schedule) {
     CourantMethod abi = {.name = method->name,
                          .order = method->order,
                          .error_order = method->error_order,
-                         .is_implicit = method->is_implicit, .was_chosen = schedule->was_chosen};
+                         .is_implicit = method->is_implicit,
+                         .was_chosen = schedule->was_chosen};
     if (method->kind == METHOD_SYMPLECTIC)
         abi.oscillation_limit = method_oscillation_limit(method);
     const bool is_damped = method->kind == METHOD_SYMPLECTIC && model_kicks_itself(l->model);
@@ -245,7 +250,7 @@ static void describe_model(Lowering *l) {
     CourantModel *abi = &l->program->abi;
     abi->path = model->source->path;
     abi->text_digest = model->text_digest;
- abi->single_precision = model->single_precision;
+    abi->single_precision = model->single_precision;
     abi->axis_count = l->grid->axis_count;
     abi->grid_site = site_of(l, l->grid->span);
     abi->integrate_site = site_of(l, model->schedule.span);
@@ -253,8 +258,8 @@ static void describe_model(Lowering *l) {
     abi->until_steady = model->schedule.until_steady;
     abi->has_constant_jacobian = model_has_constant_jacobian(model);
     abi->problem_count = l->program->problems.count;
- abi->has_standing_solves = model->solves.count > 0;
- abi->has_noise = model_has_noise(model);
+    abi->has_standing_solves = model->solves.count > 0;
+    abi->has_noise = model_has_noise(model);
     if (model->schedule.method)
         abi->method = describe_method(l, &model->schedule);
     for (int axis = 0; axis < l->grid->axis_count; axis++)
@@ -282,9 +287,9 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
     if (model->schedule.stepping != COURANT_STEPS_NONE)
         lower_stepping(&l);
     solve_unread(&l, initialize);
- if (model->schedule.fallback)
- lower_fallback(&l);
- program->entries.setup = procedure_of(&l, "setup", lower_setup);
+    if (model->schedule.fallback)
+        lower_fallback(&l);
+    program->entries.setup = procedure_of(&l, "setup", lower_setup);
     locate_cuts(&l);
     describe_model(&l);
     return diagnostics->error_count ? NULL : program;

@@ -258,9 +258,10 @@ typedef struct CourantAxis {
 // A component of a field or a var.
 typedef struct CourantState {
     CourantItem value;
-    CourantSite site; // its equation, or else its declaration
-    int32_t family;   // the same for all components of one field or var
-    bool evolves;     // an equation drives it; the members below are COURANT_NONE otherwise
+    CourantSite site;   // its equation, or else its declaration
+    int32_t family;     // the same for all components of one field or var
+    bool is_multiplier; // of a constraint
+    bool evolves;       // an equation drives it; the members below are COURANT_NONE otherwise
     // Each of these two is a slot or a buffer, as `value` is.
     int32_t rate; // where `rates` leaves its time derivative, until another procedure is called
     int32_t next; // where `integrate` leaves its new value, unless steps are constant
@@ -308,14 +309,14 @@ typedef struct CourantMethod {
     double damping_loss[COURANT_DAMPINGS + 1];
     int32_t order, error_order; // of the method, and of the lower one of an embedded pair
     bool is_implicit;
- bool was_chosen; // by the compiler, so the run says which it is
+    bool was_chosen; // by the compiler, so the run says which it is
 } CourantMethod;
 
 typedef struct CourantModel {
     int32_t abi_version;
     const char *path;
- uint64_t text_digest; // of the model and all that it imports
- int32_t slot_count, buffer_count;
+    uint64_t text_digest; // of the model and all that it imports
+    int32_t slot_count, buffer_count;
     int32_t borrowed_count; // of buffers, which follow those and have no memory of their own
     int32_t problem_count;
     bool single_precision; // of buffers
@@ -331,7 +332,7 @@ typedef struct CourantModel {
 
     CourantStepping stepping;
     CourantMethod method;
- CourantMethod stiff_method; // that takes over if the run proves stiff; its name is null if none does
+    CourantMethod stiff_method; // that takes over if the run proves stiff; its name is null if none does
     bool until_steady, has_standing_solves;
     bool has_constant_jacobian; // the equations are linear, with coefficients that never change
     bool has_noise;             // so no step may be taken twice, and `rates` leaves the noise out
@@ -341,7 +342,8 @@ typedef struct CourantModel {
     // One step of the equations, of length STEP from TIME, which it leaves alone. With constant steps it
     // changes the states; otherwise it fills `next`. Null without equations and under GSL.
     CourantProcedure *integrate;
-    // The same by `stiff_method`, with an error estimate. An object file may leave it out, to be compiled sooner.
+    // The same by `stiff_method`, with an error estimate. An object file may leave it out, to be compiled
+    // sooner.
     CourantProcedure *integrate_stiff;
     CourantProcedure *after_step;  // the `step` blocks, to be called with TIME and STEPS new; or null
     CourantProcedure *advance;     // constant steps, with their blocks, until STEPS is LAST_STEP

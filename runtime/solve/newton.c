@@ -59,6 +59,9 @@ static double measure_unrest(const Newton *newton, double level) {
 
 // An ill-conditioned system is refined, and is as good as singular if its answer does not settle.
 static Verdict judge_answer(Newton *newton) {
+    // A stage's multiplier may be nothing but rounding, as the pressure is in a shear flow, and never settle.
+    if (newton->is_stage && newton->solver->space.problem->forgives_imbalance)
+        return VERDICT_MET;
     if (gauge_is_swamped(newton->gauge) && has_moved_far(newton->solver))
         return VERDICT_SWAMPED;
     const double level = newton->gauge->epsilon > DBL_EPSILON ? 0.03 : 1e-6;

@@ -96,6 +96,51 @@ static bool measure_inherited(const Probe *probe) {
     return true;
 }
 
+static bool is_multiplier(const CourantModel *model, const CourantState *state) {
+    (void)model;
+    return state->is_multiplier;
+}
+
+// A multiplier that is a few roundings off still passes for solved, so the rates show what those do.
+static bool compare_rates(const Unknowns *unknowns, const Unknowns *multipliers, double *memory,
+                          RateNoise *noise) {
+    Run *run = unknowns->run;
+    double *before = memory, *after = before + unknowns->length;
+    double *values = after + unknowns->length, *moved = values + multipliers->length;
+    if (!run_call(run, run->model->rates))
+        return run_forgive(run);
+    unknowns_read_rates(unknowns, before);
+    unknowns_read(multipliers, values);
+    for (const Unknown *one = multipliers->items; one < multipliers->items + multipliers->count; one++)
+        for (int64_t n = one->first; n < one->first + one->count; n++)
+            moved[n] = values[n] * (1 + (4 * run_epsilon(run, &one->state->value) * unevenness(n)));
+    unknowns_write(multipliers, moved);
+    const bool has_rates = run_call(run, run->model->rates);
+    unknowns_write(multipliers, values);
+    if (!has_rates)
+        return run_forgive(run);
+    unknowns_read_rates(unknowns, after);
+    for (int32_t i = 0; i < unknowns->count; i++)
+        for (int64_t n = unknowns->items[i].first, end = n + unknowns->items[i].count; n < end; n++)
+            noise[i].forced = fmax(noise[i].forced, fabs(after[n] - before[n]));
+    return true;
+}
+
+bool rounding_measure_forced(const Unknowns *unknowns, RateNoise *noise) {
+    Unknowns multipliers = {0};
+    if (!unknowns->run->model->has_standing_solves)
+        return true;
+    bool went_well = unknowns_open(&multipliers, unknowns->run, is_multiplier);
+    if (went_well && multipliers.count > 0) {
+        double *memory =
+            run_allocate(unknowns->run, 2 * (unknowns->length + multipliers.length), sizeof(double));
+        went_well = memory && compare_rates(unknowns, &multipliers, memory, noise);
+        free(memory);
+    }
+    unknowns_close(&multipliers);
+    return went_well;
+}
+
 bool rounding_measure(const Unknowns *unknowns, int64_t attempt, RateNoise *noise) {
     Run *run = unknowns->run;
     const int64_t length = unknowns->length;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/time/forcing.h"
+#include "runtime/time/rounding.h"
 #include "runtime/time/switches.h"
 
 enum { QUIET_STRETCHES = 3, SHORTEST_STRETCH = 8 };
@@ -13,8 +14,11 @@ static const double jitter_tolerances = 100;
 static const double least_slowing = 0.75; // over a doubling of the steps, for a run to be given more of them
 static const double latest_time = 1e100;
 
-// A var that no equation drives is likely a counter, so it must settle only if there is nothing else.
+// A var that no equation drives is likely a counter, so it must settle only if there is nothing else. A
+// multiplier follows the others, and may be nothing but their rounding.
 static bool must_settle(const CourantModel *model, const CourantState *state) {
+    if (state->is_multiplier)
+        return false;
     return state->evolves || state->value.buffer != COURANT_NONE || (!model->rates && model->axis_count == 0);
 }
 
@@ -76,8 +80,26 @@ static void compare(Steady *steady) {
 
 static double rounding_of(const Steady *steady, int32_t index) {
     const Unknowns *unknowns = &steady->unknowns;
-    return rounding_units * run_epsilon(unknowns->run, &unknowns->items[index].state->value) *
-           steady->sizes[index];
+    const double duration = run_time(unknowns->run) - steady->snapshot_time;
+    return (rounding_units * run_epsilon(unknowns->run, &unknowns->items[index].state->value) *
+            steady->sizes[index]) +
+           (steady->records[index].forced * duration);
+}
+
+static bool measure_forced(Steady *steady) {
+    Run *run = steady->unknowns.run;
+    if (!run->model->rates || !run->model->has_standing_solves)
+        return true;
+    Unknowns evolving = {0};
+    RateNoise *noise = run_allocate(run, steady->unknowns.count, sizeof *noise);
+    const bool went_well =
+        noise && unknowns_open(&evolving, run, NULL) && rounding_measure_forced(&evolving, noise);
+    for (int32_t i = 0, next = 0; went_well && i < steady->unknowns.count; i++)
+        if (steady->unknowns.items[i].state->evolves)
+            steady->records[i].forced = noise[next++].forced;
+    unknowns_close(&evolving);
+    free(noise);
+    return went_well;
 }
 
 // The absolute part is what lets a state that decays to 0 come to rest.
@@ -110,7 +132,7 @@ static void judge_first_step(Steady *steady, double duration) {
 static void calm_jitter(Steady *steady, double duration, double steps) {
     const CourantStepping stepping = steady->unknowns.run->model->stepping;
     if (stepping != COURANT_STEPS_ADAPTIVE && stepping != COURANT_STEPS_GSL)
- return;
+        return;
     bool jitters = false;
     for (int32_t i = 0; i < steady->unknowns.count; i++) {
         const double change = steady->changes[i];
@@ -135,13 +157,28 @@ static void hold_step(Steady *steady) {
     steady->step_cap = steady->quiet_stretches > 0 && is_long ? step : INFINITY;
 }
 
+// Long implicit steps magnify the rounding of the rates, into a change that is tiny but never slows down.
+static bool is_only_stirred(const Steady *steady, int32_t index, double duration) {
+    const Unknown *items = steady->unknowns.items;
+    if (!steady->is_implicit || steady->changes[index] > allowed_change(steady, index) / jitter_tolerances)
+        return false;
+    const double share = rounding_units * run_epsilon(steady->unknowns.run, &items[index].state->value);
+    for (int32_t i = 0; i < steady->unknowns.count; i++)
+        if (items[i].state->family == items[index].state->family &&
+            steady->changes[index] <= share * steady->records[i].top_speed * duration)
+            return true;
+    return false;
+}
+
 static void judge_stretch(Steady *steady, double duration) {
     bool is_quiet = true;
     for (int32_t i = 0; i < steady->unknowns.count; i++) {
         const double change = steady->changes[i];
         const double slowing = change / duration / steady->records[i].speed;
         // This stretch's change and those to come are taken for a geometric series.
-        is_quiet &= change <= rounding_of(steady, i) || change <= (1 - slowing) * allowed_change(steady, i);
+        is_quiet &= change <= rounding_of(steady, i) || change <= (1 - slowing) * allowed_change(steady, i) ||
+                    is_only_stirred(steady, i, duration);
+        steady->records[i].top_speed = fmax(steady->records[i].top_speed, change / duration);
         steady->records[i].speed = change / duration;
     }
     steady->quiet_stretches = is_quiet ? steady->quiet_stretches + 1 : 0;
@@ -189,6 +226,8 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
         return true;
     const double duration = run_time(run) - steady->snapshot_time;
     compare(steady);
+    if (steps > steady->snapshot_step + 1 && !measure_forced(steady))
+        return false;
     if (steps == steady->snapshot_step + 1) {
         judge_first_step(steady, duration);
     } else {
@@ -197,7 +236,7 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
         judge_stretch(steady, duration);
         if (steady->is_implicit)
             hold_step(steady);
-take_snapshot(steady);
+        take_snapshot(steady);
     }
     if (triggers_will_disturb(triggers)) {
         steady->quiet_stretches = 0;

@@ -12,6 +12,8 @@ typedef struct Settling {
     double largest;    // size that it has been seen to have
     double speed;      // over the latest stretch
     double step_speed; // over its first step
+    double forced;     // the rate that the rounding of multipliers can give it
+    double top_speed;  // over any stretch
 } Settling;
 
 typedef struct Steady {
@@ -30,7 +32,7 @@ typedef struct Steady {
     // The greatest speed since the count of steps last doubled, and in the doubling before.
     double era_end, peak_speed, earlier_peak_speed;
     int32_t fastest;
-bool is_implicit; // the latest step was
+    bool is_implicit; // the latest step was
 } Steady;
 
 // One that failed to open must still be closed.

@@ -55,8 +55,8 @@ static double reference_size(const Tolerances *tolerances, int32_t index) {
 static double rounding_over(const Tolerances *tolerances, int32_t index, double step) {
     const RateNoise *noise = &tolerances->noise[index];
     if (scheme_is_implicit(tolerances->scheme))
-        return noise->own * fmin(step, tolerances->probed_step);
-    return step * (noise->own + step * noise->inherited);
+        return (noise->own * fmin(step, tolerances->probed_step)) + (noise->forced * step);
+    return step * (noise->own + noise->forced + step * noise->inherited);
 }
 
 void tolerances_set(const Tolerances *tolerances, double step) {
@@ -123,6 +123,9 @@ static bool look_into_rounding(Tolerances *tolerances, double step) {
 
 bool tolerances_note_rejected(Tolerances *tolerances, double step) {
     const Unknowns *unknowns = &tolerances->scheme->unknowns;
+    if (!tolerances->knows_forced && !rounding_measure_forced(unknowns, tolerances->noise))
+        return false;
+    tolerances->knows_forced = true;
     bool suspects_rounding = false;
     for (int32_t i = 0; i < unknowns->count; i++) {
         SizeRecord *record = &tolerances->records[i];
@@ -146,6 +149,7 @@ bool tolerances_review(Tolerances *tolerances, double step) {
     if (steps < tolerances->next_review)
         return true;
     tolerances->next_review = 2 * steps;
+    tolerances->knows_forced = false;
     if (step > crawling_share * run_time_scale(unknowns->run) || scheme_is_implicit(tolerances->scheme))
         return true;
     tolerances->probed_step = step;

@@ -13,7 +13,7 @@ typedef struct SizeRecord {
     double largest;
     double first_refusal;               // the first step that it rejected while it had no size, or 0
     double refused_step, refused_error; // of the latest step, if it rejected that
-double blur; // what it gains, as it leaves 0, within the rounding of the time: no step can do better
+    double blur; // what it gains, as it leaves 0, within the rounding of the time: no step can do better
 } SizeRecord;
 
 typedef struct Tolerances {
@@ -23,7 +23,8 @@ typedef struct Tolerances {
     int64_t suspicions,
         next_probe;     // how often rounding has seemed to reject a step, and when to measure it next
     double next_review; // the count of steps at which to measure it if the run has made no headway
-double probed_step; // when the rounding was last measured
+    double probed_step; // when the rounding was last measured
+    bool knows_forced;  // since the last review
 } Tolerances;
 
 bool tolerances_open(Tolerances *tolerances, Scheme *scheme);
