@@ -259,6 +259,7 @@ static void describe_problem(Lowering *l, const Solve *solve, IrProblem *problem
                          .index = l->program->problems.count,
                          .unknown_count = solve->equations.count,
                          .solver = solve->solver,
+                         .is_projection = solve->is_projection,
                          .step_slot = solve->weight ? l->given[solve->weight->id].slot : COURANT_NONE,
                          .forgives_imbalance = solve->forgives_imbalance};
     problem->abi.far_slot = ir_new_slot(ir);

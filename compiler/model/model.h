@@ -207,7 +207,7 @@ struct Solve {
     const Term *tolerance, *iterations; // either may be null
     Quantity *weight;                   // of the rates, in a stage of an implicit method; else null
     Quantity *drift;                    // its length, in an `aiming`; else null
-    bool forgives_imbalance;
+    bool forgives_imbalance, is_projection;
     // Its unknowns are multipliers. The equations then become the constraints' derivatives in time, and
     // `keeping` brings the states back onto the constraints themselves.
     bool is_constraint;

@@ -1,7 +1,8 @@
 // `project`: the least move that meets some constraints, written as assignments and a solve.
 //
-// At the nearest point, the move is a sum of the constraints' gradients, each with a multiplier. The solve finds
-// those. If the constraints are curved, their gradients are taken again where it arrives, until that stays.
+// At the nearest point, the move is a sum of the constraints' gradients, each with a multiplier. The solve
+// finds those. If the constraints are curved, their gradients are taken again where it arrives, until that
+// stays.
 #include "compiler/model/checker.h"
 
 enum { MOST_ROUNDS = 200 };
@@ -10,7 +11,7 @@ typedef struct Projection {
     Checker *c;
     Solve *solve;
     QuantityList moved;
-    Quantity **origins;  // where each began
+    Quantity **origins; // where each began
     const Term *weight;
     const Term *work;    // the multipliers times their constraints, summed over the points
     Action *preparation; // its assignments come first
@@ -26,8 +27,13 @@ static Quantity *keep_copy(Projection *p, const char *name, const Term *value) {
 static const Term *sum_over(Checker *c, const Term *term, Place place, CourantReduce reduce) {
     if (!place.is_placed)
         return term;
-    return term_make(c->terms, (Term){.kind = TERM_REDUCE, .reduce = reduce, .is_quadrature = reduce == COURANT_REDUCE_SUM,
-                                      .stagger = place.stagger, .wall = NO_WALL, .arity = 1, .arguments = {term}});
+    return term_make(c->terms, (Term){.kind = TERM_REDUCE,
+                                      .reduce = reduce,
+                                      .is_quadrature = reduce == COURANT_REDUCE_SUM,
+                                      .stagger = place.stagger,
+                                      .wall = NO_WALL,
+                                      .arity = 1,
+                                      .arguments = {term}});
 }
 
 static const Term *where_it_holds(Checker *c, const Term *mask, const Term *term) {
@@ -49,8 +55,10 @@ static void add_constraint(Projection *p, const Term *excess, const Term *filter
     const Quantity *first = p->moved.items[0];
     Quantity *multiplier = new_hidden(c, c->families.items[first->family].name, place, COURANT_NONE);
     const Term *size = term_quantity(terms, multiplier);
-    const Term *residual = is_bound ? term_binary(terms, OP_MAX, excess, term_unary(terms, OP_NEGATE, size)) : excess;
-    PUSH(c->arena, p->solve->equations, (Equation){.unknown = multiplier, .residual = where_it_holds(c, mask, residual)});
+    const Term *residual =
+        is_bound ? term_binary(terms, OP_MAX, excess, term_unary(terms, OP_NEGATE, size)) : excess;
+    PUSH(c->arena, p->solve->equations,
+         (Equation){.unknown = multiplier, .residual = where_it_holds(c, mask, residual)});
 
     const Term *work = where_it_holds(c, mask, term_times(terms, size, excess));
     if (place.is_placed)
@@ -62,7 +70,9 @@ static void add_constraint(Projection *p, const Term *excess, const Term *filter
 static bool add_relation(Projection *p, const Relation *relation) {
     Checker *c = p->c;
     const Value residual = check_residual(c, relation);
-    const Term *filter = relation->filter ? need_scalar(c, check_expr(c, relation->filter), relation->filter->span, "a condition") : NULL;
+    const Term *filter = relation->filter ? need_scalar(c, check_expr(c, relation->filter),
+                                                        relation->filter->span, "a condition")
+                                          : NULL;
     if (failed(residual) || (relation->filter && !filter))
         return false;
     bool can_be_met = false;
@@ -72,10 +82,14 @@ static bool add_relation(Projection *p, const Relation *relation) {
             can_be_met |= term_order_in(c->arena, term, *moved, COURANT_NONE) >= 0;
             PUSH(c->arena, c->projected, (Update){.span = relation->span, .target = *moved, .value = term});
         }
-        add_constraint(p, relation->op == OPERATOR_AT_LEAST ? term_unary(c->terms, OP_NEGATE, term) : term, filter, relation->op != OPERATOR_EQUAL);
+        add_constraint(p, relation->op == OPERATOR_AT_LEAST ? term_unary(c->terms, OP_NEGATE, term) : term,
+                       filter, relation->op != OPERATOR_EQUAL);
     }
     if (!can_be_met)
-        error_at(c, relation->span, "this does not have '%s' in it, so no move can meet it; a block's let keeps its value, so write it out", p->moved.items[0]->name);
+        error_at(c, relation->span,
+                 "this does not have '%s' in it, so no move can meet it; a block's let keeps its value, so "
+                 "write it out",
+                 p->moved.items[0]->name);
     return can_be_met;
 }
 
@@ -99,11 +113,13 @@ static const Term *unrest(const Projection *p) {
         const Term *now = term_quantity(terms, next->target);
         const Term *change = term_unary(terms, OP_ABS, term_minus(terms, next->value, now));
         move = term_binary(terms, OP_MAX, move, sum_over(p->c, change, now->place, COURANT_REDUCE_MAX));
-        size = term_binary(terms, OP_MAX, size, sum_over(p->c, term_unary(terms, OP_ABS, now), now->place, COURANT_REDUCE_MAX));
+        size = term_binary(terms, OP_MAX, size,
+                           sum_over(p->c, term_unary(terms, OP_ABS, now), now->place, COURANT_REDUCE_MAX));
     }
     const double asked = p->solve->tolerance ? 100 * p->solve->tolerance->value : 0;
     const double least = p->c->model->single_precision ? 1e-5 : 1e-8;
-    return term_minus(terms, move, term_times(terms, term_number(terms, asked > least ? asked : least), size));
+    return term_minus(terms, move,
+                      term_times(terms, term_number(terms, asked > least ? asked : least), size));
 }
 
 static Action *add_round(const Projection *p) {
@@ -126,13 +142,16 @@ static void add_rounds(Projection *p) {
     loop->condition = term_binary(terms, OP_LESS, term_number(terms, 0), term_quantity(terms, excess));
     c->actions = &loop->body;
     Action *give_up = begin_action(c, ACTION_IF, p->solve->span);
-    give_up->condition = term_binary(terms, OP_LESS, term_number(terms, MOST_ROUNDS), term_quantity(terms, rounds));
+    give_up->condition =
+        term_binary(terms, OP_LESS, term_number(terms, MOST_ROUNDS), term_quantity(terms, rounds));
     Action *move = add_round(p);
     PUSH(c->arena, move->assignments, (Assignment){excess, unrest(p)});
-    PUSH(c->arena, move->assignments, (Assignment){rounds, term_plus(terms, term_quantity(terms, rounds), term_number(terms, 1))});
+    PUSH(c->arena, move->assignments,
+         (Assignment){rounds, term_plus(terms, term_quantity(terms, rounds), term_number(terms, 1))});
     c->actions = &give_up->body;
     append_value(c, &begin_action(c, ACTION_REFUSE, p->solve->span)->text,
-                 literal_text(c, "the nearest point that meets these constraints cannot be found, since they curve too much over the move; project more often, or start nearer"),
+                 literal_text(c, "the nearest point that meets these constraints cannot be found, since they "
+                                 "curve too much over the move; project more often, or start nearer"),
                  NULL, p->solve->span);
     c->actions = outer;
 }
@@ -148,9 +167,11 @@ static void change_velocities(const Projection *p) {
         Quantity *velocity = p->moved.items[i]->velocity;
         if (!velocity)
             continue;
-        const Term *move = term_minus(terms, term_quantity(terms, p->moved.items[i]), term_quantity(terms, p->origins[i]));
+        const Term *move =
+            term_minus(terms, term_quantity(terms, p->moved.items[i]), term_quantity(terms, p->origins[i]));
         const Term *change = where_it_holds(c, has_stepped, term_over(terms, move, step));
-        PUSH(c->arena, action->assignments, (Assignment){velocity, term_plus(terms, term_quantity(terms, velocity), change)});
+        PUSH(c->arena, action->assignments,
+             (Assignment){velocity, term_plus(terms, term_quantity(terms, velocity), change)});
         note_change(c, velocity);
     }
 }
@@ -164,7 +185,9 @@ static bool check_weight(Projection *p, const Expr *expr) {
         return !failed(error_at(c, expr->span, "a weight must be above 0, but is %g", p->weight->value));
     EACH (moved, p->moved)
         if (p->weight->place.is_placed && !(*moved)->place.is_placed)
-            return !failed(error_at(c, expr->span, "the var '%s' is one value, but this weight has one at every point", (*moved)->name));
+            return !failed(error_at(c, expr->span,
+                                    "the var '%s' is one value, but this weight has one at every point",
+                                    (*moved)->name));
     return need_no_chance(c, scalar(c, p->weight), expr->span, "a weight");
 }
 
@@ -172,6 +195,7 @@ void check_project(Checker *c, const Stmt *stmt) {
     Projection p = {.c = c, .solve = NEW(c->arena, Solve), .work = term_number(c->terms, 0), .is_flat = true};
     p.preparation = begin_action(c, ACTION_ASSIGN, stmt->span);
     p.solve->span = p.preparation->span;
+    p.solve->is_projection = true;
     const Expr *weight = check_solver(c, stmt, p.solve);
     bool all_fine = check_unknowns(c, stmt, &p.moved) && check_weight(&p, weight);
     EACH (relation, stmt->relations)
@@ -182,7 +206,8 @@ void check_project(Checker *c, const Stmt *stmt) {
     p.origins = NEW_ARRAY(c->arena, Quantity *, p.moved.count);
     for (int i = 0; i < p.moved.count; i++) {
         Quantity *moved = p.moved.items[i];
-        p.origins[i] = has_rounds || moved->velocity ? keep_copy(&p, moved->name, term_quantity(c->terms, moved)) : NULL;
+        p.origins[i] =
+            has_rounds || moved->velocity ? keep_copy(&p, moved->name, term_quantity(c->terms, moved)) : NULL;
         note_change(c, moved);
     }
     substitute_moves(&p);

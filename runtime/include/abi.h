@@ -229,6 +229,7 @@ typedef struct CourantProblem {
     int32_t far_slot;
     int32_t time_direction_slot; // of CourantModel.rates_problem; `tangent` adds this times the change with t
     bool has_far_couplings;
+    bool is_projection; // the unknowns are the multipliers of a `project`, and bear the name of what it moves
 
     CourantSolver solver;
     int32_t tolerance_slot;  // of the residual against the size of the terms

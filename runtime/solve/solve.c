@@ -4,6 +4,7 @@
 
 #include "runtime/base/resources.h"
 #include "runtime/solve/newton.h"
+#include "runtime/solve/start.h"
 #include "runtime/solve/verdict.h"
 
 static Solver *open_solver(Run *run, const CourantProblem *problem) {
@@ -54,7 +55,7 @@ static bool check_options(Run *run, const CourantProblem *problem) {
 static bool solve(Solver *solver) {
     const int32_t iterations_slot = solver->space.problem->iterations_slot;
     const double *slots = solver->space.run->context.slots;
-    if (!solver_begin(solver))
+    if (!solver_begin(solver) || (iterations_slot == COURANT_NONE && !start_off_zero(solver)))
         return false;
     const Verdict verdict = iterations_slot == COURANT_NONE
                                 ? newton_solve(solver)

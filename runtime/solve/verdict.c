@@ -86,6 +86,11 @@ bool verdict_explain(const Solver *solver, Verdict verdict) {
         return explain_unfit(solver, name);
     if (verdict == VERDICT_NOT_FINITE)
         return explain_not_finite(solver, name);
+    if (problem->is_projection && verdict != VERDICT_STALLED)
+        return run_fail(run, STATUS_RUN_FAILED, &problem->site,
+                        "no move of '%s' was found that meets these constraints%s: %s; they may contradict "
+                        "or repeat each other, or curve too much over the move",
+                        name, time.text, state.text);
     if (verdict == VERDICT_SWAMPED && problem->is_linear)
         return run_fail(run, STATUS_RUN_FAILED, &problem->site,
                         "the system for '%s' is singular to within rounding%s: %s; %s%s", name, time.text,
