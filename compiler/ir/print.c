@@ -122,6 +122,7 @@ static void print_stmt(const Printer *p, const IrStmt *stmt) {
     case IR_GROUP: print_block(*p, "group", &stmt->body); break;
     case IR_CALL: line(p, "call %s", stmt->callee->name); break;
     case IR_SOLVE: print_solve(p, stmt); break;
+ case IR_FLUSH: line(p, "flush"); break;
  case IR_POLL: line(p, "poll"); break;
     case IR_REPORT: line(p, "report from line %d", stmt->report->site.line); break;
     case IR_OUTPUT: line(p, "output from line %d", stmt->output->abi.site.line); break;

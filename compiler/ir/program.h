@@ -28,12 +28,18 @@ typedef struct IrReduction {
     const IrExpr *value;
 } IrReduction;
 
+typedef struct IrFootprint {
+    IrArray *array;
+    CourantFootprint abi;
+} IrFootprint;
+
 // At each point, every value is computed before any is stored. No point reads what another stores.
 typedef struct IrSweep {
     CourantExtent extent;
     LIST(IrStore) stores;
     LIST(IrReduction) reductions;
     bool is_on_wall;
+ LIST(IrFootprint) footprints; // found last; none if the sweep cannot be put off
 } IrSweep;
 
 // Where a number is kept: in an array, or else in a slot.
@@ -73,6 +79,7 @@ typedef enum IrStmtKind {
     IR_GROUP,  // body, which lowering fills in after what follows; gone before the other passes
     IR_CALL,   // callee
     IR_SOLVE, // makes the loans, then solves problem unless that is null
+ IR_FLUSH, // waits for the sweeps that have been put off
  IR_POLL, // lets an interrupt end the procedure
     IR_REPORT, // report
     IR_OUTPUT, // output

@@ -20,3 +20,6 @@ void measure_halos(Program *program);
 
 // Gives each array a buffer, as few as can be: a value is updated in place, or takes a dead one's memory.
 void assign_buffers(Program *program);
+
+// Notes what each sweep touches, and puts a flush before each statement that needs the sweeps before it done.
+void measure_footprints(Program *program);

@@ -4,6 +4,7 @@ const Pass passes[] = {
     {"lower", NULL},             // has run already; here so that its result is verified and can be shown
     {"fuse", fuse_sweeps},       // first, since it removes arrays that would otherwise need memory
     {"halos", measure_halos},    // from the final reads
-    {"buffers", assign_buffers}, // last: once arrays share memory, nothing may be reordered
+    {"buffers", assign_buffers}, // once arrays share memory, nothing may be reordered
+ {"footprints", measure_footprints}, // by buffer, since sharing one orders two sweeps too
     {0},
 };

@@ -103,8 +103,14 @@ int resources_cores(void) {
 }
 
 // sysconf is no use here: on a chip made of several dies, it adds up caches that no one core can use.
+static const char caches[] = "/sys/devices/system/cpu/cpu0/cache";
+
+double resources_near_cache(void) {
+    const double kibibytes = number_in(caches, "index2/size", 0);
+    return 1024 * (kibibytes > 0 ? kibibytes : 512);
+}
+
 double resources_cache(void) {
-    static const char caches[] = "/sys/devices/system/cpu/cpu0/cache";
     const double kibibytes = fmax(number_in(caches, "index2/size", 0), number_in(caches, "index3/size", 0));
     return 1024 * (kibibytes > 0 ? kibibytes : 32 * 1024);
 }

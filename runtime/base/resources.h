@@ -11,5 +11,8 @@ int resources_cores(void);
 // The size of the last level of cache, in bytes.
 double resources_cache(void);
 
+// The size of the second level, which each core has to itself.
+double resources_near_cache(void);
+
 // Seconds since some fixed moment.
 double wall_seconds(void);

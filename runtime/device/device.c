@@ -27,7 +27,13 @@ bool device_open(Device *device, const Domain *domain, const Storage *storage, i
     return device->pool != NULL;
 }
 
+bool device_start_tiling(Device *device, int32_t slot_count, int64_t lanes) {
+    device->tiles = lanes > 0 && tile_sizer_open(&device->sizer, device->domain, device->storage, device->thread_count, lanes);
+    return !device->tiles || backlog_open(&device->backlog, device->domain, slot_count, lanes);
+}
+
 void device_close(Device *device) {
+    backlog_close(&device->backlog);
     thread_pool_destroy(device->pool);
     free(device->arrays);
     free(device->partials);

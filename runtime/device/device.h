@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/device/pool.h"
+#include "runtime/device/tile_size.h"
 #include "runtime/domain/storage.h"
 
 typedef struct Device {
@@ -19,6 +20,11 @@ typedef struct Device {
     int64_t cell_count;
     double streaming_bytes;
 
+    bool tiles; // sweeps are put off, and the next two are in use
+    TileSizer sizer;
+    Backlog backlog;
+    int64_t tiled_sweeps, tiled_passes;
+
     // Scratch, which grows when a wider sweep first comes.
     CourantArray *arrays;
     double *partials;
@@ -29,12 +35,23 @@ typedef enum SweepOutcome { SWEEP_DONE, SWEEP_STORED_FORBIDDEN, SWEEP_OUT_OF_MEM
 
 // `threads` is 0 for all that the process may use. Returns false if memory runs out.
 bool device_open(Device *device, const Domain *domain, const Storage *storage, int threads);
+bool device_start_tiling(Device *device, int32_t slot_count, int64_t lanes); // if that pays; false likewise
 void device_close(Device *device);
 
 SweepOutcome device_sweep(Device *device, CourantContext *context, const CourantSweep *sweep);
 void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent);
 
 void device_fold(const Device *device, const CourantArray *array, int axis, const CourantExtent *extent);
+
+// The same for a task that was put off. A sweep returns false if it stored a forbidden value.
+bool device_sweep_arrays(Device *device, const CourantContext *context, const CourantSweep *sweep, const CourantArray *arrays);
+void device_wrap_box(Device *device, const CourantArray *array, int axis, const CourantBox *box);
+void device_copy_images(const Device *device, const CourantArray *array, int axis, const CourantBox *box); // on this thread
+
+// Returns false if the chore cannot be put off, or not until the backlog has been run and cleared.
+bool device_put_off(Device *device, const CourantContext *context, const Chore *chore);
+// Gives the first task that stored a forbidden value, or null.
+const Task *device_run_backlog(Device *device);
 
 // How many threads should share a box, at `cost` operations for each point.
 int device_share_count(Device *device, const CourantBox *box, int32_t cost);

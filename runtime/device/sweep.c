@@ -9,7 +9,8 @@ typedef struct Launch {
     const Device *device;
     const CourantContext *context;
     const CourantSweep *sweep;
-    CourantBox box;
+ const CourantArray *arrays;
+ CourantBox box;
     Blocks blocks;
     bool is_streaming;
     atomic_bool stored_forbidden;
@@ -36,7 +37,7 @@ static void compute(Launch *launch, const CourantBox *box, int block) {
     double *partials =
         sweep->reduction_count > 0 ? device->partials + (ptrdiff_t)block * sweep->reduction_count : NULL;
     const bool streaming = launch->is_streaming && box->low[0] % COURANT_MAX_LANES == 0;
-    if (sweep->kernel(launch->context, device->arrays, box, partials, streaming) != 0)
+    if (sweep->kernel(launch->context, launch->arrays, box, partials, streaming) != 0)
         launch->stored_forbidden = true;
 }
 
@@ -95,7 +96,8 @@ SweepOutcome device_sweep(Device *device, CourantContext *context, const Courant
         .device = device,
         .context = context,
         .sweep = sweep,
-        .box = domain_resolve(device->domain, &sweep->extent),
+ .arrays = device->arrays,
+ .box = domain_resolve(device->domain, &sweep->extent),
     };
     const int block_count = device->window ? compute_window(&launch, device) : compute_box(&launch, device);
     if (sweep->reduction_count > 0 && device->window && !sweep->is_on_wall)
@@ -104,4 +106,10 @@ SweepOutcome device_sweep(Device *device, CourantContext *context, const Courant
         reduce_partials(sweep, device->partials, block_count, context->slots);
     // The edges of a window read stale values, so what is stored there means nothing.
     return launch.stored_forbidden && !device->window ? SWEEP_STORED_FORBIDDEN : SWEEP_DONE;
+}
+
+bool device_sweep_arrays(Device *device, const CourantContext *context, const CourantSweep *sweep, const CourantArray *arrays) {
+    Launch launch = {device, context, sweep, arrays, .box = domain_resolve(device->domain, &sweep->extent)};
+    compute_box(&launch, device);
+    return !launch.stored_forbidden;
 }

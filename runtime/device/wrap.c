@@ -70,9 +70,12 @@ static void copy_window(const Wrap *wrap) {
         copy_box(wrap, &pieces[i]);
 }
 
-void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent) {
-    Wrap wrap = {
-        .device = device, .array = array, .axis = axis, .box = domain_resolve(device->domain, extent)};
+void device_copy_images(const Device *device, const CourantArray *array, int axis, const CourantBox *box) {
+    copy_box(&(Wrap){.device = device, .array = array, .axis = axis}, box);
+}
+
+void device_wrap_box(Device *device, const CourantArray *array, int axis, const CourantBox *box) {
+    Wrap wrap = {.device = device, .array = array, .axis = axis, .box = *box};
     if (device->window) {
         copy_window(&wrap);
         return;
@@ -82,6 +85,11 @@ void device_wrap(Device *device, const CourantArray *array, int axis, const Cour
         thread_pool_run(device->pool, copy_share, &wrap, share_count);
     else
         copy_box(&wrap, &wrap.box);
+}
+
+void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent) {
+    const CourantBox box = domain_resolve(device->domain, extent);
+    device_wrap_box(device, array, axis, &box);
 }
 
 static void fold_point(const Storage *storage, void *to, void *from) {

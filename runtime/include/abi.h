@@ -117,10 +117,19 @@ typedef struct CourantWatch {
     bool allows_infinity;
 } CourantWatch;
 
+// How a sweep uses one of its arrays.
+typedef struct CourantFootprint {
+    int32_t reach[COURANT_MAX_AXES]; // the farthest from the sweep's own point, either way
+    bool writes;
+} CourantFootprint;
+
 typedef struct CourantSweep {
     CourantKernel *kernel;
     CourantExtent extent;
     const int32_t *buffers; // which to pass as `arrays`
+    // One for each buffer. With them the runtime may put the sweep off until `courant_flush`, until a sweep without
+    // them, or until the procedure that it called returns.
+    const CourantFootprint *footprints;
     const CourantReduction *reductions;
     const CourantWatch *watches;
     int32_t buffer_count, reduction_count, watch_count;
@@ -321,6 +330,7 @@ typedef struct CourantModel {
     int32_t borrowed_count; // of buffers, which follow those and have no memory of their own
     int32_t problem_count;
     bool single_precision; // of buffers
+ int32_t lanes; // in a kernel's vectors
 
     int32_t axis_count;
     CourantAxis axes[COURANT_MAX_AXES];
@@ -377,6 +387,8 @@ int32_t courant_fold(CourantContext *context, int32_t buffer, int32_t axis, cons
 int32_t courant_report(CourantContext *context, const CourantReport *report);
 int32_t courant_output(CourantContext *context, const CourantOutput *output);
 int32_t courant_solve(CourantContext *context, const CourantProblem *problem);
+// Before generated code reads an array itself, and before it shows or solves anything.
+int32_t courant_flush(CourantContext *context);
 int32_t courant_poll(CourantContext *context); // in loops, so that Ctrl-C ends them
 
 // The inverse of an axis's map, in cells from its low end: face i is at i. Clamps; NaN gives 0.

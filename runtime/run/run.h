@@ -74,9 +74,17 @@ static inline Run *run_of(CourantContext *context) {
     return (Run *)context;
 }
 
+bool run_catch_up(Run *run);
+
+// Runs the sweeps that have been put off.
+static inline bool run_flush(Run *run) {
+    return run->device.backlog.count == 0 || run_catch_up(run);
+}
+
 // A null procedure has nothing to do.
 static inline bool run_call(Run *run, CourantProcedure *procedure) {
-    return !procedure || procedure(&run->context) == 0;
+    const bool went_on = !procedure || procedure(&run->context) == 0;
+    return run_flush(run) && went_on;
 }
 
 static inline double run_time(const Run *run) {

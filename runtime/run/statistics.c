@@ -14,6 +14,8 @@ static void tell_solves(const Run *run, const Tally *tally) {
 void statistics_tell(const Run *run, double seconds) {
     if (run->model->stepping != COURANT_STEPS_NONE)
         run_tell(run, MESSAGE_STATISTIC, NULL, "steps: %.0f taken, %" PRId64 " rejected", run->context.slots[COURANT_SLOT_STEPS], run->rejected_steps);
+    if (run->device.tiled_passes > 0)
+        run_tell(run, MESSAGE_STATISTIC, NULL, "tiles: %" PRId64 " sweeps in %" PRId64 " passes over the grid", run->device.tiled_sweeps, run->device.tiled_passes);
     double solving = 0;
     for (int32_t i = 0; i < run->model->problem_count; i++) {
         const Tally *tally = tally_of(run, i);

@@ -47,9 +47,7 @@ static bool explain(Run *run, const char *name, const CourantSite *site, double 
 }
 
 // Returns the first forbidden value in a box, or 0.
-static double search(const Run *run, const CourantWatch *watch, const CourantBox *box,
-                     int64_t point[COURANT_MAX_AXES]) {
-    const CourantArray *array = &run->context.buffers[watch->buffer];
+static double search(const Run *run, const CourantWatch *watch, const CourantArray *array, const CourantBox *box, int64_t point[COURANT_MAX_AXES]) {
     for (point[2] = box->low[2]; point[2] < box->high[2]; point[2]++)
         for (point[1] = box->low[1]; point[1] < box->high[1]; point[1]++) {
             const void *row = storage_address(&run->storage, array, 0, point[1], point[2]);
@@ -62,14 +60,21 @@ static double search(const Run *run, const CourantWatch *watch, const CourantBox
     return 0;
 }
 
-bool watch_explain_sweep(Run *run, const CourantSweep *sweep) {
+static const CourantArray *watched_array(const CourantSweep *sweep, const CourantArray *arrays, const CourantWatch *watch) {
+    int32_t index = 0;
+    while (sweep->buffers[index] != watch->buffer)
+        index++;
+    return &arrays[index];
+}
+
+bool watch_explain_sweep(Run *run, const CourantSweep *sweep, const CourantArray *arrays) {
     const CourantBox swept = domain_resolve(&run->domain, &sweep->extent);
     for (int32_t i = 0; i < sweep->watch_count; i++) {
         const CourantWatch *watch = &sweep->watches[i];
         const CourantBox own = domain_points(&run->domain, watch->stagger);
         const CourantBox box = box_overlap(&swept, &own);
         int64_t point[COURANT_MAX_AXES] = {0};
-        const double value = search(run, watch, &box, point);
+        const double value = search(run, watch, watched_array(sweep, arrays, watch), &box, point);
         if (!isfinite(value))
             return explain(run, watch->name, &watch->site, value, where(run, watch->stagger, point).text);
     }

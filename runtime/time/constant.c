@@ -79,7 +79,7 @@ static double next_halt(const Timetable *table, const Triggers *triggers, const 
 
 static bool march_to_end(Run *run, const Timetable *table, Triggers *triggers, Steady *steady, Vigil *vigil) {
     const double *steps = &run->context.slots[COURANT_SLOT_STEPS];
-    Pace pace = pace_start();
+    Pace pace = pace_start(run);
     while (*steps < table->count && !steady->is_settled) {
         const double halt = fmin(next_halt(table, triggers, steady), fmin(vigil->next_step, pace.next_step));
         if (!advance(run, table, halt) || !watch_vars(run) || !vigil_keep(vigil))

@@ -5,10 +5,16 @@
 #include "runtime/base/resources.h"
 
 static const double chunk_seconds = 0.02;
+static const double tiled_chunk = 64; // steps
 static const double most_growth = 4; // of a chunk, since the first few steps are no sure guide
 
-Pace pace_start(void) {
-    return (Pace){.chunk = 1, .next_step = 1, .last_seconds = wall_seconds()};
+// A pause for the progress bar would end a pass of tiles early.
+static double least_chunk(const Run *run) {
+    return run->device.tiles && run->model->advance && !run->model->problem_count ? tiled_chunk : 1;
+}
+
+Pace pace_start(const Run *run) {
+    return (Pace){.chunk = 1, .next_step = least_chunk(run), .last_seconds = wall_seconds()};
 }
 
 bool pace_keep(Pace *pace, Run *run) {
@@ -19,7 +25,7 @@ bool pace_keep(Pace *pace, Run *run) {
         return true;
     const double now = wall_seconds();
     pace->chunk = ceil(pace->chunk * fmin(most_growth, chunk_seconds / (now - pace->last_seconds)));
-    pace->next_step = slots[COURANT_SLOT_STEPS] + pace->chunk;
+    pace->next_step = slots[COURANT_SLOT_STEPS] + fmax(pace->chunk, least_chunk(run));
     pace->last_seconds = now;
     const Progress progress = {
         .start = slots[COURANT_SLOT_START],

@@ -10,7 +10,7 @@ typedef struct Pace {
     double last_seconds;
 } Pace;
 
-Pace pace_start(void);
+Pace pace_start(const Run *run);
 
 // To be called after any steps, and at the latest when their count reaches `next_step`. Fails if interrupted.
 bool pace_keep(Pace *pace, Run *run);

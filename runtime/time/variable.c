@@ -144,7 +144,7 @@ static bool fire(March *march) {
 
 static bool march_to_end(March *march) {
     Run *run = march->run;
-    Pace pace = pace_start();
+    Pace pace = pace_start(run);
     Crawl crawl = crawl_start(run);
  Stiffness stiffness = stiffness_start(run);
     while (run_time(run) < run->context.slots[COURANT_SLOT_END] && !march->steady.is_settled) {

@@ -150,7 +150,8 @@ void emit_descriptor(Emitter *e) {
     CourantModel *model = arena_copy(e->arena, &program->abi, sizeof program->abi);
     model->abi_version = COURANT_ABI_VERSION;
     model->slot_count = program->ir.slot_count;
-    model->state_count = program->states.count;
+    model->lanes = e->vector_bytes / (int)(model->single_precision ? sizeof(float) : sizeof(double));
+ model->state_count = program->states.count;
     model->trigger_count = program->triggers.count;
     model->output_count = program->outputs.count;
 

@@ -126,7 +126,8 @@ static void emit_stmt(const Procedure *p, const IrStmt *stmt) {
     case IR_LOOP: emit_loop(p, stmt); break;
     case IR_GROUP: emit_block(p, &stmt->body); break;
     case IR_CALL: emit_call(p, stmt->callee); break;
-    case IR_POLL: call_runtime(p, "courant_poll", NULL); break;
+    case IR_FLUSH: call_runtime(p, "courant_flush", NULL); break;
+ case IR_POLL: call_runtime(p, "courant_poll", NULL); break;
     case IR_REPORT: call_runtime(p, "courant_report", define_report(p->e, stmt->report)); break;
     case IR_OUTPUT: call_runtime(p, "courant_output", output_address(p->e, stmt->output)); break;
     }

@@ -96,6 +96,16 @@ static LLVMValueRef emit_reductions(Emitter *e, const IrSweep *sweep) {
     return constant_bytes(e, reductions, (size_t)count * sizeof *reductions);
 }
 
+static LLVMValueRef emit_footprints(const Arguments *arguments, const IrSweep *sweep) {
+    const int count = sweep->footprints.count ? arguments->buffers.count : 0;
+    CourantFootprint *footprints = NEW_ARRAY(arguments->e->arena, CourantFootprint, count);
+    for (int i = 0; i < count; i++)
+        EACH (footprint, sweep->footprints)
+            if (footprint->array->buffer == arguments->buffers.items[i])
+                footprints[i] = footprint->abi;
+    return constant_bytes(arguments->e, footprints, (size_t)count * sizeof *footprints);
+}
+
 LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep) {
     Arguments arguments = {.e = e};
     bool *may_stream = NEW_ARRAY(e->arena, bool, sweep->stores.count);
@@ -112,7 +122,8 @@ LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep) {
     record_link(&record, (const void *)&abi->kernel, shared_kernel(e, &general.sweep, nodes, may_stream));
     record_link(&record, (const void *)&abi->buffers,
                 constant_bytes(e, arguments.buffers.items, (size_t)abi->buffer_count * sizeof(int32_t)));
-    record_link(&record, (const void *)&abi->reductions, emit_reductions(e, sweep));
+    record_link(&record, (const void *)&abi->footprints, emit_footprints(&arguments, sweep));
+ record_link(&record, (const void *)&abi->reductions, emit_reductions(e, sweep));
     record_link(&record, (const void *)&abi->watches, emit_watches(e, sweep, &abi->watch_count));
     return record_finish(&record);
 }

@@ -1,0 +1,36 @@
+// How one axis is cut for tiling. Every cut moves with a task's skew.
+//
+// The axis is first split into pieces that shrink at both ends, and so need nothing from each other. The wedges
+// that open between them come afterwards; the ends of a periodic axis are one such wedge. A piece is worked
+// through in windows, which all slide back with the skew.
+#pragma once
+
+#include "runtime/domain/grid.h"
+
+typedef struct AxisCuts {
+    int64_t cells, margin, skew; // the last is the greatest of any task
+    int64_t granule;             // every cut is at a multiple of this
+    int64_t window;              // its length; 0 if the axis is not cut at all
+    int shares;                  // for so many threads
+    bool periodic;
+} AxisCuts;
+
+typedef struct Piece {
+    int64_t low, high; // at skew 0
+    bool is_wedge, is_seam;
+    int64_t window_count;
+} Piece;
+
+typedef struct Interval {
+    int64_t low, high;
+} Interval;
+
+// Pieces come first and wedges after them. Each belongs to the share that its index gives, modulo their count.
+int cuts_piece_count(const AxisCuts *cuts, bool wedges);
+Piece cuts_piece(const AxisCuts *cuts, bool wedges, int index);
+
+// The greatest skew at which the pieces still have a length.
+int64_t cuts_most_skew(const AxisCuts *cuts);
+
+// The points of `within` that a task has in a window. Returns the number of intervals: at most 2, at a seam.
+int cuts_intervals(const AxisCuts *cuts, const Piece *piece, int64_t window, int64_t skew, Interval within, Interval parts[2]);
