@@ -12,6 +12,7 @@ typedef struct Draft {
     const char *text;
     int order;
     bool has_pole, has_hole, is_second_order;
+ bool is_large; // in cells and in steps
 } Draft;
 
 // Adds a line.
@@ -70,7 +71,9 @@ static const Geometry curved[] = {
 // Rows lie around the widths of vectors. The rest are short, to keep the evaluator's time down.
 static int cell_count(Draft *d, int axis, int axis_count, bool is_periodic) {
     static const int rows[] = {7, 8, 9, 13, 15, 16, 17, 23, 31, 32, 33, 37};
-    if (one_in(d->dice, is_periodic ? 3 : 12))
+    if (d->is_large && !one_in(d->dice, 8))
+ return (axis ? 30 : 60) + roll(d->dice, axis_count == MOST_AXES ? 10 : 100);
+ if (one_in(d->dice, is_periodic ? 3 : 12))
         return 1 + roll(d->dice, 5);
     if (axis == 0)
         return rows[roll(d->dice, axis_count == MOST_AXES ? 3 : COUNT_OF(rows))];
@@ -250,7 +253,7 @@ static void write_equations(Draft *d) {
     d->is_second_order = is_fixed && one_in(d->dice, 4);
     write_rates(d, is_fixed);
     if (is_fixed)
-        WRITE(d, "integrate to 0.005 step 0.002 with %s",
+        WRITE(d, "integrate to %s step 0.002 with %s", d->is_large ? "0.023" : "0.005",
               d->is_second_order ? PICK(d->dice, symplectic) : PICK(d->dice, fixed));
     else
         WRITE(d, "integrate to 0.005 %s", PICK(d->dice, free_running));
@@ -290,7 +293,7 @@ static void write_evolution(Draft *d) {
     case 1:
         write_bare_conditions(d, true);
         write_step_block(d);
-        WRITE(d, "integrate to 2 step 1");
+        WRITE(d, "integrate to %d step 1", d->is_large ? 7 : 2);
         return;
     default:
         write_equations(d);
@@ -301,9 +304,9 @@ static void write_evolution(Draft *d) {
     }
 }
 
-static void write_declarations(Draft *d, Arena *arena, uint64_t seed, bool may_be_single) {
+static void write_declarations(Draft *d, Arena *arena, uint64_t seed, bool may_be_single, bool is_large) {
     static const int orders[] = {2, 2, 2, 2, 4, 4, 6, 8};
-    *d = (Draft){.author = {.arena = arena, .dice = {seed}, .derivatives = 2}, .dice = &d->author.dice, .text = ""};
+    *d = (Draft){.author = {.arena = arena, .dice = {seed}, .derivatives = 2}, .dice = &d->author.dice, .text = "", .is_large = is_large};
     d->order = PICK(d->dice, orders);
     WRITE(d, "option order = %d\noption precision = %s", d->order, one_in(d->dice, 3) && may_be_single ? "single" : "double");
     write_grid(d);
@@ -317,14 +320,21 @@ static void write_declarations(Draft *d, Arena *arena, uint64_t seed, bool may_b
 
 const char *generate_model(Arena *arena, uint64_t seed) {
     Draft d;
-    write_declarations(&d, arena, seed, true);
+    write_declarations(&d, arena, seed, true, false);
     write_evolution(&d);
     return d.text;
 }
 
 const char *generate_equations(Arena *arena, uint64_t seed) {
     Draft d;
-    write_declarations(&d, arena, seed, false);
+    write_declarations(&d, arena, seed, false, false);
     write_rates(&d, false);
+    return d.text;
+}
+
+const char *generate_large_model(Arena *arena, uint64_t seed) {
+    Draft d;
+    write_declarations(&d, arena, seed, true, true);
+    write_evolution(&d);
     return d.text;
 }

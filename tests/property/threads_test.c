@@ -1,8 +1,7 @@
 // A run's bits do not depend on how many threads share it, or on whether its stores go past the cache.
-#include "runtime/time/simulate.h"
 #include "tests/property/dice.h"
+#include "tests/property/outcome.h"
 #include "tests/property/pipeline.h"
-#include "tests/property/probes.h"
 
 #include <inttypes.h>
 #include <setjmp.h>
@@ -61,43 +60,6 @@ static const Case cases[] = {
      "integrate to 3 step 1\n"},
 };
 
-// What a run has left when it prints its last line.
-typedef struct Outcome {
-    Arena *arena;
-    const Program *program;
-    CourantProcedure *initialize;
-    bool streams;
-    const Run *run;
-    LIST(double) numbers;
-    int team;
-} Outcome;
-
-static int32_t initialize_and_attach(CourantContext *context) {
-    Run *run = run_of(context);
-    Outcome *outcome = run->listener.self;
-    outcome->run = run;
-    if (outcome->streams)
-        run->device.streaming_bytes = 0;
-    return outcome->initialize(context);
-}
-
-static bool take_outcome(void *self, const char *line, Error *error) {
-    (void)line, (void)error;
-    Outcome *outcome = self;
-    outcome->team = outcome->run->device.team;
-    for (int slot = 0; slot < outcome->program->ir.slot_count; slot++)
-        if (slot != COURANT_SLOT_LAST_STEP) // the progress bar sets that by the clock
-            PUSH(outcome->arena, outcome->numbers, outcome->run->context.slots[slot]);
-    EACH (state, outcome->program->states) {
-        CourantBox box;
-        const double *values = read_exhibit(outcome->arena, outcome->run,
-                                            (Exhibit){state->value, state->abi.value.stagger}, &box);
-        for (int64_t n = 0; n < box_points(&box); n++)
-            PUSH(outcome->arena, outcome->numbers, values[n]);
-    }
-    return true;
-}
-
 typedef struct Fixture {
     const Case *subject;
     Arena arena;
@@ -105,11 +67,9 @@ typedef struct Fixture {
 } Fixture;
 
 static Outcome run_with(Fixture *fixture, const Program *program, int threads) {
-    CourantModel model = *fixture->loaded.model;
-    Outcome outcome = {&fixture->arena, program, model.initialize, .streams = threads == 2};
-    model.initialize = initialize_and_attach;
-    const Listener listener = listener_for(&outcome, take_outcome);
-    assert_int_equal(simulate(&model, &listener, NULL, threads), STATUS_DONE);
+    Outcome outcome = {.arena = &fixture->arena, .program = program, .streams = threads == 2};
+    run_for_outcome(&outcome, fixture->loaded.model, threads);
+    assert_int_equal(outcome.status, STATUS_DONE);
     assert_int_equal(outcome.team, threads);
     return outcome;
 }
@@ -129,9 +89,7 @@ static void compare_threads(Fixture *fixture, uint64_t seed) {
     const Outcome alone = run_with(fixture, program, 1);
     for (int threads = 2; threads <= MOST_THREADS; threads++) {
         const Outcome shared = run_with(fixture, program, threads);
-        const size_t size = (size_t)alone.numbers.count * sizeof(double);
-        if (shared.numbers.count != alone.numbers.count ||
-            memcmp(shared.numbers.items, alone.numbers.items, size) != 0)
+        if (!same_outcome(&alone, &shared))
             fail_msg("%d threads change the result, with COURANT_SEED=%" PRIu64 " and\n%s", threads, seed,
                      text);
     }
