@@ -11,6 +11,7 @@ typedef struct Emitter {
     Arena *arena;
     int vector_bytes;
     int register_bytes; // of the machine's own vectors, which a test's may exceed
+ bool repeats; // the procedure being emitted runs in every step, so its kernels are worth more code
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;

@@ -1,7 +1,7 @@
 // A sweep's loop nest, with explicit vectors along x.
 //
-// The body exists once. A row's last vector computes on the padding that the ABI promises, and its
-// spare lanes are masked out of the stores and reductions.
+// A row's last vector computes on the padding that the ABI promises, and its spare lanes are masked out of the
+// stores and reductions. A short body is written twice, so that whole vectors have a loop without those tests.
 #include "compiler/codegen/llvm/emitter.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ enum {
     ARGUMENT_COUNT
 };
 
-enum { ALARM_COUNT = 2 }; // stores take turns, so that the chain of additions does not hold up the loop
+enum { MOST_NODES_REPEATED = 150 };
 
 typedef enum StoreMode { STORE_PLAIN, STORE_STREAMING, STORE_MASKED } StoreMode;
 
@@ -31,7 +31,7 @@ typedef struct Kernel {
     LLVMValueRef low[MAX_AXES], high[MAX_AXES];
     LLVMValueRef streaming;           // null if no store may
     LLVMValueRef *accumulators;       // variables, one for each reduction
-    LLVMValueRef alarms[ALARM_COUNT]; // variables that turn NaN when a watched value is not allowed
+    LLVMValueRef alarm; // a variable that turns NaN when a watched value is not allowed
 } Kernel;
 
 static LLVMValueRef new_variable(const Emitter *e, LLVMValueRef initial) {
@@ -51,17 +51,28 @@ static const IrExpr *target_of(const Kernel *k, const IrStore *store) {
 // ---- Stores ----
 
 // 0×v is 0 for every finite v and NaN otherwise, so watching a value costs one multiply-add.
-static void sound_alarm(const Kernel *k, int index, LLVMValueRef value, LLVMValueRef live) {
+static LLVMValueRef add_to_alarm(const Kernel *k, const IrStore *store, LLVMValueRef live, LLVMValueRef alarm) {
     const Emitter *e = k->e;
+    LLVMValueRef value = wide_value(&k->values, store->value);
     LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(value));
-    if (k->sweep->stores.items[index].watch->allows_infinity)
+    if (store->watch->allows_infinity)
         value = LLVMBuildSelect(e->builder, LLVMBuildFCmp(e->builder, LLVMRealUNO, value, value, ""), value,
                                 zero, "");
     if (live)
         value = LLVMBuildSelect(e->builder, live, value, zero, "");
-    LLVMValueRef alarm = k->alarms[index % ALARM_COUNT];
-    LLVMValueRef arguments[] = {value, zero, read_variable(e, alarm)};
-    LLVMBuildStore(e->builder, build_operation(e, OP_MULTIPLY_ADD, e->program->ir.real, arguments), alarm);
+    if (!alarm)
+        return LLVMBuildFMul(e->builder, value, zero, "");
+    return build_operation(e, OP_MULTIPLY_ADD, e->program->ir.real, (LLVMValueRef[]){value, zero, alarm});
+}
+
+// Joining the bits keeps a NaN, and unlike a sum does not make each vector wait for the one before.
+static void sound_alarm(const Kernel *k, LLVMValueRef alarm) {
+    const Emitter *e = k->e;
+    LLVMTypeRef type = LLVMTypeOf(alarm);
+    LLVMTypeRef bits = LLVMVectorType(e->program->ir.real == IR_F32 ? e->i32 : e->i64, (unsigned)k->values.lanes);
+    LLVMValueRef before = LLVMBuildBitCast(e->builder, read_variable(e, k->alarm), bits, "");
+    LLVMValueRef joined = LLVMBuildOr(e->builder, before, LLVMBuildBitCast(e->builder, alarm, bits, ""), "");
+    LLVMBuildStore(e->builder, LLVMBuildBitCast(e->builder, joined, type, ""), k->alarm);
 }
 
 static void mark_nontemporal(const Emitter *e, LLVMValueRef store) {
@@ -82,12 +93,13 @@ static void emit_stores(const Kernel *k, StoreMode mode) {
     const Emitter *e = k->e;
     const unsigned alignment = e->program->ir.real == IR_F32 ? sizeof(float) : sizeof(double);
     LLVMValueRef live = mode == STORE_MASKED ? live_lanes(k) : NULL;
+ LLVMValueRef alarm = NULL;
     for (int i = 0; i < k->sweep->stores.count; i++) {
         const IrStore *store = &k->sweep->stores.items[i];
         LLVMValueRef value = wide_value(&k->values, store->value);
         LLVMValueRef address = point_address(&k->values, target_of(k, store));
         if (store->watch)
-            sound_alarm(k, i, value, live);
+            alarm = add_to_alarm(k, store, live, alarm);
         if (live) {
             call_intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), e->pointer}, 2,
                            (LLVMValueRef[]){value, address, const_i32(e, alignment), live}, 4);
@@ -97,7 +109,9 @@ static void emit_stores(const Kernel *k, StoreMode mode) {
         LLVMSetAlignment(instruction, alignment);
         if (mode == STORE_STREAMING && k->may_stream[i])
             mark_nontemporal(e, instruction);
-    }
+ }
+ if (alarm)
+ sound_alarm(k, alarm);
 }
 
 // Stores in `mode` and goes to `done` if the condition holds; leaves the builder where it does not.
@@ -213,6 +227,48 @@ static void emit_body(Kernel *k, int axis) {
     choose_stores(k);
 }
 
+static bool is_worth_repeating(const Kernel *k) {
+    int count = 0;
+    EACH (node, k->nodes)
+        if (loop_of(*node) == 0)
+            count += (*node)->kind == IR_OPERATION ? operations[(*node)->op].cost : 1;
+    return k->values.lanes > 1 && k->e->repeats && !k->sweep->reductions.count && count <= MOST_NODES_REPEATED;
+}
+
+// The row's whole vectors, unless they are to stream. Goes to `done` if that is all, and else gives where the rest begins.
+static LLVMValueRef emit_plain_vectors(Kernel *k, LLVMBasicBlockRef done) {
+    const Emitter *e = k->e;
+    const Values outer = k->values;
+    k->values.narrow = table_copy(e->arena, &outer.narrow);
+    k->values.wide = table_copy(e->arena, &outer.wide);
+    k->values.addresses = table_copy(e->arena, &outer.addresses);
+    LLVMValueRef last = LLVMBuildSub(e->builder, k->high[0], const_i64(e, k->values.lanes), "");
+    LLVMValueRef enters = LLVMBuildICmp(e->builder, LLVMIntSLE, k->low[0], last, "");
+    if (k->streaming)
+        enters = LLVMBuildAnd(e->builder, enters, LLVMBuildNot(e->builder, k->streaming, ""), "");
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
+    LLVMBasicBlockRef top = new_block(e, "vectors");
+    LLVMBasicBlockRef left = new_block(e, "left");
+    LLVMBasicBlockRef rest = new_block(e, "rest");
+    LLVMBuildCondBr(e->builder, enters, top, rest);
+
+    LLVMPositionBuilderAtEnd(e->builder, top);
+    k->values.index[0] = LLVMBuildPhi(e->builder, e->i64, "");
+    compute_level(k, 0);
+    emit_stores(k, STORE_PLAIN);
+    LLVMValueRef next = LLVMBuildNSWAdd(e->builder, k->values.index[0], const_i64(e, k->values.lanes), "");
+    LLVMAddIncoming(k->values.index[0], (LLVMValueRef[]){k->low[0], next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
+    LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLE, next, last, ""), top, left);
+    LLVMPositionBuilderAtEnd(e->builder, left);
+    LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLT, next, k->high[0], ""), rest, done);
+
+    LLVMPositionBuilderAtEnd(e->builder, rest);
+    LLVMValueRef start = LLVMBuildPhi(e->builder, e->i64, "");
+    LLVMAddIncoming(start, (LLVMValueRef[]){k->low[0], next}, (LLVMBasicBlockRef[]){before, left}, 2);
+    k->values = outer;
+    return start;
+}
+
 // A box is never empty, so the test comes last.
 static void emit_loop(Kernel *k, int axis) {
     const Emitter *e = k->e;
@@ -221,6 +277,8 @@ static void emit_loop(Kernel *k, int axis) {
         emit_body(k, axis);
         return;
     }
+    LLVMBasicBlockRef after = new_block(e, "done");
+    LLVMValueRef start = axis == 0 && is_worth_repeating(k) ? emit_plain_vectors(k, after) : k->low[axis];
     LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
     LLVMBasicBlockRef top = new_block(e, "loop");
     LLVMBuildBr(e->builder, top);
@@ -229,9 +287,7 @@ static void emit_loop(Kernel *k, int axis) {
     k->values.index[axis] = index;
     emit_body(k, axis);
     LLVMValueRef next = LLVMBuildNSWAdd(e->builder, index, const_i64(e, axis ? 1 : k->values.lanes), "");
-    LLVMAddIncoming(index, (LLVMValueRef[]){k->low[axis], next},
-                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
-    LLVMBasicBlockRef after = new_block(e, "done");
+    LLVMAddIncoming(index, (LLVMValueRef[]){start, next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
     LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLT, next, k->high[axis], ""), top, after);
     LLVMPositionBuilderAtEnd(e->builder, after);
 }
@@ -263,8 +319,7 @@ static void read_arguments(Kernel *k) {
 
 static void make_variables(Kernel *k) {
     const Emitter *e = k->e;
-    for (int i = 0; i < ALARM_COUNT; i++)
-        k->alarms[i] = new_variable(e, LLVMConstNull(llvm_type(e, e->program->ir.real, k->values.lanes)));
+    k->alarm = new_variable(e, LLVMConstNull(llvm_type(e, e->program->ir.real, k->values.lanes)));
     k->accumulators = NEW_ARRAY(e->arena, LLVMValueRef, k->sweep->reductions.count);
     for (int i = 0; i < k->sweep->reductions.count; i++)
         k->accumulators[i] = new_variable(e, identity_of(k, k->sweep->reductions.items[i].kind));
@@ -284,8 +339,7 @@ static void fence_streams(const Kernel *k) {
 
 static void emit_return(const Kernel *k) {
     const Emitter *e = k->e;
-    LLVMValueRef sounded = LLVMBuildFCmp(e->builder, LLVMRealUNO, read_variable(e, k->alarms[0]),
-                                         read_variable(e, k->alarms[1]), "");
+    LLVMValueRef sounded = LLVMBuildFCmp(e->builder, LLVMRealUNO, read_variable(e, k->alarm), read_variable(e, k->alarm), "");
     if (k->values.lanes > 1)
         sounded =
             call_intrinsic(e, "llvm.vector.reduce.or", (LLVMTypeRef[]){LLVMTypeOf(sounded)}, 1, &sounded, 1);

@@ -150,8 +150,16 @@ static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
     LLVMBuildRet(e->builder, const_i32(e, 1));
 }
 
+static bool runs_each_step(const IrEntries *entries, const IrProcedure *procedure) {
+    return procedure == entries->integrate || procedure == entries->after_step || procedure->serves_solve || procedure->is_reserve;
+}
+
+// Those that run in each step go first, since a kernel is made for its first user.
 void emit_procedures(Emitter *e) {
-    EACH (procedure, e->program->procedures)
- if (e->procedures[(*procedure)->id])
- emit_procedure(e, *procedure);
+    for (int turn = 0; turn < 2; turn++) {
+        e->repeats = turn == 0;
+        EACH (procedure, e->program->procedures)
+            if (e->procedures[(*procedure)->id] && runs_each_step(&e->program->entries, *procedure) == e->repeats)
+                emit_procedure(e, *procedure);
+    }
 }
