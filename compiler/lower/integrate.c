@@ -46,7 +46,7 @@ Changes compute_rate_terms(Lowering *l, QuantityList unknowns, const Term *const
     return rates;
 }
 
-static Changes compute_rates(Lowering *l, QuantityList unknowns) {
+Changes compute_rates(Lowering *l, QuantityList unknowns) {
     TermList terms = {0};
     EACH (unknown, unknowns)
         PUSH(l->arena, terms, (*unknown)->rate);
@@ -244,63 +244,11 @@ static void run_flow(Flow *flow) {
     finish_flow(flow);
 }
 
-// ---- Kicks and drifts ----
-
-// With the velocities held, one Euler step moves the positions exactly. Time moves with them.
-static void drift(Lowering *l, QuantityList positions, double length, double reached) {
-    set_stage_time(l, fabs(reached - 1) < 1e-9 ? 1 : reached);
-    aim_drift(l, step_times(l, length));
-    Changes moved_on = {0};
-    EACH (position, positions)
-        add_change(l, &moved_on, *position,
-                   ir_accumulate(l->ir, read_home(l, l->homes[(*position)->id]), step_times(l, length),
-                                 lower_rate(l, *position)));
-    compute_changes(l, &moved_on, &EQUATIONS);
-    adopt_changes(l, &moved_on);
+void run_kick(Lowering *l, const Method *kicker, QuantityList kicked, double length) {
+    run_flow(&(Flow){.l = l, .method = kicker, .unknowns = kicked, .length = length});
 }
 
-// Along a constraint a drift has only order 2, so a method of more takes it as a triple jump, of order 4.
-static void drift_to_order(Lowering *l, QuantityList positions, double length, double reached) {
-    bool is_curved = false;
-    EACH (solve, l->model->solves)
-        is_curved |= (*solve)->aiming != NULL;
-    const double outer = length / (2 - cbrt(2));
-    if (is_curved && l->model->schedule.method->order > 2) {
-        drift(l, positions, outer, reached - length + outer);
-        drift(l, positions, length - (2 * outer), reached - outer);
-        length = outer;
-    }
-    drift(l, positions, length, reached);
-}
-
-static void kick_by_noise(Lowering *l, QuantityList kicked) {
-    const IrExpr **values = add_noise(l, kicked);
-    Changes changes = {0};
-    for (int i = 0; i < kicked.count; i++)
-        add_change(l, &changes, kicked.items[i], values[i]);
-    compute_changes(l, &changes, NULL);
-    adopt_changes(l, &changes);
-}
-
-// First-order unknowns go with the velocities.
-static void run_symplectic(Lowering *l, const Schedule *schedule) {
-    QuantityList positions = {0};
-    QuantityList kicked = {0};
-    EACH (unknown, l->model->unknowns)
-        PUSH(l->arena, *((*unknown)->velocity ? &positions : &kicked), *unknown);
-    if (model_has_noise(l->model))
-        kick_by_noise(l, kicked);
-    const Method *method = schedule->method;
-    double reached = 0;
-    for (int stage = 0; stage < method->stages; stage++) {
-        if (method->kick[stage] != 0)
-            run_flow(&(Flow){
-                .l = l, .method = schedule->kicker, .unknowns = kicked, .length = method->kick[stage]});
-        reached += method->drift[stage];
-        if (method->drift[stage] != 0)
-            drift_to_order(l, positions, method->drift[stage], reached);
-    }
-}
+// ---- Whole steps ----
 
 // A stability limit that moves may be passed between two checks, which shows as a surge in these.
 static void measure_changes(Lowering *l) {
@@ -334,7 +282,7 @@ static void lower_step_by(Lowering *l, const Method *method, bool estimates_erro
     if (method->is_implicit)
         run_implicit(l, method, estimates_error);
     else if (method->kind == METHOD_SYMPLECTIC)
-        run_symplectic(l, schedule);
+        run_symplectic(l);
     else
         run_flow(&(Flow){.l = l,
                          .method = method,
@@ -360,4 +308,12 @@ void lower_step(Lowering *l) {
 
 void lower_stiff_step(Lowering *l) {
     lower_step_by(l, l->model->schedule.fallback, true);
+}
+
+// Time is computed afresh from the count of steps, so that rounding does not pile up.
+void count_step(Lowering *l) {
+    Ir *ir = l->ir;
+    const IrExpr *steps = ir_slot(ir, COURANT_SLOT_STEPS);
+    emit_set(l, COURANT_SLOT_STEPS, ir_add(ir, steps, ir_number(ir, 1)));
+    emit_set(l, COURANT_SLOT_TIME, ir_add(ir, ir_slot(ir, COURANT_SLOT_START), ir_multiply(ir, steps, ir_slot(ir, COURANT_SLOT_STEP))));
 }

@@ -116,7 +116,6 @@ static void lower_restore(Lowering *l) {
     l->holds_solves = false;
 }
 
-// Time is computed afresh from the count of steps, so that rounding does not pile up.
 static void lower_advance(Lowering *l) {
     Ir *ir = l->ir;
     const IrExpr *steps = ir_slot(ir, COURANT_SLOT_STEPS);
@@ -124,10 +123,7 @@ static void lower_advance(Lowering *l) {
         l, (IrStmt){.kind = IR_LOOP, .condition = ir_less(ir, steps, ir_slot(ir, COURANT_SLOT_LAST_STEP))});
     l->block = &loop->otherwise;
     emit_call(l, l->program->entries.integrate);
-    emit_set(l, COURANT_SLOT_STEPS, ir_add(ir, steps, ir_number(ir, 1)));
-    emit_set(
-        l, COURANT_SLOT_TIME,
-        ir_add(ir, ir_slot(ir, COURANT_SLOT_START), ir_multiply(ir, steps, ir_slot(ir, COURANT_SLOT_STEP))));
+    count_step(l);
     emit_call(l, l->program->entries.after_step);
 }
 
@@ -196,7 +192,7 @@ static void lower_stepping(Lowering *l) {
     if (l->model->step.count || entries->restore || l->standing.count)
         entries->after_step = procedure_of(l, "after_step", lower_after_step);
     if (schedule->stepping == COURANT_STEPS_CONSTANT)
-        entries->advance = procedure_of(l, "advance", lower_advance);
+        entries->advance = procedure_of(l, "advance", steps_share_a_kick(l) ? lower_joined_steps : lower_advance);
     if (schedule->stepping == COURANT_STEPS_COMPUTED)
         entries->choose_step = function_of(l, "choose_step", schedule->step, IR_F64);
     const IrProcedure *may_switch = begin_procedure(l, "may_switch");

@@ -275,6 +275,10 @@ void lower_first_values(Lowering *l);
 const IrExpr *lower_rate_term(Lowering *l, const Quantity *unknown, const Term *term); // or a part of it
 void lower_step(Lowering *l);
 void lower_stiff_step(Lowering *l);
+void count_step(Lowering *l);
+// Whether one step's last kick and the next one's first have the same forces. `advance` then finds them once.
+bool steps_share_a_kick(const Lowering *l);
+void lower_joined_steps(Lowering *l);
 void lower_rates(Lowering *l);
 bool lower_switches(Lowering *l);               // gives whether there are any
 bool lower_forcing(Lowering *l);                // likewise

@@ -357,7 +357,7 @@ typedef struct CourantModel {
     // sooner.
     CourantProcedure *integrate_stiff;
     CourantProcedure *after_step;  // the `step` blocks, to be called with TIME and STEPS new; or null
-    CourantProcedure *advance;     // constant steps, with their blocks, until STEPS is LAST_STEP
+    CourantProcedure *advance;     // constant steps, with their blocks, until STEPS is LAST_STEP; one at least
     CourantProcedure *choose_step; // for COURANT_STEPS_COMPUTED
     CourantProcedure *rates;       // at TIME; 0 at points that a wall fixes. Null without equations
     // Under one of GSL's implicit methods, the rates as a problem's residual. `bind_rates` makes the present

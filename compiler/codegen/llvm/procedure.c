@@ -151,7 +151,7 @@ static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
 }
 
 static bool runs_each_step(const IrEntries *entries, const IrProcedure *procedure) {
-    return procedure == entries->integrate || procedure == entries->after_step || procedure->serves_solve || procedure->is_reserve;
+    return procedure == entries->integrate || procedure == entries->advance || procedure == entries->after_step || procedure->serves_solve || procedure->is_reserve;
 }
 
 // Those that run in each step go first, since a kernel is made for its first user.
