@@ -13,8 +13,8 @@ typedef struct Request {
     bool times_passes;      // on standard error
     bool only_checks;       // no code is generated
     bool is_rehearsal;      // messages are printed only if there is an error
-    bool omits_reserve; // the code that only a stiff run needs
- ObjectForm form;
+    bool omits_reserve;     // the code that only a stiff run needs
+    ObjectForm form;
 } Request;
 
 // All of it lives in the arena.

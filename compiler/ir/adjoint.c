@@ -43,7 +43,8 @@ static void note_uses(Reverse *r, const IrBlock *block) {
         const IrExprList nodes = ir_stmt_nodes(r->ir, stmt);
         EACH (node, nodes)
             if ((*node)->kind == IR_LOAD || (*node)->kind == IR_SLOT)
-                note_use(r, (IrHome){(*node)->array, (*node)->slot}, extent_moved(extent, (*node)->offset), NULL);
+                note_use(r, (IrHome){(*node)->array, (*node)->slot}, extent_moved(extent, (*node)->offset),
+                         NULL);
         EACH (store, stmt->sweep.stores)
             note_use(r, (IrHome){.array = store->array}, extent_moved(extent, store->offset), stmt);
         EACH (reduction, stmt->sweep.reductions)
@@ -77,8 +78,8 @@ static const IrExpr *moved_expr(Ir *ir, const IrExpr *expr, Offset by) {
             ir_replace(&rewriter, node, ir_add(ir, node, ir_integer(ir, distance)));
         if (node->kind == IR_COORDINATE)
             ir_replace(&rewriter, node,
-                       ir_coordinate(ir, node->axis, node->offset.along[node->axis] + distance, node->on_faces,
-                                     node->wrapped));
+                       ir_coordinate(ir, node->axis, node->offset.along[node->axis] + distance,
+                                     node->on_faces, node->wrapped));
     }
     return ir_rewrite(&rewriter, expr);
 }
@@ -129,7 +130,8 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
 // What a store overwrote had no effect, so its derivative is moved aside and starts again from 0.
 static const IrExpr *take_weight(Reverse *r, const IrStmt *stmt, const IrStore *store) {
     Ir *ir = r->ir;
-    const Clearing *clearing = note_use(r, (IrHome){.array = store->array}, extent_moved(stmt->sweep.extent, store->offset), stmt);
+    const Clearing *clearing =
+        note_use(r, (IrHome){.array = store->array}, extent_moved(stmt->sweep.extent, store->offset), stmt);
     const IrExpr *weight = ir_load(ir, clearing->twin.array, store->offset);
     if (clearing->first_writer == stmt)
         return weight;
@@ -205,7 +207,8 @@ static void transpose_block(Reverse *r, const IrBlock *block) {
     }
 }
 
-bool ir_adjoint(Twins *twins, const IrBlock *block, int slot, IrHome seed, CourantExtent points, IrBlock *adjoint) {
+bool ir_adjoint(Twins *twins, const IrBlock *block, int slot, IrHome seed, CourantExtent points,
+                IrBlock *adjoint) {
     Ir *ir = twins->ir;
     twins_spread(twins, block);
     Reverse r = {.twins = twins, .ir = ir, .into = adjoint};

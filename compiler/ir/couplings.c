@@ -66,7 +66,8 @@ static bool leads_out(const Tracer *t, const CourantExtent *extent, CourantCoupl
     return false;
 }
 
-static void inherit(Tracer *t, const IrSweep *sweep, const IrStore *store, const IrExpr *load, Stencil *into) {
+static void inherit(Tracer *t, const IrSweep *sweep, const IrStore *store, const IrExpr *load,
+                    Stencil *into) {
     const CourantExtent read = extent_moved(sweep->extent, load->offset);
     const CourantExtent stored = extent_moved(sweep->extent, store->offset);
     EACH (patch, *patches_of(t, load->array)) {

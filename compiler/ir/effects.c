@@ -1,7 +1,5 @@
 #include "compiler/ir/effects.h"
 
-
-
 static void note(Ir *ir, Effects *effects, IrHome home, unsigned access) {
     const int key = ir_home_key(home);
     Effect *effect = table_get(&effects->by_home, &key, sizeof key);
@@ -41,7 +39,8 @@ Effects effects_of(Ir *ir, const IrStmt *stmt) {
         note(ir, &effects, (IrHome){.array = loan->lender}, READS_ELSEWHERE | WRITES);
         note(ir, &effects, (IrHome){.array = loan->borrower}, WRITES);
     }
-    if (stmt->other) note(ir, &effects, (IrHome){.array = stmt->other}, READS_ELSEWHERE | WRITES);
+    if (stmt->other)
+        note(ir, &effects, (IrHome){.array = stmt->other}, READS_ELSEWHERE | WRITES);
     return effects;
 }
 

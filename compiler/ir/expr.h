@@ -18,7 +18,7 @@ typedef struct IrArray {
     int id;
     const char *name;
     bool is_persistent;
-    bool is_borrowed; // it is persistent, but has no memory: a solve points it at another array's
+    bool is_borrowed;        // it is persistent, but has no memory: a solve points it at another array's
     bool outlives_procedure; // the runtime reads it when the procedure has returned
     int buffer;              // COURANT_NONE until buffers are assigned
 } IrArray;

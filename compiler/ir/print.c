@@ -114,7 +114,9 @@ static void print_stmt(const Printer *p, const IrStmt *stmt) {
         break;
     case IR_SWEEP: print_sweep(*p, stmt); break;
     case IR_WRAP:
- case IR_FOLD: line(p, "%s %s%s", stmt->kind == IR_WRAP ? "wrap" : "fold", array_text(p, stmt->array), extent_text(p, &stmt->sweep.extent));
+    case IR_FOLD:
+        line(p, "%s %s%s", stmt->kind == IR_WRAP ? "wrap" : "fold", array_text(p, stmt->array),
+             extent_text(p, &stmt->sweep.extent));
         break;
     case IR_SWAP: line(p, "swap %s %s", array_text(p, stmt->array), array_text(p, stmt->other)); break;
     case IR_IF:
@@ -122,8 +124,8 @@ static void print_stmt(const Printer *p, const IrStmt *stmt) {
     case IR_GROUP: print_block(*p, "group", &stmt->body); break;
     case IR_CALL: line(p, "call %s", stmt->callee->name); break;
     case IR_SOLVE: print_solve(p, stmt); break;
- case IR_FLUSH: line(p, "flush"); break;
- case IR_POLL: line(p, "poll"); break;
+    case IR_FLUSH: line(p, "flush"); break;
+    case IR_POLL: line(p, "poll"); break;
     case IR_REPORT: line(p, "report from line %d", stmt->report->site.line); break;
     case IR_OUTPUT: line(p, "output from line %d", stmt->output->abi.site.line); break;
     }

@@ -13,7 +13,8 @@ const IrExpr *ir_read_home(Ir *ir, IrHome home) {
 }
 
 IrHome ir_new_home_like(Ir *ir, IrHome home) {
-    return home.array ? (IrHome){.array = ir_new_array(ir, home.array->name)} : (IrHome){.slot = ir_new_slot(ir)};
+    return home.array ? (IrHome){.array = ir_new_array(ir, home.array->name)}
+                      : (IrHome){.slot = ir_new_slot(ir)};
 }
 
 IrStmt *ir_append(Ir *ir, IrBlock *block, IrStmt stmt) {
@@ -40,7 +41,8 @@ void ir_append_all(Ir *ir, IrBlock *block, IrBlock more) {
 int ir_append_sum(Ir *ir, IrBlock *block, CourantExtent extent, const IrExpr *value) {
     const int slot = ir_new_slot(ir);
     IrStmt *stmt = ir_append(ir, block, (IrStmt){.kind = IR_SWEEP, .sweep.extent = extent});
-    PUSH(ir->arena, stmt->sweep.reductions, (IrReduction){COURANT_REDUCE_SUM, slot, ir_convert(ir, value, IR_F64)});
+    PUSH(ir->arena, stmt->sweep.reductions,
+         (IrReduction){COURANT_REDUCE_SUM, slot, ir_convert(ir, value, IR_F64)});
     return slot;
 }
 

@@ -39,7 +39,7 @@ typedef struct IrSweep {
     LIST(IrStore) stores;
     LIST(IrReduction) reductions;
     bool is_on_wall;
- LIST(IrFootprint) footprints; // found last; none if the sweep cannot be put off
+    LIST(IrFootprint) footprints; // found last; none if the sweep cannot be put off
 } IrSweep;
 
 // Where a number is kept: in an array, or else in a slot.
@@ -72,15 +72,15 @@ typedef enum IrStmtKind {
     IR_SET,    // sets, all computed before any is stored
     IR_SWEEP,  // sweep
     IR_WRAP,   // fills sweep.extent of array, beyond an end of the periodic axis
-    IR_FOLD, // the transpose of that: adds those points to the ones they are copies of, and clears them
- IR_SWAP, // array and other exchange their contents
+    IR_FOLD,   // the transpose of that: adds those points to the ones they are copies of, and clears them
+    IR_SWAP,   // array and other exchange their contents
     IR_IF,     // if condition, body, or else otherwise
     IR_LOOP,   // for ever: body; leave unless condition; otherwise
     IR_GROUP,  // body, which lowering fills in after what follows; gone before the other passes
     IR_CALL,   // callee
-    IR_SOLVE, // makes the loans, then solves problem unless that is null
- IR_FLUSH, // waits for the sweeps that have been put off
- IR_POLL, // lets an interrupt end the procedure
+    IR_SOLVE,  // makes the loans, then solves problem unless that is null
+    IR_FLUSH,  // waits for the sweeps that have been put off
+    IR_POLL,   // lets an interrupt end the procedure
     IR_REPORT, // report
     IR_OUTPUT, // output
 } IrStmtKind;
@@ -97,15 +97,15 @@ struct IrStmt {
     const CourantReport *report;
     const IrOutput *output;
     const IrProblem *problem;
- LIST(IrLoan) loans;
+    LIST(IrLoan) loans;
 };
 
 struct IrProcedure {
     int id; // its place in the program's list
     const char *name;
     IrBlock body;
- bool serves_solve; // it runs while its caller's intermediates are live
- bool is_reserve; // only a run that proves stiff needs it
+    bool serves_solve; // it runs while its caller's intermediates are live
+    bool is_reserve;   // only a run that proves stiff needs it
 };
 
 typedef struct IrState {
@@ -122,7 +122,7 @@ typedef struct IrTrigger {
 typedef struct IrEntries {
     const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
         *may_switch, *forcing, *integrate_stiff, *bind_rates;
- const IrProblem *rates_problem;
+    const IrProblem *rates_problem;
     const IrProcedure *maps[MAX_AXES];
 } IrEntries;
 
@@ -134,8 +134,8 @@ typedef struct Program {
     LIST(IrState) states;
     LIST(IrTrigger) triggers;
     LIST(IrOutput *) outputs;
- LIST(IrProblem *) problems;
- bool omits_reserve; // from the object file
+    LIST(IrProblem *) problems;
+    bool omits_reserve; // from the object file
 } Program;
 
 // The slot or the buffer, as the ABI wants it.

@@ -35,7 +35,8 @@ static bool keep_wanted(Pruner *p, const IrStmt *stmt, bool keeps_reports, IrStm
         if (is_wanted(p, (IrHome){.slot = reduction->slot}))
             PUSH(arena, kept->sweep.reductions, *reduction);
     kept->body = wanted_part(p, &stmt->body, keeps_reports);
-    kept->otherwise = wanted_part(p, &stmt->otherwise, stmt->kind == IR_LOOP ? kept->body.count > 0 : keeps_reports);
+    kept->otherwise =
+        wanted_part(p, &stmt->otherwise, stmt->kind == IR_LOOP ? kept->body.count > 0 : keeps_reports);
     return kept->sets.count || kept->sweep.stores.count || kept->sweep.reductions.count || kept->body.count ||
            kept->otherwise.count || (stmt->array && is_wanted(p, (IrHome){.array = stmt->array})) ||
            (stmt->report && keeps_reports);

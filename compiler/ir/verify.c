@@ -89,8 +89,8 @@ static void verify_stmt(Verifier *v, const IrStmt *stmt) {
     verify_expressions(v, stmt);
     require_written(v, stmt->array);
     require_written(v, stmt->other);
- EACH (loan, stmt->loans)
- require_written(v, loan->lender);
+    EACH (loan, stmt->loans)
+        require_written(v, loan->lender);
     for (int i = 0; stmt->output && i < stmt->output->abi.item_count; i++)
         require_written(v, stmt->output->homes[i].array);
     verify_results(v, &stmt->sweep);

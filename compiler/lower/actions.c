@@ -123,9 +123,9 @@ static IrHome home_for_output(Lowering *l, const Term *term, IrSetList *sets) {
     }
     const Quantity *quantity = named_quantity(term);
     if (quantity && quantity_is_stored(quantity) && !l->grid->holes.count) {
- refresh(l, quantity);
- return l->homes[quantity->id];
-}
+        refresh(l, quantity);
+        return l->homes[quantity->id];
+    }
     const At at = at_points(l, term->place.stagger);
     IrSweep sweep = {.extent = own_extent(l, term->place.stagger)};
     IrArray *array = ir_new_array(l->ir, "output");
@@ -183,7 +183,7 @@ static void lower_action(Lowering *l, const Action *action, DeferredList *deferr
     case ACTION_WHILE: lower_while(l, action); return;
     case ACTION_ASSIGN: lower_assignment(l, action, deferred); break;
     case ACTION_SOLVE: lower_solve_statement(l, action->solve); break;
- case ACTION_STOP: lower_report(l, action, COURANT_REPORT_STOP); break;
+    case ACTION_STOP: lower_report(l, action, COURANT_REPORT_STOP); break;
     case ACTION_PRINT: lower_report(l, action, COURANT_REPORT_PRINT); break;
     case ACTION_REFUSE: lower_report(l, action, COURANT_REPORT_FAILURE); break;
     case ACTION_EXPECT: lower_expect(l, action); break;

@@ -5,7 +5,8 @@
 
 IrProcedure *begin_procedure(Lowering *l, const char *name) {
     IrProcedure *procedure = NEW(l->arena, IrProcedure);
-    *procedure = (IrProcedure){.id = l->program->procedures.count, .name = name, .is_reserve = l->is_in_reserve};
+    *procedure =
+        (IrProcedure){.id = l->program->procedures.count, .name = name, .is_reserve = l->is_in_reserve};
     PUSH(l->arena, l->program->procedures, procedure);
     l->block = &procedure->body;
     l->time = ir_slot(l->ir, COURANT_SLOT_TIME);

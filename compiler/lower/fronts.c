@@ -77,9 +77,12 @@ static void survey_term(Survey *survey, const Term *term, Site site) {
 static void survey_equations(Survey *survey, const Quantity *quantity) {
     if (quantity->rate)
         survey_term(survey, quantity->rate, (Site){.stagger = quantity->place.stagger, .wall = NO_WALL});
-    for (int i = 0; quantity->solved_by && !quantity->solved_by->is_constraint && i < quantity->solved_by->equations.count; i++)
+    for (int i = 0; quantity->solved_by && !quantity->solved_by->is_constraint &&
+                    i < quantity->solved_by->equations.count;
+         i++)
         if (quantity->solved_by->equations.items[i].unknown == quantity)
-            survey_term(survey, quantity->solved_by->equations.items[i].residual, (Site){.stagger = quantity->place.stagger, .wall = NO_WALL});
+            survey_term(survey, quantity->solved_by->equations.items[i].residual,
+                        (Site){.stagger = quantity->place.stagger, .wall = NO_WALL});
     EACH (condition, quantity->conditions) {
         const Site site = {.stagger = quantity->place.stagger, .wall = (*condition)->wall};
         if ((*condition)->where)

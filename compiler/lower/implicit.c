@@ -31,7 +31,8 @@ static double diagonal_of(const Step *step, int stage) {
 }
 
 // The step times a weighted sum of the first `count` stages' rates; null if it is empty.
-static const IrExpr *weigh(const Step *step, int unknown, const double *explicit, const double *implicit, int count) {
+static const IrExpr *weigh(const Step *step, int unknown, const double *explicit, const double *implicit,
+                           int count) {
     Ir *ir = step->l->ir;
     const IrExpr *sum = NULL;
     for (int j = 0; j < count; j++) {
@@ -50,8 +51,9 @@ static const IrExpr *plus(Ir *ir, const IrExpr *value, const IrExpr *change) {
 
 static const IrExpr *base_of(const Step *step, int unknown, int stage) {
     const Method *method = step->method;
-    return plus(step->l->ir, step->start[unknown],
-                weigh(step, unknown, row_of(step, method->a_explicit, stage), row_of(step, method->a, stage), stage));
+    return plus(
+        step->l->ir, step->start[unknown],
+        weigh(step, unknown, row_of(step, method->a_explicit, stage), row_of(step, method->a, stage), stage));
 }
 
 static const IrExpr *current(const Step *step, int unknown) {
@@ -66,7 +68,8 @@ static const IrExpr *guess_of(const Step *step, int unknown, int stage) {
         return base_of(step, unknown, stage);
     if (!step->estimates_error || !stage || diagonal_of(step, stage - 1) == 0)
         return current(step, unknown);
-    return ir_accumulate(step->l->ir, base_of(step, unknown, stage), step_times(step->l, diagonal_of(step, stage)),
+    return ir_accumulate(step->l->ir, base_of(step, unknown, stage),
+                         step_times(step->l, diagonal_of(step, stage)),
                          step->slopes[stage - 1][unknown].implicit);
 }
 
@@ -77,12 +80,14 @@ static void solve_stage(const Step *step, int stage) {
     EACH (base, step->bases)
         l->homes[base->quantity->id] = base->home;
     emit_set(l, l->homes[solve->weight->id].slot, step_times(l, diagonal_of(step, stage)));
-    const IrExpr *tolerance = ir_multiply(l->ir, ir_number(l->ir, STAGE_TOLERANCE), ir_slot(l->ir, COURANT_SLOT_TOLERANCE));
+    const IrExpr *tolerance =
+        ir_multiply(l->ir, ir_number(l->ir, STAGE_TOLERANCE), ir_slot(l->ir, COURANT_SLOT_TOLERANCE));
     lower_solve(l, solve, step->estimates_error ? tolerance : NULL);
 
     Changes positions = {0};
     EACH (position, solve->substitutions)
-        add_change(l, &positions, position->target, lower_term(l, position->value, at_quantity(l, position->target)));
+        add_change(l, &positions, position->target,
+                   lower_term(l, position->value, at_quantity(l, position->target)));
     compute_changes(l, &positions, NULL);
     adopt_changes(l, &positions);
     note_solved_with(l, solve);
@@ -100,8 +105,11 @@ static void infer_rates(Step *step, int stage) {
         const Quantity *unknown = step->unknowns.items[i];
         if (!step->stages->parts[i].implicit)
             continue;
-        const IrExpr *change = ir_subtract(ir, current(step, i), read_home(l, step->bases.items[rates.count].home));
-        add_change(l, &rates, unknown, ir_select(ir, is_fixed(l, unknown), ir_number(ir, 0), ir_multiply(ir, change, per_weight)));
+        const IrExpr *change =
+            ir_subtract(ir, current(step, i), read_home(l, step->bases.items[rates.count].home));
+        add_change(
+            l, &rates, unknown,
+            ir_select(ir, is_fixed(l, unknown), ir_number(ir, 0), ir_multiply(ir, change, per_weight)));
     }
     compute_changes(l, &rates, NULL);
     for (int i = 0, next = 0; i < step->unknowns.count; i++)
@@ -115,7 +123,8 @@ static void enter_stage(Step *step, int stage) {
     Changes values = {0};
     Changes bases = {0};
     for (int i = 0; i < step->unknowns.count; i++) {
-        add_change(l, &values, step->unknowns.items[i], is_solved ? guess_of(step, i, stage) : base_of(step, i, stage));
+        add_change(l, &values, step->unknowns.items[i],
+                   is_solved ? guess_of(step, i, stage) : base_of(step, i, stage));
         if (is_solved && step->stages->parts[i].implicit)
             add_change(l, &bases, step->stages->parts[i].base, base_of(step, i, stage));
     }
@@ -202,7 +211,8 @@ static const IrExpr **estimate_errors(Step *step) {
     }
     const IrExpr **errors = NEW_ARRAY(step->l->arena, const IrExpr *, step->unknowns.count);
     for (int i = 0; i < step->unknowns.count; i++)
-        errors[i] = plus(step->l->ir, ir_number(step->l->ir, 0), weigh(step, i, explicit, implicit, method->stages));
+        errors[i] =
+            plus(step->l->ir, ir_number(step->l->ir, 0), weigh(step, i, explicit, implicit, method->stages));
     if (diagonal_of(step, method->stages - 1) != 0 && method_overrates_stiff_error(method))
         damp_errors(step, errors);
     return errors;
@@ -224,12 +234,18 @@ static void start_with_noise(Step *step) {
 }
 
 void run_implicit(Lowering *l, const Method *method, bool estimates_error) {
-    Step step = {.l = l, .method = method, .stages = l->model->schedule.stages, .unknowns = l->model->unknowns, .estimates_error = estimates_error};
+    Step step = {.l = l,
+                 .method = method,
+                 .stages = l->model->schedule.stages,
+                 .unknowns = l->model->unknowns,
+                 .estimates_error = estimates_error};
     start_with_noise(&step);
     for (int stage = 0; stage < method->stages; stage++)
         take_stage(&step, stage);
     Changes results = {0};
     for (int i = 0; i < step.unknowns.count; i++)
-        add_change(l, &results, step.unknowns.items[i], plus(l->ir, step.start[i], weigh(&step, i, method->b_explicit, method->b, method->stages)));
+        add_change(
+            l, &results, step.unknowns.items[i],
+            plus(l->ir, step.start[i], weigh(&step, i, method->b_explicit, method->b, method->stages)));
     finish_step(l, &results, step.start, estimates_error ? estimate_errors(&step) : NULL);
 }

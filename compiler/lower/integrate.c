@@ -315,5 +315,7 @@ void count_step(Lowering *l) {
     Ir *ir = l->ir;
     const IrExpr *steps = ir_slot(ir, COURANT_SLOT_STEPS);
     emit_set(l, COURANT_SLOT_STEPS, ir_add(ir, steps, ir_number(ir, 1)));
-    emit_set(l, COURANT_SLOT_TIME, ir_add(ir, ir_slot(ir, COURANT_SLOT_START), ir_multiply(ir, steps, ir_slot(ir, COURANT_SLOT_STEP))));
+    emit_set(
+        l, COURANT_SLOT_TIME,
+        ir_add(ir, ir_slot(ir, COURANT_SLOT_START), ir_multiply(ir, steps, ir_slot(ir, COURANT_SLOT_STEP))));
 }

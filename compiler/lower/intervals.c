@@ -151,7 +151,8 @@ static const IrExpr *still_value(const Intervals *intervals, const Term *term) {
                            ir_add(l->ir, lower_number(l, axis->min), lower_number(l, axis->max)));
     }
     const bool is_stored = term->kind == TERM_QUANTITY && quantity_is_stored(term->quantity);
-    const bool is_still = is_stored ? !term->quantity->rate && !term->quantity->solved_by : !(term->traits & (CHANGES | HAS_FLUX));
+    const bool is_still = is_stored ? !term->quantity->rate && !term->quantity->solved_by
+                                    : !(term->traits & (CHANGES | HAS_FLUX));
     return is_still && (intervals->at.has_point || !term->place.is_placed)
                ? lower_term(l, term, intervals->at)
                : NULL;

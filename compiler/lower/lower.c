@@ -192,7 +192,8 @@ static void lower_stepping(Lowering *l) {
     if (l->model->step.count || entries->restore || l->standing.count)
         entries->after_step = procedure_of(l, "after_step", lower_after_step);
     if (schedule->stepping == COURANT_STEPS_CONSTANT)
-        entries->advance = procedure_of(l, "advance", steps_share_a_kick(l) ? lower_joined_steps : lower_advance);
+        entries->advance =
+            procedure_of(l, "advance", steps_share_a_kick(l) ? lower_joined_steps : lower_advance);
     if (schedule->stepping == COURANT_STEPS_COMPUTED)
         entries->choose_step = function_of(l, "choose_step", schedule->step, IR_F64);
     const IrProcedure *may_switch = begin_procedure(l, "may_switch");

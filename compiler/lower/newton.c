@@ -39,8 +39,9 @@ static const IrExpr *quotient(Ir *ir, const IrExpr *residual, const IrExpr *slop
     const bool is_single = residual->type == IR_F32 || slope->type == IR_F32;
     const IrExpr *is_flat = ir_equal(ir, slope, ir_number(ir, 0));
     const IrExpr *divisor = ir_select(ir, is_flat, ir_number(ir, is_single ? FLT_MIN : DBL_MIN), slope);
-    return ir_multiply(ir, ir_divide(ir, residual, divisor),
-                       ir_select(ir, is_flat, ir_number(ir, is_single ? FLT_MAX : DBL_MAX), ir_number(ir, 1)));
+    return ir_multiply(
+        ir, ir_divide(ir, residual, divisor),
+        ir_select(ir, is_flat, ir_number(ir, is_single ? FLT_MAX : DBL_MAX), ir_number(ir, 1)));
 }
 
 static void raise_largest(Ir *ir, Row *rows, int size, int pivot) {

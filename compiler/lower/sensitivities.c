@@ -7,7 +7,8 @@
 
 static const IrExpr *refuse_inexact(Lowering *l, const Term *term) {
     diagnose(l->diagnostics, SEVERITY_ERROR, term->span,
-             "this has no exact derivative: the state is inside gamma, in the order of a Bessel function, or in a point that is sampled on a stretched axis");
+             "this has no exact derivative: the state is inside gamma, in the order of a Bessel function, or "
+             "in a point that is sampled on a stretched axis");
     return ir_number(l->ir, 0);
 }
 
@@ -60,7 +61,8 @@ static void step_back(Lowering *l, Aside *aside, IrHome result) {
 
 static IrHome compute(Lowering *l, Place place, const IrExpr *value) {
     Changes changes = {0};
-    add_change(l, &changes, arena_copy(l->arena, &(Quantity){.name = "change", .place = place}, sizeof(Quantity)), value);
+    add_change(l, &changes,
+               arena_copy(l->arena, &(Quantity){.name = "change", .place = place}, sizeof(Quantity)), value);
     compute_changes(l, &changes, NULL);
     return changes.items[0].home;
 }
@@ -110,10 +112,12 @@ static void lower_forward(Lowering *l, const Term *term, IrHome result) {
 // A face on a pole has no volume, and is fixed.
 static const IrExpr *per_volume(Lowering *l, const IrExpr *value, CourantStagger stagger) {
     Ir *ir = l->ir;
-    const IrExpr *volume = lower_term(l, grid_measure(&l->model->terms, l->grid, COURANT_NONE), at_points(l, stagger));
+    const IrExpr *volume =
+        lower_term(l, grid_measure(&l->model->terms, l->grid, COURANT_NONE), at_points(l, stagger));
     volume = ir_multiply(ir, volume, quadrature_weights(l, stagger, NO_WALL));
     const IrExpr *zero = ir_number(ir, 0);
-    return ir_multiply(ir, value, ir_select(ir, ir_equal(ir, volume, zero), zero, ir_divide(ir, ir_number(ir, 1), volume)));
+    return ir_multiply(
+        ir, value, ir_select(ir, ir_equal(ir, volume, zero), zero, ir_divide(ir, ir_number(ir, 1), volume)));
 }
 
 static void lower_reverse(Lowering *l, const Term *term, IrHome result) {
@@ -128,20 +132,24 @@ static void lower_reverse(Lowering *l, const Term *term, IrHome result) {
     twins_add(&twins, state, gradient);
     if (!ir_adjoint(&twins, &subject, total.slot, state, points, l->block))
         diagnose(l->diagnostics, SEVERITY_ERROR, term->span,
-                 "a derivative by '%s' cannot be taken through a sample of it, or across a pole; weigh it with delta(...) in an integral, or start the grid off the pole",
+                 "a derivative by '%s' cannot be taken through a sample of it, or across a pole; weigh it "
+                 "with delta(...) in an integral, or start the grid off the pole",
                  term->quantity->name);
     if (twins.is_inexact)
         refuse_inexact(l, term);
     const IrExpr *value = read_home(l, gradient);
-    ir_append_fill(ir, l->block, result.array, points, term->is_quadrature ? per_volume(l, value, term->stagger) : value);
+    ir_append_fill(ir, l->block, result.array, points,
+                   term->is_quadrature ? per_volume(l, value, term->stagger) : value);
 }
 
 static IrHome lower_apart(Lowering *l, const Term *term) {
-    const IrHome result = term->place.is_placed ? (IrHome){.array = ir_new_array(l->ir, "derivative")} : (IrHome){.slot = ir_new_slot(l->ir)};
+    const IrHome result = term->place.is_placed ? (IrHome){.array = ir_new_array(l->ir, "derivative")}
+                                                : (IrHome){.slot = ir_new_slot(l->ir)};
     EACH (outer, l->open_sensitivities) {
         if (*outer != term)
             continue;
-        diagnose(l->diagnostics, SEVERITY_ERROR, term->span, "this derivative is needed for a boundary condition that it depends on; write it out there");
+        diagnose(l->diagnostics, SEVERITY_ERROR, term->span,
+                 "this derivative is needed for a boundary condition that it depends on; write it out there");
         return result;
     }
     PUSH(l->arena, l->open_sensitivities, term);
@@ -160,5 +168,6 @@ const IrExpr *lower_sensitivity(Lowering *l, const Term *term, At at) {
         home = arena_copy(l->arena, &result, sizeof result);
         table_put(l->arena, &l->epoch.sensitivities, &term->id, sizeof term->id, home);
     }
-    return home->array ? load_at(l, ruled_supply(l, home->array, term->stagger), &at) : ir_slot(l->ir, home->slot);
+    return home->array ? load_at(l, ruled_supply(l, home->array, term->stagger), &at)
+                       : ir_slot(l->ir, home->slot);
 }

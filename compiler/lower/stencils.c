@@ -72,7 +72,8 @@ static void warn_of_loose_faces(Lowering *l, const Quantity *quantity, int axis)
             "may grow without bound; give it a value there, or write the waves with dtt");
 }
 
-// A cell of the domain has all its faces, and a face that a multiplier moves has a cell of the domain beside it.
+// A cell of the domain has all its faces, and a face that a multiplier moves has a cell of the domain beside
+// it.
 static bool stays_on_staircase(const Lowering *l, const Quantity *quantity, const At *centre, int axis) {
     const bool is_flow = quantity->ends_on_staircase && quantity->place.stagger == axis_bit(axis);
     const bool is_multiplier = quantity->solved_by && quantity->solved_by->is_constraint;
@@ -84,7 +85,8 @@ static Stencil gather_past_holes(Lowering *l, const Quantity *quantity, At centr
     if (count == 2 && centre.derivatives[axis])
         warn_of_loose_faces(l, quantity, axis);
     Supply *supply = quantity_supply(l, quantity);
-    supply->is_read_in_holes |= !(count == 2 && stays_on_staircase(l, quantity, &centre, axis)) &&
+    supply->is_read_in_holes |=
+        !(count == 2 && stays_on_staircase(l, quantity, &centre, axis)) &&
         (centre.home != (int)supply->stagger || !is_beside_home(l, &centre, axis, count == 2));
     if (count == 2)
         return (Stencil){2,

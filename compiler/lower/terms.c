@@ -96,7 +96,7 @@ static const IrExpr *lower_quantity(Lowering *l, const Term *term, At at) {
     if (quantity->kind == QUANTITY_LET && !quantity->conditions.count)
         return lower_term(l, quantity->definition, at);
     refresh(l, quantity);
- return quantity->place.is_placed ? lower_field(l, term, at) : ir_slot(l->ir, l->homes[quantity->id].slot);
+    return quantity->place.is_placed ? lower_field(l, term, at) : ir_slot(l->ir, l->homes[quantity->id].slot);
 }
 
 // ---- The other kinds ----
@@ -118,7 +118,8 @@ static const IrExpr *lower_stored(Lowering *l, const Term *term, At at) {
         return interpolate(l, term, term->stagger, at);
     const bool is_own_point = at.home == (int)term->stagger &&
                               memcmp(at.half, at_points(l, term->stagger).half, sizeof at.half) == 0;
-    return term->quantity && is_own_point ? lower_rate_term(l, term->quantity, term->arguments[0]) : lower_term(l, term->arguments[0], at);
+    return term->quantity && is_own_point ? lower_rate_term(l, term->quantity, term->arguments[0])
+                                          : lower_term(l, term->arguments[0], at);
 }
 
 static const IrExpr *lower_flux(Lowering *l, const Term *term, At at) {
@@ -145,9 +146,9 @@ static const IrExpr *lower_kind(Lowering *l, const Term *term, At at) {
     case TERM_SAMPLE: return lower_sample(l, term, at);
     case TERM_DRAW: return lower_draw(l, term, at);
     case TERM_PARTIAL: return lower_partial(l, term, at);
- case TERM_TANGENT:
- case TERM_GRADIENT: return lower_sensitivity(l, term, at);
- case TERM_NORMAL:
+    case TERM_TANGENT:
+    case TERM_GRADIENT: return lower_sensitivity(l, term, at);
+    case TERM_NORMAL:
         diagnose(l->diagnostics, SEVERITY_ERROR, term->span,
                  "an excluded region's normal exists only on its boundary, so it cannot be shifted, sampled "
                  "or differentiated");

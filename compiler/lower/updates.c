@@ -106,7 +106,8 @@ void adopt_changes(Lowering *l, const Changes *changes) {
     // A solve sets its own unknowns' fixed points, and need not be done for the sake of this.
     EACH (entry, l->model->quantities) {
         const Quantity *quantity = *entry;
-        if (quantity->kind != QUANTITY_STATE || !has_fixed_points(l, quantity) || (quantity->solved_by && !l->holds_solves))
+        if (quantity->kind != QUANTITY_STATE || !has_fixed_points(l, quantity) ||
+            (quantity->solved_by && !l->holds_solves))
             continue;
         if (table_get(&changed, &quantity->id, sizeof(int)) ||
             (changes_state && follows_others(l, quantity))) {
@@ -149,9 +150,12 @@ static void start_inputs(Start *start, const Term *reader) {
             continue;
         start_quantity(start, input);
         if (!table_get(&start->started, &input->id, sizeof(int)) && input->definition->traits & READS_STATE &&
-            reads_answer(term_reads(l->model, input->definition, READS_DIRECTLY), reader->quantity->solved_by))
+            reads_answer(term_reads(l->model, input->definition, READS_DIRECTLY),
+                         reader->quantity->solved_by))
             diagnose(l->diagnostics, SEVERITY_ERROR, input->declared,
-                     "the first value of '%s' needs '%s', which is solved for from it; assign it in 'at start' instead", input->name, reader->quantity->name);
+                     "the first value of '%s' needs '%s', which is solved for from it; assign it in 'at "
+                     "start' instead",
+                     input->name, reader->quantity->name);
     }
 }
 
@@ -161,9 +165,9 @@ static void start_sources(void *context, const Term *term) {
     if (term->kind != TERM_QUANTITY)
         return;
     start_quantity(start, term->quantity);
- if (term->quantity->solved_by)
- start_inputs(start, term);
- EACH (condition, term->quantity->conditions) {
+    if (term->quantity->solved_by)
+        start_inputs(start, term);
+    EACH (condition, term->quantity->conditions) {
         if ((*condition)->where)
             term_walk(start->l->arena, &start->seen_terms, (*condition)->where, start_sources, start);
         EACH (constraint, (*condition)->constraints)
@@ -183,8 +187,8 @@ static void start_quantity(Start *start, const Quantity *quantity) {
                unless_absent(l, quantity, lower_term(l, quantity->definition, at), ir_number(l->ir, 0)));
     compute_changes(l, &changes, &quantity->declared);
     adopt_changes(l, &changes);
- commit(l, l->own);
- table_add(l->arena, &start->started, &quantity->id, sizeof(int));
+    commit(l, l->own);
+    table_add(l->arena, &start->started, &quantity->id, sizeof(int));
 }
 
 void lower_first_values(Lowering *l) {

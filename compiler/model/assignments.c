@@ -12,10 +12,10 @@ void note_change(Checker *c, Quantity *target) {
 static void add_assignment(Checker *c, Action *action, Quantity *target, const Term *value) {
     PUSH(c->arena, action->assignments, (Assignment){target, value});
     note_change(c, target);
- if (target->kind != QUANTITY_STATE)
+    if (target->kind != QUANTITY_STATE)
         return;
     note_infinity(c, target, value);
-    
+
     PUSH(c->arena, c->updates, (Update){action->span, target, value, .is_occasional = !c->in_step_block});
 }
 
@@ -138,7 +138,8 @@ Value new_counter(Checker *c, Name name, const Term *first) {
 Quantity *new_hidden(Checker *c, const char *name, Place place, int family) {
     place.is_anchored = place.is_placed;
     const Value zero = scalar(c, term_number(c->terms, 0));
-    Quantity *hidden = declare_family(c, QUANTITY_LOCAL, (Name){name, c->terms->span}, zero, &place).terms[0]->quantity;
+    Quantity *hidden =
+        declare_family(c, QUANTITY_LOCAL, (Name){name, c->terms->span}, zero, &place).terms[0]->quantity;
     hidden->is_assigned = hidden->is_unwatched = true;
     hidden->family = family == COURANT_NONE ? hidden->family : family;
     return hidden;

@@ -42,7 +42,7 @@ static Quantity *copy_quantity(Copier *copier, Quantity *original) {
         copy->kind = QUANTITY_LOCAL;
         copy->rate = NULL;
         copy->velocity = NULL;
- copy->solved_by = NULL;
+        copy->solved_by = NULL;
         copy->is_assigned = copy->is_unwatched = true;
         PUSH(c->arena, copier->assignments, (Assignment){copy, term_quantity(c->terms, original)});
     } else {

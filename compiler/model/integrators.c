@@ -45,7 +45,7 @@ static void collect_entries(Draft *d) {
                      suggest_word(d->c, entry->name.text, entry_names));
         else if (d->entries[which])
             error_at(d->c, entry->name.span, "'%s' is given twice", entry->name.text);
-        
+
         else
             d->entries[which] = entry->value;
         d->has_failed |= which < 0 || d->entries[which] != entry->value;
@@ -62,7 +62,9 @@ static const double *read_entry(Draft *d, int which) {
     int *stages = &d->method->stages;
     *stages = *stages ? *stages : value.shape.rows;
     const Value wanted = {.kind = VALUE_NUMBERS,
-                          .shape = which == ENTRY_A || which == ENTRY_A_IMPLICIT ? matrix_shape(*stages, *stages) : vector_shape(*stages)};
+                          .shape = which == ENTRY_A || which == ENTRY_A_IMPLICIT
+                                       ? matrix_shape(*stages, *stages)
+                                       : vector_shape(*stages)};
     if (!failed(value) && *stages > MAX_STAGES)
         value = error_at(c, expr->span, "a method has at most %d stages", MAX_STAGES);
     if (!failed(value) && !same_shape(value, wanted))
@@ -97,8 +99,9 @@ static int check_order(Draft *d, int entry, const double *weights) {
     if (stated &&
         !need_whole(c, check_expr(c, stated), stated->span, "the order", 1, HIGHEST_CHECKED_ORDER, &order))
         d->has_failed = true;
-    const bool is_suspect = fabs(check.found - check.wanted) < 1e-3 * check.wanted ||
-                            (entry == ENTRY_B && !d->method->is_implicit && check.order + 2 <= fmin(d->method->stages, 4));
+    const bool is_suspect =
+        fabs(check.found - check.wanted) < 1e-3 * check.wanted ||
+        (entry == ENTRY_B && !d->method->is_implicit && check.order + 2 <= fmin(d->method->stages, 4));
     if (!check.order)
         reject(d, entry, "this method is inconsistent: %s must add up to 1, but the sum is %.12g",
                weights ? "its weights" : "the kicks and the drifts each", check.found);
@@ -123,13 +126,19 @@ static void check_row(Draft *d, int row) {
         const int at = (row * method->stages) + j;
         method->is_implicit |= j == row && method->a[at] != 0;
         if (j > row && method->a[at] != 0)
-            reject(d, explicit ? ENTRY_A_IMPLICIT : ENTRY_A, "stages are solved one at a time, so entries above the diagonal must be 0; use a diagonally implicit method, such as esdirk4");
+            reject(d, explicit ? ENTRY_A_IMPLICIT : ENTRY_A,
+                   "stages are solved one at a time, so entries above the diagonal must be 0; use a "
+                   "diagonally implicit method, such as esdirk4");
         if (explicit && j >= row && explicit[at] != 0)
-            reject(d, ENTRY_A, "beside 'a_implicit', 'a' is the explicit tableau, so its diagonal and all above must be 0");
+            reject(
+                d, ENTRY_A,
+                "beside 'a_implicit', 'a' is the explicit tableau, so its diagonal and all above must be 0");
         explicit_time += explicit ? explicit[at] : 0;
     }
     if (explicit && fabs(explicit_time - method_stage_time(method, row)) > 1e-9)
-        reject(d, ENTRY_A_IMPLICIT, "a stage has one time, but row %d adds up to %.12g here and to %.12g in 'a'", row, method_stage_time(method, row), explicit_time);
+        reject(d, ENTRY_A_IMPLICIT,
+               "a stage has one time, but row %d adds up to %.12g here and to %.12g in 'a'", row,
+               method_stage_time(method, row), explicit_time);
 }
 
 static void check_rows(Draft *d, const double *times) {
@@ -201,7 +210,9 @@ const Method *check_integrator(Checker *c, Symbol *symbol) {
              !has[ENTRY_C] && !has[ENTRY_A_IMPLICIT] && !has[ENTRY_B_IMPLICIT])
         read_symplectic(&d);
     else
-        d.has_failed = d.has_failed || failed(error_at(c, d.stmt->name.span, "an integrator has either 'a' and 'b', or 'kick' and 'drift'"));
+        d.has_failed =
+            d.has_failed || failed(error_at(c, d.stmt->name.span,
+                                            "an integrator has either 'a' and 'b', or 'kick' and 'drift'"));
     c->at = outer;
     symbol->progress = FINISHED;
     symbol->method = d.has_failed ? NULL : d.method;

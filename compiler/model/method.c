@@ -17,15 +17,15 @@ typedef struct Tree {
     int order;
     int last_branch; // index of the tree that was grafted on last; grafts only go upward, so none repeats
     double density;
-    int root; // the tableau there
- double weights[MAX_STAGES]; // its elementary weights at each stage
+    int root;                   // the tableau there
+    double weights[MAX_STAGES]; // its elementary weights at each stage
 } Tree;
 
 typedef struct Forest {
     Arena *arena;
     int stages;
     Tableau tableaux[2];
- bool alternates;
+    bool alternates;
     LIST(Tree) trees;
 } Forest;
 
@@ -37,8 +37,10 @@ static void fill_tableaux(Forest *forest, const Method *method, const double *we
         forest->tableaux[0].b[i] = weights ? weights[i] : method->kick[i];
         forest->tableaux[1].b[i] = weights ? other_b[i] : method->drift[i];
         for (int j = 0; j < method->stages; j++) {
-            forest->tableaux[0].a[i][j] = weights ? method->a[(i * method->stages) + j] : method->kick[j] * (j <= i);
-            forest->tableaux[1].a[i][j] = weights ? other_a[(i * method->stages) + j] : method->drift[j] * (j < i);
+            forest->tableaux[0].a[i][j] =
+                weights ? method->a[(i * method->stages) + j] : method->kick[j] * (j <= i);
+            forest->tableaux[1].a[i][j] =
+                weights ? other_a[(i * method->stages) + j] : method->drift[j] * (j < i);
         }
     }
 }
@@ -56,7 +58,8 @@ static Tree graft(const Forest *forest, int stem_index, int branch_index) {
     Tree tree = {.order = stem->order + branch->order, .last_branch = branch_index, .root = stem->root};
     tree.density = stem->density * branch->density * tree.order / stem->order;
     for (int i = 0; i < forest->stages; i++)
-        tree.weights[i] = stem->weights[i] * dot(forest->tableaux[branch->root].a[i], branch->weights, forest->stages);
+        tree.weights[i] =
+            stem->weights[i] * dot(forest->tableaux[branch->root].a[i], branch->weights, forest->stages);
     return tree;
 }
 
@@ -64,7 +67,8 @@ static void grow(Forest *forest, int order) {
     const int count = forest->trees.count;
     for (int stem = 0; stem < count; stem++)
         for (int branch = forest->trees.items[stem].last_branch; branch < count; branch++)
-            if (forest->trees.items[stem].order + forest->trees.items[branch].order == order && !(forest->alternates && forest->trees.items[stem].root == forest->trees.items[branch].root))
+            if (forest->trees.items[stem].order + forest->trees.items[branch].order == order &&
+                !(forest->alternates && forest->trees.items[stem].root == forest->trees.items[branch].root))
                 PUSH(forest->arena, forest->trees, graft(forest, stem, branch));
 }
 

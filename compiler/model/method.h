@@ -15,7 +15,8 @@ typedef struct Method {
     int stages;
     const double *a;         // Butcher's matrix, by rows
     const double *b, *b_hat; // b_hat may be null
-    // Of an IMEX method, for the terms that are not marked; `a` and `b` are then its implicit tableau. Else null.
+    // Of an IMEX method, for the terms that are not marked; `a` and `b` are then its implicit tableau. Else
+    // null.
     const double *a_explicit, *b_explicit;
     const double *kick, *drift;
     bool is_implicit;
@@ -34,7 +35,8 @@ OrderCheck method_check_order(Arena *arena, const Method *method, const double *
 // The fraction of a step at which a Runge-Kutta stage is taken.
 double method_stage_time(const Method *method, int stage);
 
-// Whether an implicit pair's error estimate grows without bound with the stiffness of a mode that has died away.
+// Whether an implicit pair's error estimate grows without bound with the stiffness of a mode that has died
+// away.
 bool method_overrates_stiff_error(const Method *method);
 
 // See CourantMethod for these two. The polynomial has stages + 1 coefficients.

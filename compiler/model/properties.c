@@ -89,8 +89,9 @@ static Dependence of_parts(Analysis *analysis, const Term *term) {
     const Dependence point = worse(parts[1], worse(parts[2], parts[3]));
     if (term->kind == TERM_SAMPLE)
         return point >= AFFINE ? NONLINEAR : of_product(parts[0], point);
-    const bool is_linear =
-        term->kind == TERM_REDUCE ? term->reduce == COURANT_REDUCE_SUM : term->kind != TERM_CELLS_FROM && term->kind < TERM_PARTIAL;
+    const bool is_linear = term->kind == TERM_REDUCE
+                               ? term->reduce == COURANT_REDUCE_SUM
+                               : term->kind != TERM_CELLS_FROM && term->kind < TERM_PARTIAL;
     return worst >= AFFINE && !is_linear ? NONLINEAR : worst;
 }
 
@@ -109,13 +110,13 @@ static Dependence dependence_of(Analysis *analysis, const Term *term) {
 }
 
 static Dependence on_unknowns(const Analysis *analysis, const Term *leaf) {
-(void)analysis;
+    (void)analysis;
     if (leaf->kind != TERM_QUANTITY)
         return leaf->traits & CHANGES ? CHANGING : FIXED;
     if (leaf->quantity->rate)
- return AFFINE;
- if (leaf->quantity->solved_by)
- return NONLINEAR;
+        return AFFINE;
+    if (leaf->quantity->solved_by)
+        return NONLINEAR;
     return leaf->quantity->is_assigned ? CHANGING : FIXED;
 }
 
@@ -146,11 +147,12 @@ static Dependence on_variables(const Analysis *analysis, const Term *leaf) {
 }
 
 bool term_is_affine_in(Arena *arena, const Term *term, QuantityList variables) {
-    return dependence_of(&(Analysis){.arena = arena, .of_leaf = on_variables, .variables = variables}, term) != NONLINEAR;
+    return dependence_of(&(Analysis){.arena = arena, .of_leaf = on_variables, .variables = variables},
+                         term) != NONLINEAR;
 }
 
 static Dependence on_noise(const Analysis *analysis, const Term *leaf) {
-(void)analysis;
+    (void)analysis;
     return leaf->traits & HAS_NOISE ? AFFINE : FIXED;
 }
 

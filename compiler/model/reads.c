@@ -11,7 +11,8 @@ static void note_read(void *context, const Term *term) {
     Reads *reads = context;
     reads->has_time |= term->kind == TERM_SLOT;
     const Quantity *quantity = term->kind == TERM_QUANTITY ? term->quantity : NULL;
-    if (!quantity || !table_add(reads->model->terms.arena, &reads->quantities, &quantity->id, sizeof quantity->id) ||
+    if (!quantity ||
+        !table_add(reads->model->terms.arena, &reads->quantities, &quantity->id, sizeof quantity->id) ||
         reads->depth == READS_DIRECTLY)
         return;
     EACH (condition, quantity->conditions) {
@@ -73,9 +74,11 @@ static int order_of(Orders *orders, const Term *term) {
         const int inner = order_of(orders, term->arguments[i]);
         order = inner > order ? inner : order;
     }
-    if (order >= 0 && term->kind == TERM_DERIVATIVE && (orders->axis == COURANT_NONE || term->axis == orders->axis))
+    if (order >= 0 && term->kind == TERM_DERIVATIVE &&
+        (orders->axis == COURANT_NONE || term->axis == orders->axis))
         order += term->count;
-    table_put(orders->arena, &orders->known, &term->id, sizeof term->id, arena_copy(orders->arena, &order, sizeof order));
+    table_put(orders->arena, &orders->known, &term->id, sizeof term->id,
+              arena_copy(orders->arena, &order, sizeof order));
     return order;
 }
 

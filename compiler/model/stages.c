@@ -11,7 +11,10 @@ Value builtin_implicit(Checker *c, const Call *call) {
         copy.is_implicit = (copy.traits & READS_STATE) != 0;
         marked.terms[i] = copy.is_implicit ? term_make(c->terms, copy) : call->values[0].terms[i];
     }
-    return (Value){.kind = VALUE_NUMBERS, .shape = marked.shape, .terms = marked.terms, .is_gradient = call->values[0].is_gradient};
+    return (Value){.kind = VALUE_NUMBERS,
+                   .shape = marked.shape,
+                   .terms = marked.terms,
+                   .is_gradient = call->values[0].is_gradient};
 }
 
 static bool has_mark(const Term *term) {
@@ -36,7 +39,8 @@ static bool is_linear_in_marks(const Term *term) {
 }
 
 static bool is_summand(const Term *term, int index) {
-    if (term->kind == TERM_OPERATION && (term->op == OP_MULTIPLY || term->op == OP_DIVIDE || (term->op == OP_SELECT && !index)))
+    if (term->kind == TERM_OPERATION &&
+        (term->op == OP_MULTIPLY || term->op == OP_DIVIDE || (term->op == OP_SELECT && !index)))
         return has_mark(term->arguments[index]);
     return true;
 }
@@ -48,8 +52,10 @@ static const Term *part_of(Checker *c, const Term *term, bool wants_marked) {
     if (term != term_unwrap(term))
         return part_of(c, term->quantity->definition, wants_marked);
     if (!is_linear_in_marks(term)) {
-        error_at(c, term->span, "implicit(...) marks a whole term of a sum, but here it is inside %s; move it outward",
-                 term->kind == TERM_QUANTITY ? "a let that has conditions" : "a function or a product of marked terms");
+        error_at(c, term->span,
+                 "implicit(...) marks a whole term of a sum, but here it is inside %s; move it outward",
+                 term->kind == TERM_QUANTITY ? "a let that has conditions"
+                                             : "a function or a product of marked terms");
         return term;
     }
     Term copy = *term;
@@ -75,7 +81,8 @@ static void split_rates(Checker *c, Stages *stages, bool is_imex) {
         const Quantity *state = unknowns.items[i];
         RateParts *parts = &stages->parts[i];
         if (is_imex && !state->velocity)
-            *parts = (RateParts){or_null(part_of(c, state->rate, false)), or_null(part_of(c, state->rate, true)), NULL};
+            *parts = (RateParts){or_null(part_of(c, state->rate, false)),
+                                 or_null(part_of(c, state->rate, true)), NULL};
         else if (!is_imex || has_mark(state->velocity->rate))
             parts->implicit = state->rate;
         else
@@ -89,7 +96,8 @@ static void add_stage_equation(Checker *c, Stages *stages, Quantity *state, Rate
     Terms *terms = c->terms;
     parts->base = new_hidden(c, state->name, state->place, state->family);
     const Term *base = term_quantity(terms, parts->base);
-    const Term *push = term_times(terms, term_quantity(terms, stages->solve->weight), term_rate(terms, state, parts->implicit));
+    const Term *push = term_times(terms, term_quantity(terms, stages->solve->weight),
+                                  term_rate(terms, state, parts->implicit));
     if (state->velocity) {
         PUSH(c->arena, stages->solve->substitutions, (Assignment){state, term_plus(terms, base, push)});
         return;
@@ -97,7 +105,9 @@ static void add_stage_equation(Checker *c, Stages *stages, Quantity *state, Rate
     // Against the state's own size, a short step's whole change could pass for an error within the tolerance.
     const Term *change = term_minus(terms, term_quantity(terms, state), base);
     PUSH(c->arena, stages->solve->equations,
-         (Equation){state, term_minus(terms, change, push), term_plus(terms, term_unary(terms, OP_ABS, change), term_unary(terms, OP_ABS, push)), false});
+         (Equation){state, term_minus(terms, change, push),
+                    term_plus(terms, term_unary(terms, OP_ABS, change), term_unary(terms, OP_ABS, push)),
+                    false});
 }
 
 static bool is_moved_by(const Model *model, const Solve *standing, const Stages *stages) {
@@ -124,13 +134,17 @@ static Stages *derive_stages(Checker *c, const Method *method) {
     const Model *model = c->model;
     Stages *stages = NEW(c->arena, Stages);
     stages->solve = NEW(c->arena, Solve);
-    *stages->solve = (Solve){.span = model->schedule.span, .weight = new_hidden(c, "weight", (Place){0}, COURANT_NONE)};
+    *stages->solve =
+        (Solve){.span = model->schedule.span, .weight = new_hidden(c, "weight", (Place){0}, COURANT_NONE)};
     split_rates(c, stages, method->a_explicit != NULL);
     for (int i = 0; i < model->unknowns.count; i++)
         if (stages->parts[i].implicit)
             add_stage_equation(c, stages, model->unknowns.items[i], &stages->parts[i]);
     if (!stages->solve->equations.count)
-        error_at(c, model->schedule.span, "'%s' takes the terms that are marked implicit(...) implicitly, and there are none; mark the stiff ones, or use another method", method->name);
+        error_at(c, model->schedule.span,
+                 "'%s' takes the terms that are marked implicit(...) implicitly, and there are none; mark "
+                 "the stiff ones, or use another method",
+                 method->name);
     join_solves(c, stages);
     return stages;
 }
@@ -141,11 +155,13 @@ static Solve *derive_rates(Checker *c) {
     Solve *rates = NEW(c->arena, Solve);
     rates->span = model->schedule.span;
     EACH (state, model->unknowns)
-        PUSH(c->arena, rates->equations, (Equation){.unknown = *state, .residual = term_rate(c->terms, *state, (*state)->rate)});
+        PUSH(c->arena, rates->equations,
+             (Equation){.unknown = *state, .residual = term_rate(c->terms, *state, (*state)->rate)});
     const Reads reads = solve_reads(model, rates, READS_THROUGH_WALLS);
     EACH (solve, model->solves)
         if (reads_answer(reads, *solve))
-            error_at(c, rates->span, "'%s' cannot see through the solve for '%s'; use esdirk4", model->schedule.method->name, (*solve)->equations.items[0].unknown->name);
+            error_at(c, rates->span, "'%s' cannot see through the solve for '%s'; use esdirk4",
+                     model->schedule.method->name, (*solve)->equations.items[0].unknown->name);
     return rates;
 }
 

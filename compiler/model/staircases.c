@@ -61,8 +61,9 @@ static void classify(Checker *c, Quantity *field) {
 
 // Only so does a constraint on the divergence conserve what flows, and have a multiplier that keeps it.
 void end_on_staircase(Checker *c, Quantity *field, const Term *constraint) {
-    field->ends_on_staircase |= c->grid->holes.count && __builtin_popcount(field->place.stagger) == 1 && !field->place.is_nodal &&
-                                has_only_plain_values(field) && constraint->place.is_placed && !constraint->place.stagger &&
+    field->ends_on_staircase |= c->grid->holes.count && __builtin_popcount(field->place.stagger) == 1 &&
+                                !field->place.is_nodal && has_only_plain_values(field) &&
+                                constraint->place.is_placed && !constraint->place.stagger &&
                                 term_order_in(c->arena, constraint, field, COURANT_NONE) == 1;
 }
 

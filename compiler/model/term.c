@@ -94,7 +94,8 @@ static void derive_sensitivity(Term *term) {
     term->place.is_anchored = term->place.is_placed;
     term->place.stagger = term->stagger;
     term->place.reads_staggered |= term->stagger != 0;
-    term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_FLUX | HAS_IMPLICIT)) | READS_STATE | NEEDS_GRID;
+    term->traits =
+        (term->traits & ~(unsigned)(HAS_JUMP | HAS_FLUX | HAS_IMPLICIT)) | READS_STATE | NEEDS_GRID;
 }
 
 static unsigned traits_of_slot(int slot) {
@@ -151,8 +152,8 @@ const Term *term_make(Terms *terms, Term pattern) {
     for (int i = 0; i < term->arity; i++)
         inherit(term, term->arguments[i]);
     derive(term);
- term->traits |= term->is_implicit ? HAS_IMPLICIT : 0;
- if (reaches(term))
+    term->traits |= term->is_implicit ? HAS_IMPLICIT : 0;
+    if (reaches(term))
         PUSH(terms->arena, terms->reaching, term);
     return term;
 }
@@ -188,21 +189,31 @@ const Term *term_derivative(Terms *terms, const Term *of, int axis, int count) {
 const Term *term_on_points(Terms *terms, const Term *term) {
     if (!term->place.is_placed)
         return term;
-    return term_make(terms, (Term){.kind = TERM_STORED, .stagger = term->place.stagger, .arity = 1, .arguments = {term}});
+    return term_make(
+        terms, (Term){.kind = TERM_STORED, .stagger = term->place.stagger, .arity = 1, .arguments = {term}});
 }
 
 const Term *term_rate(Terms *terms, Quantity *state, const Term *rate) {
     if (!state->place.is_placed)
         return rate;
-    return term_make(terms, (Term){.kind = TERM_STORED, .stagger = state->place.stagger, .quantity = state, .arity = 1, .arguments = {rate}});
+    return term_make(terms, (Term){.kind = TERM_STORED,
+                                   .stagger = state->place.stagger,
+                                   .quantity = state,
+                                   .arity = 1,
+                                   .arguments = {rate}});
 }
 
 const Term *term_seed(Terms *terms, Quantity *quantity, const Term *change, const Term *more) {
-    return term_make(terms, (Term){.kind = TERM_SEED, .quantity = quantity, .arity = more ? 2 : 1, .arguments = {change, more}});
+    return term_make(
+        terms,
+        (Term){.kind = TERM_SEED, .quantity = quantity, .arity = more ? 2 : 1, .arguments = {change, more}});
 }
 
 const Term *term_tangent(Terms *terms, const Term *of, const Term *seeds, CourantStagger stagger) {
-    return term_on_points(terms, term_make(terms, (Term){.kind = TERM_TANGENT, .stagger = stagger, .arity = 2, .arguments = {of, seeds}}));
+    return term_on_points(
+        terms,
+        term_make(terms,
+                  (Term){.kind = TERM_TANGENT, .stagger = stagger, .arity = 2, .arguments = {of, seeds}}));
 }
 
 const Term *term_plus(Terms *terms, const Term *a, const Term *b) {

@@ -50,16 +50,18 @@ typedef enum TermKind {
     TERM_OPERATION,  // op(arguments)
     TERM_DERIVATIVE, // the count-th of arguments[0] along axis
     TERM_SHIFT,      // arguments[0], count half cells along axis
-    TERM_STORED, // arguments[0] as if it were a field with this stagger, interpolated to order count (0: the
-                 // model's); if it is the rate of a state, that is quantity
-    TERM_FLUX,   // a numerical flux for arguments[0]; the derivative along an axis takes arguments[1 + axis]
-    TERM_REDUCE, // reduce of arguments[0] over the points with this stagger, of the grid or of wall
-    TERM_SAMPLE, // arguments[0], interpolated at the point arguments[1...]
-    TERM_DRAW,   // chance, from the stream of site, advanced by counter
-TERM_PARTIAL, // the derivative of arguments[0] by the state arguments[1], which it reads only at one point
+    TERM_STORED,  // arguments[0] as if it were a field with this stagger, interpolated to order count (0: the
+                  // model's); if it is the rate of a state, that is quantity
+    TERM_FLUX,    // a numerical flux for arguments[0]; the derivative along an axis takes arguments[1 + axis]
+    TERM_REDUCE,  // reduce of arguments[0] over the points with this stagger, of the grid or of wall
+    TERM_SAMPLE,  // arguments[0], interpolated at the point arguments[1...]
+    TERM_DRAW,    // chance, from the stream of site, advanced by counter
+    TERM_PARTIAL, // the derivative of arguments[0] by the state arguments[1], which it reads only at one
+                  // point
     TERM_TANGENT, // how arguments[0], on the points with this stagger, changes as the seeds arguments[1] say
     TERM_SEED, // quantity, or time if that is null, changes by arguments[0]; arguments[1] may hold more seeds
-    TERM_GRADIENT, // the derivative of the number arguments[0] by each value of quantity; by volume if is_quadrature
+    TERM_GRADIENT, // the derivative of the number arguments[0] by each value of quantity; by volume if
+                   // is_quadrature
 } TermKind;
 
 typedef enum Interpolation { INTERPOLATE_TO_ORDER, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } Interpolation;
@@ -84,7 +86,7 @@ struct Term {
     uint64_t site;
     int counter; // which statement's; 0 outside any
     bool is_straight;
- bool is_implicit; // so marked, for an IMEX method
+    bool is_implicit;   // so marked, for an IMEX method
     bool is_quadrature; // a sum that stands for an integral, and so weighs the points near walls
 
     // These follow from the above.

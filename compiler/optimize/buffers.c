@@ -88,7 +88,9 @@ static void trace_block(Timeline *timeline, const IrBlock *block) {
         timeline->now++;
         const Effects effects = effects_of(timeline->ir, *entry);
         EACH (effect, effects.list)
-            if ((*effect)->home.array && (*effect)->home.array->buffer == COURANT_NONE && !(*effect)->home.array->is_borrowed) touch(timeline, (*effect)->home.array, (*effect)->access);
+            if ((*effect)->home.array && (*effect)->home.array->buffer == COURANT_NONE &&
+                !(*effect)->home.array->is_borrowed)
+                touch(timeline, (*effect)->home.array, (*effect)->access);
         if ((*entry)->kind != IR_LOOP)
             trace_block(timeline, &(*entry)->body);
         trace_block(timeline, &(*entry)->otherwise);
@@ -124,7 +126,8 @@ static int share_buffers(Ir *ir, const IrProcedure *procedure, int first_spare) 
     return first_spare + count;
 }
 
-static void keep(Program *program, IrArray *array) { if (array && array->is_persistent && !array->is_borrowed && array->buffer == COURANT_NONE)
+static void keep(Program *program, IrArray *array) {
+    if (array && array->is_persistent && !array->is_borrowed && array->buffer == COURANT_NONE)
         array->buffer = program->abi.buffer_count++;
 }
 

@@ -1,5 +1,5 @@
-// What lets the runtime put sweeps off, and then run many of them tile by tile: how far each reaches into each of
-// its arrays, and where scalar code has to wait for them.
+// What lets the runtime put sweeps off, and then run many of them tile by tile: how far each reaches into
+// each of its arrays, and where scalar code has to wait for them.
 #include <stdlib.h>
 
 #include "compiler/optimize/optimize.h"

@@ -5,6 +5,6 @@ const Pass passes[] = {
     {"fuse", fuse_sweeps},       // first, since it removes arrays that would otherwise need memory
     {"halos", measure_halos},    // from the final reads
     {"buffers", assign_buffers}, // once arrays share memory, nothing may be reordered
- {"footprints", measure_footprints}, // by buffer, since sharing one orders two sweeps too
+    {"footprints", measure_footprints}, // by buffer, since sharing one orders two sweeps too
     {0},
 };

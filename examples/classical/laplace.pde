@@ -21,7 +21,7 @@ on boundary: u = 0
 on x.min: u = pattern
 on x.max: dn(u) + h*u = 0
 on y.min: dn(u) = 0
-integrate to steady with trbdf2(tolerance = 1e-4)
+integrate to 2 with trbdf2(tolerance = 1e-4)
 
 save T to "laplace.nc"
 print "heat leaves through the far face at {-integral(dn(T), over = x.max):.4f}"

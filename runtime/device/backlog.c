@@ -71,16 +71,19 @@ static void note_usage(Backlog *backlog, const Chore *chore, const Task *task, i
             usage->written[axis] = task->skew[axis];
         demands->skew[axis] = index_max(demands->skew[axis], task->skew[axis]);
         demands->reach[axis] = index_max(demands->reach[axis], reach);
-        const int64_t depth = index_max(abs(chore->extent->low[axis].offset), abs(chore->extent->high[axis].offset));
+        const int64_t depth =
+            index_max(abs(chore->extent->low[axis].offset), abs(chore->extent->high[axis].offset));
         if (is_at_end(chore, axis))
-            demands->margin[axis] = index_max(demands->margin[axis], depth + chore->footprints[buffer].reach[axis] + 1);
+            demands->margin[axis] =
+                index_max(demands->margin[axis], depth + chore->footprints[buffer].reach[axis] + 1);
     }
 }
 
 static double *snapshot_of(Backlog *backlog, const double *slots) {
     const size_t count = (size_t)backlog->slot_count;
     double *next = backlog->slots + backlog->slots_used;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): the bits are what counts
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): the bits are what
+    // counts
     if (backlog->slots_used && memcmp(next - count, slots, count * sizeof *slots) == 0)
         return next - count;
     backlog->slots_used += count;
@@ -93,11 +96,15 @@ static bool has_room(const Backlog *backlog, const Chore *chore) {
            backlog->slots_used < MOST_SNAPSHOTS * (size_t)backlog->slot_count;
 }
 
-bool backlog_add(Backlog *backlog, const CourantContext *context, const Chore *chore, const int64_t most_skew[COURANT_MAX_AXES]) {
+bool backlog_add(Backlog *backlog, const CourantContext *context, const Chore *chore,
+                 const int64_t most_skew[COURANT_MAX_AXES]) {
     if (!has_room(backlog, chore))
         return false;
     Task *task = &backlog->tasks[backlog->count];
-    *task = (Task){.sweep = chore->sweep, .axis = chore->axis, .box = domain_resolve(backlog->domain, chore->extent), .context = *context};
+    *task = (Task){.sweep = chore->sweep,
+                   .axis = chore->axis,
+                   .box = domain_resolve(backlog->domain, chore->extent),
+                   .context = *context};
     find_skew(backlog, context, chore, task->skew);
     bool is_broad = true;
     for (int axis = 0; axis < backlog->domain->axis_count; axis++) {

@@ -60,4 +60,5 @@ typedef struct Chore {
 } Chore;
 
 // Adds a task, unless there is no room or its skew would pass `most_skew`.
-bool backlog_add(Backlog *backlog, const CourantContext *context, const Chore *chore, const int64_t most_skew[COURANT_MAX_AXES]);
+bool backlog_add(Backlog *backlog, const CourantContext *context, const Chore *chore,
+                 const int64_t most_skew[COURANT_MAX_AXES]);

@@ -20,7 +20,8 @@ int cuts_piece_count(const AxisCuts *cuts, bool wedges) {
 // Where piece `index` begins, and the one before it ends.
 static int64_t boundary(const AxisCuts *cuts, int index) {
     if (index > 0 && index < cuts_piece_count(cuts, false))
-        return rounded_down(cuts, cuts->cells * ((2 * index) - !cuts->periodic) / (2 * (int64_t)cuts->shares));
+        return rounded_down(cuts,
+                            cuts->cells * ((2 * index) - !cuts->periodic) / (2 * (int64_t)cuts->shares));
     if (!cuts->periodic || !cuts->window)
         return index ? far : -far;
     return index ? rounded_down(cuts, cuts->cells - margin_of(cuts)) : margin_of(cuts);
@@ -59,15 +60,18 @@ static int add_part(Interval *parts, Interval within, int64_t low, int64_t high)
     return parts->low < parts->high;
 }
 
-int cuts_intervals(const AxisCuts *cuts, const Piece *piece, int64_t window, int64_t skew, Interval within, Interval parts[2]) {
+int cuts_intervals(const AxisCuts *cuts, const Piece *piece, int64_t window, int64_t skew, Interval within,
+                   Interval parts[2]) {
     if (piece->is_seam) {
         const int count = add_part(parts, within, -far, piece->high + skew);
         return count + add_part(parts + count, within, piece->low - skew, far);
     }
     if (piece->is_wedge)
-        return add_part(parts, within, off_walls(cuts, piece->low - skew), off_walls(cuts, piece->high + skew));
+        return add_part(parts, within, off_walls(cuts, piece->low - skew),
+                        off_walls(cuts, piece->high + skew));
     const int64_t start = index_max(piece->low, 0) + (window * cuts->window) - skew;
     const int64_t low = index_max(piece->low + skew, window > 0 ? start : -far);
-    const int64_t high = index_min(piece->high - skew, window + 1 < piece->window_count ? start + cuts->window : far);
+    const int64_t high =
+        index_min(piece->high - skew, window + 1 < piece->window_count ? start + cuts->window : far);
     return add_part(parts, within, off_walls(cuts, low), off_walls(cuts, high));
 }

@@ -1,8 +1,8 @@
 // How one axis is cut for tiling. Every cut moves with a task's skew.
 //
-// The axis is first split into pieces that shrink at both ends, and so need nothing from each other. The wedges
-// that open between them come afterwards; the ends of a periodic axis are one such wedge. A piece is worked
-// through in windows, which all slide back with the skew.
+// The axis is first split into pieces that shrink at both ends, and so need nothing from each other. The
+// wedges that open between them come afterwards; the ends of a periodic axis are one such wedge. A piece is
+// worked through in windows, which all slide back with the skew.
 #pragma once
 
 #include "runtime/domain/grid.h"
@@ -25,7 +25,8 @@ typedef struct Interval {
     int64_t low, high;
 } Interval;
 
-// Pieces come first and wedges after them. Each belongs to the share that its index gives, modulo their count.
+// Pieces come first and wedges after them. Each belongs to the share that its index gives, modulo their
+// count.
 int cuts_piece_count(const AxisCuts *cuts, bool wedges);
 Piece cuts_piece(const AxisCuts *cuts, bool wedges, int index);
 
@@ -33,4 +34,5 @@ Piece cuts_piece(const AxisCuts *cuts, bool wedges, int index);
 int64_t cuts_most_skew(const AxisCuts *cuts);
 
 // The points of `within` that a task has in a window. Returns the number of intervals: at most 2, at a seam.
-int cuts_intervals(const AxisCuts *cuts, const Piece *piece, int64_t window, int64_t skew, Interval within, Interval parts[2]);
+int cuts_intervals(const AxisCuts *cuts, const Piece *piece, int64_t window, int64_t skew, Interval within,
+                   Interval parts[2]);

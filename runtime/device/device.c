@@ -28,7 +28,8 @@ bool device_open(Device *device, const Domain *domain, const Storage *storage, i
 }
 
 bool device_start_tiling(Device *device, int32_t slot_count, int64_t lanes) {
-    device->tiles = lanes > 0 && tile_sizer_open(&device->sizer, device->domain, device->storage, device->thread_count, lanes);
+    device->tiles = lanes > 0 && tile_sizer_open(&device->sizer, device->domain, device->storage,
+                                                 device->thread_count, lanes);
     return !device->tiles || backlog_open(&device->backlog, device->domain, slot_count, lanes);
 }
 

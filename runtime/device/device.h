@@ -44,9 +44,11 @@ void device_wrap(Device *device, const CourantArray *array, int axis, const Cour
 void device_fold(const Device *device, const CourantArray *array, int axis, const CourantExtent *extent);
 
 // The same for a task that was put off. A sweep returns false if it stored a forbidden value.
-bool device_sweep_arrays(Device *device, const CourantContext *context, const CourantSweep *sweep, const CourantArray *arrays);
+bool device_sweep_arrays(Device *device, const CourantContext *context, const CourantSweep *sweep,
+                         const CourantArray *arrays);
 void device_wrap_box(Device *device, const CourantArray *array, int axis, const CourantBox *box);
-void device_copy_images(const Device *device, const CourantArray *array, int axis, const CourantBox *box); // on this thread
+void device_copy_images(const Device *device, const CourantArray *array, int axis,
+                        const CourantBox *box); // on this thread
 
 // Returns false if the chore cannot be put off, or not until the backlog has been run and cleared.
 bool device_put_off(Device *device, const CourantContext *context, const Chore *chore);

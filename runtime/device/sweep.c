@@ -9,8 +9,8 @@ typedef struct Launch {
     const Device *device;
     const CourantContext *context;
     const CourantSweep *sweep;
- const CourantArray *arrays;
- CourantBox box;
+    const CourantArray *arrays;
+    CourantBox box;
     Blocks blocks;
     bool is_streaming;
     atomic_bool stored_forbidden;
@@ -96,8 +96,8 @@ SweepOutcome device_sweep(Device *device, CourantContext *context, const Courant
         .device = device,
         .context = context,
         .sweep = sweep,
- .arrays = device->arrays,
- .box = domain_resolve(device->domain, &sweep->extent),
+        .arrays = device->arrays,
+        .box = domain_resolve(device->domain, &sweep->extent),
     };
     const int block_count = device->window ? compute_window(&launch, device) : compute_box(&launch, device);
     if (sweep->reduction_count > 0 && device->window && !sweep->is_on_wall)
@@ -108,7 +108,8 @@ SweepOutcome device_sweep(Device *device, CourantContext *context, const Courant
     return launch.stored_forbidden && !device->window ? SWEEP_STORED_FORBIDDEN : SWEEP_DONE;
 }
 
-bool device_sweep_arrays(Device *device, const CourantContext *context, const CourantSweep *sweep, const CourantArray *arrays) {
+bool device_sweep_arrays(Device *device, const CourantContext *context, const CourantSweep *sweep,
+                         const CourantArray *arrays) {
     Launch launch = {device, context, sweep, arrays, .box = domain_resolve(device->domain, &sweep->extent)};
     compute_box(&launch, device);
     return !launch.stored_forbidden;

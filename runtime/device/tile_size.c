@@ -19,11 +19,14 @@ static bool read_given(TileSizer *sizer, const char *text) {
     return sizer->given[0] > 0;
 }
 
-bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *storage, int threads, int64_t lanes) {
-    *sizer = (TileSizer){.domain = domain, .point_size = (double)storage->point_size, .threads = threads, .lanes = lanes};
+bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *storage, int threads,
+                     int64_t lanes) {
+    *sizer = (TileSizer){
+        .domain = domain, .point_size = (double)storage->point_size, .threads = threads, .lanes = lanes};
     const CourantBox cells = domain_points(domain, 0);
     const char *given = getenv("COURANT_TILE"); // NOLINT(concurrency-mt-unsafe): the runtime never sets one
-    if (!domain->axis_count || (given && *given ? !read_given(sizer, given) : (double)box_points(&cells) < least_points * threads))
+    if (!domain->axis_count ||
+        (given && *given ? !read_given(sizer, given) : (double)box_points(&cells) < least_points * threads))
         return false;
     sizer->near_cache = resources_near_cache();
     sizer->far_cache = fmax(sizer->near_cache, resources_cache() / threads);
@@ -34,9 +37,10 @@ static int64_t at_least(double number, int64_t least) {
     return index_max(least, (int64_t)number);
 }
 
-// One sweep's part of a tile is to stay in the near cache until the next sweep reads it. What the sweeps leave for
-// the next tile, which is as thick as the skew, is to stay in the far one.
-static void choose_lengths(const TileSizer *sizer, const Demands *demands, int64_t *lengths, int64_t *most_skew) {
+// One sweep's part of a tile is to stay in the near cache until the next sweep reads it. What the sweeps
+// leave for the next tile, which is as thick as the skew, is to stay in the far one.
+static void choose_lengths(const TileSizer *sizer, const Demands *demands, int64_t *lengths,
+                           int64_t *most_skew) {
     const Domain *domain = sizer->domain;
     const int slow = domain->axis_count - 1;
     const double near_points = sizer->near_cache / 2 / sizer->point_size / fmax(2, demands->widest_count);
@@ -83,7 +87,8 @@ TileSize tile_size_for(const TileSizer *sizer, const Demands *demands) {
         *cuts = cuts_of(sizer, demands, axis, sizer->given[axis] ? sizer->given[axis] : lengths[axis]);
         if (axis >= sizer->domain->axis_count)
             *cuts = (AxisCuts){.cells = 1, .granule = 1, .shares = 1};
-        size.most_skew[axis] = cuts->window ? index_min(most_skew * cuts->granule, cuts_most_skew(cuts)) : INT64_MAX;
+        size.most_skew[axis] =
+            cuts->window ? index_min(most_skew * cuts->granule, cuts_most_skew(cuts)) : INT64_MAX;
     }
     return size;
 }

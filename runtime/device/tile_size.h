@@ -10,7 +10,8 @@ typedef struct TileSizer {
     double near_cache, far_cache; // bytes for each thread: its own second level, and its part of the last
     int threads;
     int64_t lanes;
-    int64_t given[COURANT_MAX_AXES + 1]; // lengths along the axes and the most skew, in place of its own; or 0
+    int64_t
+        given[COURANT_MAX_AXES + 1]; // lengths along the axes and the most skew, in place of its own; or 0
 } TileSizer;
 
 typedef struct TileSize {
@@ -20,6 +21,7 @@ typedef struct TileSize {
 
 // Gives false if tiles would not pay, since the grid stays in the nearer caches anyway. COURANT_TILE in the
 // environment is "off", or the lengths and the skew as in "64x4x2x8".
-bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *storage, int threads, int64_t lanes);
+bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *storage, int threads,
+                     int64_t lanes);
 
 TileSize tile_size_for(const TileSizer *sizer, const Demands *demands);

@@ -1,5 +1,5 @@
-// Runs the backlog: all its tasks on one tile, then on the next. Every point gets the same operations on the same
-// values as it would sweep by sweep, and so the same bits.
+// Runs the backlog: all its tasks on one tile, then on the next. Every point gets the same operations on the
+// same values as it would sweep by sweep, and so the same bits.
 #include <stdatomic.h>
 
 #include "runtime/device/device.h"
@@ -35,7 +35,8 @@ static void run_task(Shift *shift, const Tile *tile, int index) {
     int counts[COURANT_MAX_AXES];
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
         const Interval within = {task->box.low[axis], task->box.high[axis]};
-        counts[axis] = cuts_intervals(&shift->size.axes[axis], &tile->pieces[axis], tile->windows[axis], task->skew[axis], within, parts[axis]);
+        counts[axis] = cuts_intervals(&shift->size.axes[axis], &tile->pieces[axis], tile->windows[axis],
+                                      task->skew[axis], within, parts[axis]);
         if (!counts[axis])
             return;
     }
@@ -55,7 +56,8 @@ static void run_tile(Shift *shift, const Tile *tile) {
 static void run_from_axis(Shift *shift, Tile *tile, int axis);
 
 static void run_windows(Shift *shift, Tile *tile, int axis) {
-    for (tile->windows[axis] = 0; tile->windows[axis] < tile->pieces[axis].window_count; tile->windows[axis]++) {
+    for (tile->windows[axis] = 0; tile->windows[axis] < tile->pieces[axis].window_count;
+         tile->windows[axis]++) {
         if (axis == shift->device->domain->axis_count - 1)
             run_tile(shift, tile);
         else
@@ -98,7 +100,8 @@ static bool fits(const TileSize *size, const Demands *demands) {
 }
 
 static const Task *run_in_turn(Device *device) {
-    for (const Task *task = device->backlog.tasks; task < device->backlog.tasks + device->backlog.count; task++) {
+    for (const Task *task = device->backlog.tasks; task < device->backlog.tasks + device->backlog.count;
+         task++) {
         if (!task->sweep)
             device_wrap_box(device, task->arrays, task->axis, &task->box);
         else if (!device_sweep_arrays(device, &task->context, task->sweep, task->arrays))
@@ -109,7 +112,9 @@ static const Task *run_in_turn(Device *device) {
 
 const Task *device_run_backlog(Device *device) {
     const Backlog *backlog = &device->backlog;
-    Shift shift = {.device = device, .size = tile_size_for(&device->sizer, &backlog->demands), .last_wanted = backlog->count};
+    Shift shift = {.device = device,
+                   .size = tile_size_for(&device->sizer, &backlog->demands),
+                   .last_wanted = backlog->count};
     if (!fits(&shift.size, &backlog->demands))
         return run_in_turn(device);
     device->tiled_sweeps += backlog->demands.broad_count;

@@ -108,7 +108,8 @@ void device_fold(const Device *device, const CourantArray *array, int axis, cons
             for (int64_t i = box.low[0]; i < box.high[0]; i++) {
                 int64_t within[] = {i, j, k};
                 within[axis] = index_wrap(within[axis], device->domain->axes[axis].cells);
-                fold_point(device->storage, storage_address(device->storage, array, within[0], within[1], within[2]),
+                fold_point(device->storage,
+                           storage_address(device->storage, array, within[0], within[1], within[2]),
                            storage_address(device->storage, array, i, j, k));
             }
 }

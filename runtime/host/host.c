@@ -52,7 +52,7 @@ typedef struct Console {
     bool quiet, in_colour, shows_progress;
     int output_errno; // of the first write to standard output that failed
     ProgressBar bar;
- const RunOptions *options;
+    const RunOptions *options;
 } Console;
 
 static void flush_output(Console *console) {
@@ -102,7 +102,7 @@ static Console open_console(const RunOptions *options) {
     const bool is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     return (Console){
         .options = options,
- .quiet = options->quiet,
+        .quiet = options->quiet,
         .in_colour = is_terminal && !(no_colour && *no_colour),
         .shows_progress = is_terminal && !options->quiet,
     };
@@ -128,8 +128,8 @@ Status host_run(const CourantModel *model, const RunOptions *options) {
         .print = show_line,
         .progress = show_progress,
         .interrupted = &interrupted,
- .compile_stiff_step = compile_stiff_step,
- .wants_statistics = options->stats,
+        .compile_stiff_step = compile_stiff_step,
+        .wants_statistics = options->stats,
     };
     const Status status = close_console(&console, simulate(model, &listener, options->out, options->threads));
     give_back_signals(before);

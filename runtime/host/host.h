@@ -8,7 +8,7 @@ typedef struct RunOptions {
     const char *out; // null for the current folder
     int threads;     // 0 for all the cores that the process may use
     bool quiet;      // no progress and no notes; warnings and errors still show
-bool stats;
+    bool stats;
 
     // As in Listener; null if the model's object file is complete.
     CourantProcedure *(*compile_stiff_step)(void *context);

@@ -10,7 +10,7 @@ static const Label labels[] = {
     [MESSAGE_NOTE] = {"note", "\033[1;36m"},
     [MESSAGE_WARNING] = {"warning", "\033[1;35m"},
     [MESSAGE_ERROR] = {"error", "\033[1;31m"},
- [MESSAGE_STATISTIC] = {"stats", "\033[1;36m"},
+    [MESSAGE_STATISTIC] = {"stats", "\033[1;36m"},
 };
 
 // Columns count characters, not bytes. Tabs are copied, so that the caret lines up however wide they are.

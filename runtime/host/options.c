@@ -5,10 +5,11 @@
 
 enum { MOST_THREADS = 1024 };
 
-const char host_options_help[] = "  --out DIR           write files into DIR, not the current folder\n"
-                                 "  --threads N         use at most N threads (default: one for each core)\n"
-                                 "  --stats             show the steps, the solvers' work and where the time went\n"
- "  --quiet             show no progress and no notes\n";
+const char host_options_help[] =
+    "  --out DIR           write files into DIR, not the current folder\n"
+    "  --threads N         use at most N threads (default: one for each core)\n"
+    "  --stats             show the steps, the solvers' work and where the time went\n"
+    "  --quiet             show no progress and no notes\n";
 
 bool host_take_value(const char *flag, const char **value, int argc, char *const *argv, int *index,
                      Error *error) {

@@ -127,8 +127,8 @@ typedef struct CourantSweep {
     CourantKernel *kernel;
     CourantExtent extent;
     const int32_t *buffers; // which to pass as `arrays`
-    // One for each buffer. With them the runtime may put the sweep off until `courant_flush`, until a sweep without
-    // them, or until the procedure that it called returns.
+    // One for each buffer. With them the runtime may put the sweep off until `courant_flush`, until a sweep
+    // without them, or until the procedure that it called returns.
     const CourantFootprint *footprints;
     const CourantReduction *reductions;
     const CourantWatch *watches;
@@ -330,7 +330,7 @@ typedef struct CourantModel {
     int32_t borrowed_count; // of buffers, which follow those and have no memory of their own
     int32_t problem_count;
     bool single_precision; // of buffers
- int32_t lanes; // in a kernel's vectors
+    int32_t lanes;         // in a kernel's vectors
 
     int32_t axis_count;
     CourantAxis axes[COURANT_MAX_AXES];
@@ -356,8 +356,8 @@ typedef struct CourantModel {
     // The same by `stiff_method`, with an error estimate. An object file may leave it out, to be compiled
     // sooner.
     CourantProcedure *integrate_stiff;
-    CourantProcedure *after_step;  // the `step` blocks, to be called with TIME and STEPS new; or null
-    CourantProcedure *advance;     // constant steps, with their blocks, until STEPS is LAST_STEP; one at least
+    CourantProcedure *after_step; // the `step` blocks, to be called with TIME and STEPS new; or null
+    CourantProcedure *advance;    // constant steps, with their blocks, until STEPS is LAST_STEP; one at least
     CourantProcedure *choose_step; // for COURANT_STEPS_COMPUTED
     CourantProcedure *rates;       // at TIME; 0 at points that a wall fixes. Null without equations
     // Under one of GSL's implicit methods, the rates as a problem's residual. `bind_rates` makes the present

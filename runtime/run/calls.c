@@ -47,7 +47,8 @@ int32_t courant_launch(CourantContext *context, const CourantSweep *sweep) {
 int32_t courant_wrap(CourantContext *context, int32_t buffer, int32_t axis, const CourantExtent *extent) {
     static const CourantFootprint footprint = {.writes = true};
     Run *run = run_of(context);
-    const Deferral deferral = run->device.tiles ? put_off(run, &(Chore){NULL, axis, extent, &buffer, &footprint, 1}) : DO_NOW;
+    const Deferral deferral =
+        run->device.tiles ? put_off(run, &(Chore){NULL, axis, extent, &buffer, &footprint, 1}) : DO_NOW;
     if (deferral == DO_NOW)
         device_wrap(&run->device, &context->buffers[buffer], axis, extent);
     return deferral == UNWIND;

@@ -20,7 +20,7 @@ typedef struct Listener {
     bool (*print)(void *self, const char *line, Error *error);
     bool (*progress)(void *self, const Progress *progress, Error *error); // many times a second
     const atomic_bool *interrupted; // set from anywhere to end the run soon
-// Gives the `integrate_stiff` that the model's object file left out, or null if it cannot.
+    // Gives the `integrate_stiff` that the model's object file left out, or null if it cannot.
     CourantProcedure *(*compile_stiff_step)(void *self);
     bool wants_statistics;
 } Listener;

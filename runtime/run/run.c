@@ -119,7 +119,8 @@ bool run_open(Run *run, const CourantModel *model, const Listener *listener, con
     if (!build_grid(run))
         return run_blame(run, &model->grid_site);
     run->files = files_create(out);
-    if (!run->files || !device_open(&run->device, &run->domain, &run->storage, threads) || !device_start_tiling(&run->device, model->slot_count, model->lanes))
+    if (!run->files || !device_open(&run->device, &run->domain, &run->storage, threads) ||
+        !device_start_tiling(&run->device, model->slot_count, model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
     run->has_started = outputs_check(run) && run_call(run, model->initialize);

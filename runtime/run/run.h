@@ -25,7 +25,7 @@ typedef struct Run {
     Storage storage;
     Device device;
     Files *files;
-    struct Spool *spool;        // null until a frame is written in the background
+    struct Spool *spool; // null until a frame is written in the background
     bool has_sought_spool;
     bool *has_written;          // by output: whether its statement has run
     atomic_bool has_lost_frame; // set by the spool; outputs_finish then says why
@@ -34,9 +34,9 @@ typedef struct Run {
     bool stage_failed;       // set when the failure is that of a problem with a `step_slot`
 
     int64_t rejected_steps;
- double output_seconds;
+    double output_seconds;
 
- bool has_started; // the states have their first values, so a message can give the time
+    bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;
     Error error;
     CourantSite error_site;

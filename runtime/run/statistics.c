@@ -7,15 +7,20 @@
 static void tell_solves(const Run *run, const Tally *tally) {
     const char *what = tally->problem->step_slot == COURANT_NONE ? "solves" : "implicit stages";
     run_tell(run, MESSAGE_STATISTIC, NULL,
-             "line %d: %" PRId64 " %s by %s, %" PRId64 " Newton steps, %" PRId64 " iterations, %" PRId64 " set-ups, %.3f s",
-             tally->site.line, tally->solves, what, tally->solver, tally->newton_iterations, tally->linear_iterations, tally->set_ups, tally->seconds);
+             "line %d: %" PRId64 " %s by %s, %" PRId64 " Newton steps, %" PRId64 " iterations, %" PRId64
+             " set-ups, %.3f s",
+             tally->site.line, tally->solves, what, tally->solver, tally->newton_iterations,
+             tally->linear_iterations, tally->set_ups, tally->seconds);
 }
 
 void statistics_tell(const Run *run, double seconds) {
     if (run->model->stepping != COURANT_STEPS_NONE)
-        run_tell(run, MESSAGE_STATISTIC, NULL, "steps: %.0f taken, %" PRId64 " rejected", run->context.slots[COURANT_SLOT_STEPS], run->rejected_steps);
+        run_tell(run, MESSAGE_STATISTIC, NULL, "steps: %.0f taken, %" PRId64 " rejected",
+                 run->context.slots[COURANT_SLOT_STEPS], run->rejected_steps);
     if (run->device.tiled_passes > 0)
-        run_tell(run, MESSAGE_STATISTIC, NULL, "tiles: %" PRId64 " sweeps in %" PRId64 " passes over the grid", run->device.tiled_sweeps, run->device.tiled_passes);
+        run_tell(run, MESSAGE_STATISTIC, NULL,
+                 "tiles: %" PRId64 " sweeps in %" PRId64 " passes over the grid", run->device.tiled_sweeps,
+                 run->device.tiled_passes);
     double solving = 0;
     for (int32_t i = 0; i < run->model->problem_count; i++) {
         const Tally *tally = tally_of(run, i);
@@ -24,6 +29,7 @@ void statistics_tell(const Run *run, double seconds) {
         tell_solves(run, tally);
         solving += tally->seconds;
     }
-    run_tell(run, MESSAGE_STATISTIC, NULL, "running: %.3f s, of which %.3f s in solves, %.3f s in files and %.3f s in all else", seconds,
+    run_tell(run, MESSAGE_STATISTIC, NULL,
+             "running: %.3f s, of which %.3f s in solves, %.3f s in files and %.3f s in all else", seconds,
              solving, run->output_seconds, seconds - solving - run->output_seconds);
 }

@@ -47,7 +47,8 @@ static bool explain(Run *run, const char *name, const CourantSite *site, double 
 }
 
 // Returns the first forbidden value in a box, or 0.
-static double search(const Run *run, const CourantWatch *watch, const CourantArray *array, const CourantBox *box, int64_t point[COURANT_MAX_AXES]) {
+static double search(const Run *run, const CourantWatch *watch, const CourantArray *array,
+                     const CourantBox *box, int64_t point[COURANT_MAX_AXES]) {
     for (point[2] = box->low[2]; point[2] < box->high[2]; point[2]++)
         for (point[1] = box->low[1]; point[1] < box->high[1]; point[1]++) {
             const void *row = storage_address(&run->storage, array, 0, point[1], point[2]);
@@ -60,7 +61,8 @@ static double search(const Run *run, const CourantWatch *watch, const CourantArr
     return 0;
 }
 
-static const CourantArray *watched_array(const CourantSweep *sweep, const CourantArray *arrays, const CourantWatch *watch) {
+static const CourantArray *watched_array(const CourantSweep *sweep, const CourantArray *arrays,
+                                         const CourantWatch *watch) {
     int32_t index = 0;
     while (sweep->buffers[index] != watch->buffer)
         index++;

@@ -43,7 +43,7 @@ Verdict computed_try(ComputedSteps *computed, double from, double to) {
     Run *run = computed->scheme->unknowns.run;
     computed->cap = 0;
     if (!scheme_take(computed->scheme, from, to))
- return halve(computed, to - from);
+        return halve(computed, to - from);
     if (computed->is_trusted || run->model->has_noise)
         return VERDICT_KEPT;
     double allowed = 0;

@@ -143,7 +143,7 @@ Verdict controller_try(Controller *controller, double from, double to) {
     if (!scheme_take(controller->scheme, from, to)) {
         // An overflow, or a wall's iteration that fails, may only mean that the step was too long.
         run->stage_failed = false;
- controller->failure = run->error;
+        controller->failure = run->error;
         controller->failure_site = run->error_site;
         return run_forgive(run) ? reject(controller, to - from, INFINITY) : VERDICT_UNWOUND;
     }

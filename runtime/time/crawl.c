@@ -35,8 +35,8 @@ bool crawl_look(Crawl *crawl, const Controller *controller) {
     const bool has_stalled = step < slowdown * crawl->longest_step && steps_left > many_steps;
     const bool is_first_look = crawl->next_step == interval;
     bool is_stiff = false;
-    if ((has_stalled || (is_first_look && steps_left > interval)) && !scheme_is_implicit(controller->scheme) &&
-        !advise_on_stiffness(run, step, &is_stiff))
+    if ((has_stalled || (is_first_look && steps_left > interval)) &&
+        !scheme_is_implicit(controller->scheme) && !advise_on_stiffness(run, step, &is_stiff))
         return false;
     if (has_stalled && !is_stiff)
         tell_of_chatter(controller, step);

@@ -18,7 +18,8 @@ static bool change_with_time(const Space *space, const Unknowns *unknowns, doubl
     Vector still = {0};
     Vector change = {0};
     *time_direction = 1;
-    const bool went_well = vector_open(&still, space) && vector_open(&change, space) && operator_apply(space, true, &still, &change);
+    const bool went_well = vector_open(&still, space) && vector_open(&change, space) &&
+                           operator_apply(space, true, &still, &change);
     *time_direction = 0;
     if (went_well)
         read_vector(unknowns, &change, by_time);
@@ -30,5 +31,6 @@ static bool change_with_time(const Space *space, const Unknowns *unknowns, doubl
 bool linearise_rates(const Unknowns *unknowns, double *jacobian, double *by_time) {
     Run *run = unknowns->run;
     const Space space = {.run = run, .problem = run->model->rates_problem};
-    return run_call(run, run->model->bind_rates) && dense_jacobian(&space, jacobian) && change_with_time(&space, unknowns, by_time);
+    return run_call(run, run->model->bind_rates) && dense_jacobian(&space, jacobian) &&
+           change_with_time(&space, unknowns, by_time);
 }

@@ -14,7 +14,7 @@ typedef struct Kind {
     const gsl_odeiv2_step_type *const *type;
     int vector_count; // that GSL allocates
     int error_order;  // 0 for a multistep method, whose order varies
-int matrix_count; // dense ones, of an implicit method
+    int matrix_count; // dense ones, of an implicit method
 } Kind;
 
 enum { RKF45, RKCK, RK8PD, MSADAMS, MSBDF, BSIMP, RK4IMP, KIND_COUNT };
@@ -61,12 +61,15 @@ static int evaluate(double time, const double values[], double rates[], void *pa
     return GSL_SUCCESS;
 }
 
-static int linearise(double time, const double values[], double *jacobian, double by_time[], void *parameters) {
+static int linearise(double time, const double values[], double *jacobian, double by_time[],
+                     void *parameters) {
     const Odeiv *odeiv = parameters;
     Run *run = odeiv->unknowns->run;
     run->context.slots[COURANT_SLOT_TIME] = time;
     unknowns_write(odeiv->unknowns, values);
-    return run_call(run, run->model->restore) && linearise_rates(odeiv->unknowns, jacobian, by_time) ? GSL_SUCCESS : GSL_EBADFUNC;
+    return run_call(run, run->model->restore) && linearise_rates(odeiv->unknowns, jacobian, by_time)
+               ? GSL_SUCCESS
+               : GSL_EBADFUNC;
 }
 
 static int allowed_error(void *state, double value, double rate, double step, size_t index, double *allowed) {
@@ -105,9 +108,11 @@ static bool reserve(const Odeiv *odeiv, const Kind *retaker) {
     const CourantSite *site = &run->model->integrate_site;
     if (odeiv->kind->matrix_count && length > MOST_DENSE_UNKNOWNS)
         return run_fail(run, STATUS_BAD_INPUT, site,
-                        "'%s' works with a dense Jacobian, which suits at most %d unknowns, and this model has %.0f; use esdirk4 or trbdf2",
+                        "'%s' works with a dense Jacobian, which suits at most %d unknowns, and this model "
+                        "has %.0f; use esdirk4 or trbdf2",
                         odeiv->kind->name, MOST_DENSE_UNKNOWNS, length);
-    const double numbers = (OWN_VECTORS * length) + numbers_in(odeiv->kind, length) + numbers_in(retaker, length);
+    const double numbers =
+        (OWN_VECTORS * length) + numbers_in(odeiv->kind, length) + numbers_in(retaker, length);
     return run_reserve(run, numbers * (double)sizeof(double), site, odeiv->kind->name);
 }
 
@@ -126,7 +131,8 @@ static bool equip(Odeiv *odeiv, bool will_retake) {
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     odeiv->after = odeiv->before + length;
     odeiv->errors = odeiv->after + length;
-    odeiv->system = (gsl_odeiv2_system){.function = evaluate, .jacobian = linearise, .dimension = (size_t)length, .params = odeiv};
+    odeiv->system = (gsl_odeiv2_system){
+        .function = evaluate, .jacobian = linearise, .dimension = (size_t)length, .params = odeiv};
     odeiv->control = (gsl_odeiv2_control){.type = &tolerances, .state = odeiv};
     odeiv->driver = (gsl_odeiv2_driver){.sys = &odeiv->system, .s = odeiv->stepper, .c = &odeiv->control};
     gsl_odeiv2_step_set_driver(odeiv->stepper, &odeiv->driver);

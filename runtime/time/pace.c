@@ -6,7 +6,7 @@
 
 static const double chunk_seconds = 0.02;
 static const double tiled_chunk = 64; // steps
-static const double most_growth = 4; // of a chunk, since the first few steps are no sure guide
+static const double most_growth = 4;  // of a chunk, since the first few steps are no sure guide
 
 // A pause for the progress bar would end a pass of tiles early.
 static double least_chunk(const Run *run) {

@@ -5,9 +5,9 @@
 
 typedef struct Scheme {
     Unknowns unknowns;
-    ErrorEstimate *estimates; // one for each unknown, as CourantState describes
-    Odeiv *odeiv;             // null for the model's own method
-CourantProcedure *stiff_step; // while it stands in for either
+    ErrorEstimate *estimates;     // one for each unknown, as CourantState describes
+    Odeiv *odeiv;                 // null for the model's own method
+    CourantProcedure *stiff_step; // while it stands in for either
 } Scheme;
 
 // On a step that was tried. Unless it is kept, the states are as they were.

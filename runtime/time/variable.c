@@ -95,7 +95,7 @@ static bool take_leg(March *march, Leg *leg) {
         if (!aim(march, least(march->wanted_step, march->crossings.step_cap), leg) || !check_leg(march, leg))
             return false;
         verdict = stepper_try(&march->stepper, leg->from, leg->to);
- run->rejected_steps += verdict == VERDICT_REJECTED;
+        run->rejected_steps += verdict == VERDICT_REJECTED;
     }
     return verdict == VERDICT_KEPT;
 }
@@ -146,16 +146,18 @@ static bool march_to_end(March *march) {
     Run *run = march->run;
     Pace pace = pace_start(run);
     Crawl crawl = crawl_start(run);
- Stiffness stiffness = stiffness_start(run);
+    Stiffness stiffness = stiffness_start(run);
     while (run_time(run) < run->context.slots[COURANT_SLOT_END] && !march->steady.is_settled) {
         if (!reach_next_instant(march) || !fire(march))
             return false;
         if (march->lands_on_crossings && !crossings_review(&march->crossings, march->wanted_step))
             return false;
-        if (stepper_controls_error(&march->stepper) && (!stiffness_look(&stiffness, &march->stepper.controller) || !crawl_look(&crawl, &march->stepper.controller)))
+        if (stepper_controls_error(&march->stepper) &&
+            (!stiffness_look(&stiffness, &march->stepper.controller) ||
+             !crawl_look(&crawl, &march->stepper.controller)))
             return false;
         march->steady.is_implicit = scheme_is_implicit(&march->stepper.scheme);
- if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
+        if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
             return false;
     }
     return true;

@@ -73,17 +73,23 @@ def brusselator(n: int, path: str) -> tuple[float, float]:
     def rates(_: float, state: Numbers, is_on: bool) -> Numbers:
         u, v = np.split(state, 2)
         made = u * u * v
-        return np.concatenate([1 + made - 4.4 * u + diffusion @ u + is_on * source, 3.4 * u - made + diffusion @ v])
+        return np.concatenate(
+            [1 + made - 4.4 * u + diffusion @ u + is_on * source, 3.4 * u - made + diffusion @ v]
+        )
 
     def jacobian(_: float, state: Numbers, _is_on: bool) -> Any:
         u, v = np.split(state, 2)
         first = [diffusion + sparse.diags(2 * u * v - 4.4), sparse.diags(u * u)]
         return sparse.bmat([first, [sparse.diags(3.4 - 2 * u * v), diffusion - sparse.diags(u * u)]], "csc")
 
-    state = np.concatenate([(22 * y * (1 - y) ** 1.5 + 0 * x).ravel(), (27 * x * (1 - x) ** 1.5 + 0 * y).ravel()])
+    state = np.concatenate(
+        [(22 * y * (1 - y) ** 1.5 + 0 * x).ravel(), (27 * x * (1 - x) ** 1.5 + 0 * y).ravel()]
+    )
     start, steps = time.perf_counter(), 0
     for span, is_on in (((0, 1.1), False), ((1.1, 11.5), True)):
-        run = integrate.solve_ivp(rates, span, state, "BDF", args=(is_on,), jac=jacobian, rtol=1e-6, atol=1e-8)
+        run = integrate.solve_ivp(
+            rates, span, state, "BDF", args=(is_on,), jac=jacobian, rtol=1e-6, atol=1e-8
+        )
         state, steps = run.y[:, -1], steps + len(run.t) - 1
     seconds = time.perf_counter() - start
     np.save(path, state)

@@ -17,7 +17,11 @@ SIDE = 2048
 AGREEMENT = 1e-7
 MOST_BYTES_A_CELL = 150
 MOST_GROWTH = 3  # in iterations, over the sizes
-SIZES = {"poisson": (128, 300, 1024, 4096), "poisson_jump": (128, 300, 1024, 4096), "poisson_3d": (32, 75, 128, 256)}
+SIZES = {
+    "poisson": (128, 300, 1024, 4096),
+    "poisson_jump": (128, 300, 1024, 4096),
+    "poisson_3d": (32, 75, 128, 256),
+}
 STIFF_SIDE = 128
 TOLERANCES = (1e-3, 3e-4, 1e-4, 3e-5, 1e-5, 3e-6, 1e-6, 3e-7, 1e-7)  # Courant gets the loosest that is enough
 REFERENCE_TOLERANCE = 1e-9
@@ -47,7 +51,9 @@ def ratio_row(label: str, peer: str, ours: float, theirs: float, goal: float) ->
     }
 
 
-def race_poisson(courant: Courant, name: str, tunings: tuple[str, ...], repeats: int) -> tuple[list[Process], float]:
+def race_poisson(
+    courant: Courant, name: str, tunings: tuple[str, ...], repeats: int
+) -> tuple[list[Process], float]:
     """Gives Courant's runs, and the peer's seconds with its best tuning."""
     model = FOLDER / f"{name}.pde"
     text = model.read_text().replace("random()", NOISE.format(i="floor(n*x)", j="floor(n*y)"))
@@ -104,7 +110,9 @@ def time_brusselator(courant: Courant, repeats: int) -> dict[str, str]:
                 break
         else:
             sys.exit(f"bench: on the Brusselator, no tolerance gives SciPy's error of {allowed}")
-        print(f"brusselator {STIFF_SIDE}: SciPy's error is {allowed:.1e}, and Courant's {error:.1e} at {tolerance:g}")
+        print(
+            f"brusselator {STIFF_SIDE}: SciPy's error is {allowed:.1e}, and Courant's {error:.1e} at {tolerance:g}"
+        )
         ours = median(run_brusselator(courant, folder, tolerance)[0] for _ in range(repeats))
     return ratio_row(f"brusselator {STIFF_SIDE}, whole process", "SciPy BDF", ours, theirs, 10)
 

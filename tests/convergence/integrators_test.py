@@ -37,7 +37,9 @@ def test_symplectic(courant, method, order, damping):
     measure(courant, method, order, damping)
 
 
-@pytest.mark.parametrize(("method", "order"), [("gsl_rkf45", 5), ("gsl_rkck", 5), ("gsl_rk8pd", 8), ("gsl_rk4imp", 4)])
+@pytest.mark.parametrize(
+    ("method", "order"), [("gsl_rkf45", 5), ("gsl_rkck", 5), ("gsl_rk8pd", 8), ("gsl_rk4imp", 4)]
+)
 def test_gsl(courant, method, order):
     """These take no given step, so a cap sets it, under a tolerance that is too loose to matter."""
     # The implicit one ends Newton's method at that tolerance too, which is exact only for a linear equation.

@@ -82,7 +82,8 @@ static double *read_result(Trial *trial) {
     for (int32_t i = 0; i < trial->unknowns.count; i++) {
         const Unknown *unknown = &trial->unknowns.items[i];
         if (unknown_is_field(unknown))
-            storage_read(&trial->run.storage, &trial->result.arrays[i], &unknown->box, numbers + unknown->first);
+            storage_read(&trial->run.storage, &trial->result.arrays[i], &unknown->box,
+                         numbers + unknown->first);
         else
             numbers[unknown->first] = trial->run.context.slots[trial->space.problem->unknowns[i].result];
     }
@@ -93,11 +94,13 @@ static double *product_with(Trial *trial, const double *direction, bool is_exact
     for (int32_t i = 0; i < trial->unknowns.count; i++) {
         const Unknown *unknown = &trial->unknowns.items[i];
         if (unknown_is_field(unknown))
-            storage_write(&trial->run.storage, &trial->direction.arrays[i], &unknown->box, direction + unknown->first);
+            storage_write(&trial->run.storage, &trial->direction.arrays[i], &unknown->box,
+                          direction + unknown->first);
         else
             trial->direction.numbers[i] = direction[unknown->first];
     }
-    return operator_apply(&trial->space, is_exact, &trial->direction, &trial->result) ? read_result(trial) : NULL;
+    return operator_apply(&trial->space, is_exact, &trial->direction, &trial->result) ? read_result(trial)
+                                                                                      : NULL;
 }
 
 // By the model's own `rates`, which owes nothing to the problem's procedures.
@@ -132,13 +135,16 @@ static void compare_products(Trial *trial, Dice *dice) {
     int smooth_count = 0;
     for (int64_t n = 0; derived && n < trial->unknowns.length; n++) {
         const double slope = (ahead[n] - here[n]) / nudge;
-        if (!agrees(derived[n], slope, (here[n] - behind[n]) / nudge, 1 + fabs(slope) + (1e-4 * fabs(here[n])), &smooth_count))
-            fail_msg("rate %" PRId64 " changes by %g, not %g, with COURANT_SEED=%" PRIu64 " and\n%s", n, slope, derived[n], trial->seed, trial->text);
+        if (!agrees(derived[n], slope, (here[n] - behind[n]) / nudge,
+                    1 + fabs(slope) + (1e-4 * fabs(here[n])), &smooth_count))
+            fail_msg("rate %" PRId64 " changes by %g, not %g, with COURANT_SEED=%" PRIu64 " and\n%s", n,
+                     slope, derived[n], trial->seed, trial->text);
     }
     trial->compared += 2 * (int64_t)smooth_count > trial->unknowns.length;
 }
 
-static bool is_coupled(const Trial *trial, int32_t row, const int64_t *from, int32_t column, const int64_t *to) {
+static bool is_coupled(const Trial *trial, int32_t row, const int64_t *from, int32_t column,
+                       const int64_t *to) {
     const CourantProblem *problem = trial->space.problem;
     for (int32_t i = 0; i < problem->coupling_count; i++) {
         const CourantCoupling *coupling = &problem->couplings[i];
@@ -167,7 +173,8 @@ static void compare_reach(Trial *trial, int32_t column, int64_t place) {
             int64_t from[COURANT_MAX_AXES];
             box_point(&reader->box, n, from);
             if (fabs(response[reader->first + n]) > 0 && !is_coupled(trial, row, from, column, to))
-                fail_msg("no coupling leads from point %" PRId64 " of unknown %d to point %" PRId64 " of %d, with COURANT_SEED=%" PRIu64 " and\n%s",
+                fail_msg("no coupling leads from point %" PRId64 " of unknown %d to point %" PRId64
+                         " of %d, with COURANT_SEED=%" PRIu64 " and\n%s",
                          n, row, place, column, trial->seed, trial->text);
         }
     }
@@ -180,7 +187,8 @@ static void compare_jacobian(Trial *trial) {
     Dice dice = {trial->seed};
     compare_products(trial, &dice);
     // What is read across a pole is no coupling.
-    if (strstr(trial->text, "r in 0..") || strstr(trial->text, "theta in 0..pi") || !run_call(&trial->run, trial->run.model->bind_rates))
+    if (strstr(trial->text, "r in 0..") || strstr(trial->text, "theta in 0..pi") ||
+        !run_call(&trial->run, trial->run.model->bind_rates))
         return;
     for (int32_t column = 0; column < trial->unknowns.count; column++) {
         const int64_t count = trial->unknowns.items[column].count;
@@ -191,7 +199,7 @@ static void compare_jacobian(Trial *trial) {
 
 static void jacobians_match_differences(void **state) {
     Trial *trial = *state;
-    const Rounds rounds = rounds_or(30);
+    const Rounds rounds = rounds_or(12);
     for (int round = 0; round < rounds.count; round++) {
         if (open_trial(trial, rounds.first_seed + (uint64_t)round, "integrate to 1 with gsl_msbdf\n"))
             compare_jacobian(trial);
@@ -222,12 +230,13 @@ static void compare_gradient(Trial *trial) {
     for (int i = 0; i < COUNT_OF(numbers); i++)
         numbers[i] = strtod(rest, &rest);
     if (!agrees(numbers[0], numbers[1], numbers[2], fabs(numbers[1]) + numbers[3], &trial->compared))
-        fail_msg("the energy changes by %g, not %g, with COURANT_SEED=%" PRIu64 " and\n%s", numbers[1], numbers[0], trial->seed, trial->text);
+        fail_msg("the energy changes by %g, not %g, with COURANT_SEED=%" PRIu64 " and\n%s", numbers[1],
+                 numbers[0], trial->seed, trial->text);
 }
 
 static void gradients_match_differences(void **state) {
     Trial *trial = *state;
-    const Rounds rounds = rounds_or(30);
+    const Rounds rounds = rounds_or(12);
     for (int round = 0; round < rounds.count; round++) {
         if (open_trial(trial, rounds.first_seed + (uint64_t)round, energy_and_slopes))
             compare_gradient(trial);

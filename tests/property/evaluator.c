@@ -338,9 +338,11 @@ static Ending run_stmt(Evaluator *e, const IrStmt *stmt) {
     case IR_GROUP: evaluator_fault(e, "a group outlives lowering"); break;
     case IR_CALL: return evaluate_procedure(e, stmt->callee);
     case IR_FOLD:
- case IR_SOLVE: evaluator_fault(e, "solves and their derivatives are checked against differences instead"); break;
- case IR_FLUSH:
- case IR_POLL: break;
+    case IR_SOLVE:
+        evaluator_fault(e, "solves and their derivatives are checked against differences instead");
+        break;
+    case IR_FLUSH:
+    case IR_POLL: break;
     case IR_REPORT:
     case IR_OUTPUT: return run_show(e, stmt);
     }

@@ -12,7 +12,7 @@ typedef struct Draft {
     const char *text;
     int order;
     bool has_pole, has_hole, is_second_order;
- bool is_large; // in cells and in steps
+    bool is_large; // in cells and in steps
 } Draft;
 
 // Adds a line.
@@ -72,8 +72,8 @@ static const Geometry curved[] = {
 static int cell_count(Draft *d, int axis, int axis_count, bool is_periodic) {
     static const int rows[] = {7, 8, 9, 13, 15, 16, 17, 23, 31, 32, 33, 37};
     if (d->is_large && !one_in(d->dice, 8))
- return (axis ? 30 : 60) + roll(d->dice, axis_count == MOST_AXES ? 10 : 100);
- if (one_in(d->dice, is_periodic ? 3 : 12))
+        return (axis ? 30 : 60) + roll(d->dice, axis_count == MOST_AXES ? 10 : 100);
+    if (one_in(d->dice, is_periodic ? 3 : 12))
         return 1 + roll(d->dice, 5);
     if (axis == 0)
         return rows[roll(d->dice, axis_count == MOST_AXES ? 3 : COUNT_OF(rows))];
@@ -306,9 +306,13 @@ static void write_evolution(Draft *d) {
 
 static void write_declarations(Draft *d, Arena *arena, uint64_t seed, bool may_be_single, bool is_large) {
     static const int orders[] = {2, 2, 2, 2, 4, 4, 6, 8};
-    *d = (Draft){.author = {.arena = arena, .dice = {seed}, .derivatives = 2}, .dice = &d->author.dice, .text = "", .is_large = is_large};
+    *d = (Draft){.author = {.arena = arena, .dice = {seed}, .derivatives = 2},
+                 .dice = &d->author.dice,
+                 .text = "",
+                 .is_large = is_large};
     d->order = PICK(d->dice, orders);
-    WRITE(d, "option order = %d\noption precision = %s", d->order, one_in(d->dice, 3) && may_be_single ? "single" : "double");
+    WRITE(d, "option order = %d\noption precision = %s", d->order,
+          one_in(d->dice, 3) && may_be_single ? "single" : "double");
     write_grid(d);
     // Wide stencils in three dimensions, and those beside a hole, multiply quickly as they nest.
     const bool is_costly = d->has_hole || d->author.axes.count * d->order > 8;

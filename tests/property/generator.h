@@ -6,5 +6,6 @@
 const char *generate_model(Arena *arena, uint64_t seed);
 const char *generate_large_model(Arena *arena, uint64_t seed); // with the cells and steps for many tiles
 
-// The states of one, among them `u`, with their equations and conditions; in double precision and without noise.
+// The states of one, among them `u`, with their equations and conditions; in double precision and without
+// noise.
 const char *generate_equations(Arena *arena, uint64_t seed);

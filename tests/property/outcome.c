@@ -51,6 +51,7 @@ void run_for_outcome(Outcome *outcome, const CourantModel *model, int threads) {
 
 bool same_outcome(const Outcome *a, const Outcome *b) {
     const size_t size = (size_t)a->numbers.count * sizeof(double);
-    return a->status == b->status && strcmp(a->errors, b->errors) == 0 && a->numbers.count == b->numbers.count &&
+    return a->status == b->status && strcmp(a->errors, b->errors) == 0 &&
+           a->numbers.count == b->numbers.count &&
            (!size || memcmp(a->numbers.items, b->numbers.items, size) == 0);
 }

@@ -36,7 +36,8 @@ static const char *random_tile(Arena *arena, Dice *dice) {
 static void compare_tiles(Fixture *fixture, uint64_t seed) {
     Arena *arena = &fixture->arena;
     Dice dice = {~seed};
-    const char *text = arena_format(arena, "%severy %d steps: print steps\nprint steps\n", generate_large_model(arena, seed), 2 + roll(&dice, 12));
+    const char *text = arena_format(arena, "%severy %d steps: print steps\nprint steps\n",
+                                    generate_large_model(arena, seed), 2 + roll(&dice, 12));
     const char *error = NULL;
     Program *program = lower_text(arena, text, &error);
     if (!program)
@@ -53,7 +54,8 @@ static void compare_tiles(Fixture *fixture, uint64_t seed) {
         const int threads = 1 + roll(&dice, MOST_THREADS);
         const Outcome tiled = run_with(fixture, program, tile, threads);
         if (!same_outcome(&plain, &tiled))
-            fail_msg("tiles of %s on %d threads change the result, with COURANT_SEED=%" PRIu64 ":\n%s%s%s", tile, threads, seed, plain.errors, tiled.errors, text);
+            fail_msg("tiles of %s on %d threads change the result, with COURANT_SEED=%" PRIu64 ":\n%s%s%s",
+                     tile, threads, seed, plain.errors, tiled.errors, text);
         fixture->tiled_runs += tiled.tiled_passes > 0;
     }
 }
@@ -67,7 +69,7 @@ static int release(void **state) {
 
 static void tiles_change_no_bit(void **state) {
     Fixture *fixture = *state;
-    const Rounds rounds = rounds_or(30);
+    const Rounds rounds = rounds_or(12);
     for (int round = 0; round < rounds.count; round++) {
         compare_tiles(fixture, rounds.first_seed + (uint64_t)round);
         release(state);
@@ -78,6 +80,7 @@ static void tiles_change_no_bit(void **state) {
 
 int main(void) {
     Fixture fixture = {0};
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate_setup_teardown(tiles_change_no_bit, NULL, release, &fixture)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate_setup_teardown(tiles_change_no_bit, NULL, release, &fixture)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,21 +137,21 @@ static void link_entries(Record *record, const CourantModel *model, const IrEntr
 static void declare_procedures(Emitter *e) {
     e->procedures = NEW_ARRAY(e->arena, LLVMValueRef, e->program->procedures.count);
     EACH (procedure, e->program->procedures)
- if (!(*procedure)->is_reserve || !e->program->omits_reserve)
- e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
+        if (!(*procedure)->is_reserve || !e->program->omits_reserve)
+            e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
 }
 
 void emit_descriptor(Emitter *e) {
     const Program *program = e->program;
     declare_procedures(e);
     e->outputs = emit_outputs(e);
- emit_problems(e);
+    emit_problems(e);
 
     CourantModel *model = arena_copy(e->arena, &program->abi, sizeof program->abi);
     model->abi_version = COURANT_ABI_VERSION;
     model->slot_count = program->ir.slot_count;
     model->lanes = e->vector_bytes / (int)(model->single_precision ? sizeof(float) : sizeof(double));
- model->state_count = program->states.count;
+    model->state_count = program->states.count;
     model->trigger_count = program->triggers.count;
     model->output_count = program->outputs.count;
 
@@ -164,7 +164,7 @@ void emit_descriptor(Emitter *e) {
     record_link(&record, (const void *)&model->triggers, emit_triggers(e));
     record_link(&record, (const void *)&model->outputs, e->outputs);
     record_link_string(&record, &method->name);
- record_link_string(&record, &model->stiff_method.name);
+    record_link_string(&record, &model->stiff_method.name);
     record_link(
         &record, (const void *)&method->amplification,
         constant_bytes(e, method->amplification, (size_t)method->amplification_count * sizeof(double)));

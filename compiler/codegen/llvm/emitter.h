@@ -11,13 +11,13 @@ typedef struct Emitter {
     Arena *arena;
     int vector_bytes;
     int register_bytes; // of the machine's own vectors, which a test's may exceed
- bool repeats; // the procedure being emitted runs in every step, so its kernels are worth more code
+    bool repeats;       // the procedure being emitted runs in every step, so its kernels are worth more code
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMTypeRef i8, i32, i64, f64, pointer;
     LLVMValueRef *procedures; // by id; null for one that is left out
- LLVMValueRef *problems; // by index
+    LLVMValueRef *problems;   // by index
     Table kernels;            // by what they compute, so that equal sweeps share code
     Table constants;          // by their bytes
     LLVMValueRef outputs;

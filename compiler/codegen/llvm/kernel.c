@@ -1,7 +1,8 @@
 // A sweep's loop nest, with explicit vectors along x.
 //
-// A row's last vector computes on the padding that the ABI promises, and its spare lanes are masked out of the
-// stores and reductions. A short body is written twice, so that whole vectors have a loop without those tests.
+// A row's last vector computes on the padding that the ABI promises, and its spare lanes are masked out of
+// the stores and reductions. A short body is written twice, so that whole vectors have a loop without those
+// tests.
 #include "compiler/codegen/llvm/emitter.h"
 
 #include <math.h>
@@ -29,9 +30,9 @@ typedef struct Kernel {
     LLVMValueRef function;
     Values values;
     LLVMValueRef low[MAX_AXES], high[MAX_AXES];
-    LLVMValueRef streaming;           // null if no store may
-    LLVMValueRef *accumulators;       // variables, one for each reduction
-    LLVMValueRef alarm; // a variable that turns NaN when a watched value is not allowed
+    LLVMValueRef streaming;     // null if no store may
+    LLVMValueRef *accumulators; // variables, one for each reduction
+    LLVMValueRef alarm;         // a variable that turns NaN when a watched value is not allowed
 } Kernel;
 
 static LLVMValueRef new_variable(const Emitter *e, LLVMValueRef initial) {
@@ -51,7 +52,8 @@ static const IrExpr *target_of(const Kernel *k, const IrStore *store) {
 // ---- Stores ----
 
 // 0×v is 0 for every finite v and NaN otherwise, so watching a value costs one multiply-add.
-static LLVMValueRef add_to_alarm(const Kernel *k, const IrStore *store, LLVMValueRef live, LLVMValueRef alarm) {
+static LLVMValueRef add_to_alarm(const Kernel *k, const IrStore *store, LLVMValueRef live,
+                                 LLVMValueRef alarm) {
     const Emitter *e = k->e;
     LLVMValueRef value = wide_value(&k->values, store->value);
     LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(value));
@@ -69,7 +71,8 @@ static LLVMValueRef add_to_alarm(const Kernel *k, const IrStore *store, LLVMValu
 static void sound_alarm(const Kernel *k, LLVMValueRef alarm) {
     const Emitter *e = k->e;
     LLVMTypeRef type = LLVMTypeOf(alarm);
-    LLVMTypeRef bits = LLVMVectorType(e->program->ir.real == IR_F32 ? e->i32 : e->i64, (unsigned)k->values.lanes);
+    LLVMTypeRef bits =
+        LLVMVectorType(e->program->ir.real == IR_F32 ? e->i32 : e->i64, (unsigned)k->values.lanes);
     LLVMValueRef before = LLVMBuildBitCast(e->builder, read_variable(e, k->alarm), bits, "");
     LLVMValueRef joined = LLVMBuildOr(e->builder, before, LLVMBuildBitCast(e->builder, alarm, bits, ""), "");
     LLVMBuildStore(e->builder, LLVMBuildBitCast(e->builder, joined, type, ""), k->alarm);
@@ -93,7 +96,7 @@ static void emit_stores(const Kernel *k, StoreMode mode) {
     const Emitter *e = k->e;
     const unsigned alignment = e->program->ir.real == IR_F32 ? sizeof(float) : sizeof(double);
     LLVMValueRef live = mode == STORE_MASKED ? live_lanes(k) : NULL;
- LLVMValueRef alarm = NULL;
+    LLVMValueRef alarm = NULL;
     for (int i = 0; i < k->sweep->stores.count; i++) {
         const IrStore *store = &k->sweep->stores.items[i];
         LLVMValueRef value = wide_value(&k->values, store->value);
@@ -109,9 +112,9 @@ static void emit_stores(const Kernel *k, StoreMode mode) {
         LLVMSetAlignment(instruction, alignment);
         if (mode == STORE_STREAMING && k->may_stream[i])
             mark_nontemporal(e, instruction);
- }
- if (alarm)
- sound_alarm(k, alarm);
+    }
+    if (alarm)
+        sound_alarm(k, alarm);
 }
 
 // Stores in `mode` and goes to `done` if the condition holds; leaves the builder where it does not.
@@ -232,10 +235,12 @@ static bool is_worth_repeating(const Kernel *k) {
     EACH (node, k->nodes)
         if (loop_of(*node) == 0)
             count += (*node)->kind == IR_OPERATION ? operations[(*node)->op].cost : 1;
-    return k->values.lanes > 1 && k->e->repeats && !k->sweep->reductions.count && count <= MOST_NODES_REPEATED;
+    return k->values.lanes > 1 && k->e->repeats && !k->sweep->reductions.count &&
+           count <= MOST_NODES_REPEATED;
 }
 
-// The row's whole vectors, unless they are to stream. Goes to `done` if that is all, and else gives where the rest begins.
+// The row's whole vectors, unless they are to stream. Goes to `done` if that is all, and else gives where the
+// rest begins.
 static LLVMValueRef emit_plain_vectors(Kernel *k, LLVMBasicBlockRef done) {
     const Emitter *e = k->e;
     const Values outer = k->values;
@@ -257,7 +262,8 @@ static LLVMValueRef emit_plain_vectors(Kernel *k, LLVMBasicBlockRef done) {
     compute_level(k, 0);
     emit_stores(k, STORE_PLAIN);
     LLVMValueRef next = LLVMBuildNSWAdd(e->builder, k->values.index[0], const_i64(e, k->values.lanes), "");
-    LLVMAddIncoming(k->values.index[0], (LLVMValueRef[]){k->low[0], next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
+    LLVMAddIncoming(k->values.index[0], (LLVMValueRef[]){k->low[0], next},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
     LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLE, next, last, ""), top, left);
     LLVMPositionBuilderAtEnd(e->builder, left);
     LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLT, next, k->high[0], ""), rest, done);
@@ -287,7 +293,8 @@ static void emit_loop(Kernel *k, int axis) {
     k->values.index[axis] = index;
     emit_body(k, axis);
     LLVMValueRef next = LLVMBuildNSWAdd(e->builder, index, const_i64(e, axis ? 1 : k->values.lanes), "");
-    LLVMAddIncoming(index, (LLVMValueRef[]){start, next}, (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
+    LLVMAddIncoming(index, (LLVMValueRef[]){start, next},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
     LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntSLT, next, k->high[axis], ""), top, after);
     LLVMPositionBuilderAtEnd(e->builder, after);
 }
@@ -339,7 +346,8 @@ static void fence_streams(const Kernel *k) {
 
 static void emit_return(const Kernel *k) {
     const Emitter *e = k->e;
-    LLVMValueRef sounded = LLVMBuildFCmp(e->builder, LLVMRealUNO, read_variable(e, k->alarm), read_variable(e, k->alarm), "");
+    LLVMValueRef sounded =
+        LLVMBuildFCmp(e->builder, LLVMRealUNO, read_variable(e, k->alarm), read_variable(e, k->alarm), "");
     if (k->values.lanes > 1)
         sounded =
             call_intrinsic(e, "llvm.vector.reduce.or", (LLVMTypeRef[]){LLVMTypeOf(sounded)}, 1, &sounded, 1);

@@ -56,7 +56,8 @@ static void emit_wrap(const Procedure *p, const IrStmt *stmt) {
     Emitter *e = p->e;
     LLVMValueRef arguments[] = {p->context, const_i32(e, stmt->array->buffer), const_i32(e, stmt->axis),
                                 constant_bytes(e, &stmt->sweep.extent, sizeof stmt->sweep.extent)};
-    unwind_if_halted(p, call_symbol(e, stmt->kind == IR_WRAP ? "courant_wrap" : "courant_fold", e->i32, arguments, COUNT_OF(arguments)));
+    unwind_if_halted(p, call_symbol(e, stmt->kind == IR_WRAP ? "courant_wrap" : "courant_fold", e->i32,
+                                    arguments, COUNT_OF(arguments)));
 }
 
 static void emit_solve(const Procedure *p, const IrStmt *stmt) {
@@ -119,15 +120,15 @@ static void emit_stmt(const Procedure *p, const IrStmt *stmt) {
     case IR_SET: emit_sets(p, stmt); break;
     case IR_SWEEP: call_runtime(p, "courant_launch", define_sweep(p->e, &stmt->sweep)); break;
     case IR_WRAP:
- case IR_FOLD: emit_wrap(p, stmt); break;
- case IR_SOLVE: emit_solve(p, stmt); break;
+    case IR_FOLD: emit_wrap(p, stmt); break;
+    case IR_SOLVE: emit_solve(p, stmt); break;
     case IR_SWAP: emit_swap(p, stmt); break;
     case IR_IF: emit_if(p, stmt); break;
     case IR_LOOP: emit_loop(p, stmt); break;
     case IR_GROUP: emit_block(p, &stmt->body); break;
     case IR_CALL: emit_call(p, stmt->callee); break;
     case IR_FLUSH: call_runtime(p, "courant_flush", NULL); break;
- case IR_POLL: call_runtime(p, "courant_poll", NULL); break;
+    case IR_POLL: call_runtime(p, "courant_poll", NULL); break;
     case IR_REPORT: call_runtime(p, "courant_report", define_report(p->e, stmt->report)); break;
     case IR_OUTPUT: call_runtime(p, "courant_output", output_address(p->e, stmt->output)); break;
     }
@@ -151,7 +152,8 @@ static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
 }
 
 static bool runs_each_step(const IrEntries *entries, const IrProcedure *procedure) {
-    return procedure == entries->integrate || procedure == entries->advance || procedure == entries->after_step || procedure->serves_solve || procedure->is_reserve;
+    return procedure == entries->integrate || procedure == entries->advance ||
+           procedure == entries->after_step || procedure->serves_solve || procedure->is_reserve;
 }
 
 // Those that run in each step go first, since a kernel is made for its first user.
@@ -159,7 +161,8 @@ void emit_procedures(Emitter *e) {
     for (int turn = 0; turn < 2; turn++) {
         e->repeats = turn == 0;
         EACH (procedure, e->program->procedures)
-            if (e->procedures[(*procedure)->id] && runs_each_step(&e->program->entries, *procedure) == e->repeats)
+            if (e->procedures[(*procedure)->id] &&
+                runs_each_step(&e->program->entries, *procedure) == e->repeats)
                 emit_procedure(e, *procedure);
     }
 }

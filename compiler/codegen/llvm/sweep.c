@@ -123,7 +123,7 @@ LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep) {
     record_link(&record, (const void *)&abi->buffers,
                 constant_bytes(e, arguments.buffers.items, (size_t)abi->buffer_count * sizeof(int32_t)));
     record_link(&record, (const void *)&abi->footprints, emit_footprints(&arguments, sweep));
- record_link(&record, (const void *)&abi->reductions, emit_reductions(e, sweep));
+    record_link(&record, (const void *)&abi->reductions, emit_reductions(e, sweep));
     record_link(&record, (const void *)&abi->watches, emit_watches(e, sweep, &abi->watch_count));
     return record_finish(&record);
 }
