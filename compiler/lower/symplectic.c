@@ -77,12 +77,14 @@ static void note_clock(void *context, const Term *term) {
 bool steps_share_a_kick(const Lowering *l) {
     const Model *model = l->model;
     const Method *method = model->schedule.method;
-    if (!method || method->kind != METHOD_SYMPLECTIC || method->kick[0] == 0 || method->drift[method->stages - 1] != 0)
+    if (!method || method->kind != METHOD_SYMPLECTIC || method->kick[0] == 0 ||
+        method->drift[method->stages - 1] != 0)
         return false;
     bool reads_clock = false;
     model_walk_equations(model, note_clock, &reads_clock);
     // Without a grid there is too little to save. A solve that is left out would change the next one's guess.
-    return l->grid->axis_count && !model->solves.count && !reads_clock && !model_kicks_itself(model) && !model_has_noise(model) && !l->program->entries.after_step;
+    return l->grid->axis_count && !model->solves.count && !reads_clock && !model_kicks_itself(model) &&
+           !model_has_noise(model) && !l->program->entries.after_step;
 }
 
 // The kicks stay apart, so that the bits do not depend on where a row of steps ends.
@@ -92,8 +94,10 @@ static void kick_across_steps(Lowering *l) {
     Changes kicked = {0};
     EACH (rate, rates) {
         const IrExpr *value = read_home(l, l->homes[rate->quantity->id]);
-        value = ir_accumulate(l->ir, value, step_times(l, method->kick[method->stages - 1]), read_home(l, rate->home));
-        add_change(l, &kicked, rate->quantity, ir_accumulate(l->ir, value, step_times(l, method->kick[0]), read_home(l, rate->home)));
+        value = ir_accumulate(l->ir, value, step_times(l, method->kick[method->stages - 1]),
+                              read_home(l, rate->home));
+        add_change(l, &kicked, rate->quantity,
+                   ir_accumulate(l->ir, value, step_times(l, method->kick[0]), read_home(l, rate->home)));
     }
     compute_changes(l, &kicked, &(Span){0});
     adopt_changes(l, &kicked);
@@ -107,7 +111,8 @@ void lower_joined_steps(Lowering *l) {
     commit(l, l->own);
 
     const IrExpr *next = ir_add(ir, ir_slot(ir, COURANT_SLOT_STEPS), ir_number(ir, 1));
-    IrStmt *loop = emit(l, (IrStmt){.kind = IR_LOOP, .condition = ir_less(ir, next, ir_slot(ir, COURANT_SLOT_LAST_STEP))});
+    IrStmt *loop = emit(
+        l, (IrStmt){.kind = IR_LOOP, .condition = ir_less(ir, next, ir_slot(ir, COURANT_SLOT_LAST_STEP))});
     IrBlock *outer = enter_block(l, &loop->otherwise);
     count_step(l);
     kick_across_steps(l);

@@ -38,7 +38,7 @@ LLVMValueRef call_symbol(const Emitter *e, const char *name, LLVMTypeRef result,
 LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMTypeRef *overloads, int overload_count,
                             LLVMValueRef *arguments, int count);
 LLVMValueRef new_function(const Emitter *e, const char *name, LLVMTypeRef *parameters,
-                          int count); // returns i32
+                          int count);                                     // returns i32
 void add_flag(const Emitter *e, LLVMValueRef function, const char *name); // one of LLVM's attributes
 LLVMBasicBlockRef new_block(const Emitter *e, const char *name);
 const char *take_error(Arena *arena, LLVMErrorRef error); // its message, or null for success
