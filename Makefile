@@ -49,7 +49,7 @@ WARNINGS = -Wall -Wextra $(if $(WERROR),-Werror)
 COMPILE  = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
 # --exclude-libs keeps this LLVM from being confused with another that a loaded library brings along.
 # --build-id lets the cache of compiled models tell one build from another.
-LINK     = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--gc-sections,--as-needed,--exclude-libs,ALL,--build-id
+LINK     = $(CC) $(CFLAGS) $(LDFLAGS) -pthread -Wl,--as-needed,--exclude-libs,ALL,--build-id
 
 # Each shared library adds to the start-up of every run, so a static one is taken where there is one.
 prefer_static = $(foreach name,$1,\
@@ -68,9 +68,10 @@ TEST_LIBS       := -lcmocka -lnetcdf
 
 all: $(PROGRAM) ## build the program, installing nothing
 
+# Only here is unused code dropped: ld 2.40 aborts on dropping a VECTORIZED function, and this uses them all.
 $(PROGRAM): $(call objects_of,$(MAIN)) $(ARCHIVES)
 	$(call step,LINK)
-	$(Q)$(LINK) -o $@ $^ $(RUNTIME_LIBS) $(LLVM_LIBS)
+	$(Q)$(LINK) -Wl,--gc-sections -o $@ $^ $(RUNTIME_LIBS) $(LLVM_LIBS)
 
 $(BUILD)/libcompiler.a: $(call objects_of,$(COMPILER_SOURCES)) $(GENERATED_OBJECTS) \
                         $(call folders_of,$(COMPILER_SOURCES))
@@ -142,10 +143,9 @@ $(STANDALONE)_model.o: tests/tools/standalone.pde $(PROGRAM)
 	$(call step,PDE)
 	$(Q)$(PROGRAM) check --object $@ $<
 
-# This model calls no solver, and ld 2.40 aborts on discarding their functions that have a clone for each CPU.
 $(STANDALONE): $(STANDALONE).o $(STANDALONE)_model.o $(BUILD)/libruntime.a
 	$(call step,LINK)
-	$(Q)$(LINK) -Wl,--no-gc-sections -o $@ $^ $(RUNTIME_LIBS)
+	$(Q)$(LINK) -o $@ $^ $(RUNTIME_LIBS)
 
 # The benchmark measures against these, so they get the flags that are best for them, not the project's.
 $(YARDSTICKS): $(BUILD)/%: %.c

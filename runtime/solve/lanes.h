@@ -5,14 +5,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "runtime/base/clones.h"
+
 // It warns of how vectors are passed to functions, and these are all inlined.
 #pragma GCC diagnostic ignored "-Wpsabi"
-
-#ifdef __x86_64__
-#define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
-#else
-#define WITH_WIDE_VECTORS
-#endif
 
 #define INLINED static inline __attribute__((always_inline))
 

@@ -32,8 +32,7 @@ INLINED int64_t next_where(bool is_single, const void *row, int64_t i, int64_t l
     return i;
 }
 
-WITH_WIDE_VECTORS static int64_t next_change(const Forest *forest, const void *row, int64_t i,
-                                             bool is_active) {
+VECTORIZED static int64_t next_change(const Forest *forest, const void *row, int64_t i, bool is_active) {
     return space_is_single(forest->space) ? next_where(true, row, i, forest->box.high[0], is_active)
                                           : next_where(false, row, i, forest->box.high[0], is_active);
 }

@@ -34,8 +34,8 @@ INLINED double combine(bool is_single, int64_t length, void *out, double a, cons
     return sum;
 }
 
-WITH_WIDE_VECTORS double row_combine(bool is_single, int64_t length, void *out, double a, const void *x,
-                                     double b, const void *y, const void *z) {
+VECTORIZED double row_combine(bool is_single, int64_t length, void *out, double a, const void *x, double b,
+                              const void *y, const void *z) {
     return is_single ? combine(true, length, out, a, x, b, y, z) : combine(false, length, out, a, x, b, y, z);
 }
 
@@ -54,7 +54,7 @@ INLINED double dot(bool is_single, int64_t length, const void *x, const void *y)
     return sum;
 }
 
-WITH_WIDE_VECTORS double row_dot(bool is_single, int64_t length, const void *x, const void *y) {
+VECTORIZED double row_dot(bool is_single, int64_t length, const void *x, const void *y) {
     return is_single ? dot(true, length, x, y) : dot(false, length, x, y);
 }
 
@@ -68,7 +68,7 @@ INLINED void multiply(bool is_single, int64_t length, void *out, const void *x, 
         store_one(is_single, out, i, load_one(is_single, x, i) * load_one(is_single, y, i));
 }
 
-WITH_WIDE_VECTORS void row_multiply(bool is_single, int64_t length, void *out, const void *x, const void *y) {
+VECTORIZED void row_multiply(bool is_single, int64_t length, void *out, const void *x, const void *y) {
     if (is_single)
         multiply(true, length, out, x, y);
     else
@@ -85,14 +85,14 @@ INLINED void offset(bool is_single, int64_t length, void *row, double number, bo
         store_one(is_single, row, i, (keeps_row ? load_one(is_single, row, i) : 0) + number);
 }
 
-WITH_WIDE_VECTORS void row_offset(bool is_single, int64_t length, void *row, double number) {
+VECTORIZED void row_offset(bool is_single, int64_t length, void *row, double number) {
     if (is_single)
         offset(true, length, row, number, true);
     else
         offset(false, length, row, number, true);
 }
 
-WITH_WIDE_VECTORS void row_fill(bool is_single, int64_t length, void *row, double number) {
+VECTORIZED void row_fill(bool is_single, int64_t length, void *row, double number) {
     if (is_single)
         offset(true, length, row, number, false);
     else

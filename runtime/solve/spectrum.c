@@ -102,8 +102,7 @@ static int64_t count_set(const Mask *counts) {
 }
 
 // A pivot no larger than `least` gets the inverse 0. Counts the pivots that are positive, and negative.
-WITH_WIDE_VECTORS static void invert_layer(const Tuning *tuning, int64_t layer, double least,
-                                           int64_t counts[2]) {
+VECTORIZED static void invert_layer(const Tuning *tuning, int64_t layer, double least, int64_t counts[2]) {
     const Spectrum *spectrum = tuning->spectrum;
     double *inverses = spectrum->inverses + layer * spectrum->layer_size;
     const double link =
@@ -186,7 +185,7 @@ bool spectrum_open(Spectrum *spectrum, Holding *holding, const Separable *field,
 // ---- Solving ----
 
 // Thomas's algorithm, on the waves from `low` to `high` at once.
-WITH_WIDE_VECTORS static void eliminate(const Spectrum *spectrum, int64_t low, int64_t high) {
+VECTORIZED static void eliminate(const Spectrum *spectrum, int64_t low, int64_t high) {
     double *amplitudes = spectrum->amplitudes.origin;
     const double *inverses = spectrum->inverses;
     const int64_t size = spectrum->layer_size;

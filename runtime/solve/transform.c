@@ -268,7 +268,7 @@ INLINED void go(bool is_single, int pair_count, const Job *job, int64_t first_li
         go_backward(is_single, pair_count, job, first_line, scratch);
 }
 
-WITH_WIDE_VECTORS static void do_bundle(const Job *job, int64_t first_line, Pair *scratch) {
+VECTORIZED static void do_bundle(const Job *job, int64_t first_line, Pair *scratch) {
     if (job->points->is_single)
         go(true, job->pair_count, job, first_line, scratch);
     else if (job->pair_count == 1)

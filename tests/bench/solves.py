@@ -111,7 +111,8 @@ def time_brusselator(courant: Courant, repeats: int) -> dict[str, str]:
         else:
             sys.exit(f"bench: on the Brusselator, no tolerance gives SciPy's error of {allowed}")
         print(
-            f"brusselator {STIFF_SIDE}: SciPy's error is {allowed:.1e}, and Courant's {error:.1e} at {tolerance:g}"
+            f"brusselator {STIFF_SIDE}: SciPy's error is {allowed:.1e}, "
+            f"and Courant's {error:.1e} at {tolerance:g}"
         )
         ours = median(run_brusselator(courant, folder, tolerance)[0] for _ in range(repeats))
     return ratio_row(f"brusselator {STIFF_SIDE}, whole process", "SciPy BDF", ours, theirs, 10)

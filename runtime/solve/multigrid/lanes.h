@@ -4,16 +4,13 @@
 
 #include <stdint.h>
 
+#include "runtime/base/clones.h"
+
 enum { LANE_COUNT = 8 };
 
 typedef float Lanes __attribute__((vector_size(LANE_COUNT * sizeof(float)), aligned(4), may_alias));
 typedef int32_t LaneMask __attribute__((vector_size(sizeof(Lanes)), aligned(4), may_alias));
 
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define VECTORIZED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORIZED
-#endif
 #define INLINED inline __attribute__((always_inline))
 
 #define LOAD(address) (*(const Lanes *)(address))
