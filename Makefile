@@ -183,7 +183,7 @@ suite-tools: $(PROGRAM) $(STANDALONE)
 	COURANT=$(PROGRAM) pytest tests/tools --ignore=tests/tools/slow
 
 suite-slow: $(PROGRAM) $(TEST_VENV)/ready
-	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests $(addprefix --ignore=,$(QUICK_PYTESTS))
+	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest -n auto --dist worksteal tests $(addprefix --ignore=,$(QUICK_PYTESTS))
 
 # ---- Linters ----
 
