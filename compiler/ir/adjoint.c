@@ -109,6 +109,8 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
     EACH (leaf, leaves)
         if (leaf->expr->array == array)
             PUSH(ir->arena, reads, *leaf);
+    if (!reads.count)
+        return;
     CourantExtent whole = extent_moved(sweep->extent, reads.items[0].expr->offset);
     EACH (read, reads)
         whole = extent_hull(extent_moved(sweep->extent, read->expr->offset), &whole);

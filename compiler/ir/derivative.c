@@ -163,8 +163,8 @@ static void add_share(Differential *d, Table *shares, const IrExpr *expr, Share 
 
 static void pass_back(Differential *d, Table *shares, const IrExpr *expr, Share share) {
     Ir *ir = d->ir;
-    const IrExpr *choice = choice_of(ir, expr);
-    if (choice) {
+    if (expr->op == OP_MIN || expr->op == OP_MAX || expr->op == OP_SELECT) {
+        const IrExpr *choice = choice_of(ir, expr);
         add_share(d, shares, expr->arguments[expr->arity - 2],
                   (Share){share.weight, ir_and(ir, share.counts, choice)});
         add_share(d, shares, expr->arguments[expr->arity - 1],

@@ -42,6 +42,15 @@ static bool has_only_plain_values(const Quantity *field) {
     return true;
 }
 
+static void warn_of_slopes(Checker *c, const Quantity *field, const Quantity *partner) {
+    EACH (condition, partner->conditions)
+        if ((*condition)->wall >= FIRST_HOLE && (*condition)->constraints.items[0].order)
+            warn_at(
+                c, (*condition)->span,
+                "under a slope on an excluded region, '%s' may not converge; give that a value there instead",
+                c->families.items[field->family].name);
+}
+
 static void classify(Checker *c, Quantity *field) {
     const QuantityList partners = partners_of(c->arena, field);
     bool is_on_staircase = __builtin_popcount(field->place.stagger) == 1 && has_only_plain_values(field);
@@ -52,6 +61,9 @@ static void classify(Checker *c, Quantity *field) {
     field->ends_on_staircase = is_on_staircase;
     EACH (partner, partners)
         (*partner)->drives_staircase |= is_on_staircase && partners_of(c->arena, *partner).count > 0;
+    EACH (partner, partners)
+        if ((*partner)->drives_staircase)
+            warn_of_slopes(c, field, *partner);
     if (!is_on_staircase)
         warn_at(
             c, field->span,

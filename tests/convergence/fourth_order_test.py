@@ -43,7 +43,7 @@ def test_along_one_axis(courant, geometry, order):
         bent(equation, *kind, solutions.get(kind, "number")) for kind in product(ENDS, ("cells", "nodes"))
     ]
     problems += [split("dn(u) = ...; dn(mu)"), split("u = ...; mu")]
-    measure(courant, geometry.rippled(2, cells=24), order, problems, "0.1 with rk4", finest=96)
+    measure(courant, geometry.rippled(2, cells=24), order, problems, "0.1 with rk4", finest=192)
 
 
 @pytest.mark.parametrize(("geometry", "order"), in_the_plane("box, stretched box, sector"), ids=str)

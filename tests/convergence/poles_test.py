@@ -157,5 +157,5 @@ def test_transport_over_the_pole(courant, order):
             text += f'print "{scheme} $ | {{max({error}*(r < 0.5)):.6e}}"\n'
             model += text.replace("$", f"{name}_{scheme}")
     model += "integrate to 0.4 with rk4\n"
-    errors = errors_of(courant, model, ["n=32", "n=64"], "growing" if order > 2 else None)
+    errors = errors_of(courant, model, ["n=32", "n=64"])
     assert_orders(*errors, lambda label: min(SCHEMES[label.split()[0]], order, 4))

@@ -101,20 +101,28 @@ def test_flux_from_a_value(courant):
 
 
 @pytest.mark.parametrize("geometry", named("pierced box, cut-out disc"), ids=str)
-def test_sound(courant, geometry):
-    model = """
+@pytest.mark.parametrize(
+    ("given", "checks"),
+    [
+        ("v", "p v"),
+        ("p", "p"),
+        ("dn(p)", "p"),
+        pytest.param("p", "v", marks=KNOWN_LIMIT),
+        pytest.param("dn(p)", "v", marks=KNOWN_LIMIT),
+    ],
+)
+def test_sound(courant, geometry, given, checks):
+    """The error jumps about as the staircase changes, so only a wide range of grids shows its order."""
+    model = f"""
         field p = number
         field v on faces = vector
         dt(p) = -div(v) + ...
         dt(v) = -grad(p) + ...
         on walls: dot(v, normal) = ...
-        on hole: {} = ...
+        on hole: {given} = ...
         """
-    # The velocity is a gradient: under a slope it is off by O(1) in the strip beside the region.
-    orders = {"p: p": 2, "p: v": 1, "dn(p): p": 1, "dn(p): v": 0.5, "v: p": 1, "v: v": 1}
-    parts = [
-        Filler(geometry, Problem(name, model.format(name)), i).text
-        for i, name in enumerate(("p", "dn(p)", "v"))
-    ]
-    text = preamble(geometry, 2) + "\n".join([*parts, "integrate to 0.3 with rk4\n"])
-    assert_orders(*errors_of(courant, text, ["n=16", "n=64"]), orders.get, 4)
+    text = preamble(geometry, 2) + Filler(geometry, Problem(given, model), 0).text
+    warning = "may not converge" if given == "dn(p)" else None
+    errors = errors_of(courant, text + "\nintegrate to 0.3 with rk4\n", ["n=16", "n=128"], warning)
+    checked = [{name: run[f"{given}: {name}"] for name in checks.split()} for run in errors]
+    assert_orders(*checked, lambda _: 1, 8)

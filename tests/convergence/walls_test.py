@@ -155,7 +155,7 @@ def test_a_var_driven_by_a_boundary_integral(courant, geometry, order):
     problems = [
         reservoir(geometry, place, *kind) for kind in conditions.items() for place in ("cells", "nodes")
     ]
-    measure(courant, geometry, order, problems, "0.02 with rk4", finest=4 * geometry.cells)
+    measure(courant, geometry, order, problems, "0.02 with rk4", finest=8 * geometry.cells)
 
 
 @pytest.mark.parametrize(("geometry", "order"), cases(dict.fromkeys((2, 4), "box")), ids=str)
@@ -174,4 +174,4 @@ def test_corners_and_parts_of_walls(courant, geometry, order):
 def test_several_axes(courant, geometry, order):
     problems = [diffusion(label, condition) for label, condition in CONDITIONS.items()]
     grid = resolved(geometry, order)
-    measure(courant, grid, order, [*problems, given_flux("cells")], "0.02 with rk4", finest=4 * grid.cells)
+    measure(courant, grid, order, [*problems, given_flux("cells")], "0.02 with rk4", finest=8 * grid.cells)

@@ -1,5 +1,6 @@
 # Sound that starts at rest can never hold more energy in its pressure than at first, whatever the region gives.
-# never says: warning
+# never says: may grow
+# says: 'hard_flow' may not converge
 grid x in 0..1 cells 15 periodic, y in 0..1 cells 15 periodic
 exclude hole where (x - 0.513)^2 + (y - 0.478)^2 < 0.0631
 field soft = gaussian(); field soft_flow on faces
