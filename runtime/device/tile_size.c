@@ -6,7 +6,8 @@
 
 #include "runtime/base/resources.h"
 
-static const double row_bytes = 8192;   // long enough for the prefetchers, and to repay a row's set-up
+static const double row_bytes =
+    32768; // the prefetchers gain more from long rows than the near cache from short
 static const double deepest_skew = 64;  // by which memory's traffic is down to a few percent
 static const double least_points = 2e4; // a thread, in a grid that is worth tiling
 
@@ -37,8 +38,8 @@ static int64_t at_least(double number, int64_t least) {
     return index_max(least, (int64_t)number);
 }
 
-// One sweep's part of a tile is to stay in the near cache until the next sweep reads it. What the sweeps
-// leave for the next tile, which is as thick as the skew, is to stay in the far one.
+// One sweep's part of a tile is to stay in the near cache until the next reads it, if rows allow. What the
+// sweeps leave for the next tile, which is as thick as the skew, is to stay in the far one.
 static void choose_lengths(const TileSizer *sizer, const Demands *demands, int64_t *lengths,
                            int64_t *most_skew) {
     const Domain *domain = sizer->domain;
@@ -46,16 +47,17 @@ static void choose_lengths(const TileSizer *sizer, const Demands *demands, int64
     const double near_points = sizer->near_cache / 2 / sizer->point_size / fmax(2, demands->widest_count);
     const double far_points = sizer->far_cache / 2 / sizer->point_size / fmax(2, demands->array_count);
     const double rim = 2 * (double)demands->reach[slow];
-    double row = fmin(row_bytes / sizer->point_size, near_points / (8 + rim));
+    double row = fmin(row_bytes / sizer->point_size, slow == 1 ? far_points / 16 : near_points / (8 + rim));
     row = 1.5 * row < (double)domain->axes[0].cells ? fmax(row, 256) : (double)domain->axes[0].cells;
     lengths[0] = (int64_t)(slow ? row : near_points / 8);
     *most_skew = (int64_t)deepest_skew;
     if (slow == 1) {
-        lengths[1] = at_least((near_points / row) - rim, 4);
+        lengths[1] = at_least((near_points / row) - rim, 8);
+        *most_skew = (int64_t)fmin(deepest_skew, fmax(16, far_points / row / 4));
     } else if (slow == 2) {
         const double side = sqrt(near_points / row);
-        lengths[1] = at_least(2 * side, 16);
-        lengths[2] = at_least(side / 2, 4);
+        lengths[1] = at_least(2 * side, 32);
+        lengths[2] = at_least(side / 2, 2);
         *most_skew = (int64_t)fmin(deepest_skew / 2, fmax(rim, sqrt(far_points / row) / 2));
     }
 }
