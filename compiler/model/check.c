@@ -195,6 +195,7 @@ static void check_boundary(Checker *c) {
         return;
     warn_of_unread_conditions(c);
     warn_of_weak_terms(c);
+    warn_of_degenerate_walls(c);
     find_staircases(c);
 }
 

@@ -314,12 +314,13 @@ typedef LIST(Shortage) Shortages;
 void check_demands(Checker *c, int wall, const int *counts, const char *whereabouts, Shortages *shortages);
 void report_shortage(Checker *c, const Shortage *shortage);
 
-// ---- Where the order or stability is in doubt (weak_spots.c, parity.c, staircases.c) ----
+// ---- Where the order or stability is in doubt (weak_spots.c, parity.c, staircases.c, degeneracy.c) ----
 
 void find_staircases(Checker *c);
 void end_on_staircase(Checker *c, Quantity *field, const Term *constraint);
 void infer_parities(Checker *c);
 void warn_of_weak_terms(Checker *c);
+void warn_of_degenerate_walls(Checker *c);
 void warn_of_vector_across_pole(Checker *c, Span span);
 
 // ---- Transport and waves at a wall (weak_walls.c) ----
