@@ -210,6 +210,7 @@ static CourantMethod describe_method(Lowering *l, const Schedule *schedule) {
                          .order = method->order,
                          .error_order = method->error_order,
                          .is_implicit = method->is_implicit,
+                         .is_split = method->a_explicit != NULL,
                          .was_chosen = schedule->was_chosen};
     if (method->kind == METHOD_SYMPLECTIC)
         abi.oscillation_limit = method_oscillation_limit(method);

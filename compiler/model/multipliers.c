@@ -79,6 +79,25 @@ bool warn_of_checkerboard(Checker *c, const Solve *solve, const Equation *constr
     return true;
 }
 
+static bool gives_value_on_all(const Condition *condition, int wall) {
+    return condition->wall == wall && !condition->where && !condition->constraints.items[0].order;
+}
+
+// Where the flow through a wall is given, the multiplier has nothing to push on.
+static void warn_of_closed_walls(Checker *c, const Quantity *multiplier, const Quantity *state) {
+    for (int wall = 0; wall < FIRST_HOLE; wall++) {
+        bool is_closed = false;
+        EACH (condition, state->conditions)
+            is_closed |= state->place.stagger == 1U << (wall / 2U) && gives_value_on_all(*condition, wall);
+        EACH (condition, multiplier->conditions)
+            if (is_closed && !multiplier->place.stagger && gives_value_on_all(*condition, wall))
+                warn_at(c, (*condition)->span,
+                        "this value of '%s' has no effect on %s, where '%s' is given; for an open wall, give "
+                        "that a slope",
+                        multiplier->name, wall_name(c->arena, c->grid, wall), state->name);
+    }
+}
+
 static void warn_of_weak_chain(const Chain *chain) {
     Checker *c = chain->c;
     const Method *method = c->model->schedule.method;
@@ -227,8 +246,10 @@ void derive_multipliers(Checker *c, Solve *solve) {
     if (constrains_drifts(&chain))
         solve->aiming = aim_drifts(&chain);
     EACH (equation, solve->equations)
-        EACH (state, chain.links[chain.length])
+        EACH (state, chain.links[chain.length]) {
+            warn_of_closed_walls(c, equation->unknown, *state);
             end_on_staircase(c, *state, equation->residual);
+        }
     c->actions = &solve->keeping;
     for (int link = chain.length; link > 0; link--) {
         add_impulse(&chain, link);

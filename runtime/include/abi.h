@@ -319,6 +319,7 @@ typedef struct CourantMethod {
     double damping_loss[COURANT_DAMPINGS + 1];
     int32_t order, error_order; // of the method, and of the lower one of an embedded pair
     bool is_implicit;
+    bool is_split;   // some terms are explicit all the same
     bool was_chosen; // by the compiler, so the run says which it is
 } CourantMethod;
 

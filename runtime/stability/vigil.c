@@ -8,14 +8,17 @@
 // A look costs as much as a step or two, on one thread.
 enum { MOST_LOOKS = 32, SHORTEST_INTERVAL = 256, FEWEST_STEPS = 32 };
 
-static const double alarming_growth = 100;
+// An IMEX step cannot be judged, so there growth alone must tell, and has to be beyond most physics.
+static const double alarming_growth = 100, alarming_split_growth = 1e8;
 
 static bool has_grown(Vigil *vigil) {
+    const double growth =
+        vigil->unknowns.run->model->method.is_split ? alarming_split_growth : alarming_growth;
     bool is_alarming = false;
     for (int32_t i = 0; i < vigil->unknowns.count; i++) {
         const double size = unknown_size(vigil->unknowns.run, &vigil->unknowns.items[i]);
         double *least = &vigil->least_sizes[i];
-        const bool has_jumped = *least > 0 && size > alarming_growth * *least;
+        const bool has_jumped = *least > 0 && size > growth * *least;
         if (has_jumped || *least == 0 || size < *least)
             *least = size;
         is_alarming |= has_jumped;
@@ -35,7 +38,9 @@ bool vigil_open(Vigil *vigil, Run *run, double step_count) {
     bool has_warned = false;
     if (!advise_on_constant_step(run, vigil->step, step_count, &has_warned))
         return false;
-    if (has_warned || !run->model->rates || run->model->method.is_implicit || step_count < FEWEST_STEPS)
+    const CourantMethod *method = &run->model->method;
+    const bool has_limit = method->is_split || (run->model->rates && !method->is_implicit);
+    if (has_warned || !has_limit || step_count < FEWEST_STEPS)
         return true;
     if (!unknowns_open(&vigil->unknowns, run, NULL))
         return false;
@@ -52,6 +57,16 @@ void vigil_close(Vigil *vigil) {
     unknowns_close(&vigil->unknowns);
 }
 
+static bool warn_of_explicit_terms(Vigil *vigil) {
+    Run *run = vigil->unknowns.run;
+    run_tell(run, MESSAGE_WARNING, &run->model->integrate_site,
+             "a state has grown more than %g times by t = %g; the step may be beyond the stability limit of "
+             "the terms outside implicit(...), so compare with a shorter one",
+             alarming_split_growth, run_time(run));
+    vigil->next_step = INFINITY;
+    return true;
+}
+
 bool vigil_keep(Vigil *vigil) {
     if (isinf(vigil->next_step))
         return true;
@@ -62,6 +77,8 @@ bool vigil_keep(Vigil *vigil) {
     plan_look(vigil, steps);
     if (!has_grown(vigil))
         return true;
+    if (run->model->method.is_split)
+        return warn_of_explicit_terms(vigil);
     bool has_warned = false;
     if (!advise_on_constant_step(run, vigil->step, vigil->step_count, &has_warned))
         return false;
