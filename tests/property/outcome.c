@@ -1,7 +1,9 @@
 #include "tests/property/outcome.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "compiler/commands/test/paths.h"
 #include "runtime/time/simulate.h"
 #include "tests/property/pipeline.h"
 #include "tests/property/probes.h"
@@ -46,7 +48,11 @@ void run_for_outcome(Outcome *outcome, const CourantModel *model, int threads) {
     outcome->errors = "";
     Listener listener = listener_for(outcome, take_outcome);
     listener.message = take_error;
-    outcome->status = simulate(&watched, &listener, NULL, threads);
+    const char *folder = path_make_scratch(outcome->arena);
+    if (!folder)
+        abort();
+    outcome->status = simulate(&watched, &listener, folder, threads);
+    path_remove_folder(folder);
 }
 
 bool same_outcome(const Outcome *a, const Outcome *b) {
