@@ -301,28 +301,27 @@ static int order_in(Checker *c, const Requirement *requirement, const Quantity *
     return search.found ? search.normal_order : -1;
 }
 
-typedef struct Reading {
-    Checker *c;
-    const Requirement *own;
-} Reading;
-
-// An integral over the wall that drives an equation needs the quantity's derivatives there to the full order.
+// An integral over a wall that drives an equation needs the quantity's derivatives there to the full order.
 static void note_integral(void *context, const Term *term) {
-    const Reading *reading = context;
-    const Requirement *own = reading->own;
-    if (term->kind != TERM_REDUCE || term->wall != own->wall || own->wall >= FIRST_HOLE)
+    Checker *c = context;
+    if (term->kind != TERM_REDUCE || term->wall >= FIRST_HOLE)
         return;
-    const int order =
-        order_in(reading->c, &(Requirement){.wall = own->wall, .residual = term->arguments[0]}, own->owner);
-    if (order > own->condition->order_read)
-        own->condition->order_read = order;
+    const Requirement integrand = {.wall = term->wall, .residual = term->arguments[0]};
+    EACH (own, c->requirements) {
+        const int order = own->wall == term->wall ? order_in(c, &integrand, own->owner) : 0;
+        if (order > own->condition->order_read)
+            own->condition->order_read = order;
+    }
 }
 
-static void note_readers(Checker *c, const Requirement *own) {
+static void note_integrals(Checker *c) {
     Table seen = {0};
     EACH (update, c->updates)
         if (!update->is_occasional)
-            term_walk(c->arena, &seen, update->value, note_integral, &(Reading){c, own});
+            term_walk(c->arena, &seen, update->value, note_integral, c);
+}
+
+static void note_readers(Checker *c, const Requirement *own) {
     EACH (other, c->requirements) {
         const int order =
             other->wall == own->wall && other->owner != own->owner ? order_in(c, other, own->owner) : -1;
@@ -419,6 +418,7 @@ void attach_conditions(Checker *c) {
         note_readers(c, requirement);
         yield_to_later(c, requirement);
     }
+    note_integrals(c);
     refuse_open_circles(c);
     EACH (quantity, c->model->quantities)
         drop_replaced(*quantity);
