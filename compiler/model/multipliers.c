@@ -28,6 +28,7 @@ static bool reads_any(Reads reads, QuantityList quantities) {
 // Gives whether the multipliers come to act on what an equation constrains. They must do so alike for all.
 static bool find_links(Chain *chain) {
     Checker *c = chain->c;
+    const char *name = chain->solve->equations.items[0].unknown->name;
     EACH (equation, chain->solve->equations)
         PUSH(c->arena, chain->links[0], equation->unknown);
     int reached = 0;
@@ -40,7 +41,6 @@ static bool find_links(Chain *chain) {
             reached +=
                 reads_any(term_reads(c->model, equation->residual, READS_DIRECTLY), chain->links[link]);
     }
-    const char *name = chain->links[0].items[0]->name;
     if (!reached)
         error_at(c, chain->solve->span,
                  "'%s' is not in this equation, so it would be the multiplier that keeps it, but it drives "
@@ -150,7 +150,7 @@ static const Term *in_time(const Chain *chain, const Term *term, const Quantity 
 static AssignmentList moves_of(const Chain *chain, int link, const Solve *impulse) {
     Checker *c = chain->c;
     AssignmentList moves = {0};
-    for (int i = 0; !link && i < chain->links[0].count; i++)
+    for (int i = 0; !link && impulse->equations.items && i < impulse->equations.count; i++)
         PUSH(c->arena, moves,
              (Assignment){chain->links[0].items[i],
                           term_quantity(c->terms, impulse->equations.items[i].unknown)});

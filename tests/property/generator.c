@@ -130,7 +130,7 @@ static void write_states(Draft *d) {
     add_word(d, &author->numbers, "k");
     add_word(d, &author->numbers, "q");
     add_word(d, &author->numbers, "t");
-    for (int i = 0, count = 1 + roll(d->dice, 2); i < count; i++) {
+    for (int i = 0, count = roll(d->dice, 2) ? 2 : 1; i < count; i++) {
         const char *place = has_grid && !d->has_pole && one_in(d->dice, 4) ? " on nodes" : "";
         WRITE(d, "%s %s%s = $g + 0.3*random()", has_grid ? "field" : "var", names[i], place);
         add_word(d, &author->fields, names[i]);
