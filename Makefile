@@ -196,8 +196,11 @@ lint-format:
 
 # A goal for each file, so that they run side by side, and so that one file can be checked alone.
 lint-tidy: $$(addprefix tidy/,$$(filter %.c,$$(C_FILES)))
+# The analyzer's own budget for a function, 225000 nodes, takes nine minutes in all on two cores.
+ANALYZER_NODES ?= 40000
 tidy/%.c: $(GENERATED)/grammar.h
-	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) 2>&1) || { echo "$$report"; exit 1; }
+	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) 2>&1) || { echo "$$report"; exit 1; }
 
 lint-shell:
 	$(Q)shellcheck $(SHELL_SCRIPTS)
