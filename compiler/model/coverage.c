@@ -63,14 +63,13 @@ static void find_active(Walk *walk, const double *point, bool assumed) {
 
 static const char *whereabouts(const Walk *walk, const double *point) {
     const Checker *c = walk->c;
+    const int axis = walk->wall / 2 == 0 ? 1 : 0; // the first that runs along the wall
     const char *text = "";
     EACH (index, walk->on_wall) {
         if (!is_steady(&c->requirements.items[*index]))
             return " while no 'where' holds";
-        for (int axis = 0; c->requirements.items[*index].where && !*text && axis < c->grid->axis_count;
-             axis++)
-            if (walk->wall >= FIRST_HOLE || axis != walk->wall / 2)
-                text = arena_format(c->arena, " near %s = %g", c->grid->axes[axis].name, point[axis]);
+        if (c->requirements.items[*index].where && axis < c->grid->axis_count)
+            text = arena_format(c->arena, " near %s = %g", c->grid->axes[axis].name, point[axis]);
     }
     return text;
 }
