@@ -47,10 +47,10 @@ Changes compute_rate_terms(Lowering *l, QuantityList unknowns, const Term *const
 }
 
 Changes compute_rates(Lowering *l, QuantityList unknowns) {
-    TermList terms = {0};
-    EACH (unknown, unknowns)
-        PUSH(l->arena, terms, (*unknown)->rate);
-    return compute_rate_terms(l, unknowns, terms.items);
+    const Term **terms = NEW_ARRAY(l->arena, const Term *, unknowns.count);
+    for (int i = 0; i < unknowns.count; i++)
+        terms[i] = unknowns.items[i]->rate;
+    return compute_rate_terms(l, unknowns, terms);
 }
 
 // The runtime may have written to the states, and may again.
