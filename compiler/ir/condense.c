@@ -67,15 +67,37 @@ static const IrExpr *signed_factor(Ir *ir, const Summand *summand) {
     return summand->is_negative ? ir_unary(ir, OP_NEGATE, summand->factor) : summand->factor;
 }
 
+// Whether both are `op`, with one argument in common that is the same at every point.
+static bool share_factor(const IrExpr *a, const IrExpr *b, Operation op, int argument) {
+    return a->kind == IR_OPERATION && b->kind == IR_OPERATION && a->op == op && b->op == op &&
+           a->arguments[argument] == b->arguments[argument] && !a->arguments[argument]->varies;
+}
+
 // (p + k u) + (q + k u) is (p + q) + 2k u: the second differences along two axes share their centre.
 static const IrExpr *add_alike(Ir *ir, const IrExpr *a, const IrExpr *b) {
-    const bool are_fused = a->kind == IR_OPERATION && b->kind == IR_OPERATION && a->op == OP_MULTIPLY_ADD &&
-                           b->op == OP_MULTIPLY_ADD;
-    if (!are_fused || a->arguments[0]->varies || a->arguments[0] != b->arguments[0] ||
-        a->arguments[1] != b->arguments[1])
+    if (!share_factor(a, b, OP_MULTIPLY_ADD, 0) || a->arguments[1] != b->arguments[1])
         return ir_add(ir, a, b);
     return ir_accumulate(ir, ir_add(ir, a->arguments[2], b->arguments[2]),
                          ir_add(ir, a->arguments[0], a->arguments[0]), a->arguments[1]);
+}
+
+static bool share_weights(const IrExpr *a, const IrExpr *b) {
+    return share_factor(a, b, OP_MULTIPLY, 0) ||
+           (share_factor(a, b, OP_MULTIPLY_ADD, 0) && share_weights(a->arguments[2], b->arguments[2]));
+}
+
+static const IrExpr *join_weighted(Ir *ir, Operation op, const IrExpr *a, const IrExpr *b) {
+    if (!share_weights(a, b))
+        return op == OP_ADD ? add_alike(ir, a, b) : ir_subtract(ir, a, b);
+    const IrExpr *rest =
+        a->op == OP_MULTIPLY_ADD ? join_weighted(ir, op, a->arguments[2], b->arguments[2]) : NULL;
+    return ir_accumulate(ir, rest, a->arguments[0], join_weighted(ir, op, a->arguments[1], b->arguments[1]));
+}
+
+const IrExpr *ir_join_differences(Ir *ir, Operation op, const IrExpr *a, const IrExpr *b) {
+    if (!share_factor(a, b, OP_MULTIPLY, 1))
+        return join_weighted(ir, op, a, b);
+    return ir_multiply(ir, join_weighted(ir, op, a->arguments[0], b->arguments[0]), a->arguments[1]);
 }
 
 static Summands gather_alike(Ir *ir, Summands summands) {

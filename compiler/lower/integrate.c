@@ -116,7 +116,14 @@ static const IrExpr *weigh_rates(const Flow *flow, int unknown, const double *we
 }
 
 static const IrExpr *step_from(const Flow *flow, const IrExpr *value, const IrExpr *slope) {
-    return slope ? ir_accumulate(flow->l->ir, value, step_times(flow->l, flow->length), slope) : value;
+    if (!slope)
+        return value;
+    // A lone rate's weight goes into the step, where it costs nothing for each point.
+    const bool is_lone =
+        slope->kind == IR_OPERATION && slope->op == OP_MULTIPLY && slope->arguments[0]->kind == IR_CONSTANT;
+    const double weight = is_lone ? slope->arguments[0]->number : 1;
+    return ir_accumulate(flow->l->ir, value, step_times(flow->l, flow->length * weight),
+                         is_lone ? slope->arguments[1] : slope);
 }
 
 static bool is_needed_later(const Method *method, int stage, int stages) {

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "compiler/ir/condense.h"
 #include "compiler/lower/lowering.h"
 
 // ---- Locations ----
@@ -101,10 +102,23 @@ static const IrExpr *lower_quantity(Lowering *l, const Term *term, At at) {
 
 // ---- The other kinds ----
 
+static bool is_sum(const Term *term) {
+    return term->kind == TERM_OPERATION && (term->op == OP_ADD || term->op == OP_SUBTRACT);
+}
+
+// Sums lean to the left, so only that side is followed.
+static bool adds_derivatives(const Term *term) {
+    while (is_sum(term) && term->arguments[1]->kind == TERM_DERIVATIVE)
+        term = term->arguments[0];
+    return term->kind == TERM_DERIVATIVE;
+}
+
 static const IrExpr *lower_operation(Lowering *l, const Term *term, At at) {
     const IrExpr *arguments[MAX_ARITY] = {0};
     for (int i = 0; i < term->arity; i++)
         arguments[i] = lower_term(l, term->arguments[i], at);
+    if (adds_derivatives(term))
+        return ir_join_differences(l->ir, term->op, arguments[0], arguments[1]);
     // A param as a whole exponent is compiled in: two multiplications are twenty times as fast as a call.
     const Term *exponent = term->op == OP_POWER ? term->arguments[1] : NULL;
     if (exponent && term_is_constant(exponent) &&

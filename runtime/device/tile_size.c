@@ -52,7 +52,7 @@ static void choose_lengths(const TileSizer *sizer, const Demands *demands, int64
     lengths[0] = (int64_t)(slow ? row : near_points / 8);
     *most_skew = (int64_t)deepest_skew;
     if (slow == 1) {
-        lengths[1] = at_least((near_points / row) - rim, 8);
+        lengths[1] = at_least((near_points / row) - rim, 8) / COURANT_BAND_ROWS * COURANT_BAND_ROWS;
         *most_skew = (int64_t)fmin(deepest_skew, fmax(16, far_points / row / 4));
     } else if (slow == 2) {
         const double side = sqrt(near_points / row);

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "runtime/base/clones.h"
+
 enum { LINE = COURANT_ALIGNMENT, HUGE_PAGE = 2 << 20 };
 
 // All in cache lines, and in doubles so that nothing overflows before the grid is known to fit.
@@ -117,16 +119,33 @@ void storage_write(const Storage *storage, const CourantArray *array, const Cour
         }
 }
 
+enum { RACES = 16 }; // maxima that are kept apart, so that they fill vectors and none waits for another
+
+static inline double larger_if_finite(double largest, double value) {
+    const double size = fabs(value) < INFINITY ? fabs(value) : 0;
+    return size > largest ? size : largest;
+}
+
+VECTORIZED static void race_along(const Storage *storage, const void *row, int64_t length,
+                                  double *restrict largest) {
+    int64_t i = 0;
+    for (; storage->point_size == sizeof(double) && i + RACES <= length; i += RACES)
+        for (int race = 0; race < RACES; race++)
+            largest[race] = larger_if_finite(largest[race], ((const double *)row)[i + race]);
+    for (; storage->point_size == sizeof(float) && i + RACES <= length; i += RACES)
+        for (int race = 0; race < RACES; race++)
+            largest[race] = larger_if_finite(largest[race], ((const float *)row)[i + race]);
+    for (; i < length; i++)
+        largest[0] = larger_if_finite(largest[0], storage_value(storage, row, i));
+}
+
 double storage_largest(const Storage *storage, const CourantArray *array, const CourantBox *box) {
-    double largest = 0;
+    double largest[RACES] = {0};
     for (int64_t k = box->low[2]; k < box->high[2]; k++)
-        for (int64_t j = box->low[1]; j < box->high[1]; j++) {
-            const void *row = storage_address(storage, array, 0, j, k);
-            for (int64_t i = box->low[0]; i < box->high[0]; i++) {
-                const double size = fabs(storage_value(storage, row, i));
-                if (size > largest && isfinite(size))
-                    largest = size;
-            }
-        }
-    return largest;
+        for (int64_t j = box->low[1]; j < box->high[1]; j++)
+            race_along(storage, storage_address(storage, array, box->low[0], j, k), box_length(box, 0),
+                       largest);
+    for (int race = 1; race < RACES; race++)
+        largest[0] = fmax(largest[0], largest[race]);
+    return largest[0];
 }

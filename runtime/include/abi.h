@@ -11,6 +11,7 @@ enum {
     COURANT_ABI_VERSION = 1,
     COURANT_MAX_AXES = 3,
     COURANT_MAX_LANES = 16, // a kernel may read, never write, this many points past the end of its row
+    COURANT_BAND_ROWS = 4,  // a kernel is fastest on a multiple of so many rows
     COURANT_ALIGNMENT = 64, // in bytes, of the point x = 0 in every row of every buffer
     COURANT_DAMPINGS = 8,   // see CourantMethod
     COURANT_NONE = -1,      // in place of a slot or a buffer

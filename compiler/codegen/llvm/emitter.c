@@ -74,6 +74,12 @@ void add_flag(const Emitter *e, LLVMValueRef function, const char *name) {
                             LLVMCreateEnumAttribute(e->context, kind, 0));
 }
 
+LLVMValueRef expected(const Emitter *e, LLVMValueRef condition, bool usually) {
+    LLVMTypeRef truth = LLVMTypeOf(condition);
+    return call_intrinsic(e, "llvm.expect", &truth, 1,
+                          (LLVMValueRef[]){condition, LLVMConstInt(truth, usually, false)}, 2);
+}
+
 LLVMValueRef new_function(const Emitter *e, const char *name, LLVMTypeRef *parameters, int count) {
     LLVMValueRef function =
         LLVMAddFunction(e->module, name, LLVMFunctionType(e->i32, parameters, (unsigned)count, false));

@@ -37,6 +37,7 @@ LLVMValueRef call_symbol(const Emitter *e, const char *name, LLVMTypeRef result,
                          int count);
 LLVMValueRef call_intrinsic(const Emitter *e, const char *name, LLVMTypeRef *overloads, int overload_count,
                             LLVMValueRef *arguments, int count);
+LLVMValueRef expected(const Emitter *e, LLVMValueRef condition, bool usually); // guides the use of registers
 LLVMValueRef new_function(const Emitter *e, const char *name, LLVMTypeRef *parameters,
                           int count);                                     // returns i32
 void add_flag(const Emitter *e, LLVMValueRef function, const char *name); // one of LLVM's attributes

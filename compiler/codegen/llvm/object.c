@@ -1,9 +1,11 @@
 #include "compiler/codegen/llvm/object.h"
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "compiler/codegen/llvm/emitter.h"
@@ -28,9 +30,17 @@ const char *describe_target(Arena *arena) {
                         take_message(arena, LLVMGetHostCPUFeatures()));
 }
 
-static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
+// Loops arrive with one index and an address for each row. Strength reduction takes a quarter of the time to
+// compile, and finds nothing better.
+static void start_llvm(void) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
+    LLVMParseCommandLineOptions(2, (const char *[]){"courant", "-disable-lsr"}, "");
+}
+
+static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_llvm);
     const char *triple = take_message(e->arena, LLVMGetDefaultTargetTriple());
     const char *cpu = take_message(e->arena, LLVMGetHostCPUName());
     const char *features = take_message(e->arena, LLVMGetHostCPUFeatures());
