@@ -33,10 +33,13 @@ static void run_task(Shift *shift, const Tile *tile, int index) {
     const Task *task = &shift->device->backlog.tasks[index];
     Interval parts[COURANT_MAX_AXES][2];
     int counts[COURANT_MAX_AXES];
-    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
-        const Interval within = {task->box.low[axis], task->box.high[axis]};
-        counts[axis] = cuts_intervals(&shift->size.axes[axis], &tile->pieces[axis], tile->windows[axis],
-                                      task->skew[axis], within, parts[axis]);
+    // The slowest axis is cut finest, and so is the first to show that a task has nothing here.
+    for (int axis = COURANT_MAX_AXES - 1; axis >= 0; axis--) {
+        const AxisCuts *cuts = &shift->size.axes[axis];
+        parts[axis][0] = (Interval){task->box.low[axis], task->box.high[axis]};
+        counts[axis] = cuts->window ? cuts_intervals(cuts, &tile->pieces[axis], tile->windows[axis],
+                                                     task->skew[axis], parts[axis][0], parts[axis])
+                                    : parts[axis][0].low < parts[axis][0].high;
         if (!counts[axis])
             return;
     }

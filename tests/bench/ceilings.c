@@ -1,8 +1,10 @@
 // Measures what bounds a stencil code on the cores that OpenMP is given.
 //
-//   ceilings MEGABYTES    prints the bytes a second of a triad over so much memory, and then the
-//                         double-precision flops a second of a loop of fused multiply-adds
+//   ceilings MEGABYTES    prints the bytes a second of a triad over so much memory, the double-precision
+//                         flops a second of a loop of fused multiply-adds, and the bytes a second of the
+//                         triad in the second and in the third cache
 #include <math.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -18,6 +20,9 @@ enum { LANES = 2 };
 
 // Twelve independent chains hide the latency of two pipes, and still fit in sixteen registers.
 enum { CHAINS = 12, ROUNDS = 20 * 1000 * 1000, TRIALS = 10 };
+
+// For each thread: too much for the cache before, and well within this one, on CPUs of the last ten years.
+enum { SECOND_CACHE_BYTES = 192 << 10, THIRD_CACHE_BYTES = 3 << 20, CACHED_BYTES_A_TRIAL = 1 << 30 };
 
 typedef double Vector __attribute__((vector_size(LANES * sizeof(double))));
 
@@ -48,6 +53,28 @@ static double triad_bytes_a_second(double *restrict a, const double *restrict b,
     for (long i = 0; i < count; i++)
         a[i] += 0.5 * b[i];
     return 3 * sizeof(double) * (double)count / (now() - start);
+}
+
+__attribute__((noinline)) static void triad(Vector *restrict a, const Vector *restrict b, long count) {
+    for (long i = 0; i < count; i++)
+        a[i] += 0.5 * b[i];
+}
+
+static double cached_bytes_a_second(long bytes) {
+    const long count = bytes / 2 / (long)sizeof(Vector);
+    const long rounds = CACHED_BYTES_A_TRIAL / bytes;
+    const long threads = omp_get_max_threads();
+    Vector *arrays = (Vector *)new_array(threads * 2 * count * LANES);
+    double best = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const double start = now();
+#pragma omp parallel for
+        for (long thread = 0; thread < threads; thread++)
+            for (long round = 0; round < rounds; round++)
+                triad(arrays + (2 * thread * count), arrays + (((2 * thread) + 1) * count), count);
+        best = fmax(best, 1.5 * (double)(bytes * rounds * threads) / (now() - start));
+    }
+    return best;
 }
 
 static double multiply_and_add(void) {
@@ -89,6 +116,7 @@ int main(int argc, char **argv) {
         bandwidth = fmax(bandwidth, triad_bytes_a_second(a, b, count));
         peak = fmax(peak, flops_a_second());
     }
-    printf("%.6g %.6g\n", bandwidth, peak);
+    printf("%.6g %.6g %.6g %.6g\n", bandwidth, peak, cached_bytes_a_second(SECOND_CACHE_BYTES),
+           cached_bytes_a_second(THIRD_CACHE_BYTES));
     return EXIT_SUCCESS;
 }

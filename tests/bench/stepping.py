@@ -17,6 +17,8 @@ TRIAD_MEGABYTES = 1024
 class Ceilings:
     bytes_a_second: float
     flops_a_second: float  # in double precision
+    second_cache: float  # bytes a second
+    third_cache: float
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Race:
     goal: float
     bandwidth_share: float
     peak_share: float
+    second_cache_rate: float  # if every sweep moved its arrays as fast as a triad in that cache
+    third_cache_rate: float
     peak_bytes: int
     allowed_bytes: float
 
@@ -50,9 +54,10 @@ class Race:
 
 def measure_ceilings(program: Path, shrink: int) -> Ceilings:
     printed = run_process([str(program), str(math.ceil(TRIAD_MEGABYTES / shrink))]).printed
-    bandwidth, peak = map(float, printed.split())
+    bandwidth, peak, second, third = map(float, printed.split())
     print(f"a triad moves {bandwidth / 1e9:.1f} GB/s; multiply-adds reach {peak / 1e9:.1f} Gflop/s in double")
-    return Ceilings(bandwidth, peak)
+    print(f"in the second cache it moves {second / 1e9:.0f} GB/s, and in the third {third / 1e9:.0f}")
+    return Ceilings(bandwidth, peak, second, third)
 
 
 def peer_result(peer: Peer, trial: Trial, workload: Workload, answer: float) -> PeerResult:
@@ -100,6 +105,8 @@ class Track:
             bandwidth_share=rate * model.moved * model.number_bytes / self.ceilings.bytes_a_second,
             # A vector holds twice as many numbers in single precision.
             peak_share=rate * model.flops / (self.ceilings.flops_a_second * 8 / model.number_bytes),
+            second_cache_rate=self.ceilings.second_cache / (model.swept * model.number_bytes),
+            third_cache_rate=self.ceilings.third_cache / (model.swept * model.number_bytes),
             peak_bytes=ours.peak_bytes,
             allowed_bytes=1.2 * 2 * workload.state_bytes + 64 * MEGABYTE,
         )
@@ -122,6 +129,8 @@ def machine_row(race: Race) -> dict[str, str]:
         "workload": race.workload,
         "of the bandwidth": f"{race.bandwidth_share:.0%}",
         "of the arithmetic peak": f"{race.peak_share:.0%}",
+        "bound by L3": f"{race.third_cache_rate / 1e9:.2f}",
+        "by L2": f"{race.second_cache_rate / 1e9:.2f}",
         "peak MB": f"{race.peak_bytes / MEGABYTE:.0f}",
         "allowed MB": f"{race.allowed_bytes / MEGABYTE:.0f}",
         "memory goal": verdict(race.peak_bytes <= race.allowed_bytes),

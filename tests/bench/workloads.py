@@ -21,6 +21,7 @@ class Model:
     axes: int
     fields: int  # numbers of state in a cell
     moved: int  # numbers that a step with one pass over the grid must read or write, for each cell
+    swept: int  # the same for all of Courant's sweeps in a step, with each plane of a 3D stencil counted
     flops: int  # for a cell and a step, as the model is written, with each shared term counted once
     number_bytes: int = 8
 
@@ -34,12 +35,14 @@ class Model:
 
 
 # A five-point Laplacian is 5 flops, and one of order 8 in 3D is 29. Gray-Scott's two rates take 21 together.
-HEAT = Model("heat", axes=2, fields=1, moved=2, flops=5 + 2)
-GRAY_SCOTT = Model("gray_scott", axes=2, fields=2, moved=4, flops=21 + 2)
-GRAY_SCOTT_RK4 = Model("gray_scott_rk4", axes=2, fields=2, moved=4, flops=4 * 21 + 2 * 11)
-ACOUSTIC = Model("acoustic", axes=3, fields=3, moved=4, flops=29 + 4, number_bytes=4)
-CAHN_HILLIARD = Model("cahn_hilliard", axes=2, fields=1, moved=2, flops=2 * 5 + 6)
-MAXWELL = Model("maxwell", axes=3, fields=6, moved=12, flops=6 * 5)
+HEAT = Model("heat", axes=2, fields=1, moved=2, swept=2, flops=5 + 2)
+GRAY_SCOTT = Model("gray_scott", axes=2, fields=2, moved=4, swept=4, flops=21 + 2)
+GRAY_SCOTT_RK4 = Model(
+    "gray_scott_rk4", axes=2, fields=2, moved=4, swept=6 + 10 + 10 + 8, flops=4 * 21 + 2 * 11
+)
+ACOUSTIC = Model("acoustic", axes=3, fields=3, moved=4, swept=9 + 4, flops=29 + 4, number_bytes=4)
+CAHN_HILLIARD = Model("cahn_hilliard", axes=2, fields=1, moved=2, swept=2 + 3, flops=2 * 5 + 6)
+MAXWELL = Model("maxwell", axes=3, fields=6, moved=12, swept=2 * (5 + 6), flops=6 * 5)
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,19 @@ static void samples_reach_past_the_walls(void **state) {
                                            "at start: u = u(3*x - 1, y + 9*u)\n");
 }
 
+// Light kernels take several rows at once, and these sizes leave rows and points over.
+static void bands_of_rows_agree(void **state) {
+    expect_agreement_at_all_widths(*state, "grid x in 0..1 cells 19, y in 0..1 cells 11\n"
+                                           "field u = random(); field v on nodes = random()\n"
+                                           "on boundary { u = 0; v = x }\n"
+                                           "step {\n"
+                                           "  u += 1e-3*dyy(u) + y\n"
+                                           "  v += 1e-3*laplacian(v)\n"
+                                           "  u += 1e-3*dyy(u) + u(x, 1 - y)/9\n"
+                                           "}\n"
+                                           "integrate to 2 step 1\n");
+}
+
 static void sweeps_that_threads_share_agree(void **state) {
     static const char model[] =
         "grid x in 0..1 cells 131 periodic, y in 0..1 cells 37\n"
