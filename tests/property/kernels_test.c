@@ -193,9 +193,13 @@ static void planted_faults_are_found(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(random_models_agree),          TEST(exceptional_values_agree),
-        TEST(constant_stages_agree),        TEST(a_let_lasts_through_a_loop),
-        TEST(samples_reach_past_the_walls), TEST(sweeps_that_threads_share_agree),
+        TEST(random_models_agree),
+        TEST(exceptional_values_agree),
+        TEST(constant_stages_agree),
+        TEST(a_let_lasts_through_a_loop),
+        TEST(bands_of_rows_agree),
+        TEST(samples_reach_past_the_walls),
+        TEST(sweeps_that_threads_share_agree),
         TEST(planted_faults_are_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
