@@ -21,7 +21,6 @@ step  = @mkdir -p $(@D) $(if $(V),,&& printf '  %-6s %s\n' $1 $@)
 GENERATED  := $(BUILD)/generated
 PROGRAM    := $(BUILD)/courant
 ARCHIVES   := $(BUILD)/libcompiler.a $(BUILD)/libruntime.a
-STANDALONE := $(BUILD)/tests/tools/standalone
 YARDSTICKS := $(BUILD)/tests/bench/plain_loop $(BUILD)/tests/bench/ceilings
 TEST_VENV  := $(BUILD)/venv/test
 BENCH_VENV := $(BUILD)/venv/bench
@@ -29,7 +28,7 @@ BENCH_VENV := $(BUILD)/venv/bench
 MAIN             := compiler/commands/main.c
 COMPILER_SOURCES := $(filter-out $(MAIN),$(wildcard compiler/*/*.c compiler/*/*/*.c))
 RUNTIME_SOURCES  := $(wildcard runtime/*/*.c runtime/*/*/*.c)
-TEST_SOURCES     := $(wildcard tests/unit/*.c tests/property/*.c tests/tools/*.c)
+TEST_SOURCES     := $(wildcard tests/unit/*.c tests/property/*.c)
 LIBRARY_MODELS   := $(sort $(wildcard stdlib/*.pde))
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
@@ -61,8 +60,11 @@ LLVM_LIBS        = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(LLVM_
                    $(call prefer_static,zstd z stdc++) -static-libgcc \
                    $(shell $(LLVM_CONFIG) --link-static --system-libs $(LLVM_COMPONENTS))
 # SLEEF must be shared, since compiled models look its functions up by name.
-RUNTIME_LIBS     = $(call prefer_static,gsl gslcblas png gif z) -lsleef -ldl -lm
-TEST_LIBS       := -lcmocka -lnetcdf
+CORE_LIBRARIES    := gsl gslcblas z
+PICTURE_LIBRARIES := png gif
+SHARED_LIBS       := -lsleef -ldl -lm
+RUNTIME_LIBS       = $(call prefer_static,$(PICTURE_LIBRARIES) $(CORE_LIBRARIES)) $(SHARED_LIBS)
+TEST_LIBS         := -lcmocka -lnetcdf
 
 # ---- The program ----
 
@@ -87,6 +89,28 @@ $(SOURCE_OBJECTS): $(BUILD)/%.o: %.c | $(BUILD)/requirements-met
 	$(Q)$(COMPILE) $(FOLDER_FLAGS) -c $< -o $@
 
 $(BUILD)/compiler/codegen/llvm/%.o: private FOLDER_FLAGS = $(LLVM_INCLUDES)
+
+# The runtime goes into shared libraries too, which show only what courant.h declares.
+$(BUILD)/runtime/%.o: private FOLDER_FLAGS = -fPIC -fvisibility=hidden
+
+# ---- What `courant build` links models with ----
+
+KIT_RUNTIME := $(BUILD)/kit_runtime.a
+KIT_FLAGS    = -DKIT_RUNTIME='"$(KIT_RUNTIME)"' -DKIT_LINK_FLAGS='"$(filter -fsanitize=% --coverage,$(CFLAGS))"' \
+    -DKIT_STATIC_LIBS='"$(strip $(call prefer_static,$(CORE_LIBRARIES)) $(SHARED_LIBS))"' \
+    -DKIT_STATIC_PICTURE_LIBS='"$(strip $(call prefer_static,$(PICTURE_LIBRARIES)))"' \
+    -DKIT_SHARED_LIBS='"$(CORE_LIBRARIES:%=-l%) $(SHARED_LIBS)"' \
+    -DKIT_SHARED_PICTURE_LIBS='"$(PICTURE_LIBRARIES:%=-l%)"'
+
+# Its symbols get a prefix, so that none can clash with those of a program that takes it as a static library.
+$(KIT_RUNTIME): $(BUILD)/libruntime.a
+	$(call step,KIT)
+	$(Q)nm --defined-only --extern-only --format=just-symbols $< | sort -u | \
+	    awk '/^[a-z][A-Za-z0-9_.]*$$/ && !/^courant_/ { print $$1, "courant_inner_" $$1 }' >$@.names
+	$(Q)objcopy --strip-debug --redefine-syms=$@.names $< $@
+
+$(BUILD)/compiler/commands/build/kit.o: private FOLDER_FLAGS = $(KIT_FLAGS)
+$(BUILD)/compiler/commands/build/kit.o: $(KIT_RUNTIME) runtime/include/courant.h
 
 $(BUILD)/requirements-met:
 	@.ci/packages --check build
@@ -138,22 +162,13 @@ $(TEST_PROGRAMS): %: %.o $$(@D)/libsupport.a $(ARCHIVES)
 	$(call step,LINK)
 	$(Q)$(LINK) -o $@ $^ $(TEST_LIBS) $(RUNTIME_LIBS) $(LLVM_LIBS)
 
-# A model as a program of its own: its object file and the runtime, and no LLVM.
-$(STANDALONE)_model.o: tests/tools/standalone.pde $(PROGRAM)
-	$(call step,PDE)
-	$(Q)$(PROGRAM) check --object $@ $<
-
-$(STANDALONE): $(STANDALONE).o $(STANDALONE)_model.o $(BUILD)/libruntime.a
-	$(call step,LINK)
-	$(Q)$(LINK) -o $@ $^ $(RUNTIME_LIBS)
-
 # The benchmark measures against these, so they get the flags that are best for them, not the project's.
 $(YARDSTICKS): $(BUILD)/%: %.c
 	$(call step,CC)
 	$(Q)$(CC) $(WARNINGS) -O3 -march=native -fopenmp $< -o $@ -lm
 
 # Every program that is written in C alone.
-programs: $(PROGRAM) $(TEST_PROGRAMS) $(STANDALONE).o $(YARDSTICKS)
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS)
 
 # ---- Python environments ----
 
@@ -179,7 +194,7 @@ suite-models: $(PROGRAM)
 suite-examples: $(PROGRAM)
 	$(PROGRAM) test examples --golden tests/golden
 
-suite-tools: $(PROGRAM) $(STANDALONE)
+suite-tools: $(PROGRAM)
 	COURANT=$(PROGRAM) pytest tests/tools --ignore=tests/tools/slow
 
 suite-slow: $(PROGRAM) $(TEST_VENV)/ready
@@ -199,7 +214,7 @@ lint-tidy: $$(addprefix tidy/,$$(filter %.c,$$(C_FILES)))
 # The analyzer's own budget for a function, 225000 nodes, takes nine minutes in all on two cores.
 ANALYZER_NODES ?= 40000
 tidy/%.c: $(GENERATED)/grammar.h
-	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) \
+	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) $(KIT_FLAGS) \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) 2>&1) || { echo "$$report"; exit 1; }
 
 lint-shell:

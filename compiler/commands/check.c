@@ -54,8 +54,9 @@ static Status write_product(const char *path, ObjectFile object) {
 static Status check(Arena *arena, void *context) {
     Job *job = context;
     Error error = {0};
+    job->request.overrides.settings.items = NEW_ARRAY(arena, const char *, job->argc);
     for (int i = 1; i < job->argc && !error.status;)
-        if (!take_override(arena, &job->request.overrides, job->argc, job->argv, &i, &error) &&
+        if (!host_take_override(&job->request.overrides, job->argc, job->argv, &i, &error) &&
             !take_own_flag(job, &i, &error))
             take_model(&job->path, job->argv, &i, &error);
     if (error.status || !choose_product(job, &error) || !job->path)

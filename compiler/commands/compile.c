@@ -58,7 +58,8 @@ static Status finish(Program *program, const Request *request, Stopwatch *watch,
             return internal_error(pass->name, broken);
     }
     program->omits_reserve = request->omits_reserve;
-    const char *error = request->only_checks ? NULL : emit_object(program, request->form, 0, object);
+    const char *error =
+        request->only_checks ? NULL : emit_object(program, request->form, (Target){0}, object);
     lap(watch, "codegen");
     return error ? internal_error("codegen", error) : STATUS_DONE;
 }
@@ -85,24 +86,14 @@ Status compile(Arena *arena, const Request *request, Compilation *compilation) {
     Program *program = translate(request, compilation, &watch);
     if (!program || !request->is_rehearsal)
         diagnostics_print(&compilation->diagnostics, stderr);
+    compilation->program = program;
     return program ? finish(program, request, &watch, &compilation->object) : STATUS_BAD_INPUT;
 }
 
-bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *argv, int *index,
-                   Error *error) {
-    const char *setting = NULL;
-    if (host_take_value("--set", &setting, argc, argv, index, error)) {
-        PUSH(arena, overrides->settings, setting);
-        return true;
-    }
-    return host_take_value("--to", &overrides->to, argc, argv, index, error) ||
-           host_take_value("--step", &overrides->step, argc, argv, index, error) ||
-           host_take_value("--method", &overrides->method, argc, argv, index, error);
-}
-
 static bool refuse_option(const char *word, Error *error) {
-    static const char *const options[] = {"--set", "--sweep",   "--to",    "--step", "--method",
-                                          "--out", "--threads", "--quiet", "--stats"};
+    static const char *const options[] = {
+        "--set",     "--sweep", "--to",    "--step",       "--method",           "--out",
+        "--threads", "--quiet", "--stats", "--checkpoint", "--checkpoint-every", "--resume"};
     Speller speller = {.wrong = word};
     for (int i = 0; i < COUNT_OF(options); i++) {
         if (strcmp(word, options[i]) == 0)

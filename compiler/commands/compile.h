@@ -19,13 +19,11 @@ typedef struct Request {
 
 // All of it lives in the arena.
 typedef struct Compilation {
+    Program *program;
     ObjectFile object;
     Diagnostics diagnostics;
     ImportList imports;
 } Compilation;
-
-// If argv[*index] is a flag that changes the model, takes it as host_take_option does.
-bool take_override(Arena *arena, Overrides *overrides, int argc, char *const *argv, int *index, Error *error);
 
 // Takes the model's path, as what is left when no flag fits.
 bool take_model(const char **path, char *const *argv, int *index, Error *error);

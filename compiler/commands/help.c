@@ -10,18 +10,21 @@ int print_help(void) {
         "\n"
         "usage: courant run MODEL.pde [options]    (or: courant MODEL.pde; - reads standard input)\n"
         "       courant check MODEL.pde [options]  show errors and warnings, without running\n"
+        "       courant build MODEL.pde [options]  make a program, or a library, that needs no compiler\n"
         "       courant test PATH... [--update]    run models against their expectations and golden outputs\n"
         "       courant --help | --version\n"
         "\n"
-        "options of run and check:\n"
-        "  --set NAME=VALUE    replace a param\n"
-        "  --to T              integrate to T, or to steady, in place of the model's end\n"
-        "  --step H            take steps of H in place of the model's\n"
+        "options of run, check and build:\n"
+        "%s"
         "  --method M          integrate with M in place of the model's method\n"
         "\n"
         "options of run:\n"
-        "  --sweep NAME=A,B,C  run once for each value, each in a folder of its own\n"
         "%s"
+        "\n"
+        "options of build:\n"
+        "  -o NAME             what to call it (default: as the model, in the current folder)\n"
+        "  --lib               write libNAME.a, libNAME.so and NAME.h in place of a program\n"
+        "  --cpu LEVEL         x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or native (default: v3 and v4)\n"
         "\n"
         "options of check, for work on the compiler:\n"
         "  --dump STAGE        print the code after lower, fuse, halos, buffers or footprints,\n"
@@ -31,9 +34,8 @@ int print_help(void) {
         "\n"
         "Compiled models are kept in ~/.cache/courant; COURANT_CACHE names another folder, or is 'off'.\n"
         "\n"
-        "exit status: 0 done, 1 an expect failed, 2 the model or the call is wrong, 3 the run failed,\n"
-        "130 interrupted\n",
-        host_options_help);
+        "%s",
+        host_overrides_help, host_options_help, host_statuses_help);
     return STATUS_DONE;
 }
 

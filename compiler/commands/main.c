@@ -13,7 +13,7 @@ typedef struct Command {
 
 static const Command commands[] = {
     {"run", command_run}, {"check", command_check}, {"test", command_test}, {"explain", NULL},
-    {"verify", NULL},     {"build", NULL},          {"fmt", NULL},          {"lsp", NULL},
+    {"verify", NULL},     {"build", command_build}, {"fmt", NULL},          {"lsp", NULL},
 };
 
 static int has_flag(int argc, char **argv, const char *flag) {

@@ -104,8 +104,9 @@ struct IrProcedure {
     int id; // its place in the program's list
     const char *name;
     IrBlock body;
-    bool serves_solve; // it runs while its caller's intermediates are live
-    bool is_reserve;   // only a run that proves stiff needs it
+    bool serves_solve;    // it runs while its caller's intermediates are live
+    bool is_reserve;      // only a run that proves stiff needs it
+    bool is_for_building; // only a built program does
 };
 
 typedef struct IrState {
@@ -121,7 +122,8 @@ typedef struct IrTrigger {
 // The procedures that CourantModel names. Any may be null.
 typedef struct IrEntries {
     const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
-        *may_switch, *forcing, *integrate_stiff, *bind_rates;
+        *may_switch, *forcing, *integrate_stiff, *bind_rates, *constants, *outdate, *check_params,
+        *check_grid, *refresh;
     const IrProblem *rates_problem;
     const IrProcedure *maps[MAX_AXES];
 } IrEntries;
@@ -135,7 +137,9 @@ typedef struct Program {
     LIST(IrTrigger) triggers;
     LIST(IrOutput *) outputs;
     LIST(IrProblem *) problems;
+    LIST(CourantParam) params;
     bool omits_reserve; // from the object file
+    bool is_for_building;
 } Program;
 
 // The slot or the buffer, as the ABI wants it.
@@ -169,6 +173,9 @@ Offset offset_along(int axis, int distance);
 CourantExtent extent_hull(CourantExtent a, const CourantExtent *b);
 CourantExtent extent_moved(CourantExtent extent, Offset offset);
 bool extent_equals(const CourantExtent *a, const CourantExtent *b);
+
+// Differs if the procedures that run the model do, in all likelihood. `setup` is not one of them.
+uint64_t ir_digest(Program *program);
 
 void ir_print(Program *program, FILE *stream);
 

@@ -91,10 +91,13 @@ void say(Lowering *l, Message *message, const char *text, const IrExpr *number) 
 
 void say_text(Lowering *l, Message *message, const Text *text) {
     EACH (piece, *text)
-        add_piece(
-            l, message,
-            (CourantPiece){.text = piece->literal, .flags = piece->flags, .conversion = piece->conversion},
-            piece->number ? lower_number(l, piece->number) : NULL);
+        add_piece(l, message,
+                  (CourantPiece){.text = piece->literal,
+                                 .flags = piece->flags,
+                                 .conversion = piece->conversion,
+                                 .param = piece->param,
+                                 .length = piece->length},
+                  piece->number ? lower_number(l, piece->number) : NULL);
 }
 
 CourantText finish_message(Lowering *l, const Message *message) {

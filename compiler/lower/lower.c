@@ -74,9 +74,7 @@ static void set_constant(Lowering *l, int slot, const Term *term, double otherwi
 
 static void lower_setup(Lowering *l) {
     const Schedule *schedule = &l->model->schedule;
-    EACH (quantity, l->model->quantities)
-        if ((*quantity)->kind == QUANTITY_PARAM)
-            set_constant(l, l->own[(*quantity)->id].slot, (*quantity)->definition, 0);
+    set_params(l);
     for (int axis = 0; axis < MAX_AXES; axis++) {
         set_constant(l, COURANT_SLOT_LOW + axis, l->grid->axes[axis].low, 0);
         set_constant(l, COURANT_SLOT_HIGH + axis, l->grid->axes[axis].high, 1);
@@ -152,6 +150,17 @@ static void lower_fallback(Lowering *l) {
                                                    .order = method->order,
                                                    .error_order = method->error_order,
                                                    .is_implicit = true};
+}
+
+// These come after all else, which may assume more of the params.
+static void lower_for_building(Lowering *l) {
+    Program *program = l->program;
+    const int first = program->procedures.count;
+    program->entries.refresh = procedure_of(l, "refresh", refresh_all);
+    program->entries.check_grid = procedure_of(l, "check_grid", lower_grid_checks);
+    program->entries.check_params = procedure_of(l, "check_params", lower_param_checks);
+    for (int i = first; i < program->procedures.count; i++)
+        program->procedures.items[i]->is_for_building = true;
 }
 
 // With the states that `initialize` leaves.
@@ -247,7 +256,11 @@ static void describe_model(Lowering *l) {
     const Model *model = l->model;
     CourantModel *abi = &l->program->abi;
     abi->path = model->source->path;
+    abi->overrides = model->overrides;
     abi->text_digest = model->text_digest;
+    abi->source_crc = model->source_crc;
+    abi->counter_slot = l->first_counter_slot;
+    abi->counter_count = 1 + model->counter_count;
     abi->single_precision = model->single_precision;
     abi->axis_count = l->grid->axis_count;
     abi->grid_site = site_of(l, l->grid->span);
@@ -276,6 +289,7 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
                   .program = program,
                   .ir = &program->ir};
     house_quantities(&l);
+    house_params(&l);
     l.constants = begin_procedure(&l, "constants");
     open_standing_solves(&l);
     IrProcedure *initialize = begin_procedure(&l, "initialize");
@@ -288,7 +302,10 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
     if (model->schedule.fallback)
         lower_fallback(&l);
     program->entries.setup = procedure_of(&l, "setup", lower_setup);
+    program->entries.constants = l.constants;
+    program->entries.outdate = procedure_of(&l, "outdate", outdate_all);
     locate_cuts(&l);
     describe_model(&l);
+    lower_for_building(&l);
     return diagnostics->error_count ? NULL : program;
 }

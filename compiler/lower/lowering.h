@@ -301,6 +301,8 @@ void open_standing_solves(Lowering *l);
 void refresh(Lowering *l, const Quantity *quantity); // if a standing solve gives it
 void refresh_drivers(
     Lowering *l); // those that the run's course depends on, so that a look cannot alter their guesses
+void refresh_all(Lowering *l);
+void outdate_all(Lowering *l);
 void refresh_unread(Lowering *l);
 void outdate_by_changes(Lowering *l, const Changes *changes);
 void outdate_by_time(Lowering *l);
@@ -313,3 +315,10 @@ void keep_constraints(Lowering *l, const Changes *changes); // those that the ch
 
 const IrExpr *lower_partial(Lowering *l, const Term *term, At at);
 const IrExpr *lower_sensitivity(Lowering *l, const Term *term, At at);
+
+// ---- Params (params.c) ----
+
+void house_params(Lowering *l);
+void set_params(Lowering *l);
+void lower_grid_checks(Lowering *l);
+void lower_param_checks(Lowering *l); // the last thing to be lowered

@@ -146,9 +146,19 @@ void refresh_unread(Lowering *l) {
             refresh_standing(l, *standing);
 }
 
+void refresh_all(Lowering *l) {
+    EACH (standing, l->standing)
+        refresh_standing(l, *standing);
+}
+
 static void clear_flag(Lowering *l, const Standing *standing) {
     if (!l->holds_solves)
         emit_set(l, standing->flag_slot, ir_number(l->ir, 0));
+}
+
+void outdate_all(Lowering *l) {
+    EACH (standing, l->standing)
+        clear_flag(l, *standing);
 }
 
 static bool reads_change(Reads reads, const Changes *changes) {

@@ -122,8 +122,10 @@ static const IrExpr *lower_operation(Lowering *l, const Term *term, At at) {
     // A param as a whole exponent is compiled in: two multiplications are twenty times as fast as a call.
     const Term *exponent = term->op == OP_POWER ? term->arguments[1] : NULL;
     if (exponent && term_is_constant(exponent) &&
-        (exponent->value == floor(exponent->value) || exponent->value == 0.5))
+        (exponent->value == floor(exponent->value) || exponent->value == 0.5)) {
+        assume_value(l->model, exponent, term->span, "an exponent");
         arguments[1] = ir_number(l->ir, exponent->value);
+    }
     return ir_apply(l->ir, term->op, arguments);
 }
 

@@ -91,6 +91,7 @@ const Term *comparison(Checker *c, Operator op, const Term *left, const Term *ri
 
 static const char *plain_text(Checker *c, const Text *text) {
     const char *whole = "";
+    assume_text(c->model, text);
     EACH (piece, *text) {
         if (piece->number)
             return NULL;
@@ -171,10 +172,11 @@ Value choose(Checker *c, const Term *condition, Value then, Value otherwise, Spa
         return error_at(c, span, "the two branches must have one shape, but here are %s and %s",
                         describe(c, then), describe(c, otherwise));
     if (then.kind != VALUE_NUMBERS) {
-        if (term_is_constant(condition))
-            return condition->value != 0 ? then : otherwise;
-        return error_at(c, span, "a choice of %s may depend only on params; use an 'if' statement",
-                        describe(c, then));
+        if (!term_is_constant(condition))
+            return error_at(c, span, "a choice of %s may depend only on params; use an 'if' statement",
+                            describe(c, then));
+        assume_truth(c->model, condition, span, "this choice");
+        return condition->value != 0 ? then : otherwise;
     }
     const Value result = new_value(c, then.shape);
     for (int i = 0; i < size_of(result); i++)

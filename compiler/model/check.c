@@ -2,40 +2,12 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "compiler/model/checker.h"
 
 static const char *const option_names[] = {"order", "precision", "seed", NULL};
 enum { OPTION_ORDER, OPTION_PRECISION, OPTION_SEED, OPTION_COUNT, HIGHEST_ORDER = 8 };
-
-// ---- The command line's settings ----
-
-static void list_params(Checker *c, const Module *module, const char **list) {
-    EACH (symbol, module->symbols)
-        if ((*symbol)->declaration->kind == STMT_PARAM)
-            *list = arena_format(c->arena, "%s%s%s", *list, **list ? ", " : "", (*symbol)->name.text);
-}
-
-static void apply_setting(Checker *c, const char *setting) {
-    const char *sign = strchr(setting, '=');
-    if (!sign || !sign[1]) {
-        error_at(c, (Span){0}, "--set takes name=value, not '%s'", setting);
-        return;
-    }
-    const char *name = arena_text(c->arena, setting, strcspn(setting, " ="));
-    Symbol *symbol = visible_symbol(c, name);
-    if (symbol && symbol->declaration->kind == STMT_PARAM) {
-        symbol->setting = sign + 1;
-        return;
-    }
-    const char *params = "";
-    list_params(c, c->main, &params);
-    EACH (module, c->main->imports)
-        list_params(c, *module, &params);
-    if (!c->main->tree->damaged)
-        error_at(c, (Span){0}, "--set: the model has no param '%s'; %s%s", name,
-                 *params ? "its params are " : "it has no params", params);
-}
 
 // ---- Options, and what a model has only one of ----
 
@@ -207,8 +179,7 @@ static void check_solves(Checker *c) {
 }
 
 static void check_everything(Checker *c) {
-    EACH (setting, c->overrides->settings)
-        apply_setting(c, *setting);
+    attach_settings(c);
     const SyntaxTree *tree = c->main->tree;
     if (!tree->statements.count && !tree->damaged)
         warn_at(c, (Span){0}, "'%s' holds no statement, so there is nothing to run", tree->source->path);
@@ -255,6 +226,11 @@ Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnosti
     EACH (module, c.modules) {
         const Source *source = (*module)->tree->source;
         model->text_digest = (31 * model->text_digest) + hash_bytes(source->text, (size_t)source->length);
+        if (!source->is_library)
+            model->source_crc =
+                (uint32_t)crc32_z(model->source_crc, (const Bytef *)source->text, source->length);
     }
+    if (!diagnostics->error_count)
+        mark_params_of_grid(model);
     return diagnostics->error_count ? NULL : model;
 }

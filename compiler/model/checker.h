@@ -195,6 +195,9 @@ const Term *need_scalar(Checker *c, Value value, Span span, const char *what);
 const Term *need_placeless(Checker *c, Value value, Span span, const char *what);
 const Term *need_constant(Checker *c, Value value, Span span, const char *what);
 bool need_whole(Checker *c, Value value, Span span, const char *what, int least, int most, int *number);
+// The same as need_whole, for a number that is not compiled in.
+bool need_count(Checker *c, Value value, Span span, const char *what, int least, int most);
+const Term *rounded_count(Checker *c, const Term *count, Span span); // a constant that was found to be whole
 bool need_no_chance(Checker *c, Value value, Span span, const char *what);
 
 const char *component_name(Checker *c, const char *name, Shape shape, int index, bool for_file);
@@ -231,7 +234,7 @@ Value check_expr_or_word(Checker *c, const Expr *expr, const char *const *words)
 // Starts on a top-level declaration from wherever it was needed, and gives the context to go back to.
 Context enter_top_level(Checker *c, Module *module, const char *draw_label);
 
-// ---- Declarations (declarations.c, grid.c, equations.c) ----
+// ---- Declarations (params.c, declarations.c, grid.c, equations.c) ----
 
 Value resolve_symbol(Checker *c, Symbol *symbol, Span use);
 
@@ -241,7 +244,8 @@ Value declare_family(Checker *c, QuantityKind kind, Name name, Value definition,
 // The quantities of a field or a var, each with its first value as its definition.
 Value declare_storage(Checker *c, const Stmt *stmt, QuantityKind kind);
 void note_infinity(Checker *c, Quantity *target, const Term *value);
-Value check_override(Checker *c, const char *flag, const char *text, Expr **expr);
+void attach_settings(Checker *c);
+Value check_param(Checker *c, const Symbol *symbol);
 
 void check_grid(Checker *c);
 void check_hole(Checker *c, const Stmt *stmt);

@@ -15,6 +15,7 @@ typedef struct Walk {
     bool *was_active;   // by requirement: it held somewhere
     bool *was_covering; // its own `where` was true somewhere
     bool *is_active;    // here, by place in on_wall
+    bool *was_bare;     // by the same: somewhere, nothing held for its subject
     bool touches_domain;
     Table combinations; // of active requirements that have been checked
     Shortages *shortages;
@@ -74,6 +75,17 @@ static const char *whereabouts(const Walk *walk, const double *point) {
     return text;
 }
 
+static void note_bare_subjects(Walk *walk) {
+    const Requirement *all = walk->c->requirements.items;
+    for (int i = 0; i < walk->on_wall.count; i++) {
+        bool is_bare = true;
+        for (int k = 0; k < walk->on_wall.count; k++)
+            is_bare &= !walk->is_active[k] ||
+                       all[walk->on_wall.items[k]].subject != all[walk->on_wall.items[i]].subject;
+        walk->was_bare[i] |= is_bare;
+    }
+}
+
 static void check_point(Walk *walk, const double *point) {
     Checker *c = walk->c;
     walk->touches_domain = true;
@@ -81,6 +93,7 @@ static void check_point(Walk *walk, const double *point) {
         find_active(walk, point, assumed);
         if (!table_add(c->arena, &walk->combinations, walk->is_active, (size_t)walk->on_wall.count + 1))
             continue;
+        note_bare_subjects(walk);
         int *counts = NEW_ARRAY(c->arena, int, c->model->quantities.count);
         for (int i = 0; i < walk->on_wall.count; i++)
             counts[c->requirements.items[walk->on_wall.items[i]].owner->id] += walk->is_active[i];
@@ -159,6 +172,54 @@ static void walk_lattice(Walk *walk, double most_points) {
     }
 }
 
+// ---- With other params ----
+
+// Where any steady condition on the wall holds for the subject; null if one holds everywhere.
+static const Term *cover_of(const Walk *walk, const Quantity *subject) {
+    Terms *terms = walk->c->terms;
+    const Term *cover = term_number(terms, 0);
+    EACH (index, walk->on_wall) {
+        const Requirement *requirement = &walk->c->requirements.items[*index];
+        if (requirement->subject != subject || !is_steady(requirement))
+            continue;
+        if (!requirement->where)
+            return NULL;
+        cover = term_binary(terms, OP_OR, cover, requirement->where);
+    }
+    return cover;
+}
+
+static void assume_of_wall(const Walk *walk) {
+    Checker *c = walk->c;
+    if (!walk->touches_domain && walk->wall < FIRST_HOLE)
+        PUSH(c->arena, c->model->assumptions,
+             (Assumption){
+                 term_number(c->terms, 0), ALL_ALONG_WALL, walk->wall, c->grid->span,
+                 "with these params, the domain reaches a wall that was excluded when this program was "
+                 "built; build it again with the same --set"});
+    for (int i = 0; i < walk->on_wall.count; i++) {
+        const Requirement *requirement = &c->requirements.items[walk->on_wall.items[i]];
+        const Term *cover = walk->was_bare[i] ? NULL : cover_of(walk, requirement->subject);
+        if (cover && walk->wall >= FIRST_HOLE)
+            assume_params_in(c->model, cover, requirement->span, "part of a 'where' on an excluded region");
+        else if (cover)
+            PUSH(c->arena, c->model->assumptions,
+                 (Assumption){cover, ALL_ALONG_WALL, walk->wall, requirement->span,
+                              "with these params, a part of this wall has no condition"});
+    }
+}
+
+static void assume_of_holes(Checker *c) {
+    static const char refusal[] =
+        "with these params, this region covers the centre of no cell, or of every one";
+    EACH (hole, c->grid->holes) {
+        const Term *const sides[] = {hole->covers, term_unary(c->terms, OP_NOT, hole->covers)};
+        for (int i = 0; i < COUNT_OF(sides); i++)
+            PUSH(c->arena, c->model->assumptions,
+                 (Assumption){sides[i], IN_SOME_CELL, NO_WALL, hole->span, refusal});
+    }
+}
+
 // ---- The whole boundary ----
 
 typedef struct Findings {
@@ -181,7 +242,9 @@ static bool walk_wall(Checker *c, int wall, double most_points, Findings *findin
         varies |= c->requirements.items[i].where != NULL;
     }
     walk.is_active = NEW_ARRAY(c->arena, bool, walk.on_wall.count + 1);
+    walk.was_bare = NEW_ARRAY(c->arena, bool, walk.on_wall.count + 1);
     walk_lattice(&walk, varies ? most_points : 1);
+    assume_of_wall(&walk);
     return walk.touches_domain;
 }
 
@@ -230,4 +293,5 @@ void check_coverage(Checker *c) {
         return;
     EACH (shortage, findings.shortages)
         report_shortage(c, shortage);
+    assume_of_holes(c);
 }

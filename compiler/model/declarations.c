@@ -1,9 +1,8 @@
-// param, var, field and let.
+// var, field and let.
 #include <math.h>
 #include <string.h>
 
 #include "compiler/model/checker.h"
-#include "compiler/syntax/parse.h"
 
 static const char *const place_names[] = {"cells", "faces", "edges", "nodes", NULL};
 enum { ON_CELLS, ON_FACES, ON_EDGES, ON_NODES };
@@ -154,48 +153,7 @@ static Value check_state(Checker *c, Symbol *symbol) {
     return state;
 }
 
-// ---- Params and lets ----
-
-Value check_override(Checker *c, const char *flag, const char *text, Expr **expr) {
-    const Source *source = source_from_text(c->arena, flag, text);
-    *expr = parse_expression(source, c->diagnostics);
-    return *expr ? check_expr(c, *expr) : FAILED;
-}
-
-static Value apply_setting(Checker *c, const Symbol *symbol, Value usual, Span *span) {
-    if (usual.kind == VALUE_TEXT && symbol->setting[0] != '"')
-        return literal_text(c, symbol->setting);
-    Expr *expr = NULL;
-    const Value given =
-        check_override(c, arena_format(c->arena, "--set %s", symbol->name.text), symbol->setting, &expr);
-    if (failed(given))
-        return FAILED;
-    *span = expr->span;
-    if (given.kind != usual.kind || !same_shape(given, usual))
-        return error_at(c, *span, "'%s' is %s, but this is %s", symbol->name.text, describe(c, usual),
-                        describe(c, given));
-    return given;
-}
-
-static Value check_param(Checker *c, const Symbol *symbol) {
-    Span span = symbol->declaration->value->span;
-    Value value = check_expr(c, symbol->declaration->value);
-    if (symbol->setting && !failed(value))
-        value = apply_setting(c, symbol, value, &span);
-    if (value.kind == VALUE_TEXT) {
-        EACH (piece, *value.text)
-            if (piece->number && !need_constant(c, scalar(c, piece->number), span, "a param"))
-                return FAILED;
-        return value;
-    }
-    if (failed(need_numbers(c, value, span, "a param")))
-        return FAILED;
-    for (int i = 0; i < size_of(value); i++)
-        if (!need_constant(c, scalar(c, value.terms[i]), span,
-                           arena_format(c->arena, "the param '%s'", symbol->name.text)))
-            return FAILED;
-    return declare_family(c, QUANTITY_PARAM, symbol->name, value, NULL);
-}
+// ---- Lets ----
 
 // A let of fields becomes a quantity, since a wall may give it conditions. One that only renames a
 // state stays that state.

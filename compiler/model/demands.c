@@ -110,6 +110,9 @@ static void meet_state(Census *census, const Quantity *state, Path path) {
 static void follow(Census *census, const Term *term, Path path);
 
 static void follow_scaled(Census *census, const Term *term, const Term *factor, Path path) {
+    if (term_is_constant(factor) && (term->traits & READS_STATE) &&
+        (path.order || (term->traits & HAS_DERIVATIVE)))
+        assume_sign(census->c->model, factor, census->update->span, "a derivative's factor");
     if (!term_is_constant(factor))
         path.sign = SIGN_UNKNOWN;
     else if (factor->value < 0)

@@ -126,6 +126,9 @@ static Value divide_by_factor(Checker *c, Value value, const Expr *factor) {
     const Term *number = need_scalar(c, given, factor->span, "the factor of a time derivative");
     if (number && term_is_constant(number) && number->value == 0)
         return error_at(c, factor->span, "this factor is 0, so the equation does not give the derivative");
+    if (number && term_is_constant(number))
+        assume_that(c->model, number, factor->span,
+                    "this factor is 0, so the equation does not give the derivative");
     return arithmetic(c, OPERATOR_DIVIDE, value, scalar(c, number), factor->span);
 }
 

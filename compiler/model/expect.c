@@ -60,6 +60,9 @@ static void add_claims(Expectation *e, const Expr *expr) {
 
 static const Term *check_tolerance(Checker *c, const Expr *expr) {
     const Term *tolerance = need_scalar(c, check_expr(c, expr), expr->span, "a tolerance");
+    if (tolerance && term_is_constant(tolerance))
+        assume_that(c->model, term_binary(c->terms, OP_AT_MOST, term_number(c->terms, 0), tolerance),
+                    expr->span, "this tolerance is below 0");
     if (tolerance && term_is_constant(tolerance) && !(tolerance->value >= 0))
         error_at(c, expr->span, "a tolerance is 0 or more, but this is %g", tolerance->value);
     return tolerance;

@@ -168,6 +168,8 @@ static void generate_if(Checker *c, const Expr *expr, int level, const Term *con
     const Expr *filter = expr->generators.items[level].filter;
     const Term *passes = filter ? need_scalar(c, check_expr(c, filter), filter->span, "a condition")
                                 : term_number(c->terms, 1);
+    if (passes && filter && term_is_constant(passes))
+        assume_truth(c->model, passes, filter->span, "which elements there are");
     if (!passes)
         elements->has_failed = true;
     else if (!term_is_constant(passes))

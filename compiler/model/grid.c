@@ -82,9 +82,8 @@ static bool check_axis(Checker *c, const AxisSyntax *syntax, int index) {
     axis->max = axis->high =
         need_constant(c, check_expr(c, syntax->high), syntax->high->span, "an axis's end");
     const Value cells = check_expr(c, syntax->cells);
-    int count = 0;
-    if (!need_whole(c, cells, syntax->cells->span, "the number of cells", 1, MOST_CELLS, &count) ||
-        !axis->low || !axis->high)
+    if (!need_count(c, cells, syntax->cells->span, "the number of cells", 1, MOST_CELLS) || !axis->low ||
+        !axis->high)
         return false;
     if (!(axis->low->value < axis->high->value) || !isfinite(axis->high->value - axis->low->value)) {
         error_at(c, span_join(syntax->low->span, syntax->high->span),
@@ -92,7 +91,7 @@ static bool check_axis(Checker *c, const AxisSyntax *syntax, int index) {
                  axis->high->value);
         return false;
     }
-    axis->cells = term_unary(c->terms, OP_ROUND, cells.terms[0]);
+    axis->cells = rounded_count(c, cells.terms[0], syntax->cells->span);
     if (syntax->map && !check_map(c, syntax, axis))
         return false;
     axis->coordinate = term_make(c->terms, (Term){.kind = TERM_COORDINATE, .axis = index});
@@ -136,6 +135,7 @@ static bool shape_radius(Checker *c, int power) {
     const Term *r = straight_coordinate(c, 0);
     axis->density = term_binary(terms, OP_POWER, r, term_number(terms, power));
     axis->cumulative = term_over(terms, term_times(terms, axis->density, r), term_number(terms, power + 1));
+    assume_sign(c->model, axis->min, axis->span, "the least radius");
     axis->is_pole[0] = axis->min->value == 0;
     return true;
 }
@@ -176,6 +176,12 @@ static bool shape_colatitude(Checker *c) {
     axis->density = term_unary(terms, OP_SIN, straight_coordinate(c, 1));
     axis->cumulative = term_unary(terms, OP_NEGATE, cosine);
     axis->is_pole[0] = axis->min->value == 0;
+    assume_sign(c->model, axis->min, axis->span, "the least angle");
+    for (int side = -1; side <= 1; side += 2)
+        assume_truth(
+            c->model,
+            term_binary(terms, OP_LESS, axis->max, term_number(terms, M_PI + (side * POLE_TOLERANCE))),
+            axis->span, "whether this axis ends at a pole");
     axis->is_pole[1] = axis->max->value >= M_PI - POLE_TOLERANCE;
     const Term *arm = term_times(terms, straight_coordinate(c, 0), axis->density);
     c->grid->angle_axis = COURANT_NONE;

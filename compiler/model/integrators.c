@@ -75,6 +75,8 @@ static const double *read_entry(Draft *d, int which) {
     double *numbers = NEW_ARRAY(c->arena, double, size_of(value));
     for (int i = 0; i < size_of(value) && !d->has_failed; i++) {
         d->has_failed = !need_constant(c, scalar(c, value.terms[i]), expr->span, "a coefficient");
+        if (!d->has_failed)
+            assume_value(c->model, value.terms[i], expr->span, "a coefficient of a method");
         numbers[i] = value.terms[i]->value;
     }
     return d->has_failed ? NULL : numbers;

@@ -128,11 +128,12 @@ static inline bool constraint_fixes_point(const Constraint *constraint, const Qu
 
 // ---- Statements ----
 
-// `literal`, then `number` unless that is null. The format is as in CourantPiece.
+// `literal`, then `number` unless that is null. The rest is as in CourantPiece.
 typedef struct TextPiece {
     const char *literal, *flags;
     const Term *number;
     char conversion;
+    int param, length;
 } TextPiece;
 typedef LIST(TextPiece) Text;
 
@@ -250,6 +251,22 @@ typedef struct Schedule {
     const Term *start, *end, *step, *tolerance, *absolute, *max_step; // the last four may be null
 } Schedule;
 
+typedef struct Param {
+    CourantParam abi;      // but for its slots
+    const Quantity *first; // of its components; null for a string
+} Param;
+
+typedef enum Scope { ONCE, ALL_ALONG_WALL, IN_SOME_CELL } Scope;
+
+// What the compiler has relied on, and a built program must find still true of the params that it is given.
+typedef struct Assumption {
+    const Term *holds;
+    Scope scope;
+    int wall;
+    Span span;
+    const char *refusal;
+} Assumption;
+
 // A file that an `import` named. The cache of compiled models knows of no other input but the model's text.
 typedef struct Import {
     const char *path, *identity; // as it was opened, and without links
@@ -260,7 +277,11 @@ typedef LIST(Import) ImportList;
 typedef struct Model {
     const Source *source;
     uint64_t text_digest; // of that and all that it imports
+    uint32_t source_crc;  // of those that are not the library's
+    const char *overrides;
     ImportList imports;
+    LIST(Param) params; // those that --set can reach
+    LIST(Assumption) assumptions;
     Terms terms;
     int order;
     bool single_precision;
@@ -316,6 +337,25 @@ bool term_divides_by_pole(const Model *model, const Term *term, int axis);
 double axis_coordinate(const Axis *axis, double cells);
 
 bool solve_has_unknown(const Solve *solve, const Quantity *quantity);
+
+// ---- What is assumed of params (assumptions.c) ----
+//
+// Whatever reads the `value` of a term to decide what code is made, or that a mistake is absent which the
+// runtime would not find, must call one of these. They do nothing for a term without params.
+
+// That `holds` stays true, where it would be a mistake in the model for it not to. `mistake` says which.
+void assume_that(Model *model, const Term *holds, Span span, const char *mistake);
+
+// `what` is the part that the term plays, such as "a shift".
+void assume_value(Model *model, const Term *term, Span span, const char *what);
+void assume_sign(Model *model, const Term *term, Span span, const char *what);
+// That a truth value stays as it is; `decides` completes "which decides".
+void assume_truth(Model *model, const Term *truth, Span span, const char *decides);
+// assume_value for each param in the term.
+void assume_params_in(Model *model, const Term *term, Span span, const char *what);
+void assume_text(Model *model, const Text *text);
+
+void mark_params_of_grid(Model *model);
 
 // ---- Properties of the equations (properties.c) ----
 

@@ -3,6 +3,8 @@
 // Wide stencils read a mirror image there, which needs a sign, and a model does not state it. But its
 // equations stay finite on the axis, and its sums have one parity, only if each field starts with the right
 // power of the distance. So those powers are sought.
+#include <math.h>
+
 #include "compiler/model/checker.h"
 #include "compiler/model/leading.h"
 
@@ -132,8 +134,21 @@ static Inference start_inference(Checker *c, int pole) {
     return inference;
 }
 
+// A term that vanishes, or another power, could give a field the other parity.
+static void assume_of_term(void *context, const Term *term) {
+    Model *model = context;
+    if (term->kind == TERM_QUANTITY && term->quantity->kind == QUANTITY_PARAM)
+        assume_truth(model, term, term->span, "whether fields are even or odd about the axis");
+    else if (term->kind == TERM_OPERATION && term->op == OP_POWER && !term_is_constant(term) &&
+             term_is_constant(term->arguments[1]))
+        assume_value(model, term->arguments[1], term->span, "an exponent");
+}
+
 static void infer_at(Checker *c, int pole) {
     Inference inference = start_inference(c, pole);
+    Table seen = {0};
+    EACH (origin, inference.origins)
+        term_walk(c->arena, &seen, origin->value, assume_of_term, c->model);
     seek_powers(&inference);
     Expansion expansion = expansion_of(&inference);
     EACH (quantity, c->model->quantities)
@@ -158,7 +173,25 @@ static bool needs_mirror(const Checker *c, int axis) {
     return has_wide_stencil;
 }
 
+// Stencils reach across a pole only if each point has another just opposite.
+static void assume_of_angle(Checker *c) {
+    Terms *terms = c->terms;
+    const Axis *angle = &c->grid->axes[c->grid->angle_axis];
+    const Term *excess =
+        term_minus(terms, term_minus(terms, angle->max, angle->min), term_number(terms, 2 * M_PI));
+    const Term *half = term_over(terms, angle->cells, term_number(terms, 2));
+    const Term *is_opposed =
+        term_binary(terms, OP_AND,
+                    term_binary(terms, OP_LESS, term_unary(terms, OP_ABS, excess), term_number(terms, 1e-9)),
+                    term_binary(terms, OP_EQUAL, half, term_unary(terms, OP_FLOOR, half)));
+    assume_truth(c->model, is_opposed, angle->span,
+                 "whether this is a whole turn with an even number of cells");
+}
+
 void infer_parities(Checker *c) {
+    if (c->grid->angle_axis != COURANT_NONE && c->grid->axes[c->grid->angle_axis].periodic &&
+        (c->grid->axes[0].is_pole[0] || c->grid->axes[1].is_pole[0] || c->grid->axes[1].is_pole[1]))
+        assume_of_angle(c);
     for (int pole = 0; pole < FIRST_HOLE; pole++) {
         if (!grid_is_symmetric_about(c->grid, pole) || !needs_mirror(c, pole / 2))
             continue;

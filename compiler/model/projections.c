@@ -116,6 +116,7 @@ static const Term *unrest(const Projection *p) {
         size = term_binary(terms, OP_MAX, size,
                            sum_over(p->c, term_unary(terms, OP_ABS, now), now->place, COURANT_REDUCE_MAX));
     }
+    assume_value(p->c->model, p->solve->tolerance, p->solve->span, "the tolerance of a projection");
     const double asked = p->solve->tolerance ? 100 * p->solve->tolerance->value : 0;
     const double least = p->c->model->single_precision ? 1e-5 : 1e-8;
     return term_minus(terms, move,
@@ -181,6 +182,9 @@ static bool check_weight(Projection *p, const Expr *expr) {
     p->weight = expr ? need_scalar(c, check_expr(c, expr), expr->span, "a weight") : term_number(c->terms, 1);
     if (!expr || !p->weight)
         return p->weight != NULL;
+    if (term_is_constant(p->weight))
+        assume_that(c->model, term_binary(c->terms, OP_LESS, term_number(c->terms, 0), p->weight), expr->span,
+                    "this weight is not above 0");
     if (term_is_constant(p->weight) && !(p->weight->value > 0))
         return !failed(error_at(c, expr->span, "a weight must be above 0, but is %g", p->weight->value));
     EACH (moved, p->moved)

@@ -27,7 +27,7 @@ static void check_solver_options(Checker *c, const Expr *const *options, Solve *
     if (!iterations)
         return;
     const Value count = check_expr(c, iterations);
-    if (need_whole(c, count, iterations->span, "the count of iterations", 1, INT32_MAX, &(int){0}))
+    if (need_count(c, count, iterations->span, "the count of iterations", 1, INT32_MAX))
         solve->iterations = count.terms[0];
 }
 

@@ -89,8 +89,8 @@ static Value whole_count(Checker *c, Name name, Value bound, Span span, const ch
     Terms *terms = c->terms;
     begin_action(c, ACTION_ASSIGN, span);
     if (failed(bound) || is_constant(bound))
-        return new_counter(
-            c, name, term_unary(terms, OP_ROUND, failed(bound) ? term_number(terms, 0) : bound.terms[0]));
+        return new_counter(c, name,
+                           rounded_count(c, failed(bound) ? term_number(terms, 0) : bound.terms[0], span));
     const Value given = new_counter(c, name, bound.terms[0]);
     const Term *count = given.terms[0];
     const Term *whole = term_unary(terms, OP_ROUND, count);
@@ -129,6 +129,9 @@ static void check_repeat(Checker *c, const Stmt *stmt) {
     const Value count = check_bound(c, name, stmt->value, what);
     if (is_constant(count) && round(count.terms[0]->value) < 0)
         error_at(c, stmt->value->span, "%s cannot be negative, but is %g", what, count.terms[0]->value);
+    if (is_constant(count))
+        assume_that(c->model, term_binary(c->terms, OP_LESS, term_number(c->terms, -0.5), count.terms[0]),
+                    stmt->value->span, "this count is negative");
     const Value last = whole_count(c, name, count, stmt->value->span, what);
     begin_action(c, ACTION_ASSIGN, stmt->span);
     check_counted(c, stmt, new_counter(c, name, term_number(c->terms, 1)), last);
@@ -175,6 +178,8 @@ static void check_for_range(Checker *c, const Stmt *stmt) {
     if (failed(first) || failed(last)) {
         check_unrolled(c, stmt, FAILED);
     } else if (is_unrolled(c, first, last)) {
+        assume_value(c->model, first.terms[0], range->left->span, "the start of a short range");
+        assume_value(c->model, last.terms[0], range->right->span, "the end of a short range");
         const Value list = listed_range(c, round(first.terms[0]->value), round(last.terms[0]->value));
         if (!size_of(list) && range->right->kind == EXPR_NUMBER && !c->at.locals)
             warn_at(c, range->span,

@@ -20,6 +20,7 @@ Value builtin_shift(Checker *c, const Call *call) {
     const Term *cells = need_constant(c, call->values[2], call->arguments[2]->span, "a shift");
     if (axis < 0 || !cells)
         return FAILED;
+    assume_value(c->model, cells, call->arguments[2]->span, "a shift");
     const double halves = 2 * cells->value;
     if (halves != floor(halves) || fabs(cells->value) > LONGEST_SHIFT)
         return error_at(c, call->arguments[2]->span,
@@ -95,9 +96,16 @@ static const double END_TOLERANCE = 1e-12;
 
 static bool need_inside(Checker *c, const Term *coordinate, int index, Span span) {
     const Axis *axis = &c->grid->axes[index];
-    const double slack = END_TOLERANCE * (axis->max->value - axis->min->value);
-    if (!term_is_constant(coordinate) ||
-        (coordinate->value >= axis->min->value - slack && coordinate->value <= axis->max->value + slack))
+    if (!term_is_constant(coordinate))
+        return true;
+    Terms *terms = c->terms;
+    const Term *slack =
+        term_times(terms, term_number(terms, END_TOLERANCE), term_minus(terms, axis->max, axis->min));
+    const Term *is_inside = term_binary(
+        terms, OP_AND, term_binary(terms, OP_AT_MOST, term_minus(terms, axis->min, slack), coordinate),
+        term_binary(terms, OP_AT_MOST, coordinate, term_plus(terms, axis->max, slack)));
+    assume_that(c->model, is_inside, span, "this point is outside the grid");
+    if (is_inside->value != 0)
         return true;
     error_at(c, span, "the point %s = %g is outside the grid, which runs from %g to %g", axis->name,
              coordinate->value, axis->min->value, axis->max->value);

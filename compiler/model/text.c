@@ -15,7 +15,10 @@ static void append_number(Checker *c, Text *text, const Term *number, const char
         format = number->is_truth ? "b" : USUAL_FORMAT;
     const size_t flag_count = strlen(format) - 1;
     PUSH(c->arena, *text,
-         (TextPiece){"", arena_text(c->arena, format, flag_count), number, format[flag_count]});
+         (TextPiece){.literal = "",
+                     .flags = arena_text(c->arena, format, flag_count),
+                     .number = number,
+                     .conversion = format[flag_count]});
 }
 
 static void append_numbers(Checker *c, Text *text, Value value, const char *format) {

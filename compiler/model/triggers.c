@@ -6,10 +6,9 @@
 static const Term *check_period(Checker *c, const Stmt *stmt) {
     const Span span = stmt->value->span;
     const Value value = check_expr(c, stmt->value);
-    int count = 0;
     if (stmt->in_steps)
-        return need_whole(c, value, span, "a count of steps", 1, INT32_MAX, &count)
-                   ? term_unary(c->terms, OP_ROUND, value.terms[0])
+        return need_count(c, value, span, "a count of steps", 1, INT32_MAX)
+                   ? rounded_count(c, value.terms[0], span)
                    : NULL;
     const Term *period = need_constant(c, value, span, "a period");
     if (period && !(period->value > 0 && isfinite(period->value)))

@@ -98,19 +98,26 @@ const Term *need_placeless(Checker *c, Value value, Span span, const char *what)
 
 const Term *need_constant(Checker *c, Value value, Span span, const char *what) {
     const Term *term = need_scalar(c, value, span, what);
-    if (term && !term_is_constant(term))
+    if (!term)
+        return NULL;
+    if (!term_is_constant(term)) {
         error_at(c, span, "%s must be a constant: it may use only numbers and params", what);
-    else if (term && isnan(term->value))
+        return NULL;
+    }
+    if (isnan(term->value)) {
         error_at(c, span, "%s is not a number (NaN)", what);
-    else
-        return term;
-    return NULL;
+        return NULL;
+    }
+    if (term->kind == TERM_OPERATION)
+        assume_that(c->model, term_binary(c->terms, OP_EQUAL, term, term), span,
+                    "this is not a number (NaN)");
+    return term;
 }
 
 // 0.3/0.1 is meant to be 3.
 static const double WHOLE_TOLERANCE = 1e-12;
 
-bool need_whole(Checker *c, Value value, Span span, const char *what, int least, int most, int *number) {
+bool need_count(Checker *c, Value value, Span span, const char *what, int least, int most) {
     const Term *term = need_constant(c, value, span, what);
     if (!term)
         return false;
@@ -120,8 +127,26 @@ bool need_whole(Checker *c, Value value, Span span, const char *what, int least,
                  term->value);
         return false;
     }
-    *number = (int)whole;
     return true;
+}
+
+bool need_whole(Checker *c, Value value, Span span, const char *what, int least, int most, int *number) {
+    if (!need_count(c, value, span, what, least, most))
+        return false;
+    assume_value(c->model, value.terms[0], span, what);
+    *number = (int)round(value.terms[0]->value);
+    return true;
+}
+
+const Term *rounded_count(Checker *c, const Term *count, Span span) {
+    Terms *terms = c->terms;
+    const Term *whole = term_unary(terms, OP_ROUND, count);
+    if (!(count->traits & READS_PARAM))
+        return whole;
+    const Term *miss = term_unary(terms, OP_ABS, term_minus(terms, count, whole));
+    const Term *slack = term_number(terms, fmax(1e-9, 2 * fabs(miss->value)));
+    assume_that(c->model, term_binary(terms, OP_AT_MOST, miss, slack), span, "this is not a whole number");
+    return whole;
 }
 
 bool need_no_chance(Checker *c, Value value, Span span, const char *what) {

@@ -30,7 +30,7 @@ static void write_number(FILE *stream, const CourantPiece *piece, double number)
     fprintf(stream, format, number);
 }
 
-char *wording_expand(const CourantText *text, const double *slots) {
+char *wording_expand(const CourantText *text, const double *slots, char *const *given) {
     char *expanded = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&expanded, &length);
@@ -38,6 +38,10 @@ char *wording_expand(const CourantText *text, const double *slots) {
         return NULL;
     for (int32_t i = 0; i < text->count; i++) {
         const CourantPiece *piece = &text->pieces[i];
+        if (piece->param && given[piece->param - 1]) {
+            fputs(given[piece->param - 1], stream);
+            i += piece->length;
+        }
         if (piece->text)
             fputs(piece->text, stream);
         if (piece->slot != COURANT_NONE)

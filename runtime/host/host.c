@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "runtime/host/message.h"
@@ -12,10 +13,20 @@
 
 // ---- Signals ----
 
-static atomic_bool interrupted; // a handler can reach nothing but a global
+// A handler can reach nothing but globals.
+static atomic_bool interrupted, insisted;
+static atomic_llong first_signal_ms;
 
+// Only a second Ctrl-C insists. `timeout` and its like send a signal twice at once, to the process and to its
+// group, and a batch system may send several before it kills.
 static void note_interruption(int number) {
-    (void)number;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const long long ms = (1000LL * now.tv_sec) + (now.tv_nsec / 1000000);
+    if (!interrupted)
+        first_signal_ms = ms;
+    else if (number == SIGINT && ms - first_signal_ms > 500)
+        insisted = true;
     interrupted = true;
 }
 
@@ -33,7 +44,7 @@ static const struct {
 enum { HANDLED_COUNT = sizeof handled / sizeof *handled };
 
 static void take_signals(struct sigaction before[HANDLED_COUNT]) {
-    interrupted = false;
+    interrupted = insisted = false;
     for (int i = 0; i < HANDLED_COUNT; i++) {
         struct sigaction action = {.sa_handler = handled[i].handler, .sa_flags = SA_RESTART};
         sigemptyset(&action.sa_mask);
@@ -118,20 +129,37 @@ static Status close_console(Console *console, Status status) {
     return error.status;
 }
 
-Status host_run(const CourantModel *model, const RunOptions *options) {
-    struct sigaction before[HANDLED_COUNT];
-    take_signals(before);
-    Console console = open_console(options);
-    const Listener listener = {
-        .self = &console,
+static Listener listener_of(Console *console) {
+    return (Listener){
+        .self = console,
         .message = show_message,
         .print = show_line,
         .progress = show_progress,
         .interrupted = &interrupted,
+        .insisted = &insisted,
         .compile_stiff_step = compile_stiff_step,
-        .wants_statistics = options->stats,
+        .wants_statistics = console->options->stats,
     };
-    const Status status = close_console(&console, simulate(model, &listener, options->out, options->threads));
+}
+
+Status host_run(const CourantModel *model, const RunOptions *options) {
+    struct sigaction before[HANDLED_COUNT];
+    take_signals(before);
+    Console console = open_console(options);
+    const Listener listener = listener_of(&console);
+    const Status status = close_console(&console, simulate(model, &listener, &options->plan));
     give_back_signals(before);
     return status;
+}
+
+static void show_error(void *self, MessageKind kind, const CourantSite *site, const char *text) {
+    if (kind == MESSAGE_ERROR)
+        show_message(self, kind, site, text);
+}
+
+Status host_rehearse(const CourantModel *model, const RunOptions *options) {
+    Console console = open_console(options);
+    Listener listener = listener_of(&console);
+    listener.message = show_error;
+    return rehearse(model, &listener, &options->plan);
 }

@@ -3,11 +3,13 @@
 
 #include "runtime/base/error.h"
 #include "runtime/include/abi.h"
+#include "runtime/run/plan.h"
 
+// Whoever reads options gives the lists of settings and of sweeps room for as many as there are arguments.
 typedef struct RunOptions {
-    const char *out; // null for the current folder
-    int threads;     // 0 for all the cores that the process may use
-    bool quiet;      // no progress and no notes; warnings and errors still show
+    Plan plan;
+    Words sweeps; // name=a,b,c
+    bool quiet;   // no progress and no notes; warnings and errors still show
     bool stats;
 
     // As in Listener; null if the model's object file is complete.
@@ -15,14 +17,39 @@ typedef struct RunOptions {
     void *context;
 } RunOptions;
 
+// ---- Options (options.c) ----
+
 // If argv[*index] is one of RunOptions' flags, as `--flag value` or `--flag=value`, takes it, moves `*index`
 // past it and returns true. A bad value is taken too, and sets `error->status`.
 bool host_take_option(RunOptions *options, int argc, char *const *argv, int *index, Error *error);
+
+// The same for those that change the model.
+bool host_take_override(Overrides *overrides, int argc, char *const *argv, int *index, Error *error);
 
 // The same for any flag with a value, which is left in `*value`.
 bool host_take_value(const char *flag, const char **value, int argc, char *const *argv, int *index,
                      Error *error);
 
-extern const char host_options_help[]; // a line for each flag, its description starting in column 23
+bool host_check_options(const RunOptions *options, Error *error); // against each other
+
+// A line for each flag, its description starting in column 23.
+extern const char host_overrides_help[], host_options_help[], host_statuses_help[];
+
+// ---- Running (host.c, sweep.c) ----
 
 Status host_run(const CourantModel *model, const RunOptions *options);
+Status host_rehearse(const CourantModel *model, const RunOptions *options); // shows only errors
+
+typedef struct Runner {
+    Status (*check)(void *context, const RunOptions *options);
+    Status (*run)(void *context, const RunOptions *options);
+    void *context;
+} Runner;
+
+// Runs once, or for each combination of the sweeps' values with a setting and a folder for each.
+Status host_sweep(const RunOptions *options, const Runner *runner);
+
+// ---- Built programs (variant.c) ----
+
+// The best of the program's variants that this processor can run; or null.
+const CourantModel *host_choose_variant(const CourantProgram *program, Error *error);

@@ -146,6 +146,9 @@ typedef struct CourantPiece {
     const char *text, *flags;
     int32_t slot;
     char conversion;
+    // If `param` is not 0, the next `length` pieces are the value of the model's param with that index
+    // less 1.
+    int32_t param, length;
 } CourantPiece;
 
 typedef struct CourantText {
@@ -256,6 +259,16 @@ typedef struct CourantProblem {
 
 // ---- The model ----
 
+// A param that a built program may be given.
+typedef struct CourantParam {
+    const char *name, *value, *comment; // as they are written
+    int32_t slot;       // of its first number, which the others follow; COURANT_NONE for a string
+    int32_t given_slot; // while this is not 0, `setup` leaves those alone
+    int32_t rank, rows, columns;
+    bool is_fixed;    // its value is compiled in
+    bool shapes_grid; // so it cannot change during a run
+} CourantParam;
+
 typedef struct CourantAxis {
     const char *name;
     // Moves the uniform coordinate in ARGUMENT to RESULT; null if the axis is uniform. With `mirrors_map`,
@@ -327,7 +340,11 @@ typedef struct CourantMethod {
 typedef struct CourantModel {
     int32_t abi_version;
     const char *path;
-    uint64_t text_digest; // of the model and all that it imports
+    const char *overrides;               // that it was compiled with, a line for each, such as "--set n=64"
+    uint64_t text_digest;                // of the model and all that it imports
+    uint64_t code_digest;                // of all its procedures but `setup`
+    uint32_t source_crc;                 // of the user's own files, and so the same in every release
+    int32_t counter_slot, counter_count; // how often each statement has drawn random numbers
     int32_t slot_count, buffer_count;
     int32_t borrowed_count; // of buffers, which follow those and have no memory of their own
     int32_t problem_count;
@@ -341,7 +358,8 @@ typedef struct CourantModel {
     const CourantState *states;
     const CourantTrigger *triggers; // in the order of the text
     const CourantOutput *outputs;   // every one that the code may write, so that paths can be checked early
-    int32_t state_count, trigger_count, output_count;
+    const CourantParam *params;
+    int32_t state_count, trigger_count, output_count, param_count;
 
     CourantStepping stepping;
     CourantMethod method;
@@ -377,7 +395,33 @@ typedef struct CourantModel {
     // Between the same two times: leaves in RESULT the most that a smooth pulse or ramp in the equations
     // moves, in units of about its height, and in DETAIL the most radians of a wave. Null if there are none.
     CourantProcedure *forcing;
+
+    CourantProcedure *constants; // the part of `initialize` that follows from the params and the grid alone
+    CourantProcedure *outdate;   // has every standing solve done again when its answer is next read
+
+    // Only a built program has the rest. The first two fail unless the params are such as the compiler relied
+    // on; the second needs the grid.
+    CourantProcedure *check_params, *check_grid;
+    CourantProcedure *refresh; // does the standing solves that are out of date
 } CourantModel;
+
+// ---- Built programs and libraries ----
+
+enum { COURANT_MAX_VARIANTS = 2 };
+
+typedef struct CourantVariant {
+    const CourantModel *model;
+    int32_t level; // of x86-64, from 1 to 4, that it needs; 0 on other processors
+} CourantVariant;
+
+typedef struct CourantProgram {
+    CourantVariant variants[COURANT_MAX_VARIANTS]; // the best first
+    int32_t variant_count;
+    const struct FileFormat *const *picture_formats; // null if it draws nothing, so that they are not linked
+} CourantProgram;
+
+// A built program's `main`.
+int32_t courant_main(const CourantProgram *program, int32_t argc, char **argv);
 
 // ---- What generated code calls ----
 

@@ -53,6 +53,46 @@ Contents *contents_of(const Frame *frame) {
     return contents;
 }
 
+// ---- In a checkpoint ----
+
+enum { MOST_ITEMS = 1 << 20 };
+
+static HeldItem keep_item(Archive *archive, HeldItem item) {
+    item.name = archive_text(archive, "item", item.name);
+    archive_flag(archive, "is field", &item.is_array);
+    item.stagger =
+        (CourantStagger)archive_whole(archive, "stagger", item.stagger, (1U << COURANT_MAX_AXES) - 1);
+    return item;
+}
+
+void contents_write(const Contents *contents, Archive *archive) {
+    archive_text(archive, "colour map", contents->colour_map);
+    archive_whole(archive, "is image", contents->bare, 1);
+    archive_whole(archive, "item count", contents->item_count, MOST_ITEMS);
+    for (int i = 0; i < contents->item_count; i++)
+        keep_item(archive, contents->items[i]);
+}
+
+FrameItem *contents_read(Archive *archive, Frame *frame) {
+    const char *colour_map = archive_text(archive, "colour map", NULL);
+    frame->style.colour_map = *colour_map ? colour_map : NULL;
+    frame->style.bare = archive_whole(archive, "is image", 0, 1);
+    frame->item_count = (int)archive_whole(archive, "item count", 0, MOST_ITEMS);
+    FrameItem *items = frame->item_count ? calloc((size_t)frame->item_count, sizeof *items) : NULL;
+    if (!items && archive_is_sound(archive))
+        fail(&archive->error, STATUS_BAD_INPUT, "it is damaged: a file has %d items", frame->item_count);
+    for (int i = 0; items && i < frame->item_count; i++) {
+        const HeldItem held = keep_item(archive, (HeldItem){0});
+        // Any origin marks an array, and nothing reads through it.
+        items[i] = (FrameItem){
+            .name = held.name, .array.origin = held.is_array ? items : NULL, .stagger = held.stagger};
+    }
+    frame->items = items;
+    return items;
+}
+
+// ---- Later frames ----
+
 static bool same_names(const Contents *contents, const Frame *frame) {
     if (contents->item_count != frame->item_count)
         return false;

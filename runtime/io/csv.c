@@ -198,6 +198,20 @@ static bool rest_csv(void *writer, Error *error) {
     return ok;
 }
 
+static bool settle_csv(void *writer, off_t *size, Error *error) {
+    Csv *csv = writer;
+    const bool ok = csv->descriptor < 0 || flush_frames(csv, error);
+    *size = csv->size;
+    return ok;
+}
+
+static bool rewind_csv(void *writer, off_t size, Error *error) {
+    Csv *csv = writer;
+    csv->pending.size = 0; // the header is there already
+    csv->size = csv->whole_size = size;
+    return disk_rewind(csv->path, size, 0, NULL, 0, error);
+}
+
 static bool close_csv(void *writer, Error *error) {
     const bool ok = rest_csv(writer, error);
     free(writer);
@@ -205,4 +219,11 @@ static bool close_csv(void *writer, Error *error) {
 }
 
 const FileFormat file_format_csv = {
-    .ending = ".csv", .create = create_csv, .write = write_csv, .rest = rest_csv, .close = close_csv};
+    .ending = ".csv",
+    .create = create_csv,
+    .write = write_csv,
+    .rest = rest_csv,
+    .settle = settle_csv,
+    .rewind = rewind_csv,
+    .close = close_csv,
+};

@@ -95,6 +95,35 @@ bool disk_write_at(int descriptor, off_t offset, const void *data, size_t size, 
     return disk_write(descriptor, data, size, error);
 }
 
+ssize_t disk_read_at(const char *path, off_t offset, void *data, size_t size, Error *error) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const ssize_t count = descriptor < 0 ? -1 : pread(descriptor, data, size, offset);
+    if (count < 0)
+        disk_fail(error, errno);
+    if (descriptor >= 0)
+        close(descriptor);
+    return count;
+}
+
+// Some file systems cannot do it for a folder, and say so with EINVAL.
+bool disk_sync(const char *path, Error *error) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return disk_fail(error, errno);
+    return disk_close(descriptor, fsync(descriptor) == 0 || errno == EINVAL || disk_fail(error, errno),
+                      error);
+}
+
+// With the patch first, the file is valid at every instant.
+bool disk_rewind(const char *path, off_t size, off_t offset, const void *patch, size_t patch_size,
+                 Error *error) {
+    const int descriptor = disk_open(path, 0, error);
+    return descriptor >= 0 && disk_close(descriptor,
+                                         disk_write_at(descriptor, offset, patch, patch_size, error) &&
+                                             (ftruncate(descriptor, size) == 0 || disk_fail(error, errno)),
+                                         error);
+}
+
 void disk_cut(int descriptor, off_t size) {
     while (ftruncate(descriptor, size) != 0 && errno == EINTR)
         continue;

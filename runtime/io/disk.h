@@ -22,6 +22,16 @@ int disk_open(const char *path, int flags, Error *error);
 bool disk_write(int descriptor, const void *data, size_t size, Error *error);
 bool disk_write_at(int descriptor, off_t offset, const void *data, size_t size, Error *error);
 
+// Gives how many bytes were there, or -1.
+ssize_t disk_read_at(const char *path, off_t offset, void *data, size_t size, Error *error);
+
+// Forces a file, or a folder's list of names, to the disk.
+bool disk_sync(const char *path, Error *error);
+
+// Writes `patch` at `offset`, and cuts the file back to `size` bytes.
+bool disk_rewind(const char *path, off_t size, off_t offset, const void *patch, size_t patch_size,
+                 Error *error);
+
 // Drops what a failed write left beyond `size`, if it can: the first failure is the one to report.
 void disk_cut(int descriptor, off_t size);
 

@@ -1,5 +1,5 @@
 // Finds the file behind a name, and rations descriptors. The formats do the writing.
-#include "runtime/io/files.h"
+#include "runtime/io/file.h"
 
 #include <errno.h>
 #include <search.h>
@@ -7,21 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/io/contents.h"
 #include "runtime/io/disk.h"
-#include "runtime/io/format.h"
-
-enum { MAX_DESCRIPTORS = 32 };
-
-typedef struct File {
-    struct File *next;
-    const FileFormat *format;
-    Contents *contents;
-    void *writer; // null once a write has failed
-    uint64_t last_write;
-    const char *name; // as the model first spelt it; stored after `path`
-    char path[];
-} File;
 
 // One spelling of a file's name, stored after the struct.
 typedef struct Alias {
@@ -29,17 +15,11 @@ typedef struct Alias {
     File *file;
 } Alias;
 
-struct Files {
-    File *all;
-    void *aliases;                // a tsearch tree, which holds each file's resolved path too
-    File *awake[MAX_DESCRIPTORS]; // those that may hold a descriptor, with nulls between
-    uint64_t writes;
-    char folder[]; // empty, or ending in a slash
-};
-
-Files *files_create(const char *folder) {
+Files *files_create(const char *folder, const FileFormat *const *pictures) {
     const size_t length = folder ? strlen(folder) : 0;
     Files *files = calloc(1, sizeof *files + length + sizeof "/");
+    if (files)
+        files->pictures = pictures;
     if (files && length > 0)
         snprintf(files->folder, length + sizeof "/", "%s%s", folder, folder[length - 1] == '/' ? "" : "/");
     return files;
@@ -51,14 +31,14 @@ static const char *folder_of(const Files *files, const char *name) {
     return name[0] == '/' ? "" : files->folder;
 }
 
-// Puts the file's name before the reason in `error`, cut short if it would crowd the reason out.
-static bool blame(const Files *files, const char *name, Error *error) {
+// The name is cut short if it would crowd the reason out.
+bool files_blame(const Files *files, const char *name, Error *error) {
     const Error reason = *error;
     return fail(error, reason.status, "cannot write '%.300s%.300s': %s", folder_of(files, name), name,
                 reason.message);
 }
 
-static bool locate(const Files *files, const char *name, char path[static PATH_MAX], Error *error) {
+bool files_locate(const Files *files, const char *name, char path[static PATH_MAX], Error *error) {
     return snprintf(path, PATH_MAX, "%s%s", folder_of(files, name), name) < PATH_MAX ||
            disk_fail(error, ENAMETOOLONG);
 }
@@ -89,15 +69,15 @@ static bool add_alias(Files *files, const char *name, File *file, Error *error) 
 // Gives the format of a name that could be written, and its `path`; or null.
 static const FileFormat *examine(const Files *files, const char *name, char path[static PATH_MAX],
                                  Error *error) {
-    const FileFormat *format = file_format_of(name, error);
-    const bool usable = format && locate(files, name, path, error) && disk_check(path, error) &&
+    const FileFormat *format = file_format_of(name, files->pictures, error);
+    const bool usable = format && files_locate(files, name, path, error) && disk_check(path, error) &&
                         (!format->is_available || format->is_available(error));
     return usable ? format : NULL;
 }
 
 bool files_check(Files *files, const char *name, Error *error) {
     char path[PATH_MAX];
-    return examine(files, name, path, error) || blame(files, name, error);
+    return examine(files, name, path, error) || files_blame(files, name, error);
 }
 
 // ---- Starting a file ----
@@ -132,7 +112,7 @@ static File *start(Files *files, const FileFormat *format, const char *name, con
 }
 
 // A name that was not seen before may still be another spelling of a file that was.
-static File *meet(Files *files, const char *name, const Frame *frame, Error *error) {
+File *files_meet(Files *files, const char *name, const Frame *frame, Error *error) {
     char path[PATH_MAX], resolved[PATH_MAX];
     const FileFormat *format = examine(files, name, path, error);
     if (!format || !disk_resolve(path, resolved, error))
@@ -157,7 +137,7 @@ static bool finish(File *file, Error *error) {
 
 static bool abandon(const Files *files, File *file, Error *error) {
     finish(file, &(Error){0});
-    return blame(files, file->name, error);
+    return files_blame(files, file->name, error);
 }
 
 // The file's own entry in `awake`; or else an empty one, or that of the file least lately written.
@@ -189,7 +169,7 @@ static File *file_for(Files *files, const char *name, const Frame *frame, Error 
     }
     File *file = find(files, name);
     if (!file)
-        file = meet(files, name, frame, error);
+        file = files_meet(files, name, frame, error);
     if (file && !file->writer) {
         fail(error, STATUS_RUN_FAILED, "an earlier write to it failed");
         return NULL;
@@ -200,7 +180,8 @@ static File *file_for(Files *files, const char *name, const Frame *frame, Error 
 bool files_write(Files *files, const char *name, const Frame *frame, Error *error) {
     File *file = file_for(files, name, frame, error);
     if (!file)
-        return blame(files, name, error);
+        return files_blame(files, name, error);
+    file->is_synced = false;
     if (file->format->rest && !wake(files, file, error))
         return false;
     return file->format->write(file->writer, frame, error) || abandon(files, file, error);
@@ -214,7 +195,7 @@ bool files_close(Files *files, Error *error) {
         Error reason;
         if (!finish(file, &reason) && ok) {
             *error = reason;
-            ok = blame(files, file->name, error);
+            ok = files_blame(files, file->name, error);
         }
         next = file->next;
         free(file->contents);

@@ -1,14 +1,13 @@
 // The files that a run writes. A name's ending chooses its format.
 #pragma once
 
-#include "runtime/base/error.h"
-#include "runtime/io/frame.h"
+#include "runtime/io/format.h"
 
 typedef struct Files Files;
 
 // `folder` is where relative names go, null for the current one; it is made when first needed.
-// Gives null if memory runs out.
-Files *files_create(const char *folder);
+// `pictures` is as for file_format_of. Gives null if memory runs out.
+Files *files_create(const char *folder, const FileFormat *const *pictures);
 
 // Whether `name` could be written, without touching a file that is there.
 bool files_check(Files *files, const char *name, Error *error);

@@ -3,26 +3,19 @@
 #include <stdio.h>
 #include <string.h>
 
-static const FileFormat *const formats[] = {
-    &file_format_netcdf,
-    &file_format_csv,
-    &file_format_png,
-    &file_format_gif,
-};
+static const FileFormat *const data_formats[] = {&file_format_netcdf, &file_format_csv, NULL};
 
-enum { FORMAT_COUNT = sizeof formats / sizeof formats[0] };
-
-const FileFormat *file_format_of(const char *name, Error *error) {
+const FileFormat *file_format_of(const char *name, const FileFormat *const *pictures, Error *error) {
+    const FileFormat *const *const lists[] = {data_formats, pictures};
     const char *ending = strrchr(name, '.');
-    for (int i = 0; ending && i < FORMAT_COUNT; i++)
-        if (strcmp(ending, formats[i]->ending) == 0)
-            return formats[i];
-
     char known[128] = "";
-    for (int i = 0; i < FORMAT_COUNT; i++) {
-        const size_t length = strlen(known);
-        snprintf(known + length, sizeof known - length, " %s", formats[i]->ending);
-    }
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        for (const FileFormat *const *format = lists[i]; format && *format; format++) {
+            if (ending && strcmp(ending, (*format)->ending) == 0)
+                return *format;
+            const size_t length = strlen(known);
+            snprintf(known + length, sizeof known - length, " %s", (*format)->ending);
+        }
     fail(error, STATUS_BAD_INPUT, "its name must end in one of%s", known);
     return NULL;
 }

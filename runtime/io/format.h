@@ -1,7 +1,9 @@
 // What a file format provides. To add one, write its file and give it a row in format.c.
 #pragma once
 
-#include "runtime/base/error.h"
+#include <sys/types.h>
+
+#include "runtime/io/archive.h"
 #include "runtime/io/frame.h"
 
 // A writer is a format's own record of one file. It only ever meets frames with the same items as its
@@ -16,11 +18,21 @@ typedef struct FileFormat {
     bool (*write)(void *writer, const Frame *frame, Error *error);
     // Gives up the file's descriptor until the next write; null if none is kept between writes.
     bool (*rest)(void *writer, Error *error);
+    // Hands all its frames to the system, and gives the file's size; null if frames are not appended.
+    bool (*settle)(void *writer, off_t *size, Error *error);
+    // Writes or reads what the writer remembers beside that size. It must leave the file alone. May be null.
+    void (*keep)(void *writer, Archive *archive);
+    // Takes a new writer, which has read that, back to when the file had this size.
+    bool (*rewind)(void *writer, off_t size, Error *error);
     // Frees the writer, even on failure.
     bool (*close)(void *writer, Error *error);
 } FileFormat;
 
 extern const FileFormat file_format_netcdf, file_format_csv, file_format_png, file_format_gif;
 
-// Gives null if no format has the name's ending.
-const FileFormat *file_format_of(const char *name, Error *error);
+// The formats that draw, up to a null. They are apart so that a program which draws nothing need not link
+// them.
+extern const FileFormat *const courant_picture_formats[];
+
+// Gives null if no format has the name's ending. `pictures` is that list, or null.
+const FileFormat *file_format_of(const char *name, const FileFormat *const *pictures, Error *error);

@@ -131,6 +131,23 @@ static bool write_gif(void *writer, const Frame *frame, Error *error) {
     return ok;
 }
 
+static bool settle_gif(void *writer, off_t *size, Error *error) {
+    (void)error;
+    *size = ((const Animation *)writer)->size;
+    return true;
+}
+
+static void keep_gif(void *writer, Archive *archive) {
+    picture_keep(((Animation *)writer)->picture, archive);
+}
+
+static bool rewind_gif(void *writer, off_t size, Error *error) {
+    static const char trailer = ';';
+    Animation *animation = writer;
+    animation->size = size;
+    return disk_rewind(animation->path, size, size - 1, &trailer, 1, error);
+}
+
 static bool close_gif(void *writer, Error *error) {
     (void)error;
     Animation *animation = writer;
@@ -140,4 +157,11 @@ static bool close_gif(void *writer, Error *error) {
 }
 
 const FileFormat file_format_gif = {
-    .ending = ".gif", .create = create_gif, .write = write_gif, .close = close_gif};
+    .ending = ".gif",
+    .create = create_gif,
+    .write = write_gif,
+    .settle = settle_gif,
+    .keep = keep_gif,
+    .rewind = rewind_gif,
+    .close = close_gif,
+};

@@ -32,7 +32,7 @@ typedef struct Netcdf {
     size_t block_size;
     size_t frames;
     off_t whole_size; // of the file with those frames
-    int time_variable;
+    int time_variable, item_count;
     int variables[]; // one for each item
 } Netcdf;
 
@@ -195,16 +195,18 @@ static bool close_file(Netcdf *file, Error *error) {
 }
 
 // The library counts a frame once any of it is written, and has no call that takes one back.
+static bool rewind_netcdf(void *writer, off_t size, Error *error) {
+    Netcdf *file = writer;
+    const uint64_t count = htobe64(file->frames);
+    file->whole_size = size;
+    return disk_rewind(file->path, size, FRAME_COUNT_OFFSET, &count, sizeof count, error);
+}
+
 static void drop_broken_frame(Netcdf *file) {
     Error ignored;
     close_file(file, &ignored);
-    const int descriptor = file->frames > 0 ? disk_open(file->path, 0, &ignored) : -1;
-    if (descriptor < 0)
-        return;
-    const uint64_t count = htobe64(file->frames);
-    disk_cut(descriptor, file->whole_size);
-    disk_write_at(descriptor, FRAME_COUNT_OFFSET, &count, sizeof count, &ignored);
-    disk_close(descriptor, false, &ignored);
+    if (file->frames > 0)
+        rewind_netcdf(file, file->whole_size, &ignored);
 }
 
 // ---- Frames ----
@@ -276,6 +278,7 @@ static void *create_netcdf(const char *path, const Frame *frame, Error *error) {
         return NULL;
     }
     file->path = path;
+    file->item_count = frame->item_count;
     file->block_size = block_size_for(frame);
     return file;
 }
@@ -300,6 +303,20 @@ static bool rest_netcdf(void *writer, Error *error) {
     return ok;
 }
 
+static bool settle_netcdf(void *writer, off_t *size, Error *error) {
+    (void)error;
+    *size = ((const Netcdf *)writer)->whole_size;
+    return true;
+}
+
+static void keep_netcdf(void *writer, Archive *archive) {
+    Netcdf *file = writer;
+    file->frames = (size_t)archive_whole(archive, "frames", (int64_t)file->frames, INT64_MAX);
+    file->time_variable = (int)archive_whole(archive, "variable", file->time_variable, INT_MAX);
+    for (int i = 0; i < file->item_count; i++)
+        file->variables[i] = (int)archive_whole(archive, "variable", file->variables[i], INT_MAX);
+}
+
 static bool close_netcdf(void *writer, Error *error) {
     const bool ok = rest_netcdf(writer, error);
     free(writer);
@@ -312,5 +329,8 @@ const FileFormat file_format_netcdf = {
     .create = create_netcdf,
     .write = write_netcdf,
     .rest = rest_netcdf,
+    .settle = settle_netcdf,
+    .keep = keep_netcdf,
+    .rewind = rewind_netcdf,
     .close = close_netcdf,
 };

@@ -61,6 +61,17 @@ static bool write_png(void *writer, const Frame *frame, Error *error) {
     return ok;
 }
 
+static void keep_png(void *writer, Archive *archive) {
+    picture_keep(((Still *)writer)->picture, archive);
+}
+
+static bool rewind_png(void *writer, off_t size, Error *error) {
+    (void)size, (void)error;
+    Still *still = writer;
+    still->is_owed = picture_is_history(still->picture);
+    return true;
+}
+
 static bool close_png(void *writer, Error *error) {
     Still *still = writer;
     Canvas canvas = {0};
@@ -73,4 +84,10 @@ static bool close_png(void *writer, Error *error) {
 }
 
 const FileFormat file_format_png = {
-    .ending = ".png", .create = create_png, .write = write_png, .close = close_png};
+    .ending = ".png",
+    .create = create_png,
+    .write = write_png,
+    .keep = keep_png,
+    .rewind = rewind_png,
+    .close = close_png,
+};

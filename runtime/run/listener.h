@@ -13,13 +13,15 @@ typedef struct Progress {
     double steps;
 } Progress;
 
-// No member may be null but `self` and `compile_stiff_step`.
+// No member may be null but `self`, `insisted` and `compile_stiff_step`.
 typedef struct Listener {
     void *self;
     void (*message)(void *self, MessageKind kind, const CourantSite *site, const char *text);
     bool (*print)(void *self, const char *line, Error *error);
     bool (*progress)(void *self, const Progress *progress, Error *error); // many times a second
     const atomic_bool *interrupted; // set from anywhere to end the run soon
+    // A run that keeps a checkpoint first goes on to where it can write one, unless this is set too.
+    const atomic_bool *insisted;
     // Gives the `integrate_stiff` that the model's object file left out, or null if it cannot.
     CourantProcedure *(*compile_stiff_step)(void *self);
     bool wants_statistics;

@@ -9,7 +9,7 @@
 #include "runtime/io/spool.h"
 
 static char *name_of(Run *run, const CourantOutput *output) {
-    char *name = wording_expand(&output->path, run->context.slots);
+    char *name = wording_expand(&output->path, run->context.slots, run->given_texts);
     if (!name)
         run_fail(run, STATUS_RUN_FAILED, &output->site, "out of memory");
     return name;
@@ -45,14 +45,11 @@ static FrameItem frame_item(const CourantContext *context, const CourantItem *it
     return (FrameItem){.name = item->name, .array = context->buffers[item->buffer], .stagger = item->stagger};
 }
 
-static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *items) {
+Frame outputs_empty_frame(const Run *run) {
     Frame frame = {
         .time = run_time(run),
         .single_precision = run->model->single_precision,
         .axis_count = run->domain.axis_count,
-        .item_count = output->item_count,
-        .items = items,
-        .style = style_of(output, run->context.slots),
     };
     for (int i = 0; i < frame.axis_count; i++) {
         const DomainAxis *axis = &run->domain.axes[i];
@@ -64,6 +61,14 @@ static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *it
             .periodic = axis->periodic,
         };
     }
+    return frame;
+}
+
+static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *items) {
+    Frame frame = outputs_empty_frame(run);
+    frame.item_count = output->item_count;
+    frame.items = items;
+    frame.style = style_of(output, run->context.slots);
     for (int32_t i = 0; i < output->item_count; i++)
         items[i] = frame_item(&run->context, &output->items[i]);
     return frame;
@@ -108,12 +113,16 @@ static bool goes_to_spool(Run *run, const CourantOutput *output, const char *nam
     return bytes < LEAST_SPOOLED_BYTES && run->spool && !spool_is_idle(run->spool); // it takes its turn
 }
 
+bool outputs_wait(Run *run) {
+    if (run->spool)
+        spool_wait(run->spool);
+    return !run->has_lost_frame || run_may_go_on(run);
+}
+
 static bool deliver(Run *run, const CourantOutput *output, const char *name, const Frame *frame) {
     if (goes_to_spool(run, output, name, frame) && spool_add(run->spool, name, frame, &output->site))
         return true;
-    if (run->spool)
-        spool_wait(run->spool);
-    return run->has_lost_frame ? run_may_go_on(run) : files_write(run->files, name, frame, &run->error);
+    return outputs_wait(run) && files_write(run->files, name, frame, &run->error);
 }
 
 int32_t courant_output(CourantContext *context, const CourantOutput *output) {

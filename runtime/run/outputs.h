@@ -9,3 +9,8 @@ bool outputs_check(Run *run);
 // Waits for the frames that are still being written. If one could not be, that becomes the run's failure,
 // since it came before any other.
 void outputs_finish(Run *run);
+
+// Waits for the frames that are being written in the background, after which the files may be used.
+bool outputs_wait(Run *run);
+
+Frame outputs_empty_frame(const Run *run); // it has the time and the axes

@@ -62,14 +62,23 @@ static bool deliver(Run *run, const CourantReport *report, const char *text) {
 
 int32_t courant_report(CourantContext *context, const CourantReport *report) {
     Run *run = run_of(context);
-    char *text = wording_expand(&report->text, context->slots);
+    char *text = wording_expand(&report->text, context->slots, run->given_texts);
     const bool goes_on =
         text ? deliver(run, report, text) : run_fail(run, STATUS_RUN_FAILED, &report->site, "out of memory");
     free(text);
     return !goes_on;
 }
 
+int32_t reports_failed_line(const Run *run) {
+    if (run->line_failed_before || run->failed_count == 0)
+        return run->line_failed_before;
+    return run->failed[0].site.line > 0 ? run->failed[0].site.line : 1;
+}
+
 void reports_summarize(const Run *run) {
+    if (run->line_failed_before)
+        run_tell(run, MESSAGE_ERROR, NULL, "the 'expect' on line %d failed before the checkpoint was written",
+                 run->line_failed_before);
     for (int32_t i = 0; i < run->failed_count; i++) {
         const int64_t hidden = run->failed[i].count - FAILURES_SHOWN;
         if (hidden > 0)

@@ -5,3 +5,6 @@
 
 // Tells how many failed expectations were not shown.
 void reports_summarize(const Run *run);
+
+// The line of the first `expect` that has failed, or 0.
+int32_t reports_failed_line(const Run *run);

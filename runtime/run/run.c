@@ -8,6 +8,7 @@
 #include "runtime/base/resources.h"
 #include "runtime/domain/coordinates.h"
 #include "runtime/run/outputs.h"
+#include "runtime/run/params.h"
 #include "runtime/run/reports.h"
 #include "runtime/run/validate.h"
 #include "runtime/solve/solve.h"
@@ -53,6 +54,21 @@ void *run_allocate(Run *run, int64_t count, size_t size) {
     if (!memory)
         run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     return memory;
+}
+
+Clock run_clock(const Run *run) {
+    const double *slots = run->context.slots;
+    return (Clock){slots[COURANT_SLOT_START], slots[COURANT_SLOT_TIME], slots[COURANT_SLOT_STEP],
+                   slots[COURANT_SLOT_STEPS]};
+}
+
+void run_set_clock(Run *run, Clock clock) {
+    double *slots = run->context.slots;
+    slots[COURANT_SLOT_START] = clock.start;
+    slots[COURANT_SLOT_TIME] = clock.time;
+    slots[COURANT_SLOT_STEPS] = clock.steps;
+    if (run->model->stepping != COURANT_STEPS_CONSTANT)
+        slots[COURANT_SLOT_STEP] = clock.step;
 }
 
 typedef struct Amount {
@@ -107,23 +123,28 @@ static bool allocate_tables(Run *run) {
     run->context.buffers =
         run_allocate(run, run->model->buffer_count + run->model->borrowed_count, sizeof(CourantArray));
     run->has_written = run_allocate(run, run->model->output_count, sizeof(bool));
-    return run->context.slots && run->context.buffers && run->has_written;
+    run->given_texts = (char **)run_allocate(run, run->model->param_count, sizeof(char *));
+    return run->context.slots && run->context.buffers && run->has_written && run->given_texts;
 }
 
-bool run_open(Run *run, const CourantModel *model, const Listener *listener, const char *out, int threads) {
-    *run = (Run){.model = model, .listener = *listener};
+bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, const Plan *plan) {
+    *run = (Run){.model = model, .listener = *listener, .plan = *plan, .halting = listener->interrupted};
     if (model->abi_version != COURANT_ABI_VERSION)
         return run_fail(run, STATUS_BAD_INPUT, NULL, "the model was compiled by another version of Courant");
-    if (!allocate_tables(run) || !run_call(run, model->setup) || !validate_times(run))
+    if (!allocate_tables(run) || !params_apply(run) || !validate_times(run))
         return false;
     if (!build_grid(run))
         return run_blame(run, &model->grid_site);
-    run->files = files_create(out);
-    if (!run->files || !device_open(&run->device, &run->domain, &run->storage, threads) ||
+    run->files = files_create(plan->out, plan->picture_formats);
+    if (!run->files || !device_open(&run->device, &run->domain, &run->storage, plan->threads) ||
         !device_start_tiling(&run->device, model->slot_count, model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
-    run->has_started = outputs_check(run) && run_call(run, model->initialize);
+    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && outputs_check(run);
+}
+
+bool run_initialize(Run *run) {
+    run->has_started = run_call(run, run->model->initialize);
     return run->has_started;
 }
 
@@ -146,13 +167,16 @@ Status run_close(Run *run) {
         run_tell(run, MESSAGE_ERROR, NULL, "%s", closing.message);
         status = status == STATUS_DONE ? closing.status : status;
     }
-    if (status == STATUS_DONE && run->failed_count > 0)
+    if (status == STATUS_DONE && reports_failed_line(run))
         status = STATUS_EXPECT_FAILED;
     solvers_close(run);
     device_close(&run->device);
     storage_unmap(&run->storage);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         coordinates_free(&run->domain.axes[i]);
+    for (int32_t i = 0; run->given_texts && i < run->model->param_count; i++)
+        free(run->given_texts[i]);
+    free((void *)run->given_texts);
     free(run->failed);
     free(run->has_written);
     free(run->context.buffers);

@@ -8,8 +8,10 @@
 #include <math.h>
 
 #include "runtime/device/device.h"
+#include "runtime/io/archive.h"
 #include "runtime/io/files.h"
 #include "runtime/run/listener.h"
+#include "runtime/run/plan.h"
 
 typedef struct FailedExpectation {
     CourantSite site;
@@ -20,6 +22,9 @@ typedef struct Run {
     CourantContext context; // first, so that generated code's calls can find the run
     const CourantModel *model;
     Listener listener;
+    Plan plan;
+    const atomic_bool *halting; // the listener's flag that ends the run at once
+    char **given_texts;         // by param
 
     Domain domain;
     Storage storage;
@@ -30,8 +35,8 @@ typedef struct Run {
     bool *has_written;          // by output: whether its statement has run
     atomic_bool has_lost_frame; // set by the spool; outputs_finish then says why
     double reserved_bytes;
-    struct Solver **solvers; // by problem, from its first solve on
-    bool stage_failed;       // set when the failure is that of a problem with a `step_slot`
+    struct Solver *solvers; // by problem, from the first solve on
+    bool stage_failed;      // set when the failure is that of a problem with a `step_slot`
 
     int64_t rejected_steps;
     double output_seconds;
@@ -42,11 +47,14 @@ typedef struct Run {
     CourantSite error_site;
     FailedExpectation *failed;
     int32_t failed_count;
+    int32_t line_failed_before; // of an `expect` that failed before the checkpoint that was resumed; or 0
 } Run;
 
-// Takes a run as far as its first values. `out` and `threads` are as the command's options, null and 0 by
-// default. Whether this succeeds or not, run_close must follow.
-bool run_open(Run *run, const CourantModel *model, const Listener *listener, const char *out, int threads);
+// Does all that comes before the first values, and so shows whether the plan suits the model. Whether this
+// succeeds or not, run_close must follow.
+bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, const Plan *plan);
+
+bool run_initialize(Run *run);
 
 // Finishes the files, tells the listener what went wrong, if anything, and frees the rest.
 Status run_close(Run *run);
@@ -91,6 +99,14 @@ static inline double run_time(const Run *run) {
     return run->context.slots[COURANT_SLOT_TIME];
 }
 
+// The slots that say how far a run has come, and which `setup` would overwrite.
+typedef struct Clock {
+    double start, time, step, steps;
+} Clock;
+
+Clock run_clock(const Run *run);
+void run_set_clock(Run *run, Clock clock); // but a constant step stays as it is
+
 static inline double run_span(const Run *run) {
     return run->context.slots[COURANT_SLOT_END] - run->context.slots[COURANT_SLOT_START];
 }
@@ -110,6 +126,6 @@ static inline double run_epsilon(const Run *run, const CourantItem *item) {
 static inline bool run_may_go_on(Run *run) {
     if (atomic_load_explicit(&run->has_lost_frame, memory_order_relaxed))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "a file could not be written");
-    return !atomic_load_explicit(run->listener.interrupted, memory_order_relaxed) ||
+    return !atomic_load_explicit(run->halting, memory_order_relaxed) ||
            run_fail(run, STATUS_INTERRUPTED, NULL, "interrupted");
 }

@@ -7,35 +7,69 @@
 #include "runtime/solve/start.h"
 #include "runtime/solve/verdict.h"
 
-static Solver *open_solver(Run *run, const CourantProblem *problem) {
-    Solver *solver = run_allocate(run, 1, sizeof *solver);
-    if (!solver || solver_open(solver, run, problem))
-        return solver;
+static bool has_solvers(Run *run) {
+    if (!run->solvers)
+        run->solvers = run_allocate(run, run->model->problem_count, sizeof *run->solvers);
+    return run->solvers != NULL;
+}
+
+// Only what the user is told outlasts it.
+static void forget(Solver *solver) {
+    if (!solver->is_open)
+        return;
     solver_close(solver);
-    free(solver);
-    return NULL;
+    *solver = (Solver){.tally = solver->tally, .has_warned = solver->has_warned};
 }
 
 static Solver *solver_of(Run *run, const CourantProblem *problem) {
-    if (!run->solvers)
-        run->solvers = run_allocate(run, run->model->problem_count, sizeof *run->solvers);
-    if (run->solvers && !run->solvers[problem->index])
-        run->solvers[problem->index] = open_solver(run, problem);
-    return run->solvers ? run->solvers[problem->index] : NULL;
+    Solver *solver = has_solvers(run) ? &run->solvers[problem->index] : NULL;
+    if (!solver || solver->is_open || solver_open(solver, run, problem))
+        return solver;
+    forget(solver);
+    return NULL;
+}
+
+static int32_t solver_count(const Run *run) {
+    return run->solvers ? run->model->problem_count : 0;
+}
+
+void solvers_forget(Run *run) {
+    for (int32_t i = 0; i < solver_count(run); i++)
+        forget(&run->solvers[i]);
 }
 
 void solvers_close(Run *run) {
-    for (int32_t i = 0; run->solvers && i < run->model->problem_count; i++) {
-        if (run->solvers[i])
-            solver_close(run->solvers[i]);
-        free(run->solvers[i]);
-    }
+    solvers_forget(run);
     free(run->solvers);
     run->solvers = NULL;
 }
 
+SolverMemory solvers_memory(const Run *run) {
+    SolverMemory memory = {0};
+    for (int32_t i = 0; i < solver_count(run); i++) {
+        memory.exists |= run->solvers[i].is_open;
+        memory.cost += run->solvers[i].dearest_work;
+        memory.service += run->solvers[i].served_work;
+    }
+    return memory;
+}
+
+double solvers_work(const Run *run) {
+    double work = 0;
+    for (int32_t i = 0; i < solver_count(run); i++)
+        work += run->solvers[i].tally.work;
+    return work;
+}
+
+void solvers_keep(Run *run, Archive *archive) {
+    if (!has_solvers(run))
+        archive->error = run->error;
+    for (int32_t i = 0; i < solver_count(run); i++)
+        archive_number(archive, "solver work", &run->solvers[i].tally.work);
+}
+
 const Tally *tally_of(const Run *run, int32_t index) {
-    return run->solvers && run->solvers[index] ? &run->solvers[index]->tally : NULL;
+    return run->solvers && run->solvers[index].tally.problem ? &run->solvers[index].tally : NULL;
 }
 
 static bool check_options(Run *run, const CourantProblem *problem) {
@@ -81,7 +115,10 @@ int32_t courant_solve(CourantContext *context, const CourantProblem *problem) {
     if (!solver)
         return 1;
     const double start = wall_seconds();
+    const double work_before = solver->tally.work;
     const bool is_solved = solve(solver);
+    solver->served_work += solver->tally.work - work_before;
+    solver->dearest_work = fmax(solver->dearest_work, solver->tally.work - work_before);
     solver->tally.solves++;
     solver->tally.seconds += wall_seconds() - start;
     if (!is_solved && problem->step_slot != COURANT_NONE && run->error.status == STATUS_RUN_FAILED)

@@ -8,7 +8,9 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
     *solver = (Solver){
         .space = {run, problem},
         .holding = {.space = {run, problem}},
-        .tally = {.problem = problem, .site = problem->site, .solver = "none"},
+        .tally = solver->tally,
+        .has_warned = solver->has_warned,
+        .is_open = true,
         .floating = {.holding = {.space = {run, problem}}},
         .linear = {.space = space,
                    .floating = &solver->floating,
@@ -16,6 +18,9 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
                    .step = &solver->step},
         .value = {.storage = {.point_size = run->storage.point_size}},
     };
+    if (!solver->tally.problem)
+        solver->tally =
+            (Tally){.problem = problem, .site = problem->site, .solver = "none", .work = solver->tally.work};
     solver->value.arrays = holding_take(&solver->holding, problem->unknown_count, sizeof(CourantArray));
     solver->value.numbers = holding_take(&solver->holding, problem->unknown_count, sizeof(double));
     solver->latest_steps = holding_take(&solver->holding, problem->unknown_count, sizeof(double));

@@ -33,11 +33,15 @@ typedef struct Solver {
     Equation best;         // the worst equation where Newton's method last stopped going downhill
     double step_length;    // of the implicit method, at the latest solve
 
+    double served_work, dearest_work; // of all solves since it was opened, and of any one
+
+    bool is_open;
     bool has_surveyed, is_survey_fresh;
     bool widens_units; // the sizes of the terms have proved no guide to what a linear solve can reach
     bool has_warned;
 } Solver;
 
+// It must be all zeros, but for `tally` and `has_warned`.
 bool solver_open(Solver *solver, Run *run, const CourantProblem *problem);
 void solver_close(Solver *solver);
 

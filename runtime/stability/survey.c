@@ -199,3 +199,16 @@ bool survey_resolve_forcing(Survey *survey, double angle, double *step) {
     }
     return finish(survey, went_well);
 }
+
+void survey_keep(Survey *survey, Archive *archive) {
+    Jacobian *jacobian = &survey->jacobian;
+    for (Spot *spot = survey->spots; spot < survey->spots + SPOT_COUNT; spot++) {
+        for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+            spot->point[axis] = archive_whole(archive, "spot point", spot->point[axis], INT64_MAX);
+        archive_number(archive, "spot gauge", &spot->gauge);
+    }
+    archive_numbers(archive, "jacobian sizes", jacobian->sizes, (size_t)jacobian->unknowns.count);
+    archive_numbers(archive, "jacobian scales", jacobian->scales, (size_t)jacobian->unknowns.count);
+    archive_number(archive, "jacobian nudge", &jacobian->nudge);
+    archive_number(archive, "jacobian enlargement", &jacobian->enlargement);
+}

@@ -42,3 +42,5 @@ bool survey_gauge(Survey *survey, double step, double *gauge);
 
 // Shortens `*step` until it spans no more than about `angle` radians of the way that the rates depend on t.
 bool survey_resolve_forcing(Survey *survey, double angle, double *step);
+
+void survey_keep(Survey *survey, Archive *archive);

@@ -48,7 +48,7 @@ bool vigil_open(Vigil *vigil, Run *run, double step_count) {
     if (!vigil->least_sizes)
         return false;
     has_grown(vigil);
-    plan_look(vigil, 0);
+    plan_look(vigil, run->context.slots[COURANT_SLOT_STEPS]);
     return true;
 }
 
@@ -67,7 +67,7 @@ static bool warn_of_explicit_terms(Vigil *vigil) {
     return true;
 }
 
-bool vigil_keep(Vigil *vigil) {
+bool vigil_look(Vigil *vigil) {
     if (isinf(vigil->next_step))
         return true;
     Run *run = vigil->unknowns.run;
@@ -86,4 +86,13 @@ bool vigil_keep(Vigil *vigil) {
     if (has_warned || run->model->has_constant_jacobian)
         vigil->next_step = INFINITY;
     return true;
+}
+
+void vigil_keep(Vigil *vigil, Archive *archive) {
+    bool is_kept = vigil->least_sizes != NULL;
+    archive_flag(archive, "vigil is kept", &is_kept);
+    if (!is_kept || !vigil->least_sizes)
+        return;
+    archive_numbers(archive, "vigil least sizes", vigil->least_sizes, (size_t)vigil->unknowns.count);
+    archive_number(archive, "vigil next step", &vigil->next_step);
 }

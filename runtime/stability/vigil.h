@@ -18,4 +18,6 @@ bool vigil_open(Vigil *vigil, Run *run, double step_count);
 void vigil_close(Vigil *vigil);
 
 // To be called after any steps, and at the latest when their count reaches `next_step`.
-bool vigil_keep(Vigil *vigil);
+bool vigil_look(Vigil *vigil);
+
+void vigil_keep(Vigil *vigil, Archive *archive);

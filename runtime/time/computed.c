@@ -56,3 +56,8 @@ Verdict computed_try(ComputedSteps *computed, double from, double to) {
     computed->cap = (to - from) / 4;
     return VERDICT_REJECTED;
 }
+
+void computed_keep(ComputedSteps *computed, Archive *archive) {
+    archive_number(archive, "computed value", &computed->value);
+    archive_flag(archive, "computed is trusted", &computed->is_trusted);
+}

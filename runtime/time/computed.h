@@ -16,3 +16,5 @@ typedef struct ComputedSteps {
 
 bool computed_propose(ComputedSteps *computed, double *step);
 Verdict computed_try(ComputedSteps *computed, double from, double to);
+
+void computed_keep(ComputedSteps *computed, Archive *archive);

@@ -1,16 +1,7 @@
 #include "runtime/time/constant.h"
 
 #include "runtime/run/watch.h"
-#include "runtime/stability/vigil.h"
-#include "runtime/time/pace.h"
 #include "runtime/time/pieces.h"
-#include "runtime/time/steady.h"
-
-typedef struct Timetable {
-    double start, end, step;
-    double count; // of steps; infinite if the end is
-    double last_step;
-} Timetable;
 
 static Timetable plan(const double *slots) {
     Timetable table = {
@@ -71,35 +62,77 @@ static bool advance(Run *run, const Timetable *table, double wanted) {
 }
 
 // The count of steps after which something is next to be done.
-static double next_halt(const Timetable *table, const Triggers *triggers, const Steady *steady) {
+static double next_halt(const ConstantMarch *march) {
+    const Triggers *triggers = march->triggers;
     if (triggers->has_when)
         return 0;
-    return fmin(steady->next_step, fmin(triggers->next_step, step_nearest(table, triggers->next_time)));
+    return fmin(fmin(march->steady.next_step, march->vigil.next_step),
+                fmin(triggers->next_step, step_nearest(&march->table, triggers->next_time)));
 }
 
-static bool march_to_end(Run *run, const Timetable *table, Triggers *triggers, Steady *steady, Vigil *vigil) {
-    const double *steps = &run->context.slots[COURANT_SLOT_STEPS];
-    Pace pace = pace_start(run);
-    while (*steps < table->count && !steady->is_settled) {
-        const double halt = fmin(next_halt(table, triggers, steady), fmin(vigil->next_step, pace.next_step));
-        if (!advance(run, table, halt) || !watch_vars(run) || !vigil_keep(vigil))
+static double steps_taken(const ConstantMarch *march) {
+    return march->run->context.slots[COURANT_SLOT_STEPS];
+}
+
+static double last_step_of(const ConstantMarch *march, Goal goal) {
+    return fmin(goal.steps, step_nearest(&march->table, goal.time));
+}
+
+bool constant_is_over(const ConstantMarch *march) {
+    return steps_taken(march) >= march->table.count || march->steady.is_settled;
+}
+
+bool constant_has_reached(const ConstantMarch *march, Goal goal) {
+    return steps_taken(march) >= last_step_of(march, goal);
+}
+
+static bool fire(const ConstantMarch *march) {
+    return triggers_fire_due(march->triggers, march->run, horizon(&march->table, steps_taken(march)));
+}
+
+bool constant_go(ConstantMarch *march, Goal goal) {
+    Run *run = march->run;
+    const double last = last_step_of(march, goal);
+    // A run that has been given a later end owes its present step what falls due just after the old one.
+    if (march->triggers->next_time <= horizon(&march->table, steps_taken(march)) && !fire(march))
+        return false;
+    while (steps_taken(march) < last && !constant_is_over(march))
+        if (!advance(run, &march->table, fmin(next_halt(march), last)) || !watch_vars(run) ||
+            !vigil_look(&march->vigil) || !fire(march) || !steady_look(&march->steady, march->triggers) ||
+            !run_may_go_on(run))
             return false;
-        if (!triggers_fire_due(triggers, run, horizon(table, *steps)) || !steady_look(steady, triggers) ||
-            !pace_keep(&pace, run))
-            return false;
-    }
     return true;
 }
 
-bool march_constant(Run *run, Triggers *triggers) {
-    const Timetable table = plan(run->context.slots);
-    if (!triggers_fire_due(triggers, run, horizon(&table, 0)))
-        return false;
-    Vigil vigil;
-    Steady steady = {0};
-    const bool reached_end = vigil_open(&vigil, run, table.count) && steady_open(&steady, run) &&
-                             march_to_end(run, &table, triggers, &steady, &vigil);
-    steady_close(&steady);
-    vigil_close(&vigil);
-    return reached_end;
+// After a short last step, or steps of another length, the start moves to where it would have been.
+static void fall_into_step(double *slots) {
+    const double time = slots[COURANT_SLOT_TIME];
+    const double span = slots[COURANT_SLOT_STEPS] * slots[COURANT_SLOT_STEP];
+    const double start = slots[COURANT_SLOT_START];
+    if (fabs(start + span - time) > time_rounding(start, time))
+        slots[COURANT_SLOT_START] = time - span;
+    else if (time < slots[COURANT_SLOT_END])
+        slots[COURANT_SLOT_TIME] = start + span;
+}
+
+bool constant_open(ConstantMarch *march, Run *run, Triggers *triggers, bool is_under_way) {
+    double *slots = run->context.slots;
+    const bool is_at_end = is_under_way && run_time(run) >= slots[COURANT_SLOT_END];
+    if (is_under_way && !is_at_end)
+        fall_into_step(slots);
+    *march = (ConstantMarch){.run = run, .triggers = triggers, .table = plan(slots)};
+    if (is_at_end)
+        march->table.count = steps_taken(march);
+    return (is_under_way || fire(march)) && vigil_open(&march->vigil, run, march->table.count) &&
+           steady_open(&march->steady, run);
+}
+
+void constant_close(ConstantMarch *march) {
+    steady_close(&march->steady);
+    vigil_close(&march->vigil);
+}
+
+void constant_keep(ConstantMarch *march, Archive *archive) {
+    vigil_keep(&march->vigil, archive);
+    steady_keep(&march->steady, archive);
 }

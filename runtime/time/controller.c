@@ -159,3 +159,13 @@ Verdict controller_try(Controller *controller, double from, double to) {
     return tolerances_note_rejected(&controller->tolerances, to - from) ? reject(controller, to - from, error)
                                                                         : VERDICT_UNWOUND;
 }
+
+void controller_keep(Controller *controller, Archive *archive) {
+    tolerances_keep(&controller->tolerances, archive);
+    archive_number(archive, "controller step", &controller->step);
+    archive_number(archive, "controller last error", &controller->last_error);
+    archive_flag(archive, "controller is fresh", &controller->is_fresh);
+    archive_flag(archive, "controller was rejected", &controller->was_rejected);
+    controller->culprit = (int32_t)archive_whole(archive, "controller culprit", controller->culprit,
+                                                 controller->scheme->unknowns.count - 1);
+}

@@ -26,3 +26,5 @@ bool controller_propose(Controller *controller, double *step);
 
 // Takes a step, which may be shorter than was proposed, and undoes it if its error is too large.
 Verdict controller_try(Controller *controller, double from, double to);
+
+void controller_keep(Controller *controller, Archive *archive);

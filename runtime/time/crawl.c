@@ -9,7 +9,8 @@ static const double slowdown = 1e-4;  // of the mean step, against the longest s
 static const double many_steps = 1e7; // still to go
 
 Crawl crawl_start(const Run *run) {
-    return (Crawl){.next_step = interval, .last_time = run_time(run)};
+    return (Crawl){.next_step = run->context.slots[COURANT_SLOT_STEPS] + interval,
+                   .last_time = run_time(run)};
 }
 
 // Where a rate jumps with the state and pushes it back from both sides, every step crosses the jump.
@@ -43,4 +44,10 @@ bool crawl_look(Crawl *crawl, const Controller *controller) {
     crawl->next_step += has_stalled || is_stiff ? INFINITY : interval;
     crawl->last_time = run_time(run);
     return true;
+}
+
+void crawl_keep(Crawl *crawl, Archive *archive) {
+    archive_number(archive, "crawl next step", &crawl->next_step);
+    archive_number(archive, "crawl last time", &crawl->last_time);
+    archive_number(archive, "crawl longest step", &crawl->longest_step);
 }

@@ -12,3 +12,5 @@ Crawl crawl_start(const Run *run);
 
 // To be called after each step.
 bool crawl_look(Crawl *crawl, const Controller *controller);
+
+void crawl_keep(Crawl *crawl, Archive *archive);

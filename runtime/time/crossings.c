@@ -148,3 +148,20 @@ bool crossings_review(Crossings *crossings, double wanted_step) {
     crossings->step_cap = fmax(cap, fmax(4 * time_rounding(run_time(run), 0), DBL_EPSILON * wanted_step));
     return true;
 }
+
+void crossings_keep(Crossings *crossings, Archive *archive) {
+    archive_number(archive, "crossings review time", &crossings->review_time);
+    archive_number(archive, "crossings step cap", &crossings->step_cap);
+    for (int32_t i = 0; i < crossings->triggers->count; i++) {
+        Cadence *cadence = &crossings->cadences[i];
+        archive_number(archive, "cadence margin", &cadence->margin);
+        archive_number(archive, "cadence last time", &cadence->last_time);
+        archive_number(archive, "cadence last interval", &cadence->last_interval);
+        archive_number(archive, "cadence longest interval", &cadence->longest_interval);
+        cadence->shrinking =
+            (int)archive_whole(archive, "cadence shrinking", cadence->shrinking, INT_MAX - 1);
+        cadence->stuck = (int)archive_whole(archive, "cadence stuck", cadence->stuck, INT_MAX - 1);
+        archive_flag(archive, "cadence has warned", &cadence->has_warned);
+        archive_flag(archive, "cadence may rebound", &cadence->may_rebound);
+    }
+}

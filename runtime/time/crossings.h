@@ -31,3 +31,5 @@ bool crossings_land(Crossings *crossings, double from, double to);
 
 // To be called when the triggers have fired. Sets `step_cap`, and fails if a `when` keeps time from going on.
 bool crossings_review(Crossings *crossings, double wanted_step);
+
+void crossings_keep(Crossings *crossings, Archive *archive);

@@ -38,6 +38,8 @@ struct Odeiv {
     const Unknowns *unknowns;
     ErrorEstimate *estimates;
     const Kind *kind;
+    double reserved_bytes;
+    bool has_stepped; // since the steppers were made
     gsl_odeiv2_system system;
     gsl_odeiv2_step *stepper;
     double *before, *after, *errors; // `after` is always what the states hold
@@ -45,6 +47,7 @@ struct Odeiv {
     // The rest serves the multistep and implicit methods, which ask a driver's control for its tolerances.
     gsl_odeiv2_driver driver;
     gsl_odeiv2_control control;
+    const Kind *retaker_kind;
     gsl_odeiv2_step *retaker; // a multistep method cannot take one step many times, so this does that
     double start;             // of the latest step
     int order, kept_order;    // of the latest step, and of the latest that was kept
@@ -102,7 +105,7 @@ static double numbers_in(const Kind *kind, double length) {
     return kind ? length * (kind->vector_count + (length * kind->matrix_count)) : 0;
 }
 
-static bool reserve(const Odeiv *odeiv, const Kind *retaker) {
+static bool reserve(Odeiv *odeiv) {
     Run *run = odeiv->unknowns->run;
     const double length = (double)odeiv->unknowns->length;
     const CourantSite *site = &run->model->integrate_site;
@@ -112,32 +115,47 @@ static bool reserve(const Odeiv *odeiv, const Kind *retaker) {
                         "has %.0f; use esdirk4 or trbdf2",
                         odeiv->kind->name, MOST_DENSE_UNKNOWNS, length);
     const double numbers =
-        (OWN_VECTORS * length) + numbers_in(odeiv->kind, length) + numbers_in(retaker, length);
-    return run_reserve(run, numbers * (double)sizeof(double), site, odeiv->kind->name);
+        (OWN_VECTORS * length) + numbers_in(odeiv->kind, length) + numbers_in(odeiv->retaker_kind, length);
+    if (!run_reserve(run, numbers * (double)sizeof(double), site, odeiv->kind->name))
+        return false;
+    odeiv->reserved_bytes = numbers * (double)sizeof(double);
+    return true;
+}
+
+bool odeiv_renew(Odeiv *odeiv) {
+    const size_t length = (size_t)odeiv->unknowns->length;
+    gsl_odeiv2_step_free(odeiv->stepper);
+    gsl_odeiv2_step_free(odeiv->retaker);
+    odeiv->stepper = gsl_odeiv2_step_alloc(*odeiv->kind->type, length);
+    odeiv->retaker = odeiv->retaker_kind ? gsl_odeiv2_step_alloc(*odeiv->retaker_kind->type, length) : NULL;
+    if (!odeiv->stepper || (odeiv->retaker_kind && !odeiv->retaker))
+        return run_fail(odeiv->unknowns->run, STATUS_RUN_FAILED, NULL, "out of memory");
+    odeiv->driver = (gsl_odeiv2_driver){.sys = &odeiv->system, .s = odeiv->stepper, .c = &odeiv->control};
+    gsl_odeiv2_step_set_driver(odeiv->stepper, &odeiv->driver);
+    odeiv_forget(odeiv);
+    odeiv->has_stepped = false;
+    return true;
+}
+
+bool odeiv_remembers(const Odeiv *odeiv) {
+    return odeiv->has_stepped && (odeiv_is_multistep(odeiv) || odeiv->kind->matrix_count > 0);
 }
 
 static bool equip(Odeiv *odeiv, bool will_retake) {
-    Run *run = odeiv->unknowns->run;
     const int64_t length = odeiv->unknowns->length;
     const Kind *one_step = &kinds[odeiv->kind->matrix_count ? BSIMP : RK8PD];
-    const Kind *retaker = will_retake && odeiv_is_multistep(odeiv) ? one_step : NULL;
-    if (!reserve(odeiv, retaker))
+    odeiv->retaker_kind = will_retake && odeiv_is_multistep(odeiv) ? one_step : NULL;
+    odeiv->before =
+        reserve(odeiv) ? run_allocate(odeiv->unknowns->run, OWN_VECTORS * length, sizeof(double)) : NULL;
+    if (!odeiv->before)
         return false;
     make_gsl_return_errors();
-    odeiv->before = run_allocate(run, OWN_VECTORS * length, sizeof(double));
-    odeiv->stepper = gsl_odeiv2_step_alloc(*odeiv->kind->type, (size_t)length);
-    odeiv->retaker = retaker ? gsl_odeiv2_step_alloc(*retaker->type, (size_t)length) : NULL;
-    if (!odeiv->before || !odeiv->stepper || (retaker && !odeiv->retaker))
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     odeiv->after = odeiv->before + length;
     odeiv->errors = odeiv->after + length;
     odeiv->system = (gsl_odeiv2_system){
         .function = evaluate, .jacobian = linearise, .dimension = (size_t)length, .params = odeiv};
     odeiv->control = (gsl_odeiv2_control){.type = &tolerances, .state = odeiv};
-    odeiv->driver = (gsl_odeiv2_driver){.sys = &odeiv->system, .s = odeiv->stepper, .c = &odeiv->control};
-    gsl_odeiv2_step_set_driver(odeiv->stepper, &odeiv->driver);
-    odeiv_forget(odeiv);
-    return true;
+    return odeiv_renew(odeiv);
 }
 
 Odeiv *odeiv_create(const Unknowns *unknowns, ErrorEstimate *estimates, bool will_retake) {
@@ -161,6 +179,7 @@ Odeiv *odeiv_create(const Unknowns *unknowns, ErrorEstimate *estimates, bool wil
 void odeiv_destroy(Odeiv *odeiv) {
     if (!odeiv)
         return;
+    odeiv->unknowns->run->reserved_bytes -= odeiv->reserved_bytes;
     gsl_odeiv2_step_free(odeiv->stepper);
     gsl_odeiv2_step_free(odeiv->retaker);
     free(odeiv->before);
@@ -238,6 +257,7 @@ static void check_history(Odeiv *odeiv) {
 }
 
 bool odeiv_take(Odeiv *odeiv, double step) {
+    odeiv->has_stepped = true;
     unknowns_read(odeiv->unknowns, odeiv->before);
     if (odeiv_is_multistep(odeiv))
         check_history(odeiv);

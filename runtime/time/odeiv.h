@@ -18,3 +18,7 @@ void odeiv_undo(Odeiv *odeiv);
 void odeiv_forget(Odeiv *odeiv);
 int odeiv_error_order(const Odeiv *odeiv);
 bool odeiv_is_multistep(const Odeiv *odeiv);
+
+// Whether GSL holds something of earlier steps, and a way to be rid of it.
+bool odeiv_remembers(const Odeiv *odeiv);
+bool odeiv_renew(Odeiv *odeiv);

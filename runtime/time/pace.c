@@ -14,19 +14,24 @@ static double least_chunk(const Run *run) {
 }
 
 Pace pace_start(const Run *run) {
-    return (Pace){.chunk = 1, .next_step = least_chunk(run), .last_seconds = wall_seconds()};
+    return (Pace){.chunk = 1,
+                  .next_step = run->context.slots[COURANT_SLOT_STEPS] + least_chunk(run),
+                  .last_seconds = wall_seconds()};
 }
 
 bool pace_keep(Pace *pace, Run *run) {
     const double *slots = run->context.slots;
-    if (!run_may_go_on(run))
-        return false;
     if (slots[COURANT_SLOT_STEPS] < pace->next_step)
         return true;
     const double now = wall_seconds();
     pace->chunk = ceil(pace->chunk * fmin(most_growth, chunk_seconds / (now - pace->last_seconds)));
     pace->next_step = slots[COURANT_SLOT_STEPS] + fmax(pace->chunk, least_chunk(run));
     pace->last_seconds = now;
+    return pace_report(run);
+}
+
+bool pace_report(Run *run) {
+    const double *slots = run->context.slots;
     const Progress progress = {
         .start = slots[COURANT_SLOT_START],
         .time = slots[COURANT_SLOT_TIME],

@@ -12,5 +12,7 @@ typedef struct Pace {
 
 Pace pace_start(const Run *run);
 
-// To be called after any steps, and at the latest when their count reaches `next_step`. Fails if interrupted.
+// To be called after any steps, and at the latest when their count reaches `next_step`.
 bool pace_keep(Pace *pace, Run *run);
+
+bool pace_report(Run *run); // at once

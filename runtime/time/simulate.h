@@ -2,7 +2,8 @@
 #pragma once
 
 #include "runtime/run/listener.h"
+#include "runtime/run/plan.h"
 
-// `out` is the folder for files, or null for the current one. `threads` is 0 for all that the process may
-// use. The listener has been told of any failure by the time that this returns.
-Status simulate(const CourantModel *model, const Listener *listener, const char *out, int threads);
+// The listener has been told of any failure by the time that either returns.
+Status simulate(const CourantModel *model, const Listener *listener, const Plan *plan);
+Status rehearse(const CourantModel *model, const Listener *listener, const Plan *plan); // computes nothing

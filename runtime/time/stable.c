@@ -194,3 +194,23 @@ Verdict stable_try(StableSteps *stable, double from, double to) {
     surge_note_step(&stable->surge, step);
     return VERDICT_KEPT;
 }
+
+void stable_keep(StableSteps *stable, Archive *archive) {
+    survey_keep(&stable->survey, archive);
+    surge_keep(&stable->surge, archive);
+    archive_number(archive, "stable step", &stable->step);
+    archive_number(archive, "stable limit", &stable->limit);
+    archive_number(archive, "stable stable step", &stable->stable_step);
+    archive_number(archive, "stable fastest rate", &stable->fastest_rate);
+    archive_number(archive, "stable spectrum gauge", &stable->spectrum_gauge);
+    archive_number(archive, "stable gauge", &stable->gauge);
+    archive_number(archive, "stable check time", &stable->check_time);
+    archive_number(archive, "stable gauge slope", &stable->gauge_slope);
+    archive_number(archive, "stable last slope", &stable->last_slope);
+    archive_number(archive, "stable interval", &stable->interval);
+    archive_number(archive, "stable next check", &stable->next_check);
+    archive_number(archive, "stable doubted surge", &stable->doubted_surge);
+    stable->checks_since_spectrum = (int)archive_whole(archive, "stable checks since spectrum",
+                                                       stable->checks_since_spectrum, INT_MAX - 1);
+    archive_flag(archive, "stable has warned", &stable->has_warned);
+}

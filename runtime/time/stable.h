@@ -38,3 +38,5 @@ double stable_resolved_angle(const CourantModel *model);
 
 // Has the limit checked before the next step, since the state or the equations have jumped.
 void stable_restart(StableSteps *stable);
+
+void stable_keep(StableSteps *stable, Archive *archive);

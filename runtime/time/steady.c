@@ -31,7 +31,9 @@ static void take_snapshot(Steady *steady) {
 }
 
 bool steady_open(Steady *steady, Run *run) {
-    *steady = (Steady){.next_step = INFINITY, .step_cap = INFINITY, .era_end = 64};
+    *steady = (Steady){.next_step = INFINITY,
+                       .step_cap = INFINITY,
+                       .era_end = fmax(64, 2 * run->context.slots[COURANT_SLOT_STEPS])};
     if (!run->model->until_steady)
         return true;
     if (!unknowns_open(&steady->unknowns, run, must_settle))
@@ -45,6 +47,7 @@ bool steady_open(Steady *steady, Run *run) {
     steady->snapshot = run_allocate(run, 2 * (length + count), sizeof(double));
     if (!steady->records || !steady->snapshot)
         return false;
+    steady->reserved_bytes = 2 * (double)length * (double)sizeof(double);
     steady->present = steady->snapshot + length;
     steady->sizes = steady->present + length;
     steady->changes = steady->sizes + count;
@@ -53,6 +56,8 @@ bool steady_open(Steady *steady, Run *run) {
 }
 
 void steady_close(Steady *steady) {
+    if (steady->reserved_bytes > 0)
+        steady->unknowns.run->reserved_bytes -= steady->reserved_bytes;
     free(steady->records);
     free(steady->snapshot);
     unknowns_close(&steady->unknowns);
@@ -255,4 +260,30 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
             "time to see what it does",
             steady->unknowns.items[steady->fastest].state->value.name, run_time(run), steps);
     return true;
+}
+
+void steady_keep(Steady *steady, Archive *archive) {
+    if (!steady->records)
+        return;
+    for (Settling *record = steady->records; record < steady->records + steady->unknowns.count; record++) {
+        archive_number(archive, "settling largest", &record->largest);
+        archive_number(archive, "settling speed", &record->speed);
+        archive_number(archive, "settling step speed", &record->step_speed);
+        archive_number(archive, "settling forced", &record->forced);
+        archive_number(archive, "settling top speed", &record->top_speed);
+    }
+    archive_numbers(archive, "steady snapshot", steady->snapshot, (size_t)steady->unknowns.length);
+    archive_number(archive, "steady next step", &steady->next_step);
+    archive_number(archive, "steady snapshot step", &steady->snapshot_step);
+    archive_number(archive, "steady snapshot time", &steady->snapshot_time);
+    archive_number(archive, "steady step cap", &steady->step_cap);
+    archive_number(archive, "steady era end", &steady->era_end);
+    archive_number(archive, "steady peak speed", &steady->peak_speed);
+    archive_number(archive, "steady earlier peak speed", &steady->earlier_peak_speed);
+    steady->quiet_stretches =
+        (int)archive_whole(archive, "steady quiet stretches", steady->quiet_stretches, INT_MAX - 1);
+    steady->fastest = (int32_t)archive_whole(archive, "steady fastest", steady->fastest,
+                                             index_max(0, steady->unknowns.count - 1));
+    archive_flag(archive, "steady is settled", &steady->is_settled);
+    archive_flag(archive, "steady is implicit", &steady->is_implicit);
 }

@@ -18,6 +18,7 @@ typedef struct Settling {
 
 typedef struct Steady {
     Unknowns unknowns;
+    double reserved_bytes;
     Settling *records;
     double *snapshot, *present; // vectors of the unknowns
     double *sizes, *changes;    // one for each unknown
@@ -42,3 +43,5 @@ void steady_close(Steady *steady);
 // To be called after any steps, and at the latest when their count reaches `next_step`. Fails if the run will
 // never settle.
 bool steady_look(Steady *steady, const Triggers *triggers);
+
+void steady_keep(Steady *steady, Archive *archive);

@@ -63,3 +63,17 @@ void stepper_restart(Stepper *stepper) {
     stable_restart(&stepper->stable);
     stepper->controller.is_fresh = true;
 }
+
+void stepper_keep(Stepper *stepper, Archive *archive) {
+    for (int32_t i = 0; i < stepper->scheme.unknowns.count; i++) {
+        archive_number(archive, "estimate absolute", &stepper->scheme.estimates[i].absolute);
+        archive_number(archive, "estimate size", &stepper->scheme.estimates[i].size);
+        archive_number(archive, "estimate error", &stepper->scheme.estimates[i].error);
+    }
+    if (stepper->run->model->stepping == COURANT_STEPS_COMPUTED)
+        computed_keep(&stepper->computed, archive);
+    else if (stepper_controls_error(stepper))
+        controller_keep(&stepper->controller, archive);
+    else
+        stable_keep(&stepper->stable, archive);
+}

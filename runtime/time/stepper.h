@@ -30,3 +30,5 @@ Verdict stepper_try(Stepper *stepper, double from, double to);
 void stepper_restart(Stepper *stepper);
 
 bool stepper_controls_error(const Stepper *stepper);
+
+void stepper_keep(Stepper *stepper, Archive *archive);

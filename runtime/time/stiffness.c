@@ -1,6 +1,6 @@
 #include "runtime/time/stiffness.h"
 
-#include "runtime/solve/tally.h"
+#include "runtime/solve/solve.h"
 #include "runtime/stability/advice.h"
 
 static const double first_look = 32;          // steps
@@ -9,43 +9,44 @@ static const double explicit_work = 8;        // in a step, with its sums
 static const double trial_steps = 400; // of the explicit method, that the other may waste before it yields
 
 Stiffness stiffness_start(const Run *run) {
-    return (Stiffness){.next_look = run->model->stiff_method.name ? first_look : INFINITY,
+    const double steps = run->context.slots[COURANT_SLOT_STEPS];
+    return (Stiffness){.next_look = run->model->stiff_method.name ? steps + first_look : INFINITY,
+                       .last_steps = steps,
+                       .last_work = solvers_work(run),
                        .patience = first_look,
                        .last_time = run_time(run)};
-}
-
-static double work_so_far(const Run *run) {
-    double work = 0;
-    for (int32_t i = 0; i < run->model->problem_count; i++)
-        work += tally_of(run, i) ? tally_of(run, i)->work : 0;
-    return work;
 }
 
 static void note_progress(Stiffness *stiffness, const Run *run) {
     stiffness->last_time = run_time(run);
     stiffness->last_steps = run->context.slots[COURANT_SLOT_STEPS];
-    stiffness->last_work = work_so_far(run);
+    stiffness->last_work = solvers_work(run);
     stiffness->next_look =
         stiffness->last_steps + fmax(stiffness->patience, floor(stiffness->last_steps / 4));
 }
 
+static bool find_implicit_step(Stiffness *stiffness, Run *run) {
+    const CourantModel *model = run->model;
+    stiffness->implicit_step = model->integrate_stiff;
+    if (!stiffness->implicit_step && model->stiff_method.name && run->listener.compile_stiff_step)
+        stiffness->implicit_step = run->listener.compile_stiff_step(run->listener.self);
+    return stiffness->implicit_step ||
+           run_fail(
+               run, STATUS_RUN_FAILED, &model->integrate_site,
+               "these equations are stiff, and the implicit method could not be compiled; name one, as in "
+               "'with esdirk4'");
+}
+
 static bool go_implicit(Stiffness *stiffness, Controller *controller, double step) {
     Run *run = controller->scheme->unknowns.run;
-    const CourantModel *model = run->model;
     if (!stiffness->implicit_step) {
-        stiffness->implicit_step = model->integrate_stiff;
-        if (!stiffness->implicit_step && run->listener.compile_stiff_step)
-            stiffness->implicit_step = run->listener.compile_stiff_step(run->listener.self);
-        if (!stiffness->implicit_step)
-            return run_fail(run, STATUS_RUN_FAILED, &model->integrate_site,
-                            "these equations are stiff, and the implicit method could not be compiled; name "
-                            "one, as in 'with %s'",
-                            model->stiff_method.name);
+        if (!find_implicit_step(stiffness, run))
+            return false;
         run_tell(run, MESSAGE_NOTE, NULL, "these equations are stiff, so %s takes over at t = %g",
-                 model->stiff_method.name, run_time(run));
+                 run->model->stiff_method.name, run_time(run));
     }
     const double steps = run->context.slots[COURANT_SLOT_STEPS] - stiffness->last_steps;
-    const double step_work = explicit_work + ((work_so_far(run) - stiffness->last_work) / steps);
+    const double step_work = explicit_work + ((solvers_work(run) - stiffness->last_work) / steps);
     stiffness->explicit_pace = step_work / step;
     stiffness->credit = trial_steps * step_work;
     scheme_replace_step(controller->scheme, stiffness->implicit_step);
@@ -56,7 +57,7 @@ static bool go_implicit(Stiffness *stiffness, Controller *controller, double ste
 static void weigh_gain(Stiffness *stiffness, Controller *controller) {
     Run *run = controller->scheme->unknowns.run;
     const double saved = stiffness->explicit_pace * (run_time(run) - stiffness->last_time);
-    stiffness->credit += saved - explicit_work - (work_so_far(run) - stiffness->last_work);
+    stiffness->credit += saved - explicit_work - (solvers_work(run) - stiffness->last_work);
     if (stiffness->credit < 0) {
         if (stiffness->patience == first_look)
             run_tell(run, MESSAGE_NOTE, NULL, "%s is the faster after all, and is back at t = %g",
@@ -89,4 +90,22 @@ bool stiffness_look(Stiffness *stiffness, Controller *controller) {
         return false;
     note_progress(stiffness, run);
     return true;
+}
+
+void stiffness_keep(Stiffness *stiffness, Scheme *scheme, Archive *archive) {
+    archive_number(archive, "stiffness next look", &stiffness->next_look);
+    archive_number(archive, "stiffness patience", &stiffness->patience);
+    archive_number(archive, "stiffness last time", &stiffness->last_time);
+    archive_number(archive, "stiffness last steps", &stiffness->last_steps);
+    archive_number(archive, "stiffness explicit pace", &stiffness->explicit_pace);
+    archive_number(archive, "stiffness last work", &stiffness->last_work);
+    archive_number(archive, "stiffness credit", &stiffness->credit);
+    bool is_implicit = scheme->stiff_step != NULL;
+    archive_flag(archive, "stiffness has taken over", &is_implicit);
+    if (!is_implicit || scheme->stiff_step)
+        return;
+    if (find_implicit_step(stiffness, scheme->unknowns.run))
+        scheme_replace_step(scheme, stiffness->implicit_step);
+    else
+        archive->error = scheme->unknowns.run->error;
 }

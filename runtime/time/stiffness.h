@@ -17,3 +17,5 @@ Stiffness stiffness_start(const Run *run);
 
 // To be called after each step.
 bool stiffness_look(Stiffness *stiffness, Controller *controller);
+
+void stiffness_keep(Stiffness *stiffness, Scheme *scheme, Archive *archive);

@@ -42,3 +42,10 @@ void surge_note_check(Surge *surge) {
                 (Speeds){.usual = speeds->recent > speeds->usual / 2 ? speeds->recent : speeds->usual / 2};
     }
 }
+
+void surge_keep(Surge *surge, Archive *archive) {
+    for (int32_t i = 0; i < surge->scheme->unknowns.count; i++) {
+        archive_number(archive, "surge usual", &surge->speeds[i].usual);
+        archive_number(archive, "surge recent", &surge->speeds[i].recent);
+    }
+}

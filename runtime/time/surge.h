@@ -23,3 +23,5 @@ double surge_factor(const Surge *surge, double step, const double *sizes);
 
 void surge_note_step(Surge *surge, double step);
 void surge_note_check(Surge *surge);
+
+void surge_keep(Surge *surge, Archive *archive);

@@ -90,3 +90,9 @@ bool switches_find(Switches *switches, double until, Jump *jump) {
         give_up(switches);
     return true;
 }
+
+void switches_keep(Switches *switches, Archive *archive) {
+    archive_number(archive, "switches brief", &switches->brief);
+    archive_number(archive, "switches resume step", &switches->resume_step);
+    archive_number(archive, "switches pause", &switches->pause);
+}

@@ -24,3 +24,5 @@ bool switches_clear(Switches *switches, double *time);
 
 // Gives the first jump between the present time and `until`.
 bool switches_find(Switches *switches, double until, Jump *jump);
+
+void switches_keep(Switches *switches, Archive *archive);

@@ -155,3 +155,24 @@ bool tolerances_review(Tolerances *tolerances, double step) {
     tolerances->probed_step = step;
     return rounding_measure(unknowns, (int64_t)log2(steps), tolerances->noise);
 }
+
+void tolerances_keep(Tolerances *tolerances, Archive *archive) {
+    for (int32_t i = 0; i < tolerances->scheme->unknowns.count; i++) {
+        SizeRecord *record = &tolerances->records[i];
+        archive_number(archive, "size largest", &record->largest);
+        archive_number(archive, "size first refusal", &record->first_refusal);
+        archive_number(archive, "size refused step", &record->refused_step);
+        archive_number(archive, "size refused error", &record->refused_error);
+        archive_number(archive, "size blur", &record->blur);
+        archive_number(archive, "noise own", &tolerances->noise[i].own);
+        archive_number(archive, "noise inherited", &tolerances->noise[i].inherited);
+        archive_number(archive, "noise forced", &tolerances->noise[i].forced);
+    }
+    tolerances->suspicions =
+        archive_whole(archive, "tolerance suspicions", tolerances->suspicions, INT64_MAX);
+    tolerances->next_probe =
+        archive_whole(archive, "tolerance next probe", tolerances->next_probe, INT64_MAX);
+    archive_number(archive, "tolerance next review", &tolerances->next_review);
+    archive_number(archive, "tolerance probed step", &tolerances->probed_step);
+    archive_flag(archive, "tolerance knows forced", &tolerances->knows_forced);
+}

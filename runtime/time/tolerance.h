@@ -42,3 +42,5 @@ bool tolerances_review(Tolerances *tolerances, double step);
 
 // The largest size that any of an unknown's family has had.
 double tolerances_family_size(const Tolerances *tolerances, int32_t index);
+
+void tolerances_keep(Tolerances *tolerances, Archive *archive);

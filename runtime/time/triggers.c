@@ -97,6 +97,7 @@ static bool ring(Alarm *alarm, Run *run, double horizon) {
             alarm->due += round(slots[trigger->slot]);
     } else {
         alarm->fired = alarm->due <= horizon;
+        alarm->is_spent |= alarm->fired && trigger->kind == COURANT_AT_TIME;
         if (alarm->fired)
             alarm->due =
                 trigger->kind == COURANT_AT_TIME ? INFINITY : multiple_after(horizon, slots[trigger->slot]);
@@ -114,20 +115,53 @@ static bool notice_resets(Triggers *triggers, Run *run) {
     return true;
 }
 
+static void find_next(Triggers *triggers) {
+    triggers->next_time = triggers->next_step = INFINITY;
+    for (const Alarm *alarm = triggers->alarms; alarm < triggers->alarms + triggers->count; alarm++) {
+        double *next =
+            alarm->trigger->kind == COURANT_EVERY_STEPS ? &triggers->next_step : &triggers->next_time;
+        if (alarm->due < *next)
+            *next = alarm->due;
+    }
+}
+
 bool triggers_fire_due(Triggers *triggers, Run *run, double horizon) {
     triggers->changed_state = false;
-    triggers->next_time = triggers->next_step = INFINITY;
     for (int32_t i = 0; i < triggers->count; i++) {
         Alarm *alarm = &triggers->alarms[i];
         const CourantTrigger *trigger = alarm->trigger;
         if (!ring(alarm, run, horizon) || (alarm->fired && !run_call(run, trigger->body)))
             return false;
         triggers->changed_state |= alarm->fired && trigger->changes_state;
-        double *next = trigger->kind == COURANT_EVERY_STEPS ? &triggers->next_step : &triggers->next_time;
-        if (alarm->due < *next)
-            *next = alarm->due;
     }
+    find_next(triggers);
     return !triggers->changed_state || notice_resets(triggers, run);
+}
+
+void triggers_retime(Triggers *triggers, Run *run) {
+    const double now = run_time(run);
+    for (Alarm *alarm = triggers->alarms; alarm < triggers->alarms + triggers->count; alarm++) {
+        const CourantTrigger *trigger = alarm->trigger;
+        if (trigger->kind == COURANT_AT_TIME) {
+            const double time = run->context.slots[trigger->slot];
+            const double end = run->context.slots[COURANT_SLOT_END];
+            const bool is_ahead =
+                time >= now && time <= end + time_rounding(run->context.slots[COURANT_SLOT_START], end);
+            alarm->due = is_ahead && !alarm->is_spent ? fmin(time, end) : INFINITY;
+        } else if (trigger->kind == COURANT_EVERY_TIME && !(alarm->due >= now)) {
+            alarm->due = now;
+        }
+    }
+    find_next(triggers);
+}
+
+void triggers_keep(Triggers *triggers, Archive *archive) {
+    for (Alarm *alarm = triggers->alarms; alarm < triggers->alarms + triggers->count; alarm++) {
+        archive_number(archive, "trigger due", &alarm->due);
+        archive_number(archive, "trigger margin", &alarm->margin);
+        archive_flag(archive, "trigger is true", &alarm->was_true);
+        archive_flag(archive, "trigger is spent", &alarm->is_spent);
+    }
 }
 
 bool triggers_will_disturb(const Triggers *triggers) {

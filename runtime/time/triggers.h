@@ -11,6 +11,7 @@ typedef struct Alarm {
     double due;    // the time or count of steps at which it next fires; infinite if it never will
     double margin; // of a `when`, at its latest test; NaN if the model gives none
     bool was_true; // a `when` fires only as its condition turns true
+    bool is_spent; // an `at T` has fired
     bool fired;    // at the latest instant
 } Alarm;
 
@@ -40,3 +41,8 @@ bool triggers_test(Run *run, const Alarm *alarm, bool *is_true);
 
 // Whether an `at T` that changes the state is still to come.
 bool triggers_will_disturb(const Triggers *triggers);
+
+// To be called when the params or the end may have changed in the middle of a run.
+void triggers_retime(Triggers *triggers, Run *run);
+
+void triggers_keep(Triggers *triggers, Archive *archive);

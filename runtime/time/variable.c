@@ -2,13 +2,6 @@
 
 #include "runtime/run/watch.h"
 #include "runtime/time/collapse.h"
-#include "runtime/time/crawl.h"
-#include "runtime/time/crossings.h"
-#include "runtime/time/pace.h"
-#include "runtime/time/steady.h"
-#include "runtime/time/stepper.h"
-#include "runtime/time/stiffness.h"
-#include "runtime/time/switches.h"
 
 static const double stretch = 1 + 1e-9; // by which a step may be lengthened to land, as rounding adds up
 static const double latest_time = 1e200;
@@ -16,17 +9,6 @@ static const double latest_time = 1e200;
 // A front that crosses a grid switches each point at another time, which is too many to land on. Steps see a
 // pulse that outlasts this many of them for themselves.
 static const double brief_steps = 4;
-
-typedef struct March {
-    Run *run;
-    Triggers *triggers;
-    Stepper stepper;
-    Switches switches;
-    Crossings crossings;
-    Steady steady;
-    bool lands_on_crossings;
-    double wanted_step;
-} March;
 
 typedef struct Leg {
     double from, to;
@@ -43,14 +25,16 @@ static bool is_same_instant(double earlier, double later) {
     return isfinite(earlier) && later - earlier <= time_rounding(earlier, later);
 }
 
-// The next trigger, or the end.
-static double next_target(const March *march) {
+// The next trigger, the goal, or the end.
+static double next_target(const VariableMarch *march) {
     const double end = march->run->context.slots[COURANT_SLOT_END];
-    return is_same_instant(march->triggers->next_time, end) ? end : least(march->triggers->next_time, end);
+    const double due = march->triggers->next_time;
+    const double next = is_same_instant(march->goal_time, due) ? due : least(march->goal_time, due);
+    return is_same_instant(next, end) ? end : least(next, end);
 }
 
 // It looks two steps ahead, so as to take two even ones rather than a full one and a sliver.
-static bool aim(March *march, double step, Leg *leg) {
+static bool aim(VariableMarch *march, double step, Leg *leg) {
     const double from = run_time(march->run);
     const double target = next_target(march);
     Jump jump;
@@ -73,7 +57,7 @@ static bool aim(March *march, double step, Leg *leg) {
     return true;
 }
 
-static bool check_leg(const March *march, const Leg *leg) {
+static bool check_leg(const VariableMarch *march, const Leg *leg) {
     Run *run = march->run;
     const CourantSite *site = &run->model->integrate_site;
     if (leg->to <= leg->from)
@@ -84,7 +68,7 @@ static bool check_leg(const March *march, const Leg *leg) {
     return true;
 }
 
-static bool take_leg(March *march, Leg *leg) {
+static bool take_leg(VariableMarch *march, Leg *leg) {
     Run *run = march->run;
     const double cap = least(run->context.slots[COURANT_SLOT_MAX_STEP], march->steady.step_cap);
     Verdict verdict = VERDICT_REJECTED;
@@ -101,7 +85,7 @@ static bool take_leg(March *march, Leg *leg) {
 }
 
 // Returns to the equations after a jump that lies within rounding of the present.
-static bool pass_jumps(March *march) {
+static bool pass_jumps(VariableMarch *march) {
     double *time = &march->run->context.slots[COURANT_SLOT_TIME];
     double clear = 0;
     if (!switches_clear(&march->switches, &clear))
@@ -112,7 +96,7 @@ static bool pass_jumps(March *march) {
     return true;
 }
 
-static bool reach_next_instant(March *march) {
+static bool reach_next_instant(VariableMarch *march) {
     Run *run = march->run;
     double *slots = run->context.slots;
     if (!pass_jumps(march))
@@ -133,7 +117,7 @@ static bool reach_next_instant(March *march) {
     return watch_vars(run) && run_call(run, run->model->after_step);
 }
 
-static bool fire(March *march) {
+static bool fire(VariableMarch *march) {
     const double time = run_time(march->run);
     if (!triggers_fire_due(march->triggers, march->run, time + time_rounding(time, time)))
         return false;
@@ -142,39 +126,59 @@ static bool fire(March *march) {
     return true;
 }
 
-static bool march_to_end(March *march) {
-    Run *run = march->run;
-    Pace pace = pace_start(run);
-    Crawl crawl = crawl_start(run);
-    Stiffness stiffness = stiffness_start(run);
-    while (run_time(run) < run->context.slots[COURANT_SLOT_END] && !march->steady.is_settled) {
-        if (!reach_next_instant(march) || !fire(march))
+static bool look_back(VariableMarch *march) {
+    if (march->lands_on_crossings && !crossings_review(&march->crossings, march->wanted_step))
+        return false;
+    if (stepper_controls_error(&march->stepper) &&
+        (!stiffness_look(&march->stiffness, &march->stepper.controller) ||
+         !crawl_look(&march->crawl, &march->stepper.controller)))
+        return false;
+    march->steady.is_implicit = scheme_is_implicit(&march->stepper.scheme);
+    return steady_look(&march->steady, march->triggers);
+}
+
+bool variable_is_over(const VariableMarch *march) {
+    return run_time(march->run) >= march->run->context.slots[COURANT_SLOT_END] || march->steady.is_settled;
+}
+
+bool variable_has_reached(const VariableMarch *march, Goal goal) {
+    return march->run->context.slots[COURANT_SLOT_STEPS] >= goal.steps || run_time(march->run) >= goal.time;
+}
+
+bool variable_go(VariableMarch *march, Goal goal) {
+    march->goal_time = goal.time;
+    while (!variable_is_over(march) && !variable_has_reached(march, goal))
+        if (!reach_next_instant(march) || !fire(march) || !look_back(march) || !run_may_go_on(march->run))
             return false;
-        if (march->lands_on_crossings && !crossings_review(&march->crossings, march->wanted_step))
-            return false;
-        if (stepper_controls_error(&march->stepper) &&
-            (!stiffness_look(&stiffness, &march->stepper.controller) ||
-             !crawl_look(&crawl, &march->stepper.controller)))
-            return false;
-        march->steady.is_implicit = scheme_is_implicit(&march->stepper.scheme);
-        if (!steady_look(&march->steady, march->triggers) || !pace_keep(&pace, run))
-            return false;
-    }
     return true;
 }
 
-bool march_variable(Run *run, Triggers *triggers) {
-    March march = {
+bool variable_open(VariableMarch *march, Run *run, Triggers *triggers, bool is_under_way) {
+    *march = (VariableMarch){
         .run = run,
         .triggers = triggers,
         .switches = {.run = run},
+        .crawl = crawl_start(run),
+        .stiffness = stiffness_start(run),
         .lands_on_crossings = triggers->has_when && !run->model->has_noise,
     };
-    const bool reached_end = stepper_open(&march.stepper, run, march.lands_on_crossings) && fire(&march) &&
-                             crossings_open(&march.crossings, &march.stepper.scheme, triggers) &&
-                             steady_open(&march.steady, run) && march_to_end(&march);
-    steady_close(&march.steady);
-    crossings_close(&march.crossings);
-    stepper_close(&march.stepper);
-    return reached_end;
+    return stepper_open(&march->stepper, run, march->lands_on_crossings) && (is_under_way || fire(march)) &&
+           crossings_open(&march->crossings, &march->stepper.scheme, triggers) &&
+           steady_open(&march->steady, run);
+}
+
+void variable_close(VariableMarch *march) {
+    steady_close(&march->steady);
+    crossings_close(&march->crossings);
+    stepper_close(&march->stepper);
+}
+
+void variable_keep(VariableMarch *march, Archive *archive) {
+    stepper_keep(&march->stepper, archive);
+    stiffness_keep(&march->stiffness, &march->stepper.scheme, archive);
+    crawl_keep(&march->crawl, archive);
+    switches_keep(&march->switches, archive);
+    crossings_keep(&march->crossings, archive);
+    steady_keep(&march->steady, archive);
+    archive_number(archive, "wanted step", &march->wanted_step);
 }

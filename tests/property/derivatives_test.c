@@ -47,7 +47,8 @@ static bool open_trial(Trial *trial, uint64_t seed, const char *ending) {
     if (error)
         fail_msg("%s, with COURANT_SEED=%" PRIu64 " and\n%s", error, seed, trial->text);
     const Listener listener = listener_for(trial, keep_line);
-    return !error && run_open(&trial->run, trial->loaded.model, &listener, NULL, 1);
+    return !error && run_prepare(&trial->run, trial->loaded.model, &listener, &(Plan){.threads = 1}) &&
+           run_initialize(&trial->run);
 }
 
 static void close_trial(Trial *trial) {

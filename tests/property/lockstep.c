@@ -205,7 +205,7 @@ static Verdict run_loaded(Lockstep *s, const CourantModel *loaded) {
     const CourantModel model = with_spies(s, *loaded);
     const Listener listener = listener_for(s, hear_print);
     s->evaluator = evaluator_open(s->plain, (Observer){s, offer_reduction, compare_shown});
-    const Status status = simulate(&model, &listener, NULL, s->setting.threads);
+    const Status status = simulate(&model, &listener, &(Plan){.threads = s->setting.threads});
     evaluator_close(&s->evaluator);
     return (Verdict){.fault = s->evaluator.fault, .status = status, .team = s->team};
 }

@@ -51,7 +51,9 @@ void run_for_outcome(Outcome *outcome, const CourantModel *model, int threads) {
     const char *folder = path_make_scratch(outcome->arena);
     if (!folder)
         abort();
-    outcome->status = simulate(&watched, &listener, folder, threads);
+    outcome->status =
+        simulate(&watched, &listener,
+                 &(Plan){.out = folder, .threads = threads, .picture_formats = courant_picture_formats});
     path_remove_folder(folder);
 }
 

@@ -30,7 +30,7 @@ const char *optimize_program(Program *program) {
 
 const char *load_program(Program *program, int vector_bytes, LoadedModel *loaded) {
     ObjectFile object = {0};
-    const char *error = emit_object(program, FORM_OBJECT, vector_bytes, &object);
+    const char *error = emit_object(program, FORM_OBJECT, (Target){.vector_bytes = vector_bytes}, &object);
     return error ? error : load_object(program->ir.arena, object, loaded);
 }
 

@@ -22,7 +22,7 @@ int scene_set_up(void **state) {
     const char *temporary = getenv("TMPDIR");
     snprintf(scene->folder, sizeof scene->folder, "%s/courant-io-XXXXXX", temporary ? temporary : "/tmp");
     scene->home = open(".", O_RDONLY | O_CLOEXEC);
-    scene->files = files_create(NULL);
+    scene->files = files_create(NULL, courant_picture_formats);
     scene->frame.items = scene->items;
     return scene->files && mkdtemp(scene->folder) ? chdir(scene->folder) : -1;
 }
@@ -122,7 +122,7 @@ void scene_refuse(Scene *scene, const char *name, Status status, const char *wor
 
 void scene_close(Scene *scene) {
     const bool closed = files_close(scene->files, &scene->error);
-    scene->files = files_create(NULL);
+    scene->files = files_create(NULL, courant_picture_formats);
     if (!closed)
         fail_msg("%s", scene->error.message);
 }

@@ -71,7 +71,7 @@ static void folders_are_made_when_first_needed(void **state) {
     Scene *scene = *state;
     scene_add_number(scene, "q", 7);
     assert_true(files_close(scene->files, &scene->error));
-    scene->files = files_create("out/run");
+    scene->files = files_create("out/run", courant_picture_formats);
     assert_true(files_check(scene->files, "deep/er/a.csv", &scene->error));
     assert_int_equal(count_entries("."), 0);
     scene_write(scene, "deep/er/a.csv", 0);

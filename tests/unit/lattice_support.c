@@ -121,8 +121,9 @@ Lattice *lattice_open(LatticePlan plan) {
     assert_non_null(lattice);
     lattice->plan = plan;
     describe(lattice);
-    assert_true(
-        run_open(&lattice->run, &lattice->model, &toy_listener, NULL, plan.threads > 0 ? plan.threads : 1));
+    assert_true(run_prepare(&lattice->run, &lattice->model, &toy_listener,
+                            &(Plan){.threads = plan.threads > 0 ? plan.threads : 1}) &&
+                run_initialize(&lattice->run));
     lattice->space = (Space){.run = &lattice->run, .problem = &lattice->problem};
     lattice->making = (Making){.space = &lattice->space, .is_floating = lattice->is_floating};
     for (int i = 0; i < 2; i++) {

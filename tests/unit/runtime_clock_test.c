@@ -170,9 +170,10 @@ static int32_t print_numbers(CourantContext *context) {
     for (int i = 0; i < 5; i++)
         context->slots[TOY_RATE + i] = numbers[i];
     const CourantPiece pieces[] = {
-        {"", NULL, TOY_RATE, 'g'},         {" ", "", TOY_RATE + 1, 'g'},  {" ", "04", TOY_RATE + 2, 'd'},
-        {" ", ".3f", COURANT_NONE, 0},     {"", ".3", TOY_RATE + 3, 'f'}, {" ", ".1", TOY_RATE + 3, 'e'},
-        {" 100% ", "", TOY_RATE + 4, 'b'},
+        {"", NULL, TOY_RATE, 'g', 0, 0},         {" ", "", TOY_RATE + 1, 'g', 0, 0},
+        {" ", "04", TOY_RATE + 2, 'd', 0, 0},    {" ", ".3f", COURANT_NONE, 0, 0, 0},
+        {"", ".3", TOY_RATE + 3, 'f', 0, 0},     {" ", ".1", TOY_RATE + 3, 'e', 0, 0},
+        {" 100% ", "", TOY_RATE + 4, 'b', 0, 0},
     };
     return courant_report(context, &(CourantReport){.kind = COURANT_REPORT_PRINT, .text = {pieces, 7}});
 }

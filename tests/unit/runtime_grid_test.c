@@ -22,7 +22,8 @@ static void create(const int cells[COURANT_MAX_AXES], bool periodic) {
 }
 
 static void open_run(int threads) {
-    assert_true(run_open(&run, &toy.model, &toy_listener, NULL, threads));
+    assert_true(run_prepare(&run, &toy.model, &toy_listener, &(Plan){.threads = threads}) &&
+                run_initialize(&run));
 }
 
 static double *point_of(const CourantArray *array, const int64_t at[COURANT_MAX_AXES]) {

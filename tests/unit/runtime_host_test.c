@@ -15,8 +15,8 @@ TEST(options_are_taken_in_both_forms) {
     while (host_take_option(&options, 5, argv, &index, &error))
         assert_int_equal(error.status, STATUS_DONE);
     assert_int_equal(index, 4);
-    assert_string_equal(options.out, "results");
-    assert_true(options.threads == 3 && options.quiet);
+    assert_string_equal(options.plan.out, "results");
+    assert_true(options.plan.threads == 3 && options.quiet);
 }
 
 TEST(bad_values_are_taken_and_refused) {

@@ -148,7 +148,8 @@ static void pose(Equations *equations, int count, int64_t width, int64_t height)
 }
 
 static void begin(int threads) {
-    assert_true(run_open(&lab.run, &lab.model, &toy_listener, NULL, threads));
+    assert_true(run_prepare(&lab.run, &lab.model, &toy_listener, &(Plan){.threads = threads}) &&
+                run_initialize(&lab.run));
 }
 
 static const Tally *solve(void) {

@@ -195,7 +195,7 @@ TEST(probing_leaves_no_trace) {
     Run run;
     Survey survey;
     Spectrum spectrum;
-    assert_true(run_open(&run, &toy.model, &toy_listener, NULL, 1));
+    assert_true(run_prepare(&run, &toy.model, &toy_listener, &(Plan){.threads = 1}) && run_initialize(&run));
     const CourantBox cells = domain_points(&run.domain, 0);
     storage_read(&run.storage, &run.context.buffers[TOY_VALUE], &cells, before);
     assert_true(survey_open(&survey, &run, INFINITY) && survey_explore(&survey, 1e-5) &&

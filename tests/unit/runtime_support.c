@@ -371,7 +371,7 @@ const Listener toy_listener = {
     .message = hear_message, .print = hear_print, .progress = hear_progress, .interrupted = &toy.interrupted};
 
 Status toy_run(void) {
-    return simulate(&toy.model, &toy_listener, NULL, 0);
+    return simulate(&toy.model, &toy_listener, &(Plan){0});
 }
 
 void toy_record(double number) {

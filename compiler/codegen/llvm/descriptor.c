@@ -1,6 +1,5 @@
 // The one symbol that a model exports, and the tables that hang from it.
 #include "compiler/codegen/llvm/emitter.h"
-#include "compiler/codegen/llvm/object.h"
 
 #include <string.h>
 
@@ -82,6 +81,17 @@ static LLVMValueRef emit_triggers(Emitter *e) {
     return record_finish(&record);
 }
 
+static LLVMValueRef emit_params(Emitter *e) {
+    const CourantParam *params = e->program->params.items;
+    Record record = record_of(e, params, (size_t)e->program->params.count * sizeof *params);
+    EACH (param, e->program->params) {
+        record_link_string(&record, &param->name);
+        record_link_string(&record, &param->value);
+        record_link_string(&record, &param->comment);
+    }
+    return record_finish(&record);
+}
+
 static LLVMValueRef emit_unknowns(Emitter *e, const IrProblem *problem) {
     const int count = problem->abi.unknown_count;
     CourantUnknown *unknowns = NEW_ARRAY(e->arena, CourantUnknown, count);
@@ -128,20 +138,30 @@ static void link_entries(Record *record, const CourantModel *model, const IrEntr
     link_procedure(record, &model->restore, entries->restore);
     link_procedure(record, &model->may_switch, entries->may_switch);
     link_procedure(record, &model->forcing, entries->forcing);
+    link_procedure(record, &model->constants, entries->constants);
+    link_procedure(record, &model->outdate, entries->outdate);
+    link_procedure(record, &model->check_params, entries->check_params);
+    link_procedure(record, &model->check_grid, entries->check_grid);
+    link_procedure(record, &model->refresh, entries->refresh);
     for (int axis = 0; axis < MAX_AXES; axis++) {
         link_procedure(record, &model->axes[axis].map, entries->maps[axis]);
         record_link_string(record, &model->axes[axis].name);
     }
 }
 
+static bool is_wanted(const Program *program, const IrProcedure *procedure) {
+    return !(procedure->is_reserve && program->omits_reserve) &&
+           (program->is_for_building || !procedure->is_for_building);
+}
+
 static void declare_procedures(Emitter *e) {
     e->procedures = NEW_ARRAY(e->arena, LLVMValueRef, e->program->procedures.count);
     EACH (procedure, e->program->procedures)
-        if (!(*procedure)->is_reserve || !e->program->omits_reserve)
+        if (is_wanted(e->program, *procedure))
             e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
 }
 
-void emit_descriptor(Emitter *e) {
+void emit_descriptor(Emitter *e, const char *symbol) {
     const Program *program = e->program;
     declare_procedures(e);
     e->outputs = emit_outputs(e);
@@ -154,10 +174,14 @@ void emit_descriptor(Emitter *e) {
     model->state_count = program->states.count;
     model->trigger_count = program->triggers.count;
     model->output_count = program->outputs.count;
+    model->param_count = program->params.count;
+    model->code_digest = ir_digest(e->program);
 
     Record record = record_of(e, model, sizeof *model);
     const CourantMethod *method = &model->method;
     record_link_string(&record, &model->path);
+    record_link_string(&record, &model->overrides);
+    record_link(&record, (const void *)&model->params, emit_params(e));
     record_link_site(&record, &model->grid_site);
     record_link_site(&record, &model->integrate_site);
     record_link(&record, (const void *)&model->states, emit_states(e));
@@ -172,5 +196,5 @@ void emit_descriptor(Emitter *e) {
 
     LLVMValueRef global = record_finish(&record);
     LLVMSetLinkage(global, LLVMExternalLinkage);
-    LLVMSetValueName2(global, MODEL_SYMBOL, strlen(MODEL_SYMBOL));
+    LLVMSetValueName2(global, symbol, strlen(symbol));
 }

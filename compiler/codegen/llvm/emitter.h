@@ -4,14 +4,15 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
 
-#include "compiler/ir/program.h"
+#include "compiler/codegen/llvm/object.h"
 
 typedef struct Emitter {
     Program *program;
     Arena *arena;
     int vector_bytes;
     int register_bytes; // of the machine's own vectors, which a test's may exceed
-    bool repeats;       // the procedure being emitted runs in every step, so its kernels are worth more code
+    bool has_sleef;
+    bool repeats; // the procedure being emitted runs in every step, so its kernels are worth more code
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
@@ -76,8 +77,9 @@ LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep);
 LLVMValueRef emit_kernel(Emitter *e, const IrSweep *sweep, IrExprList nodes, const bool *may_stream);
 
 // The descriptor comes first, since procedures point into its table of outputs.
-void emit_descriptor(Emitter *e);
+void emit_descriptor(Emitter *e, const char *symbol);
 void emit_procedures(Emitter *e);
+void define_entry(Emitter *e, const Entry *entry);
 
 // A constant with the bytes of a C object of the ABI, except for the pointers that are linked in.
 typedef struct Record {

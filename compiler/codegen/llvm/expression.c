@@ -280,7 +280,7 @@ static LLVMValueRef build(Values *values, const IrExpr *expr) {
     case IR_OPERATION:
         if (operations[expr->op].intrinsic || !operations[expr->op].symbol)
             return build_operation(e, expr->op, expr->arguments[0]->type, arguments);
-        if (operations[expr->op].is_in_sleef && sleef_is_used())
+        if (operations[expr->op].is_in_sleef && e->has_sleef)
             return build_with_sleef(e, expr, arguments, lanes);
         return build_by_lanes(values, expr);
     default: return build_by_lanes(values, expr);

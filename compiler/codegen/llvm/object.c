@@ -9,6 +9,8 @@
 #include <string.h>
 
 #include "compiler/codegen/llvm/emitter.h"
+#include "compiler/ir/sleef.h"
+#include "runtime/base/processor.h"
 
 // The IR arrives vectorised, hoisted and without common subexpressions, so little is left to do.
 static const char passes[] = "function(lower-expect,mem2reg,early-cse,dce)";
@@ -38,19 +40,20 @@ static void start_llvm(void) {
     LLVMParseCommandLineOptions(2, (const char *[]){"courant", "-disable-lsr"}, "");
 }
 
-static const char *create_machine(Emitter *e, LLVMTargetMachineRef *machine) {
+static const char *create_machine(Emitter *e, int level, LLVMTargetMachineRef *machine) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_llvm);
     const char *triple = take_message(e->arena, LLVMGetDefaultTargetTriple());
-    const char *cpu = take_message(e->arena, LLVMGetHostCPUName());
-    const char *features = take_message(e->arena, LLVMGetHostCPUFeatures());
+    const char *cpu = level ? processor_levels[level].name : take_message(e->arena, LLVMGetHostCPUName());
+    const char *features = level ? "" : take_message(e->arena, LLVMGetHostCPUFeatures());
     LLVMTargetRef target = NULL;
     char *message = NULL;
     if (LLVMGetTargetFromTriple(triple, &target, &message))
         return take_message(e->arena, message);
     *machine = LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault, LLVMRelocPIC,
                                        LLVMCodeModelSmall);
-    e->register_bytes = vector_bytes_of(features);
+    e->register_bytes = level ? processor_levels[level].vector_bytes : vector_bytes_of(features);
+    e->has_sleef = level ? processor_levels[level].has_fma : sleef_is_used();
     if (!e->vector_bytes)
         e->vector_bytes = e->register_bytes;
     LLVMSetTarget(e->module, triple);
@@ -126,16 +129,26 @@ static const char *write_module(const Emitter *e, LLVMTargetMachineRef machine, 
     return NULL;
 }
 
-const char *emit_object(Program *program, ObjectForm form, int vector_bytes, ObjectFile *object) {
+static void define_model(Emitter *e, const char *symbol) {
+    emit_descriptor(e, symbol);
+    emit_procedures(e);
+}
+
+// The model's own code, unless there is an entry.
+static const char *emit(Program *program, ObjectForm form, Target target, const Entry *entry,
+                        ObjectFile *object) {
     Emitter e = create_emitter(program);
-    e.vector_bytes = vector_bytes;
+    e.vector_bytes = target.vector_bytes;
     LLVMTargetMachineRef machine = NULL;
-    const char *error = create_machine(&e, &machine);
+    const char *error = create_machine(&e, target.level, &machine);
     if (!error) {
-        emit_descriptor(&e);
-        emit_procedures(&e);
+        if (entry)
+            define_entry(&e, entry);
+        else
+            define_model(&e, target.symbol ? target.symbol : MODEL_SYMBOL);
         error = optimize(&e, machine);
-        hasten_procedures(&e);
+        if (!entry)
+            hasten_procedures(&e);
         if (!error)
             error = write_module(&e, machine, form, object);
         LLVMDisposeTargetMachine(machine);
@@ -143,4 +156,13 @@ const char *emit_object(Program *program, ObjectForm form, int vector_bytes, Obj
     LLVMDisposeBuilder(e.builder);
     LLVMContextDispose(e.context);
     return error;
+}
+
+const char *emit_object(Program *program, ObjectForm form, Target target, ObjectFile *object) {
+    return emit(program, form, target, NULL, object);
+}
+
+// It runs before the processor has been looked at, so it is for the plainest.
+const char *emit_entry(Program *program, const Entry *entry, ObjectFile *object) {
+    return emit(program, FORM_OBJECT, (Target){.level = entry->targets[0].level > 0}, entry, object);
 }

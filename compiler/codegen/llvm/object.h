@@ -12,9 +12,24 @@ typedef struct ObjectFile {
 
 typedef enum ObjectForm { FORM_OBJECT, FORM_ASSEMBLY, FORM_LLVM } ObjectForm;
 
-// Compiles for this machine, with vectors of 16, 32 or 64 bytes, or for 0 of the machine's own width.
+typedef struct Target {
+    int level;          // of x86-64, from 1 to 4; or 0 for this very machine
+    int vector_bytes;   // 16, 32 or 64; or 0 for the machine's own width
+    const char *symbol; // of the descriptor; or null for MODEL_SYMBOL
+} Target;
+
 // Gives null, or what went wrong.
-const char *emit_object(Program *program, ObjectForm form, int vector_bytes, ObjectFile *object);
+const char *emit_object(Program *program, ObjectForm form, Target target, ObjectFile *object);
+
+// The way into a built program or library, which refers to an object file for each target.
+typedef struct Entry {
+    Target targets[COURANT_MAX_VARIANTS];
+    int target_count;
+    const char *function; // that gives a library's CourantProgram; null for a program with a `main`
+} Entry;
+
+const char *emit_entry(Program *program, const Entry *entry, ObjectFile *object);
+bool draws_pictures(const Program *program);
 
 // All that emit_object knows of this machine, as text.
 const char *describe_target(Arena *arena);

@@ -53,7 +53,7 @@ static bool are_equal(Blob a, Blob b) {
 
 // ---- What an object file depends on ----
 
-_Static_assert(sizeof(Overrides) == sizeof(LIST(char)) + (3 * sizeof(char *)),
+_Static_assert(sizeof(Overrides) == sizeof(Words) + (3 * sizeof(char *)),
                "a new override must go into the key");
 
 static Blob key_of(const Cache *cache, Arena *arena, const Request *request) {

@@ -20,7 +20,7 @@ struct Picture {
     double time; // of the latest frame
     SteadyRange across;
     NamedCurve *curves;
-    int curve_count;
+    int curve_count, item_count;
     SteadyRange values[]; // one for each item; curves share the first
 };
 
@@ -64,6 +64,7 @@ Picture *picture_create(const Frame *frame, PictureMotion motion, Error *error) 
         picture->kind = kind_of(frame);
         picture->motion = motion;
         picture->map = map;
+        picture->item_count = frame->item_count;
         if (picture->kind == KIND_MAP || name_curves(picture, frame))
             return picture;
         picture_free(picture);
@@ -83,6 +84,43 @@ void picture_free(Picture *picture) {
 
 bool picture_is_history(const Picture *picture) {
     return picture->kind == KIND_HISTORY;
+}
+
+// ---- In a checkpoint ----
+
+static void keep_range(Range *range, Archive *archive) {
+    archive_number(archive, "low", &range->low);
+    archive_number(archive, "high", &range->high);
+}
+
+static void keep_steady_range(SteadyRange *steady, Archive *archive) {
+    archive_flag(archive, "held", &steady->is_held);
+    keep_range(&steady->held, archive);
+    steady->small_frames = (int)archive_whole(archive, "small frames", steady->small_frames, INT_MAX - 1);
+    keep_range(&steady->small_data, archive);
+}
+
+static void keep_curve(Curve *curve, Archive *archive) {
+    const int64_t count = archive_whole(archive, "point count", curve->count, CURVE_MAX_POINTS);
+    while (curve->count < (count > 0 ? count : 1) && archive_is_sound(archive))
+        if (!curve_add(curve, 0, 0))
+            fail_for_memory(&archive->error);
+    archive_start_array(archive, "points", 2 * (size_t)curve->count, sizeof(double));
+    archive_part(archive, curve->points, (size_t)curve->count * sizeof *curve->points);
+}
+
+void picture_keep(Picture *picture, Archive *archive) {
+    if (picture->motion == PICTURE_MOVING) {
+        keep_steady_range(&picture->across, archive);
+        for (int i = 0; i < picture->item_count; i++)
+            keep_steady_range(&picture->values[i], archive);
+    }
+    if (picture->kind != KIND_HISTORY)
+        return;
+    archive_number(archive, "drawn until", &picture->time);
+    keep_range(&picture->given, archive);
+    for (int i = 0; i < picture->curve_count; i++)
+        keep_curve(&picture->curves[i].curve, archive);
 }
 
 // ---- Ranges ----

@@ -2,6 +2,7 @@
 // remembers what later frames need.
 #pragma once
 
+#include "runtime/io/archive.h"
 #include "runtime/io/frame.h"
 #include "runtime/io/picture/canvas.h"
 
@@ -23,3 +24,6 @@ bool picture_draw(Picture *picture, const Frame *frame, Canvas *canvas, Error *e
 bool picture_is_history(const Picture *picture);
 bool picture_record(Picture *picture, const Frame *frame, Error *error);
 bool picture_draw_history(Picture *picture, Canvas *canvas, Error *error);
+
+// Writes or reads what it remembers of earlier frames.
+void picture_keep(Picture *picture, Archive *archive);

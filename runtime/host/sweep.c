@@ -1,0 +1,96 @@
+// --sweep: a run for each combination of values.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/host/host.h"
+
+typedef struct Visit {
+    const Runner *runner;
+    bool only_checks;
+    Status worst;
+} Visit;
+
+// Up to the next comma that is not inside a vector, a call or a string.
+static int value_length(const char *values) {
+    int length = 0;
+    bool is_quoted = false;
+    for (int depth = 0; values[length] && (depth || is_quoted || values[length] != ','); length++) {
+        const char letter = values[length];
+        is_quoted ^= letter == '"';
+        if (!is_quoted)
+            depth += (letter == '[' || letter == '(') - (letter == ']' || letter == ')');
+    }
+    return length;
+}
+
+static char *folder_for(const char *parent, const char *setting) {
+    char *folder = NULL;
+    if (asprintf(&folder, "%s%s%s", parent ? parent : "", parent ? "/" : "", setting) < 0)
+        return NULL;
+    for (char *letter = folder + strlen(folder) - strlen(setting); *letter; letter++)
+        if (*letter == '/')
+            *letter = '_';
+    return folder;
+}
+
+static void note_status(Visit *visit, Status status) {
+    if (status > visit->worst)
+        visit->worst = status;
+}
+
+static void visit_combination(Visit *visit, const RunOptions *options) {
+    const Runner *runner = visit->runner;
+    if (!visit->only_checks && !options->quiet)
+        fprintf(stderr, "courant: running %s\n", options->plan.out);
+    const Status status = (visit->only_checks ? runner->check : runner->run)(runner->context, options);
+    if (status && visit->only_checks)
+        fprintf(stderr, "courant: note: found while checking %s; nothing was run\n", options->plan.out);
+    note_status(visit, status);
+}
+
+static void visit_from(Visit *visit, const RunOptions *options, int level);
+
+static void visit_value(Visit *visit, RunOptions options, int level, const char *value) {
+    const char *sweep = options.sweeps.items[level];
+    char *setting = NULL;
+    const bool has_setting =
+        asprintf(&setting, "%.*s=%.*s", (int)strcspn(sweep, "="), sweep, value_length(value), value) >= 0;
+    char *folder = has_setting ? folder_for(options.plan.out, setting) : NULL;
+    if (folder) {
+        Words *settings = &options.plan.overrides.settings;
+        settings->items[settings->count++] = setting;
+        options.plan.out = folder;
+        visit_from(visit, &options, level + 1);
+    } else {
+        fputs("courant: error: out of memory\n", stderr);
+        note_status(visit, STATUS_RUN_FAILED);
+    }
+    free(folder);
+    if (has_setting)
+        free(setting);
+}
+
+static void visit_from(Visit *visit, const RunOptions *options, int level) {
+    if (level == options->sweeps.count) {
+        visit_combination(visit, options);
+        return;
+    }
+    const Status ends_at = visit->only_checks ? STATUS_BAD_INPUT : STATUS_INTERRUPTED;
+    const char *value = strchr(options->sweeps.items[level], '=');
+    for (; *value && visit->worst < ends_at; value += value_length(value))
+        visit_value(visit, *options, level, ++value);
+}
+
+// A mistake in the last value shows before the first run. After that every combination runs, whatever
+// becomes of the others, and the status is the worst.
+Status host_sweep(const RunOptions *options, const Runner *runner) {
+    if (!options->sweeps.count)
+        return runner->run(runner->context, options);
+    Visit visit = {runner, true, STATUS_DONE};
+    visit_from(&visit, options, 0);
+    visit.only_checks = false;
+    if (!visit.worst)
+        visit_from(&visit, options, 0);
+    return visit.worst;
+}

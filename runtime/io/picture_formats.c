@@ -1,0 +1,3 @@
+#include "runtime/io/format.h"
+
+const FileFormat *const courant_picture_formats[] = {&file_format_png, &file_format_gif, NULL};

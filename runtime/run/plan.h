@@ -1,0 +1,13 @@
+// What a run is asked to do, beyond what its model says. All zeros asks for nothing.
+#pragma once
+
+#include "runtime/base/overrides.h"
+
+typedef struct Plan {
+    const char *out;     // the folder for files; null for the current one
+    int threads;         // 0 for all the cores that the process may use
+    Overrides overrides; // but for those that were compiled in
+    const char *checkpoint, *resume;
+    double checkpoint_seconds;                       // between two of them; 0 leaves that to the run
+    const struct FileFormat *const *picture_formats; // as in CourantProgram
+} Plan;
