@@ -3,6 +3,7 @@
 BUILD  ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= python3
+PREFIX ?= /usr/local
 VERSION := 0.1.0
 
 export LLVM_CONFIG := $(or $(LLVM_CONFIG),$(shell .ci/packages --llvm-config))
@@ -202,8 +203,9 @@ suite-slow: $(PROGRAM) $(TEST_VENV)/ready
 
 # ---- Linters ----
 
-C_FILES       = $(shell find compiler runtime tests -name '*.[ch]' | sort)
-SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci tests)
+C_FILES       = $(shell find compiler runtime examples tests -name '*.[ch]' | sort)
+SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci tests) editor/shell/courant.bash
+PYTHON_FOLDERS := examples tests
 LINTERS      := lint-format lint-tidy lint-shell lint-ruff lint-mypy
 
 lint-format:
@@ -213,24 +215,62 @@ lint-format:
 lint-tidy: $$(addprefix tidy/,$$(filter %.c,$$(C_FILES)))
 # The analyzer's own budget for a function, 225000 nodes, takes nine minutes in all on two cores.
 ANALYZER_NODES ?= 40000
-tidy/%.c: $(GENERATED)/grammar.h
-	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) $(KIT_FLAGS) \
+$(addprefix tidy/,$(filter %.c,$(C_FILES))): tidy/%.c: $(GENERATED)/grammar.h
+	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) $(KIT_FLAGS) -isystem $(BUILD)/embedding \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) 2>&1) || { echo "$$report"; exit 1; }
+
+tidy/examples/embedding/thermostat.c: $(BUILD)/embedding/plate.h
+$(BUILD)/embedding/plate.h: examples/embedding/plate.pde $(PROGRAM)
+	$(Q)$(PROGRAM) build --lib $< -o $(@D)/
 
 lint-shell:
 	$(Q)shellcheck $(SHELL_SCRIPTS)
 
 lint-ruff: $(TEST_VENV)/ready
-	$(Q)$(TEST_VENV)/bin/ruff check --quiet tests && $(TEST_VENV)/bin/ruff format --check --quiet tests
+	$(Q)$(TEST_VENV)/bin/ruff check --quiet $(PYTHON_FOLDERS) && $(TEST_VENV)/bin/ruff format --check --quiet $(PYTHON_FOLDERS)
 
 lint-mypy: $(TEST_VENV)/ready
 	$(Q)$(TEST_VENV)/bin/mypy
+
+# ---- Installing ----
+
+ROOT       = $(DESTDIR)$(PREFIX)
+DOCUMENTS := share/doc/courant
+INSTALLED := bin/courant include/courant.h lib/pkgconfig/courant.pc share/man/man1/courant.1 \
+             share/bash-completion/completions/courant
+READING    = README.md LICENSE $(filter-out %.1,$(wildcard docs/*)) $(LIBRARY_MODELS) \
+             $(wildcard $(addprefix examples/*/*.,pde c py))
+put        = install -D -m $1 $2 "$(ROOT)/$3"
+
+install: $(PROGRAM) ## copy the program and its manual to PREFIX (/usr/local), under DESTDIR if that is set
+	$(Q)$(call put,755,$(PROGRAM),bin/courant)
+	$(Q)$(call put,644,runtime/include/courant.h,include/courant.h)
+	$(Q)$(call put,644,editor/shell/courant.bash,share/bash-completion/completions/courant)
+	$(Q)sed 's|@VERSION@|$(VERSION)|; s|@PREFIX@|$(PREFIX)|' docs/courant.1 | \
+	    $(call put,644,/dev/stdin,share/man/man1/courant.1)
+	$(Q)printf '%s\n' 'prefix=$(PREFIX)' 'Name: courant' 'Version: $(VERSION)' \
+	    'Description: What the static library of a Courant model needs' 'Cflags: -I$${prefix}/include' \
+	    'Libs: $(addprefix -l,$(PICTURE_LIBRARIES) $(CORE_LIBRARIES)) $(SHARED_LIBS) -pthread' | \
+	    $(call put,644,/dev/stdin,lib/pkgconfig/courant.pc)
+	$(Q)for file in $(READING); do $(call put,644,$$file,$(DOCUMENTS)/$$file) || exit; done
+
+uninstall: ## remove what `make install` put there, given the same PREFIX and DESTDIR
+	$(Q)for file in $(INSTALLED) $(addprefix $(DOCUMENTS)/,$(READING)); do rm -f "$(ROOT)/$$file" || exit; done
+	$(Q)[ ! -d "$(ROOT)/$(DOCUMENTS)" ] || find "$(ROOT)/$(DOCUMENTS)" -type d -empty -delete
+
+SOURCES := Makefile README.md LICENSE compiler runtime stdlib examples tests editor docs \
+           .ci .clang-format .clang-tidy .gitignore .mypy.ini .ruff.toml
+
+dist: ## pack the sources as build/courant-VERSION.tar.gz
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/courant-$(VERSION).tar.gz --transform 's|^|courant-$(VERSION)/|' \
+	    --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ --exclude='.*_cache' $(SOURCES)
 
 # ---- Goals for people ----
 
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
-INSTALLING_GOALS := demo test test-all test-sanitized golden lint format bench
+INSTALLING_GOALS := demo test test-all test-sanitized golden lint format bench deb
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -248,7 +288,7 @@ test: ## run the quick tests
 	@$(MAKE) $(PARALLEL) --keep-going $(QUICK_SUITES)
 
 test-all: ## run the slow and heavy tests, which `make test` leaves out
-	$(INSTALL) build test venv
+	$(INSTALL) build test venv slow
 	@$(MAKE) $(PARALLEL) suite-slow
 
 # A sanitizer's own exit status, 1, would pass for that of a failed `expect`.
@@ -271,12 +311,18 @@ format: ## lay out all C and Python in the project's style
 	$(INSTALL) lint venv
 	@$(MAKE) $(TEST_VENV)/ready
 	$(Q)clang-format-19 -i $(C_FILES)
-	$(Q)$(TEST_VENV)/bin/ruff format --quiet tests
+	$(Q)$(TEST_VENV)/bin/ruff format --quiet $(PYTHON_FOLDERS)
 
 bench: ## time Courant beside its peers; BENCH=--help lists the options
 	$(INSTALL) build venv
 	@$(MAKE) $(PARALLEL) all $(YARDSTICKS) $(BENCH_VENV)/ready
 	$(BENCH_VENV)/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)
+
+deb: ## make a Debian package in build/
+	$(INSTALL) build deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) $(PARALLEL) install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	@.ci/deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 clean: ## remove all that was built
 	rm -rf $(BUILD)
@@ -284,6 +330,6 @@ clean: ## remove all that was built
 help: ## list these goals
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all programs clean help suite-slow $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
+.PHONY: all programs install uninstall dist clean help suite-slow $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
 
 -include $(SOURCE_OBJECTS:.o=.d) $(GENERATED_OBJECTS:.o=.d)

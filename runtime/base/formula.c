@@ -42,7 +42,7 @@ static double read_atom(Reader *reader) {
     static const struct {
         const char *name;
         double value;
-    } constants[] = {{"pi", M_PI}, {"inf", INFINITY}, {"true", 1}, {"false", 0}};
+    } constants[] = {{"pi", M_PI}, {"inf", INFINITY}};
     for (size_t i = 0; i < sizeof constants / sizeof *constants; i++)
         if (take(reader, constants[i].name))
             return constants[i].value;

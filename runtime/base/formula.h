@@ -1,5 +1,5 @@
-// Reads the values that a built program is given: numbers, pi, inf, true and false, with + - * / ^, sqrt and
-// brackets, and vectors and matrices of those. The locale must be "C".
+// Reads the values that a built program is given: numbers, pi and inf, with + - * / ^, sqrt and brackets, and
+// vectors and matrices of those. The locale must be "C".
 #pragma once
 
 #include <stdbool.h>

@@ -53,10 +53,3 @@ char *wording_expand(const CourantText *text, const double *slots, char *const *
     free(expanded);
     return NULL;
 }
-
-bool wording_is_constant(const CourantText *text) {
-    for (int32_t i = 0; i < text->count; i++)
-        if (text->pieces[i].slot != COURANT_NONE)
-            return false;
-    return true;
-}

@@ -8,5 +8,3 @@
 // Gives a string for the caller to free, or null if memory runs out. `given` has, for each of the model's
 // params, null or the string that replaces it.
 char *wording_expand(const CourantText *text, const double *slots, char *const *given);
-
-bool wording_is_constant(const CourantText *text);

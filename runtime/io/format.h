@@ -1,4 +1,4 @@
-// What a file format provides. To add one, write its file and give it a row in format.c.
+// What a file format provides. To add one, write its file and list it in format.c or picture_formats.c.
 #pragma once
 
 #include <sys/types.h>

@@ -1,6 +1,7 @@
 #include "runtime/run/outputs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
@@ -15,12 +16,26 @@ static char *name_of(Run *run, const CourantOutput *output) {
     return name;
 }
 
+// Of a name with numbers in it, only the ending and the folder before the first of them are known yet.
+static char *name_like(Run *run, const CourantOutput *output) {
+    char *name = name_of(run, output);
+    CourantText start = {output->path.pieces, 0};
+    while (start.count < output->path.count && start.pieces[start.count].slot == COURANT_NONE)
+        start.count++;
+    if (!name || start.count == output->path.count)
+        return name;
+    char *prefix = wording_expand(&start, run->context.slots, run->given_texts);
+    for (char *letter = name + (prefix ? strlen(prefix) : 0); *letter; letter++)
+        if (*letter == '/')
+            *letter = '_';
+    free(prefix);
+    return name;
+}
+
 bool outputs_check(Run *run) {
     for (int32_t i = 0; i < run->model->output_count; i++) {
         const CourantOutput *output = &run->model->outputs[i];
-        if (!wording_is_constant(&output->path))
-            continue;
-        char *name = name_of(run, output);
+        char *name = name_like(run, output);
         const bool is_writable = name && files_check(run->files, name, &run->error);
         free(name);
         if (!is_writable)

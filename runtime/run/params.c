@@ -61,11 +61,10 @@ static bool give_numbers(Run *run, const CourantParam *param, const char *value)
         snprintf(shape, sizeof shape, "a vector of %d", param->rows);
     if (param->rank == 2)
         snprintf(shape, sizeof shape, "a %d by %d matrix", param->rows, param->columns);
-    return run_fail(
-        run, STATUS_BAD_INPUT, NULL,
-        "--set %s: '%.200s' is not %s; a built program can work out only numbers, pi, inf, true and "
-        "false, with + - * / ^ and sqrt",
-        param->name, value, shape);
+    return run_fail(run, STATUS_BAD_INPUT, NULL,
+                    "--set %s: '%.200s' is not %s; a built program can work out only numbers, pi and inf, "
+                    "with + - * / ^ and sqrt",
+                    param->name, value, shape);
 }
 
 static bool give(Run *run, const char *setting) {

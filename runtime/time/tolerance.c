@@ -118,7 +118,8 @@ static bool look_into_rounding(Tolerances *tolerances, double step) {
         return true;
     tolerances->next_probe += 1 + tolerances->next_probe / 2;
     tolerances->probed_step = step;
-    // Implicit steps span many decades. The rounding of an early, fast phase would excuse any error in a late one.
+    // Implicit steps span many decades. The rounding of an early, fast phase would excuse any error in a late
+    // one.
     for (int32_t i = 0; scheme_is_implicit(tolerances->scheme) && i < tolerances->scheme->unknowns.count; i++)
         tolerances->noise[i].own = 0;
     return rounding_measure(&tolerances->scheme->unknowns, tolerances->suspicions, tolerances->noise);

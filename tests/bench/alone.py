@@ -1,11 +1,13 @@
 """The parts of the benchmark that have no peer. Each prints a table, and gives its figures."""
 
+import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 from statistics import median
 
-from contestants import Courant
+from contestants import Courant, Process, run_process
 from tables import print_table, verdict
 from workloads import FOLDER, LARGE_HEAT, SMALL_HEAT, Workload
 
@@ -16,6 +18,8 @@ COMPILE_GOAL = 2  # seconds
 SIDES_AND_STEPS = ((4096, 640), (8192, 256), (13_000, 128))
 FLAT = 1.25  # the most that a cell may cost on a larger grid, over its cost on the first
 SHARING_GOAL = 2.5
+BUILT_GOAL, BUILT_START_GOAL = 1 / 0.95, 15  # the second in ms
+BUILT_SECONDS, SHORTEST_TIMED = 3, 0.05
 
 
 @dataclass(frozen=True)
@@ -85,4 +89,42 @@ def two_at_once(courant: Courant, repeats: int, shrink: int) -> list[Figure]:
     return shown("Two runs at once on the same cores, over the time of one", figures)
 
 
-SECTIONS = {"first_result": first_result, "compile": compile_time, "sizes": sizes, "two_at_once": two_at_once}
+def seconds_running(process: Process) -> float:
+    return float(re.findall(r"running: ([0-9.]+) s", process.said)[-1])
+
+
+def built_slowdown(courant: Courant, model: Path, folder: Path, repeats: int) -> float | None:
+    """The two take turns, and the best of each counts. None if a run is too short to time."""
+    courant.call(["build", str(model), "-o", str(folder / "program")])
+    command = [str(folder / "program"), "--stats", f"--threads={courant.threads}", f"--out={folder}"]
+    compiled, built = [], []
+    while len(built) < repeats or sum(built) < BUILT_SECONDS:
+        compiled.append(seconds_running(courant.run(model, out=folder)))
+        built.append(seconds_running(run_process(command)))
+        if compiled[0] < SHORTEST_TIMED:
+            return None
+    return min(built) / min(compiled)
+
+
+def built(courant: Courant, repeats: int, shrink: int) -> list[Figure]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        slowdowns = {
+            model.stem: built_slowdown(courant, model, folder, repeats)
+            for model in sorted(FOLDER.parents[1].glob("examples/*/*.pde"))
+        }
+        courant.call(["build", str(FOLDER / "first_result.pde"), "-o", str(folder / "program")])
+        start = median(run_process([str(folder / "program")]).seconds for _ in range(FIRST_RESULT_RUNS))
+    figures = [
+        Figure(f"{name}, time over run's", ratio, BUILT_GOAL) for name, ratio in slowdowns.items() if ratio
+    ]
+    return shown("Built programs", [*figures, Figure("first_result, ms", 1000 * start, BUILT_START_GOAL)])
+
+
+SECTIONS = {
+    "first_result": first_result,
+    "compile": compile_time,
+    "sizes": sizes,
+    "two_at_once": two_at_once,
+    "built": built,
+}
