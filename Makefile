@@ -91,8 +91,9 @@ $(SOURCE_OBJECTS): $(BUILD)/%.o: %.c | $(BUILD)/requirements-met
 
 $(BUILD)/compiler/codegen/llvm/%.o: private FOLDER_FLAGS = $(LLVM_INCLUDES)
 
-# The runtime goes into shared libraries too, which show only what courant.h declares.
-$(BUILD)/runtime/%.o: private FOLDER_FLAGS = -fPIC -fvisibility=hidden
+# The runtime goes into shared libraries too, which show only what courant.h declares. Aligning its functions
+# keeps their speed from depending on what they are linked with.
+$(BUILD)/runtime/%.o: private FOLDER_FLAGS = -fPIC -fvisibility=hidden -falign-functions=64
 
 # ---- What `courant build` links models with ----
 

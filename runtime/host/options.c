@@ -62,7 +62,7 @@ static void take_interval(RunOptions *options, const char *value, Error *error) 
 static void take_sweep(RunOptions *options, const char *sweep, Error *error) {
     const char *sign = strchr(sweep, '=');
     if (!sign || sign == sweep || !sign[1] || sign[1] == ',' || strstr(sign, ",,") ||
-        sweep[strlen(sweep) - 1] == ',')
+        sign[strlen(sign + 1)] == ',')
         fail(error, STATUS_BAD_INPUT, "--sweep takes name=a,b,c, not '%s'", sweep);
     options->sweeps.items[options->sweeps.count++] = sweep;
 }

@@ -36,7 +36,7 @@ static void fail_by_errno(Archive *archive) {
 // ---- Writing ----
 
 static void put(Archive *archive, const void *data, size_t size) {
-    if (!archive_is_sound(archive) || size == 0)
+    if (!archive->stream || !archive_is_sound(archive) || size == 0)
         return;
     archive->crc = (uint32_t)crc32_z(archive->crc, data, size);
     archive->size += size;
@@ -126,7 +126,7 @@ static bool map_file(Archive *archive, const char *path) {
     }
     if (descriptor >= 0)
         close(descriptor);
-    return archive_is_sound(archive);
+    return archive->bytes != NULL;
 }
 
 static bool check_header(Archive *archive) {

@@ -97,7 +97,8 @@ def built_slowdown(courant: Courant, model: Path, folder: Path, repeats: int) ->
     """The two take turns, and the best of each counts. None if a run is too short to time."""
     courant.call(["build", str(model), "-o", str(folder / "program")])
     command = [str(folder / "program"), "--stats", f"--threads={courant.threads}", f"--out={folder}"]
-    compiled, built = [], []
+    compiled: list[float] = []
+    built: list[float] = []
     while len(built) < repeats or sum(built) < BUILT_SECONDS:
         compiled.append(seconds_running(courant.run(model, out=folder)))
         built.append(seconds_running(run_process(command)))

@@ -4,7 +4,6 @@
 //                         flops a second of a loop of fused multiply-adds, and the bytes a second of the
 //                         triad in the second and in the third cache
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -63,7 +62,9 @@ __attribute__((noinline)) static void triad(Vector *restrict a, const Vector *re
 static double cached_bytes_a_second(long bytes) {
     const long count = bytes / 2 / (long)sizeof(Vector);
     const long rounds = CACHED_BYTES_A_TRIAL / bytes;
-    const long threads = omp_get_max_threads();
+    long threads = 0;
+#pragma omp parallel reduction(+ : threads)
+    threads++;
     Vector *arrays = (Vector *)new_array(threads * 2 * count * LANES);
     double best = 0;
     for (int trial = 0; trial < TRIALS; trial++) {

@@ -103,8 +103,9 @@ static LLVMValueRef rest_of_row(const Kernel *k, const Nest *nest, LLVMBasicBloc
 }
 
 static int step_along(const Kernel *k, const Band *band, int axis) {
-    const int steps[MAX_AXES] = {k->values.lanes, band->row_count, 1};
-    return steps[axis];
+    if (axis == 0)
+        return k->values.lanes;
+    return axis == 1 ? band->row_count : 1;
 }
 
 // A nest is never entered empty, so the test comes last.

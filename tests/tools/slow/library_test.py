@@ -67,7 +67,9 @@ TWO_MODELS = """
     #include "one.h"
     #include "two.h"
     int fail(void) { return 1; } // the runtime has a function of this name
-    static void hear(void *user, int kind, const char *text) { printf("%s %d %s\\n", (char *)user, kind, text); }
+    static void hear(void *user, int kind, const char *text) {
+        printf("%s %d %s\\n", (char *)user, kind, text);
+    }
     int main(void) {
         CourantRun *runs[] = {courant_create(one_program()), courant_create(two_program())};
         for (int i = 0; i < 2; i++) {
@@ -139,7 +141,7 @@ def test_shapes_and_names(courant):
         )
         assert run["x"].tolist() == [0.125, 0.375, 0.625, 0.875]
         assert (run["v.x"] == run["x_face"]).all()
-        assert (run["v.y"].T == run["y_face"]).all()
+        assert (run["y_face"] == run["v.y"].T).all()
 
 
 @pytest.mark.parametrize(
