@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 #include "compiler/commands/commands.h"
-#include "compiler/commands/test/paths.h"
+#include "compiler/commands/paths.h"
 #include "compiler/commands/test/trial.h"
 #include "runtime/host/host.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/commands/test/paths.h"
+#include "compiler/commands/paths.h"
 #include "runtime/time/simulate.h"
 #include "tests/property/pipeline.h"
 #include "tests/property/probes.h"

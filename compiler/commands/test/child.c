@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "compiler/commands/test/paths.h"
+#include "compiler/commands/paths.h"
 
 enum { COULD_NOT_EXECUTE = 127 }; // as in a shell
 

@@ -1,7 +1,7 @@
 // Runs this program again in a process of its own, so that a crash or a hang fails one model only.
 #pragma once
 
-#include "compiler/commands/test/text.h"
+#include "compiler/commands/text.h"
 
 typedef enum Ending { ENDING_EXITED, ENDING_CRASHED, ENDING_TIMED_OUT, ENDING_NOT_STARTED } Ending;
 

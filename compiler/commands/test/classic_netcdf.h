@@ -2,7 +2,7 @@
 // code that writes them, so a golden test also shows that a file is well formed.
 #pragma once
 
-#include "compiler/commands/test/paths.h"
+#include "compiler/commands/paths.h"
 
 typedef struct Dimension {
     const char *name;

@@ -1,7 +1,7 @@
 // Boils what a run printed and saved down to a few lines of text, for a golden file.
 #pragma once
 
-#include "compiler/commands/test/paths.h"
+#include "compiler/commands/paths.h"
 
 // Adds lines that would change if the values were changed, or only moved about.
 void digest_values(Arena *arena, const char *title, const double *values, size_t count, Strings *digest);

@@ -1,7 +1,7 @@
 // Compares a run's digest with the one on record: the words exactly, the numbers within a tolerance.
 #pragma once
 
-#include "compiler/commands/test/text.h"
+#include "compiler/commands/text.h"
 
 // Far above what another CPU's rounding changes, and far below what a wrong scheme does.
 #define GOLDEN_TOLERANCE 1e-6

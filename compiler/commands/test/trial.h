@@ -1,7 +1,7 @@
 // Tests one model: runs it, then checks its expectations and its golden output.
 #pragma once
 
-#include "compiler/commands/test/text.h"
+#include "compiler/commands/text.h"
 
 typedef struct TrialOptions {
     const char

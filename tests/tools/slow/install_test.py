@@ -95,6 +95,8 @@ def test_dist_has_all_the_sources(courant):
     with tarfile.open(courant.program.parent / f"courant-{version}.tar.gz") as archive:
         packed = {name.removeprefix(f"courant-{version}/") for name in archive.getnames()}
     assert set(output_of("git", "ls-files", cwd=ROOT).splitlines()) <= packed
+    ignored = output_of("git", "ls-files", "--others", "--ignored", "--exclude-standard", cwd=ROOT)
+    assert not packed & set(ignored.splitlines()), "a clone would lack these"
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="this is not Debian")

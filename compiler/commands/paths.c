@@ -1,4 +1,4 @@
-#include "compiler/commands/test/paths.h"
+#include "compiler/commands/paths.h"
 
 #include <errno.h>
 #include <fts.h>

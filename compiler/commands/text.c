@@ -1,4 +1,4 @@
-#include "compiler/commands/test/text.h"
+#include "compiler/commands/text.h"
 
 #include <string.h>
 
@@ -20,4 +20,13 @@ const char *text_after(const char *text, const char *prefix) {
 bool text_ends_with(const char *text, const char *suffix) {
     const size_t length = strlen(text), suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(text + length - suffix_length, suffix) == 0;
+}
+
+Strings text_words(Arena *arena, const char *text) {
+    const Strings pieces = text_split(arena, text, ' ');
+    Strings words = {0};
+    EACH (piece, pieces)
+        if (**piece)
+            PUSH(arena, words, *piece);
+    return words;
 }

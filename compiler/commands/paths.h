@@ -1,7 +1,7 @@
 // Whole files and whole folders. A function that fails leaves the reason in errno.
 #pragma once
 
-#include "compiler/commands/test/text.h"
+#include "compiler/commands/text.h"
 
 typedef struct FileData {
     const char *data; // followed by a NUL; null if the file could not be read
