@@ -107,8 +107,11 @@ static void check_range(Checker *c, Output *output, const Argument *argument) {
         error_at(c, argument->name.span, "a picture has one range");
     output->low = need_placeless(c, check_expr(c, range->left), range->left->span, "an end of the range");
     output->high = need_placeless(c, check_expr(c, range->right), range->right->span, "an end of the range");
-    if (output->low && output->high && term_is_constant(output->low) && term_is_constant(output->high) &&
-        !(output->low->value < output->high->value))
+    if (!output->low || !output->high || !term_is_constant(output->low) || !term_is_constant(output->high))
+        return;
+    assume_that(c->model, term_binary(c->terms, OP_LESS, output->low, output->high), range->span,
+                "this range does not run upward");
+    if (!(output->low->value < output->high->value))
         error_at(c, range->span, "a range must run upward");
 }
 

@@ -1,6 +1,7 @@
 """A model that `courant build --lib` has made, as a Python object. It needs only NumPy."""
 
 import ctypes
+import re
 from pathlib import Path
 from types import TracebackType
 
@@ -27,6 +28,11 @@ ARGUMENTS: dict[str, list[type]] = {
 }
 
 
+def program_function(library: Path) -> str:
+    name = re.sub(rb"\W", b"_", library.stem.removeprefix("lib").encode()).decode()
+    return f"{'model_' if name[:1].isdigit() else ''}{name}_program"
+
+
 class CourantError(RuntimeError):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
@@ -43,7 +49,7 @@ class Run:
             getattr(self._library, f"courant_{name}").argtypes = [ctypes.c_void_p, *arguments]
         self._library.courant_time.restype = DOUBLE
         self._library.courant_error.restype = ctypes.c_char_p
-        program = getattr(self._library, path.stem.removeprefix("lib") + "_program")
+        program = getattr(self._library, program_function(path))
         program.restype = self._library.courant_create.restype = ctypes.c_void_p
         self._run = self._library.courant_create(ctypes.c_void_p(program()))
         if not self._run:

@@ -48,7 +48,8 @@ int courant_advance(CourantRun *run, int64_t steps);
 
 double courant_time(const CourantRun *run); // NaN before the first values
 
-// 1 once the model has come to its end or to a `stop`, either of which cuts an advance short; else 0.
+// 1 once the model has come to its end or to a `stop`; else 0. Either cuts an advance short, but a finite
+// time beyond the end is refused.
 int courant_has_ended(const CourantRun *run);
 
 // `name` is a field or var ("u", "v.x", "dt(u)"), a param, or an axis for its coordinates ("x", "x_face").

@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <math.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -57,14 +58,25 @@ static bool may_replace(const char *path, Error *error) {
                           fail(error, STATUS_BAD_INPUT, "that file is something else, and would be lost"));
 }
 
+// Two runs that wrote one file aside at once would commit a mixture. Where there are no locks, it is written
+// all the same.
+static bool claim_aside(int descriptor, const char *aside, Error *error) {
+    struct stat own, named;
+    if ((flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || fstat(descriptor, &own) != 0 ||
+        stat(aside, &named) != 0 || own.st_ino != named.st_ino)
+        return fail(error, STATUS_RUN_FAILED, "another run is writing it; give each run a file of its own");
+    return ftruncate(descriptor, 0) == 0 || disk_fail(error, errno);
+}
+
 void archive_begin(Archive *archive, const char *path) {
     *archive = (Archive){0};
     Error *error = &archive->error;
     if (!disk_check(path, error) || !may_replace(path, error) || !disk_resolve(path, archive->path, error))
         return;
     snprintf(archive->aside, sizeof archive->aside, "%s.part", archive->path);
-    const int descriptor = disk_open(archive->aside, O_CREAT | O_TRUNC | O_NOFOLLOW, error);
-    archive->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    const int descriptor = disk_open(archive->aside, O_CREAT | O_NOFOLLOW, error);
+    archive->stream =
+        descriptor >= 0 && claim_aside(descriptor, archive->aside, error) ? fdopen(descriptor, "wb") : NULL;
     if (descriptor >= 0 && !archive->stream) {
         fail_by_errno(archive);
         close(descriptor);
@@ -74,10 +86,10 @@ void archive_begin(Archive *archive, const char *path) {
 }
 
 static void abandon(Archive *archive) {
-    if (archive->stream)
-        fclose(archive->stream);
-    if (archive->aside[0])
-        unlink(archive->aside);
+    if (!archive->stream)
+        return;
+    unlink(archive->aside);
+    fclose(archive->stream);
 }
 
 bool archive_check(const char *path, Error *error) {
@@ -92,16 +104,15 @@ static bool finish_aside(Archive *archive) {
     Header header = {.version = ARCHIVE_VERSION, .crc = archive->crc, .size = archive->size};
     memcpy(header.magic, magic, sizeof magic);
     FILE *stream = archive->stream;
-    if (fseek(stream, 0, SEEK_SET) != 0 || fwrite(&header, sizeof header, 1, stream) != 1 ||
-        fflush(stream) != 0 || fsync(fileno(stream)) != 0)
-        return false;
-    archive->stream = NULL;
-    return fclose(stream) == 0;
+    return fseek(stream, 0, SEEK_SET) == 0 && fwrite(&header, sizeof header, 1, stream) == 1 &&
+           fflush(stream) == 0 && fsync(fileno(stream)) == 0;
 }
 
+// It is closed only once it is renamed, since that gives up the claim.
 bool archive_commit(Archive *archive) {
     if (archive_is_sound(archive) && finish_aside(archive) && rename(archive->aside, archive->path) == 0)
-        return disk_sync(dirname(archive->aside), &archive->error);
+        return fclose(archive->stream) == 0 ? disk_sync(dirname(archive->aside), &archive->error)
+                                            : disk_fail(&archive->error, errno);
     fail_by_errno(archive);
     abandon(archive);
     return false;

@@ -57,18 +57,26 @@ static bool make_folders(char *path, Error *error) {
     return true;
 }
 
+static bool append_leaf(char folder[static PATH_MAX], const char *leaf, Error *error) {
+    const size_t length = strcmp(folder, "/") == 0 || *leaf == '/' ? 0 : strlen(folder);
+    const size_t room = PATH_MAX - length;
+    return (size_t)snprintf(folder + length, room, *leaf == '/' ? "%s" : "/%s", leaf) < room ||
+           disk_fail(error, ENAMETOOLONG);
+}
+
+// A link may lead to a file that is yet to be made. realpath refuses one that leads in a circle.
 bool disk_resolve(const char *path, char resolved[static PATH_MAX], Error *error) {
-    char copy[PATH_MAX];
+    char copy[PATH_MAX], target[PATH_MAX] = "";
     if (!copy_path(copy, path, error) || !make_folders(copy, error))
         return false;
     if (realpath(path, resolved))
         return true;
     if (errno != ENOENT || !realpath(dirname(copy), resolved))
         return disk_fail(error, errno);
-    const size_t length = strcmp(resolved, "/") == 0 ? 0 : strlen(resolved);
-    const size_t room = PATH_MAX - length;
-    return (size_t)snprintf(resolved + length, room, "/%s", leaf_of(path)) < room ||
-           disk_fail(error, ENAMETOOLONG);
+    if (readlink(path, target, sizeof target - 1) < 0)
+        return append_leaf(resolved, leaf_of(path), error);
+    return append_leaf(resolved, target, error) && copy_path(target, resolved, error) &&
+           disk_resolve(target, resolved, error);
 }
 
 int disk_open(const char *path, int flags, Error *error) {

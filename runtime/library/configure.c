@@ -41,6 +41,9 @@ static int replace(CourantRun *handle, char **place, const char *value) {
     Run *run = &handle->course.run;
     if (handle->is_open && handle->course.stage == STAGE_FAILED)
         return handle_pass_on_failure(handle);
+    if (handle->is_open && handle->course.stage == STAGE_ENDED && place == &handle->texts[OPTION_TO])
+        return handle_refuse(handle, "the run has ended, at t = %.9g; give a later end before it gets there",
+                             run_time(run));
     char *text = strdup(value);
     if (!text)
         return handle_refuse(handle, "out of memory");

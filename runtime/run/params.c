@@ -125,5 +125,10 @@ bool params_change(Run *run) {
     const Clock clock = run_clock(run);
     const bool is_applied = params_apply(run) && validate_times(run) && run_call(run, run->model->check_grid);
     run_set_clock(run, clock);
+    const double end = run->context.slots[COURANT_SLOT_END];
+    const double slack = run->model->stepping == COURANT_STEPS_CONSTANT ? clock.step / 2 : 0;
+    if (is_applied && end + slack + (4 * DBL_EPSILON * fabs(end)) < clock.time)
+        return run_fail(run, STATUS_BAD_INPUT, NULL, "the run is at t = %.9g, and so cannot end at %.9g",
+                        clock.time, end);
     return is_applied;
 }

@@ -134,7 +134,7 @@ bool provenance_check(const Run *run, Archive *archive) {
     bytes_free(&now);
     if (has_same_settings && !has_same_code)
         run_tell(run, MESSAGE_NOTE, NULL,
-                 "another version of Courant made the checkpoint, so the last digits may differ from an "
-                 "unbroken run's");
+                 "other code made the checkpoint, as of another version of Courant or a program built for "
+                 "other params, so the last digits may differ from an unbroken run's");
     return has_same_settings && has_same_code;
 }

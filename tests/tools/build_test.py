@@ -205,3 +205,16 @@ def test_a_tool_that_fails_is_named_and_loses_nothing(courant, monkeypatch, vari
     assert reason in courant("build", "--lib", courant.write("print 1"), status=3).stderr
     assert sorted(path.name for path in courant.folder.iterdir()) == ["libmodel.so", "model.pde"]
     assert (courant.folder / "libmodel.so").read_text() == "the last one"
+
+
+def test_a_picture_s_range_is_checked_before_computing(courant):
+    program = build(
+        courant,
+        """
+        param top = 1
+        grid x in 0..1 cells 8, y in 0..1 cells 8
+        field u = x
+        draw u to "u.png" with magma(range = 0..top)
+        """,
+    )
+    assert "does not run upward" in program("--set", "top=0", status=2).stderr

@@ -1,5 +1,6 @@
 """--checkpoint and --resume: what is continued, and what is refused."""
 
+import fcntl
 import resource
 import shutil
 import signal
@@ -34,6 +35,7 @@ MODEL = """
     save u to "last.csv"
     print "{kicks} {mean(u):.17g}"
 """
+DECAY = "var a = 1\ndt(a) = -a\nintegrate to 1\n"
 
 
 def files_in(folder):
@@ -188,6 +190,23 @@ def test_a_bad_path_is_found_before_the_run(courant, options, status, reason):
     result = courant.run(f'{DECAY}at start: print 1\nsave y to "y_{{steps}}.csv"', *options, status=status)
     assert reason in result.stderr
     assert result.stdout == ""
+
+
+def test_it_is_written_through_a_link_to_a_file_yet_to_be_made(courant):
+    (courant.folder / "scratch").mkdir()
+    (courant.folder / "run.ckpt").symlink_to("scratch/real.ckpt")
+    courant.run(DECAY, "--checkpoint", "run.ckpt")
+    assert (courant.folder / "run.ckpt").is_symlink()
+    courant.run(DECAY, "--resume", "scratch/real.ckpt")
+
+
+def test_two_runs_do_not_write_one_at_once(courant):
+    with (courant.folder / "run.ckpt.part").open("w") as other:
+        other.write("half of another run's")
+        other.flush()
+        fcntl.flock(other, fcntl.LOCK_EX)
+        assert "another run is writing it" in courant.run(DECAY, "--checkpoint", "run.ckpt", status=3).stderr
+    assert (courant.folder / "run.ckpt.part").read_text() == "half of another run's"
 
 
 def test_a_full_disk_leaves_the_last_checkpoint_whole(courant):

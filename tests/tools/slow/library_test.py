@@ -205,6 +205,7 @@ def test_a_bad_call_changes_nothing(courant):
         assert "unknown option" in refusal(2, run.configure, "colour", 1)
         assert "cannot go to 0" in refusal(2, run.advance_to, 0)
         assert "ends at t = 1" in refusal(2, run.advance_to, 2)
+        assert "cannot end at 1e-09" in refusal(2, run.configure, "to", 1e-9)
         assert "negative" in refusal(2, run.advance, -1)
         assert "its fields and vars are" in refusal(2, run.shape, "w")
         assert "cannot be written" in refusal(2, run.__setitem__, "D", 1)
@@ -214,6 +215,12 @@ def test_a_bad_call_changes_nothing(courant):
         undisturbed.advance_to(1)
         assert (run["u"] == undisturbed["u"]).all()
         assert "has ended" in refusal(2, run.advance, 1)
+        assert "has ended" in refusal(2, run.configure, "to", 2)
+
+
+def test_a_name_that_c_does_not_allow(courant):
+    with Run(library_of(courant, HEAT, "2-my model")) as run:
+        assert run.shape("D") == ()
 
 
 def test_a_failed_run_says_why_and_can_be_read(courant, capfd):
