@@ -95,6 +95,8 @@ $(BUILD)/compiler/codegen/llvm/%.o: private FOLDER_FLAGS = $(LLVM_INCLUDES)
 # keeps their speed from depending on what they are linked with.
 $(BUILD)/runtime/%.o: private FOLDER_FLAGS = -fPIC -fvisibility=hidden -falign-functions=64
 
+$(BUILD)/runtime/opencl/sources.o: $(wildcard runtime/opencl/kernels/*)
+
 # ---- What `courant build` links models with ----
 
 KIT_RUNTIME := $(BUILD)/kit_runtime.a

@@ -9,19 +9,6 @@ typedef struct TableEntry {
     const void *value;
 } TableEntry;
 
-uint64_t hash_bytes(const void *key, size_t size) {
-    uint64_t hash = size;
-    for (size_t done = 0; done < size; done += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)key + done, size - done < sizeof word ? size - done : sizeof word);
-        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32U;
-    }
-    // A product carries only upward, so one more round is needed to bring the last word's top bits down.
-    hash *= 0x9e3779b97f4a7c15U;
-    return hash ^ (hash >> 32U);
-}
-
 // The key's entry, or the free one where it belongs.
 static TableEntry *find(const Table *table, uint64_t hash, const void *key, size_t size) {
     for (size_t probe = hash;; probe++) {

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "compiler/base/arena.h"
+#include "runtime/base/hash.h"
 
 typedef struct Table {
     struct TableEntry *entries;
@@ -14,8 +15,6 @@ typedef struct Table {
 // Gives null for a key that was never put. Keys are compared bytewise, so they must have no padding.
 void *table_get(const Table *table, const void *key, size_t size);
 void table_put(Arena *arena, Table *table, const void *key, size_t size, const void *value);
-
-uint64_t hash_bytes(const void *key, size_t size);
 
 Table table_copy(Arena *arena, const Table *table);
 

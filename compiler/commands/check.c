@@ -1,4 +1,5 @@
-// `courant check`: a model's errors and warnings, and on request what the compiler makes of it.
+// `courant check`: a model's errors and warnings, and on request what the compiler makes of it. `courant explain
+// --emit` asks for the same.
 #include <errno.h>
 #include <string.h>
 
@@ -10,10 +11,13 @@ typedef struct Job {
     int argc;
     char **argv;
     const char *path, *object_path, *dump;
+    bool explains;
     Request request;
 } Job;
 
 static bool take_own_flag(Job *job, int *index, Error *error) {
+    if (job->explains)
+        return host_take_value("--emit", &job->dump, job->argc, job->argv, index, error);
     if (strcmp(job->argv[*index], "--time") == 0) {
         job->request.times_passes = true;
         (*index)++;
@@ -27,17 +31,20 @@ static bool choose_product(Job *job, Error *error) {
     Request *request = &job->request;
     request->only_checks = !job->dump && !job->object_path && !request->times_passes;
     if (!job->dump)
-        return true;
+        return !job->explains ||
+               fail(error, STATUS_BAD_INPUT, "'courant explain' is not supported yet, but for --emit ir|llvm|asm|opencl");
     if (job->object_path)
         return fail(error, STATUS_BAD_INPUT, "--dump and --object do not go together");
-    if (is_pass(job->dump))
-        request->dump_after = job->dump;
-    else if (strcmp(job->dump, "llvm") == 0 || strcmp(job->dump, "asm") == 0)
-        request->form = job->dump[0] == 'l' ? FORM_LLVM : FORM_ASSEMBLY;
-    else
-        return fail(error, STATUS_BAD_INPUT,
-                    "--dump takes lower, fuse, halos, buffers, llvm or asm, not '%s'", job->dump);
-    return true;
+    static const char *const forms[] = {[FORM_LLVM] = "llvm", [FORM_ASSEMBLY] = "asm", [FORM_OPENCL] = "opencl"};
+    for (int form = 0; form < COUNT_OF(forms); form++)
+        if (forms[form] && strcmp(job->dump, forms[form]) == 0) {
+            request->form = (ObjectForm)form;
+            return true;
+        }
+    request->dump_after = strcmp(job->dump, "ir") == 0 ? "footprints" : job->dump;
+    return is_pass(request->dump_after) ||
+           fail(error, STATUS_BAD_INPUT, "%s, llvm, asm or opencl, not '%s'",
+                job->explains ? "--emit takes ir" : "--dump takes lower, fuse, halos, buffers, footprints", job->dump);
 }
 
 static Status write_product(const char *path, ObjectFile object) {
@@ -73,4 +80,8 @@ static Status check(Arena *arena, void *context) {
 
 int command_check(int argc, char **argv) {
     return (int)with_arena(check, &(Job){.argc = argc, .argv = argv});
+}
+
+int command_explain(int argc, char **argv) {
+    return (int)with_arena(check, &(Job){.argc = argc, .argv = argv, .explains = true});
 }

@@ -4,6 +4,8 @@
 int command_run(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_build(int argc, char **argv);
+int command_explain(int argc, char **argv);
+int command_devices(int argc, char **argv);
 int command_test(int argc, char **argv);
 
 // Prints the message and where to find help, and gives the status for a wrong call.

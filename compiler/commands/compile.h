@@ -14,6 +14,7 @@ typedef struct Request {
     bool only_checks;       // no code is generated
     bool is_rehearsal;      // messages are printed only if there is an error
     bool omits_reserve;     // the code that only a stiff run needs
+    bool uses_opencl;
     ObjectForm form;
 } Request;
 

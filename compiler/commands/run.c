@@ -30,6 +30,7 @@ static Status read_arguments(Arena *arena, Job *job) {
     if (error.status || !job->path)
         return (Status)usage_error(
             "%s", error.status ? error.message : "which model? Give a .pde file, or - for standard input");
+    job->request.uses_opencl = host_uses_opencl(&options->plan);
     job->request.source = read_model(arena, job->path);
     return job->request.source ? STATUS_DONE : STATUS_BAD_INPUT;
 }

@@ -23,6 +23,8 @@ static const char help[] =
     "                      a model may have one beside it\n"
     "  --update            write the golden outputs that are missing or disagree\n"
     "  --timeout SECONDS   the time allowed for each model (default 120)\n"
+    "  --backend NAME, --device D\n"
+    "                      as for `courant run`\n"
     "\n"
     "Comments that a model may have, each at the start of a line:\n"
     "\n"
@@ -59,6 +61,8 @@ static bool read_request(Arena *arena, int argc, char **argv, Request *request, 
     const char *seconds = NULL;
     for (int index = 1; index < argc && !error->status;) {
         if (host_take_value("--golden", &request->options.golden_folder, argc, argv, &index, error) ||
+            host_take_value("--backend", &request->options.backend, argc, argv, &index, error) ||
+            host_take_value("--device", &request->options.device, argc, argv, &index, error) ||
             host_take_value("--timeout", &seconds, argc, argv, &index, error))
             continue;
         const char *word = argv[index++];

@@ -7,13 +7,13 @@
 #include "runtime/include/abi.h"
 
 #define NATIVE(function, cost, trend, partial, intrinsic)                                                    \
-    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL, false}
+    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL, false, false}
 #define CALLED(function, trend, partial) NATIVE(function, 40, trend, partial, NULL)
 #define SLEEF(function, trend, partial)                                                                      \
-    {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true}
+    {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true, false}
 #define BESSEL(kind, partial)                                                                                \
     {"bessel_" #kind,       2,    200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL,  \
-     courant_bessel_##kind, false}
+     courant_bessel_##kind, false, true}
 
 // For a product whose other factor may be infinite just where this one is 0.
 #define UNLESS_ZERO(factor, product) factor " 0 == 0 " product " select"

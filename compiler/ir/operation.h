@@ -74,6 +74,7 @@ typedef struct OperationInfo {
     double (*unary)(double);
     double (*binary)(double, double);
     bool is_in_sleef; // and is then called there in place of `symbol`, on the CPUs that sleef.h names
+    bool is_in_runtime; // `symbol` is the runtime's own, which a device cannot call
 } OperationInfo;
 
 extern const OperationInfo operations[OPERATION_COUNT];

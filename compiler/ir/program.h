@@ -142,6 +142,12 @@ typedef struct Program {
     bool is_for_building;
 } Program;
 
+// Whether the procedure goes into the object file.
+static inline bool ir_is_wanted(const Program *program, const IrProcedure *procedure) {
+    return !(procedure->is_reserve && program->omits_reserve) &&
+           (program->is_for_building || !procedure->is_for_building);
+}
+
 // The slot or the buffer, as the ABI wants it.
 int ir_home_number(IrHome home);
 

@@ -53,3 +53,13 @@ char *wording_expand(const CourantText *text, const double *slots, char *const *
     free(expanded);
     return NULL;
 }
+
+Amount wording_bytes(double bytes) {
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1000;
+    Amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.3g %s", bytes, units[unit]);
+    return amount;
+}

@@ -8,3 +8,9 @@
 // Gives a string for the caller to free, or null if memory runs out. `given` has, for each of the model's
 // params, null or the string that replaces it.
 char *wording_expand(const CourantText *text, const double *slots, char *const *given);
+
+typedef struct Amount {
+    char text[32];
+} Amount;
+
+Amount wording_bytes(double bytes); // such as "1.5 GB"

@@ -54,3 +54,12 @@ CourantBox domain_points(const Domain *domain, CourantStagger stagger) {
     }
     return box;
 }
+
+CourantBox domain_with_halo(const Domain *domain) {
+    CourantBox box = {.high = {1, 1, 1}};
+    for (int i = 0; i < domain->axis_count; i++) {
+        box.low[i] = -domain->axes[i].halo;
+        box.high[i] = domain->axes[i].cells + domain->axes[i].halo + 1;
+    }
+    return box;
+}

@@ -24,6 +24,7 @@ bool domain_measure(Domain *domain, const CourantModel *model, const double *slo
 
 // The points that belong to an array, without its halo.
 CourantBox domain_points(const Domain *domain, CourantStagger stagger);
+CourantBox domain_with_halo(const Domain *domain); // all that any array has
 
 static inline CourantBox domain_resolve(const Domain *domain, const CourantExtent *extent) {
     CourantBox box = {.high = {1, 1, 1}};

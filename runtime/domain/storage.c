@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 
 #include "runtime/base/clones.h"
+#include "runtime/opencl/arithmetic.h"
+#include "runtime/opencl/mirrors.h"
 
 enum { LINE = COURANT_ALIGNMENT, HUGE_PAGE = 2 << 20 };
 
@@ -38,14 +40,24 @@ static double staggered(double lines) {
 static Layout lay_out(const Storage *storage, const Domain *domain) {
     const DomainAxis *axes = domain->axes;
     const double lines_per_point = (double)storage->point_size / LINE;
-    const double lead = ceil((double)axes[0].halo * lines_per_point);
+    const double grain = storage->accelerator ? 2 : 1; // a GPU's cache line is two of the host's
+    const double lead = ceil((double)axes[0].halo * lines_per_point / grain) * grain;
     const double tail = ceil(COURANT_MAX_LANES * lines_per_point);
     Layout layout;
-    layout.row = off_powers_of_two(ceil(points_with_halo(&axes[0]) * lines_per_point));
-    layout.plane = off_powers_of_two(layout.row * points_with_halo(&axes[1]));
+    layout.row = off_powers_of_two(ceil(points_with_halo(&axes[0]) * lines_per_point / grain)) * grain;
+    layout.plane = layout.row * points_with_halo(&axes[1]);
+    if (!storage->accelerator) // OpenCL copies boxes only of planes that are whole rows
+        layout.plane = off_powers_of_two(layout.plane);
     layout.origin = lead + layout.row * (double)axes[1].halo + layout.plane * (double)axes[2].halo;
     layout.pitch = staggered(lead + layout.plane * points_with_halo(&axes[2]) + tail);
     return layout;
+}
+
+ArrayLayout storage_layout(const Storage *storage, const Domain *domain) {
+    const Layout layout = lay_out(storage, domain);
+    const int64_t points_per_line = LINE / (int64_t)storage->point_size;
+    return (ArrayLayout){(int64_t)layout.origin * points_per_line, (int64_t)layout.row * points_per_line,
+                         (int64_t)layout.plane * points_per_line};
 }
 
 double storage_bytes(const Storage *storage, const Domain *domain, int32_t buffer_count) {
@@ -76,23 +88,34 @@ bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, 
     char *start = map_zeros(storage, (size_t)storage_bytes(storage, domain, buffer_count));
     if (!start)
         return fail(error, STATUS_RUN_FAILED, "cannot get memory for the grid: %s", strerror(errno));
-    const Layout layout = lay_out(storage, domain);
-    const int64_t points_per_line = LINE / (int64_t)storage->point_size;
+    const ArrayLayout layout = storage_layout(storage, domain);
+    const size_t pitch = (size_t)storage_bytes(storage, domain, 1);
     for (int32_t i = 0; i < buffer_count; i++)
-        buffers[i] = (CourantArray){
-            .origin = start + (size_t)(layout.origin + i * layout.pitch) * LINE,
-            .stride = {(int64_t)layout.row * points_per_line, (int64_t)layout.plane * points_per_line},
-        };
+        buffers[i] = (CourantArray){.origin = start + ((size_t)layout.origin * storage->point_size) + ((size_t)i * pitch),
+                                    .stride = {layout.row, layout.plane}};
     return true;
 }
 
 void storage_unmap(Storage *storage) {
+    if (storage->mapping && storage->accelerator)
+        mirrors_forget(storage->accelerator, storage->mapping, storage->mapping_size);
     if (storage->mapping)
         munmap(storage->mapping, storage->mapping_size);
     storage->mapping = NULL;
 }
 
+void storage_fetch(const Storage *storage, const CourantArray *array, const CourantBox *box) {
+    if (storage->accelerator)
+        mirror_fetch(storage->accelerator, array, box);
+}
+
+void storage_publish(const Storage *storage, const CourantArray *array, const CourantBox *box) {
+    if (storage->accelerator)
+        mirror_publish(storage->accelerator, array, box);
+}
+
 void storage_read(const Storage *storage, const CourantArray *array, const CourantBox *box, double *values) {
+    storage_fetch(storage, array, box);
     const int64_t length = box_length(box, 0);
     for (int64_t k = box->low[2]; k < box->high[2]; k++)
         for (int64_t j = box->low[1]; j < box->high[1]; j++, values += length) {
@@ -117,6 +140,7 @@ void storage_write(const Storage *storage, const CourantArray *array, const Cour
                 for (int64_t i = 0; i < length; i++)
                     ((float *)row)[i] = (float)values[i];
         }
+    storage_publish(storage, array, box);
 }
 
 enum { RACES = 16 }; // maxima that are kept apart, so that they fill vectors and none waits for another
@@ -140,6 +164,8 @@ VECTORIZED static void race_along(const Storage *storage, const void *row, int64
 }
 
 double storage_largest(const Storage *storage, const CourantArray *array, const CourantBox *box) {
+    if (storage->accelerator)
+        return arithmetic_largest(storage->accelerator, box, array);
     double largest[RACES] = {0};
     for (int64_t k = box->low[2]; k < box->high[2]; k++)
         for (int64_t j = box->low[1]; j < box->high[1]; j++)
@@ -148,4 +174,30 @@ double storage_largest(const Storage *storage, const CourantArray *array, const 
     for (int race = 1; race < RACES; race++)
         largest[0] = fmax(largest[0], largest[race]);
     return largest[0];
+}
+
+double storage_distance(const Storage *storage, const CourantArray *x, const CourantArray *y, const CourantBox *box) {
+    if (storage->accelerator)
+        return arithmetic_distance(storage->accelerator, box, x, y);
+    double largest = 0;
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t j = box->low[1]; j < box->high[1]; j++) {
+            const void *rows[] = {storage_address(storage, x, 0, j, k), storage_address(storage, y, 0, j, k)};
+            for (int64_t i = box->low[0]; i < box->high[0]; i++) {
+                const double gap = fabs(storage_value(storage, rows[0], i) - storage_value(storage, rows[1], i));
+                largest = gap > largest ? gap : largest;
+            }
+        }
+    return largest;
+}
+
+void storage_copy(const Storage *storage, const CourantArray *to, const CourantArray *from, const CourantBox *box) {
+    if (storage->accelerator) {
+        arithmetic_copy(storage->accelerator, to, from);
+        return;
+    }
+    for (int64_t k = box->low[2]; k < box->high[2]; k++)
+        for (int64_t j = box->low[1]; j < box->high[1]; j++)
+            memcpy(storage_address(storage, to, box->low[0], j, k), storage_address(storage, from, box->low[0], j, k),
+                   (size_t)box_length(box, 0) * storage->point_size);
 }

@@ -8,9 +8,21 @@
 typedef struct Storage {
     size_t point_size; // in bytes
     bool is_sparse;    // little of it will be written, so it gets no huge pages
+    struct Accelerator *accelerator; // which holds the true values; null if the host does
     void *mapping;
     size_t mapping_size;
 } Storage;
+
+static inline Storage storage_like(const Storage *other) {
+    return (Storage){.point_size = other->point_size, .accelerator = other->accelerator};
+}
+
+// In points, from the start of a buffer.
+typedef struct ArrayLayout {
+    int64_t origin, row, plane;
+} ArrayLayout;
+
+ArrayLayout storage_layout(const Storage *storage, const Domain *domain);
 
 // A double, since the size of a grid that must be refused may overflow any integer.
 double storage_bytes(const Storage *storage, const Domain *domain, int32_t buffer_count);
@@ -19,6 +31,11 @@ double storage_bytes(const Storage *storage, const Domain *domain, int32_t buffe
 bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, int32_t buffer_count,
                  Error *error);
 void storage_unmap(Storage *storage);
+
+// Whoever reads points by their address fetches them first, and whoever writes them publishes them afterwards.
+// The functions below do so themselves.
+void storage_fetch(const Storage *storage, const CourantArray *array, const CourantBox *box);
+void storage_publish(const Storage *storage, const CourantArray *array, const CourantBox *box);
 
 static inline void *storage_address(const Storage *storage, const CourantArray *array, int64_t i, int64_t j,
                                     int64_t k) {
@@ -33,6 +50,12 @@ void storage_write(const Storage *storage, const CourantArray *array, const Cour
 
 // The greatest size of a finite value in a box.
 double storage_largest(const Storage *storage, const CourantArray *array, const CourantBox *box);
+
+// The greatest difference between two arrays there, NaN aside.
+double storage_distance(const Storage *storage, const CourantArray *x, const CourantArray *y, const CourantBox *box);
+
+// It may copy other points too.
+void storage_copy(const Storage *storage, const CourantArray *to, const CourantArray *from, const CourantBox *box);
 
 static inline double storage_value(const Storage *storage, const void *row, int64_t i) {
     return storage->point_size == sizeof(float) ? (double)((const float *)row)[i] : ((const double *)row)[i];

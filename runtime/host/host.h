@@ -31,6 +31,8 @@ bool host_take_value(const char *flag, const char **value, int argc, char *const
                      Error *error);
 
 bool host_check_options(const RunOptions *options, Error *error); // against each other
+bool host_check_backend(const Plan *plan, Error *error); // one of those checks
+bool host_uses_opencl(const Plan *plan);
 
 // A line for each flag, its description starting in column 23.
 extern const char host_overrides_help[], host_options_help[], host_statuses_help[];
@@ -51,5 +53,5 @@ Status host_sweep(const RunOptions *options, const Runner *runner);
 
 // ---- Built programs (variant.c) ----
 
-// The best of the program's variants that this processor can run; or null.
-const CourantModel *host_choose_variant(const CourantProgram *program, Error *error);
+// The best of the program's variants for the plan's back end that this processor can run; or null.
+const CourantModel *host_choose_variant(const CourantProgram *program, const Plan *plan, Error *error);

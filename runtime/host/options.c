@@ -15,6 +15,8 @@ const char host_options_help[] =
     "  --sweep NAME=A,B,C  run once for each value, each in a folder of its own\n"
     "  --out DIR           write files into DIR, not the current folder\n"
     "  --threads N         use at most N threads (default: one for each core)\n"
+    "  --backend NAME      cpu (the default), or opencl for a GPU\n"
+    "  --device D          the OpenCL device: its number, or a part of its name (default: the first GPU)\n"
     "  --checkpoint FILE   keep the whole state in FILE: at intervals, at the end, and when interrupted\n"
     "  --checkpoint-every SECONDS\n"
     "                      the interval, by the clock on the wall (default: a minute or more)\n"
@@ -67,8 +69,26 @@ static void take_sweep(RunOptions *options, const char *sweep, Error *error) {
     options->sweeps.items[options->sweeps.count++] = sweep;
 }
 
+static void take_backend(RunOptions *options, const char *value, Error *error) {
+    static const char *const names[] = {"cpu", "opencl"};
+    const char *name = names[strcmp(value, "cpu") != 0];
+    if (strcmp(value, name) == 0)
+        options->plan.backend = name;
+    else
+        fail(error, STATUS_BAD_INPUT, "--backend takes cpu or opencl, not '%s'", value);
+}
+
+bool host_uses_opencl(const Plan *plan) {
+    return plan->backend ? strcmp(plan->backend, "opencl") == 0 : plan->device != NULL;
+}
+
+bool host_check_backend(const Plan *plan, Error *error) {
+    return !plan->device || host_uses_opencl(plan) ||
+           fail(error, STATUS_BAD_INPUT, "--device chooses an OpenCL device, and so does not go with --backend cpu");
+}
+
 static bool take_pending(const char *argument, Error *error) {
-    static const char *const flags[] = {"--backend", "--view"};
+    static const char *const flags[] = {"--view"};
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         if (params_are_same(argument, flags[i]))
             return !fail(error, STATUS_BAD_INPUT, "%s is not supported yet", flags[i]);
@@ -97,7 +117,7 @@ bool host_take_option(RunOptions *options, int argc, char *const *argv, int *ind
         const char *flag;
         void (*take)(RunOptions *options, const char *value, Error *error);
     } checked[] = {
-        {"--threads", take_threads}, {"--checkpoint-every", take_interval}, {"--sweep", take_sweep}};
+        {"--threads", take_threads}, {"--checkpoint-every", take_interval}, {"--sweep", take_sweep}, {"--backend", take_backend}};
     for (size_t i = 0; i < sizeof checked / sizeof *checked; i++) {
         const char *value = NULL;
         if (host_take_value(checked[i].flag, &value, argc, argv, index, error)) {
@@ -108,6 +128,7 @@ bool host_take_option(RunOptions *options, int argc, char *const *argv, int *ind
     Plan *plan = &options->plan;
     return host_take_value("--out", &plan->out, argc, argv, index, error) ||
            host_take_value("--checkpoint", &plan->checkpoint, argc, argv, index, error) ||
+           host_take_value("--device", &plan->device, argc, argv, index, error) ||
            host_take_value("--resume", &plan->resume, argc, argv, index, error) ||
            host_take_override(&plan->overrides, argc, argv, index, error) ||
            take_pending(argv[*index], error);
@@ -127,6 +148,8 @@ bool host_check_options(const RunOptions *options, Error *error) {
         if (is_set_by_any(sweep, plan->overrides.settings) || is_set_by_any(sweep, options->sweeps))
             return fail(error, STATUS_BAD_INPUT, "--sweep %s: another option sets the same param", sweep);
     }
+    if (!host_check_backend(plan, error))
+        return false;
     if (options->sweeps.count && plan->checkpoint)
         return fail(error, STATUS_BAD_INPUT,
                     "a checkpoint holds one run, and --sweep makes several; start each with --set");

@@ -62,7 +62,7 @@ static Status run_program(const CourantProgram *program, RunOptions *options, in
         fprintf(stderr, "courant: error: %s\nSee '%s --help'.\n", error.message, argv[0]);
         return error.status;
     }
-    const CourantModel *model = host_choose_variant(program, &error);
+    const CourantModel *model = host_choose_variant(program, &options->plan, &error);
     if (!model) {
         fprintf(stderr, "courant: error: %s\n", error.message);
         return error.status;

@@ -138,6 +138,34 @@ typedef struct CourantSweep {
     bool is_on_wall; // it applies a wall's rule, and its reductions only steer that rule's iteration
 } CourantSweep;
 
+// ---- Sweeps on an OpenCL device ----
+
+enum {
+    COURANT_MAX_PARTS = 32,
+    COURANT_DIRECT_NUMBERS = 32, // that a kernel takes as arguments; the rest come in one array after them
+};
+
+enum { COURANT_NUMBER_INTEGER = 'l', COURANT_NUMBER_DOUBLE = 'd', COURANT_NUMBER_FLOAT = 'f' };
+
+typedef union CourantNumber {
+    int64_t integer;
+    double real;
+} CourantNumber;
+
+// After what runtime/opencl/kernels/prelude.cl calls FRAME, the kernel takes its arrays and then its numbers.
+typedef struct CourantLaunch {
+    const char *source, *kernel; // of all the object file's kernels, and this one's name
+    const char *number_types;    // a letter for each
+    CourantSweep sweep;          // without a kernel; its footprints say only which arrays are written
+
+    // Walls and periodic copies are the parts of one kernel, which runs any set of them at once. Each round is
+    // such a set, a bit for each part. On a grid with fewer than `least_cells`, they must run one by one.
+    const CourantExtent *parts;
+    const uint32_t *rounds;
+    int32_t part_count, round_count;
+    int32_t least_cells[COURANT_MAX_AXES];
+} CourantLaunch;
+
 // ---- Text and files ----
 
 // `text`, then the number in `slot` unless that is COURANT_NONE. `conversion` is printf's e, f or g; d, which
@@ -350,6 +378,7 @@ typedef struct CourantModel {
     int32_t problem_count;
     bool single_precision; // of buffers
     int32_t lanes;         // in a kernel's vectors
+    bool uses_opencl;      // so its buffers are on a device
 
     int32_t axis_count;
     CourantAxis axes[COURANT_MAX_AXES];
@@ -407,7 +436,7 @@ typedef struct CourantModel {
 
 // ---- Built programs and libraries ----
 
-enum { COURANT_MAX_VARIANTS = 2 };
+enum { COURANT_MAX_VARIANTS = 3 };
 
 typedef struct CourantVariant {
     const CourantModel *model;
@@ -415,7 +444,7 @@ typedef struct CourantVariant {
 } CourantVariant;
 
 typedef struct CourantProgram {
-    CourantVariant variants[COURANT_MAX_VARIANTS]; // the best first
+    CourantVariant variants[COURANT_MAX_VARIANTS]; // of each back end, the best first
     int32_t variant_count;
     const struct FileFormat *const *picture_formats; // null if it draws nothing, so that they are not linked
 } CourantProgram;
@@ -436,6 +465,10 @@ int32_t courant_solve(CourantContext *context, const CourantProblem *problem);
 // Before generated code reads an array itself, and before it shows or solves anything.
 int32_t courant_flush(CourantContext *context);
 int32_t courant_poll(CourantContext *context); // in loops, so that Ctrl-C ends them
+
+// Code that uses OpenCL calls these two to sweep, and to read a point. It launches only what no device can do.
+int32_t courant_enqueue(CourantContext *context, const CourantLaunch *launch, const CourantNumber *numbers);
+double courant_peek(CourantContext *context, int32_t buffer, int64_t i, int64_t j, int64_t k);
 
 // The inverse of an axis's map, in cells from its low end: face i is at i. Clamps; NaN gives 0.
 double courant_locate(const CourantContext *context, int32_t axis, double coordinate);

@@ -13,6 +13,10 @@ int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis) 
     return frame->axes[axis].cells + (is_on_faces(stagger, axis) && !frame->axes[axis].periodic);
 }
 
+int64_t frame_middle_slice(const Frame *frame, const FrameItem *array) {
+    return frame_point_count(frame, array->stagger, 2) / 2;
+}
+
 const double *frame_coordinates(const Frame *frame, CourantStagger stagger, int axis) {
     return is_on_faces(stagger, axis) ? frame->axes[axis].faces : frame->axes[axis].centres;
 }

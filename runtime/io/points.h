@@ -25,6 +25,8 @@ int frame_array_count(const Frame *frame);
 int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis);
 const double *frame_coordinates(const Frame *frame, CourantStagger stagger, int axis);
 
+int64_t frame_middle_slice(const Frame *frame, const FrameItem *array); // the only one that a picture shows
+
 Points points_of(const Frame *frame, const FrameItem *array);
 
 // The plane at index `k` of the last of three axes.

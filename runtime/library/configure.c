@@ -13,7 +13,8 @@ static const char *const option_names[] = {[OPTION_TO] = "to",
                                            [OPTION_STEP] = "step",
                                            [OPTION_OUT] = "out",
                                            [OPTION_CHECKPOINT] = "checkpoint",
-                                           [OPTION_RESUME] = "resume"};
+                                           [OPTION_RESUME] = "resume",
+[OPTION_DEVICE] = "device"};
 
 static void point_plan_at_texts(CourantRun *handle) {
     Plan *plan = &handle->plan;
@@ -21,6 +22,7 @@ static void point_plan_at_texts(CourantRun *handle) {
     plan->overrides.step = handle->texts[OPTION_STEP];
     plan->out = handle->texts[OPTION_OUT];
     plan->checkpoint = handle->texts[OPTION_CHECKPOINT];
+    plan->device = handle->texts[OPTION_DEVICE];
     plan->resume = handle->texts[OPTION_RESUME];
 }
 
@@ -75,8 +77,8 @@ static int take_setting(CourantRun *handle, const char *setting) {
     return replace(handle, (char **)place, setting);
 }
 
-// Those with a number are read as a built program reads them.
-static int take_number(CourantRun *handle, const Request *request) {
+// Those whose text need not be kept are read as a built program reads them.
+static int take_at_once(CourantRun *handle, const Request *request) {
     char flag[sizeof "--checkpoint-every"];
     snprintf(flag, sizeof flag, "--%s", request->option);
     RunOptions options = {.plan = handle->plan};
@@ -97,17 +99,17 @@ static int configure(CourantRun *handle, const void *arguments) {
     int option = 0;
     while (option < OPTION_COUNT && strcmp(request->option, option_names[option]) != 0)
         option++;
-    const bool is_number =
-        strcmp(request->option, "threads") == 0 || strcmp(request->option, "checkpoint-every") == 0;
-    if (option == OPTION_COUNT && !is_number)
+    const bool is_read_at_once =
+        strcmp(request->option, "threads") == 0 || strcmp(request->option, "checkpoint-every") == 0 || strcmp(request->option, "backend") == 0;
+    if (option == OPTION_COUNT && !is_read_at_once)
         return handle_refuse(handle,
-                             "unknown option '%.100s'; there are set, to, step, out, threads, checkpoint, "
-                             "checkpoint-every and resume",
+                             "unknown option '%.100s'; there are set, to, step, out, threads, backend, device, "
+                             "checkpoint, checkpoint-every and resume",
                              request->option);
     if (handle->is_open && option > OPTION_STEP)
         return handle_refuse(handle, "'%s' must be given before the first values are computed",
                              request->option);
-    return is_number ? take_number(handle, request) : replace(handle, &handle->texts[option], request->value);
+    return is_read_at_once ? take_at_once(handle, request) : replace(handle, &handle->texts[option], request->value);
 }
 
 int courant_configure(CourantRun *run, const char *option, const char *value) {

@@ -101,10 +101,10 @@ int handle_open(CourantRun *handle) {
     if (handle->is_open)
         return COURANT_OK;
     Error error = {0};
-    const CourantModel *model = host_choose_variant(handle->program, &error);
+    const CourantModel *model = host_check_backend(&handle->plan, &error) ? host_choose_variant(handle->program, &handle->plan, &error) : NULL;
     if (!model) {
         handle_refuse(handle, "%s", error.message);
-        return COURANT_RUN_FAILED;
+        return (int)error.status;
     }
     const Listener listener = {.self = handle,
                                .message = hear_message,

@@ -15,6 +15,7 @@ typedef enum Option {
     OPTION_OUT,
     OPTION_CHECKPOINT,
     OPTION_RESUME,
+    OPTION_DEVICE,
     OPTION_COUNT
 } Option;
 

@@ -127,6 +127,13 @@ static int bring_up_to_date(CourantRun *handle, const CourantState *state) {
     return handle_pass_on_failure(handle);
 }
 
+static int check_device(CourantRun *handle) {
+    if (run_is_sound(&handle->course.run))
+        return COURANT_OK;
+    handle->course.stage = STAGE_FAILED;
+    return handle_pass_on_failure(handle);
+}
+
 static int read_values(CourantRun *handle, const void *arguments) {
     const Transfer *transfer = arguments;
     const Run *run = &handle->course.run;
@@ -141,7 +148,7 @@ static int read_values(CourantRun *handle, const void *arguments) {
     else if (values.state)
         storage_read(&run->storage, &run->context.buffers[values.state->value.buffer], &values.box,
                      transfer->to);
-    return COURANT_OK;
+    return check_device(handle);
 }
 
 int courant_read(CourantRun *run, const char *name, double *values, size_t count) {
@@ -168,7 +175,7 @@ static int write_values(CourantRun *handle, const void *arguments) {
                       transfer->from);
     const Change change = values.state->evolves ? CHANGE_OF_VALUES : CHANGE_OF_EQUATIONS;
     handle->change = change > handle->change ? change : handle->change;
-    return COURANT_OK;
+    return check_device(handle);
 }
 
 int courant_write(CourantRun *run, const char *name, const double *values, size_t count) {

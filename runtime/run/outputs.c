@@ -134,7 +134,24 @@ bool outputs_wait(Run *run) {
     return !run->has_lost_frame || run_may_go_on(run);
 }
 
+static bool fetch_arrays(Run *run, const CourantOutput *output, const Frame *frame) {
+    const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
+    for (const FrameItem *item = frame->items; item < frame->items + frame->item_count; item++) {
+        CourantBox box = domain_points(&run->domain, item->stagger);
+        if (output->is_picture) {
+            box.low[2] = frame_middle_slice(frame, item);
+            box.high[2] = box.low[2] + 1;
+        }
+        if (item_is_array(item))
+            storage_fetch(&run->storage, &item->array, &box);
+    }
+    accelerator_set_purpose(run->accelerator, purpose);
+    return run_is_sound(run);
+}
+
 static bool deliver(Run *run, const CourantOutput *output, const char *name, const Frame *frame) {
+    if (!fetch_arrays(run, output, frame))
+        return false;
     if (goes_to_spool(run, output, name, frame) && spool_add(run->spool, name, frame, &output->site))
         return true;
     return outputs_wait(run) && files_write(run->files, name, frame, &run->error);

@@ -62,6 +62,8 @@ static bool deliver(Run *run, const CourantReport *report, const char *text) {
 
 int32_t courant_report(CourantContext *context, const CourantReport *report) {
     Run *run = run_of(context);
+    if (!run_is_sound(run))
+        return 1;
     char *text = wording_expand(&report->text, context->slots, run->given_texts);
     const bool goes_on =
         text ? deliver(run, report, text) : run_fail(run, STATUS_RUN_FAILED, &report->site, "out of memory");

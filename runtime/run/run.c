@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/base/resources.h"
 #include "runtime/domain/coordinates.h"
@@ -12,9 +13,14 @@
 #include "runtime/run/reports.h"
 #include "runtime/run/validate.h"
 #include "runtime/solve/solve.h"
+#include "runtime/base/wording.h"
 
 // Any process that got this far has this much, and asking takes longer than a small model's whole run.
 static const double assured_bytes = 4e6;
+
+static bool has_lost_device(const Run *run) {
+    return run->accelerator && !accelerator_is_sound(run->accelerator);
+}
 
 bool run_fail(Run *run, Status status, const CourantSite *site, const char *format, ...) {
     va_list arguments;
@@ -23,6 +29,10 @@ bool run_fail(Run *run, Status status, const CourantSite *site, const char *form
     va_end(arguments);
     run->error.status = status;
     run->error_site = site ? *site : (CourantSite){0};
+    if (has_lost_device(run)) { // whatever else went wrong followed from that
+        run->error = run->accelerator->error;
+        run->error_site = (CourantSite){0};
+    }
     return false;
 }
 
@@ -33,7 +43,7 @@ bool run_blame(Run *run, const CourantSite *site) {
 }
 
 bool run_forgive(Run *run) {
-    if (run->error.status != STATUS_RUN_FAILED || run->has_lost_frame)
+    if (run->error.status != STATUS_RUN_FAILED || run->has_lost_frame || has_lost_device(run))
         return false;
     run->error.status = STATUS_DONE;
     run->error_site = (CourantSite){0};
@@ -47,6 +57,27 @@ void run_tell(const Run *run, MessageKind kind, const CourantSite *site, const c
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     run->listener.message(run->listener.self, kind, site ? site : &(CourantSite){0}, text);
+}
+
+typedef struct HostPart {
+    struct HostPart *next;
+    const char *name;
+    int32_t line;
+} HostPart;
+
+void run_name_host_part(Run *run, const CourantSite *site, const char *part) {
+    if (!run->accelerator || run->model->axis_count == 0)
+        return;
+    const int32_t line = site ? site->line : 0;
+    for (const HostPart *known = run->host_parts; known; known = known->next)
+        if (known->line == line && strcmp(known->name, part) == 0)
+            return;
+    run_tell(run, MESSAGE_NOTE, site, "%s runs on the host", part);
+    HostPart *added = malloc(sizeof *added);
+    if (!added)
+        return;
+    *added = (HostPart){run->host_parts, part, line};
+    run->host_parts = added;
 }
 
 void *run_allocate(Run *run, int64_t count, size_t size) {
@@ -71,28 +102,13 @@ void run_set_clock(Run *run, Clock clock) {
         slots[COURANT_SLOT_STEP] = clock.step;
 }
 
-typedef struct Amount {
-    char text[32];
-} Amount;
-
-static Amount in_units(double bytes) {
-    static const char *const units[] = {"MB", "GB", "TB", "PB"};
-    double number = bytes / 1e6;
-    size_t unit = 0;
-    for (; number >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
-        number /= 1000;
-    Amount amount;
-    snprintf(amount.text, sizeof amount.text, "%.3g %s", number, units[unit]);
-    return amount;
-}
-
 bool run_reserve(Run *run, double bytes, const CourantSite *site, const char *purpose) {
     const double needed = run->reserved_bytes + bytes;
     const double available = bytes > assured_bytes ? resources_memory(run->reserved_bytes) : INFINITY;
     if (needed > available)
         return run_fail(run, STATUS_RUN_FAILED, site,
                         "%s needs %s of memory, but only %s is available; use fewer cells", purpose,
-                        in_units(needed).text, in_units(available).text);
+                        wording_bytes(needed).text, wording_bytes(available).text);
     run->reserved_bytes = needed;
     return true;
 }
@@ -104,18 +120,44 @@ static bool reserve_grid(Run *run) {
     return run_reserve(run, bytes, &run->model->grid_site, "this grid");
 }
 
+static bool open_accelerator(Run *run) {
+    const CourantModel *model = run->model;
+    if (!model->uses_opencl)
+        return true;
+    const bool needs_doubles = !model->single_precision && model->axis_count > 0;
+    run->storage.accelerator = run->accelerator = accelerator_open(run->plan.device, needs_doubles, &run->error);
+    if (!run->accelerator)
+        return false;
+    const DeviceFacts *device = &run->accelerator->device;
+    if (model->axis_count == 0)
+        run_tell(run, MESSAGE_NOTE, NULL, "this model has no grid, so all of it runs on the host");
+    else
+        run_tell(run, MESSAGE_NOTE, NULL, "running on OpenCL device %d, the %s '%s'%s", device->number,
+                 device_kind(device), device->name,
+                 device->has_doubles ? "" : ", where coordinates and sums have single precision too");
+    return true;
+}
+
+static bool fits_accelerator(Run *run) {
+    return !run->accelerator ||
+           accelerator_lay_out(run->accelerator, &run->domain, &run->storage, run->model->buffer_count) ||
+           run_is_sound(run);
+}
+
 static bool build_grid(Run *run) {
     const CourantModel *model = run->model;
     CourantContext *context = &run->context;
     run->storage.point_size = model->single_precision ? sizeof(float) : sizeof(double);
-    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !reserve_grid(run))
+    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !fits_accelerator(run) || !reserve_grid(run))
         return false;
     for (int i = 0; i < COURANT_MAX_AXES; i++) {
         if (!coordinates_build(&run->domain.axes[i], context, &run->error))
             return false;
         context->coordinates[i] = run->domain.axes[i].coordinates;
     }
-    return storage_map(&run->storage, &run->domain, context->buffers, model->buffer_count, &run->error);
+    if (run->accelerator)
+        accelerator_give_coordinates(run->accelerator);
+    return run_is_sound(run) && storage_map(&run->storage, &run->domain, context->buffers, model->buffer_count, &run->error);
 }
 
 static bool allocate_tables(Run *run) {
@@ -131,13 +173,13 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
     *run = (Run){.model = model, .listener = *listener, .plan = *plan, .halting = listener->interrupted};
     if (model->abi_version != COURANT_ABI_VERSION)
         return run_fail(run, STATUS_BAD_INPUT, NULL, "the model was compiled by another version of Courant");
-    if (!allocate_tables(run) || !params_apply(run) || !validate_times(run))
+    if (!allocate_tables(run) || !params_apply(run) || !validate_times(run) || !open_accelerator(run))
         return false;
     if (!build_grid(run))
         return run_blame(run, &model->grid_site);
     run->files = files_create(plan->out, plan->picture_formats);
     if (!run->files || !device_open(&run->device, &run->domain, &run->storage, plan->threads) ||
-        !device_start_tiling(&run->device, model->slot_count, model->lanes))
+        !device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
     return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && outputs_check(run);
@@ -157,8 +199,23 @@ static void tell_failure(const Run *run) {
         run_tell(run, MESSAGE_ERROR, &run->error_site, "%s", run->error.message);
 }
 
+// Work that nothing has waited for may still fail.
+static void close_grid(Run *run) {
+    solvers_close(run);
+    storage_unmap(&run->storage);
+    const Error error = run->accelerator ? accelerator_close(run->accelerator) : (Error){0};
+    run->storage.accelerator = run->accelerator = NULL;
+    if (run->error.status == STATUS_DONE && error.status)
+        run->error = error;
+    for (HostPart *next = NULL; run->host_parts; run->host_parts = next) {
+        next = run->host_parts->next;
+        free(run->host_parts);
+    }
+}
+
 Status run_close(Run *run) {
     outputs_finish(run);
+    close_grid(run);
     reports_summarize(run);
     tell_failure(run);
     Status status = run->error.status;
@@ -169,9 +226,7 @@ Status run_close(Run *run) {
     }
     if (status == STATUS_DONE && reports_failed_line(run))
         status = STATUS_EXPECT_FAILED;
-    solvers_close(run);
     device_close(&run->device);
-    storage_unmap(&run->storage);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         coordinates_free(&run->domain.axes[i]);
     for (int32_t i = 0; run->given_texts && i < run->model->param_count; i++)

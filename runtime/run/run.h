@@ -12,6 +12,7 @@
 #include "runtime/io/files.h"
 #include "runtime/run/listener.h"
 #include "runtime/run/plan.h"
+#include "runtime/opencl/accelerator.h"
 
 typedef struct FailedExpectation {
     CourantSite site;
@@ -29,6 +30,8 @@ typedef struct Run {
     Domain domain;
     Storage storage;
     Device device;
+    Accelerator *accelerator; // null unless the model uses OpenCL
+    struct HostPart *host_parts; // that the user has been told of
     Files *files;
     struct Spool *spool; // null until a frame is written in the background
     bool has_sought_spool;
@@ -78,15 +81,24 @@ bool run_forgive(Run *run);
 __attribute__((format(printf, 4, 5))) void run_tell(const Run *run, MessageKind kind, const CourantSite *site,
                                                     const char *format, ...);
 
+// Says once that a part of a run on OpenCL, named as the subject of a sentence, runs on the host.
+void run_name_host_part(Run *run, const CourantSite *site, const char *part);
+
+// Fails if the OpenCL device has, so that what was fetched from it means nothing.
+static inline bool run_is_sound(Run *run) {
+    return !run->accelerator || accelerator_is_sound(run->accelerator) ||
+           run_fail(run, STATUS_RUN_FAILED, NULL, "the device failed");
+}
+
 static inline Run *run_of(CourantContext *context) {
     return (Run *)context;
 }
 
 bool run_catch_up(Run *run);
 
-// Runs the sweeps that have been put off.
+// Runs the sweeps that have been put off, and hears of what those on a device have stored.
 static inline bool run_flush(Run *run) {
-    return run->device.backlog.count == 0 || run_catch_up(run);
+    return (run->device.backlog.count == 0 && !run->accelerator) || run_catch_up(run);
 }
 
 // A null procedure has nothing to do.
@@ -122,8 +134,10 @@ static inline double run_epsilon(const Run *run, const CourantItem *item) {
     return item->buffer != COURANT_NONE && run->model->single_precision ? FLT_EPSILON : DBL_EPSILON;
 }
 
-// Fails if the run has been interrupted, or a write in the background has failed.
+// Fails if the run has been interrupted, or a write in the background or the device has failed.
 static inline bool run_may_go_on(Run *run) {
+    if (!run_is_sound(run))
+        return false;
     if (atomic_load_explicit(&run->has_lost_frame, memory_order_relaxed))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "a file could not be written");
     return !atomic_load_explicit(run->halting, memory_order_relaxed) ||

@@ -13,6 +13,16 @@ static void tell_solves(const Run *run, const Tally *tally) {
              tally->linear_iterations, tally->set_ups, tally->seconds);
 }
 
+static void tell_traffic(const Run *run, const Traffic *traffic) {
+    const int64_t *bytes = traffic->field_bytes;
+    run_tell(run, MESSAGE_STATISTIC, NULL, "opencl: %" PRId64 " launches, %" PRId64 " waits, %.3f s building kernels",
+             traffic->launches, traffic->waits, traffic->building_seconds);
+    run_tell(run, MESSAGE_STATISTIC, NULL,
+             "transfers: %" PRId64 " bytes of fields for files, %" PRId64 " for solves and %" PRId64
+             " for all else; %" PRId64 " bytes of reductions and checks",
+             bytes[PURPOSE_FILES], bytes[PURPOSE_SOLVES], bytes[PURPOSE_OTHER], traffic->number_bytes);
+}
+
 void statistics_tell(const Run *run, double seconds) {
     if (run->model->stepping != COURANT_STEPS_NONE)
         run_tell(run, MESSAGE_STATISTIC, NULL, "steps: %.0f taken, %" PRId64 " rejected",
@@ -21,6 +31,8 @@ void statistics_tell(const Run *run, double seconds) {
         run_tell(run, MESSAGE_STATISTIC, NULL,
                  "tiles: %" PRId64 " sweeps in %" PRId64 " passes over the grid", run->device.tiled_sweeps,
                  run->device.tiled_passes);
+    if (run->accelerator)
+        tell_traffic(run, &run->accelerator->traffic);
     double solving = 0;
     for (int32_t i = 0; i < run->model->problem_count; i++) {
         const Tally *tally = tally_of(run, i);

@@ -85,6 +85,7 @@ static double locate_largest(const Run *run, const Unknown *unknown, int32_t hom
     box_point(&unknown->box, 0, point);
     if (!unknown_is_field(unknown))
         return fabs(run->context.slots[home]);
+    storage_fetch(&run->storage, &run->context.buffers[home], &unknown->box);
     double largest = 0;
     for (int64_t n = 0; n < unknown->count && isfinite(largest); n++) {
         int64_t here[COURANT_MAX_AXES];

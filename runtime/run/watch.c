@@ -46,6 +46,10 @@ static bool explain(Run *run, const char *name, const CourantSite *site, double 
                     blames_step ? "; if the solution should stay finite, try a smaller step" : "");
 }
 
+bool watch_explain_point(Run *run, const CourantWatch *watch, double value, const int64_t point[COURANT_MAX_AXES]) {
+    return explain(run, watch->name, &watch->site, value, where(run, watch->stagger, point).text);
+}
+
 // Returns the first forbidden value in a box, or 0.
 static double search(const Run *run, const CourantWatch *watch, const CourantArray *array,
                      const CourantBox *box, int64_t point[COURANT_MAX_AXES]) {
@@ -78,7 +82,7 @@ bool watch_explain_sweep(Run *run, const CourantSweep *sweep, const CourantArray
         int64_t point[COURANT_MAX_AXES] = {0};
         const double value = search(run, watch, watched_array(sweep, arrays, watch), &box, point);
         if (!isfinite(value))
-            return explain(run, watch->name, &watch->site, value, where(run, watch->stagger, point).text);
+            return watch_explain_point(run, watch, value, point);
     }
     const CourantSite *site = sweep->watch_count > 0 ? &sweep->watches[0].site : NULL;
     return run_fail(run, STATUS_RUN_FAILED, site, "a value beyond the grid's edge is not finite%s",

@@ -3,6 +3,7 @@
 #include "runtime/device/partition.h"
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/rows.h"
+#include "runtime/opencl/arithmetic.h"
 
 enum { COST_PER_POINT = 6 };
 
@@ -35,10 +36,12 @@ double blocks_sum(const Space *space, int32_t unknown, int block_count, BlockJob
 
 typedef struct Pass Pass;
 typedef double RowJob(const Pass *pass, const int64_t first[COURANT_MAX_AXES], int64_t length);
+typedef double DeviceJob(const Pass *pass, Accelerator *accelerator);
 
 // One visit to every row of a field.
 struct Pass {
     RowJob *job;
+    DeviceJob *device_job; // which does all the rows
     Combination operands;
     uint64_t seed;
 
@@ -62,6 +65,8 @@ static double make_pass(const Space *space, int32_t unknown, Pass *pass) {
     pass->unknown = unknown;
     pass->is_single = space_is_single(space);
     pass->box = space_points(space, unknown);
+    if (space->run->accelerator)
+        return pass->device_job(pass, space->run->accelerator);
     pass->blocks = partition_blocks(&pass->box);
     return blocks_sum(space, unknown, pass->blocks.count, pass_block, pass);
 }
@@ -93,10 +98,36 @@ static double fill_row(const Pass *pass, const int64_t first[COURANT_MAX_AXES], 
     return 0;
 }
 
+static const CourantArray *array_of(const Pass *pass, const Vector *vector) {
+    return vector ? &vector->arrays[pass->unknown] : NULL;
+}
+
+static double combine_all(const Pass *pass, Accelerator *accelerator) {
+    const Combination *c = &pass->operands;
+    return arithmetic_combine(accelerator, &pass->box,
+                              &(ArrayCombination){array_of(pass, c->out), array_of(pass, c->x), array_of(pass, c->y),
+                                                  array_of(pass, c->z), c->a, c->b});
+}
+
+static double dot_all(const Pass *pass, Accelerator *accelerator) {
+    return arithmetic_dot(accelerator, &pass->box, array_of(pass, pass->operands.x), array_of(pass, pass->operands.y));
+}
+
+static double multiply_all(const Pass *pass, Accelerator *accelerator) {
+    const Combination *c = &pass->operands;
+    arithmetic_multiply(accelerator, &pass->box, array_of(pass, c->out), array_of(pass, c->x), array_of(pass, c->y));
+    return 0;
+}
+
+static double fill_all(const Pass *pass, Accelerator *accelerator) {
+    arithmetic_fill(accelerator, &pass->box, array_of(pass, pass->operands.out), pass->operands.a);
+    return 0;
+}
+
 double unknown_combine(const Space *space, int32_t unknown, const Combination *combination) {
     const Combination *c = combination;
     if (space->problem->unknowns[unknown].is_field)
-        return make_pass(space, unknown, &(Pass){.job = combine_row, .operands = *c});
+        return make_pass(space, unknown, &(Pass){combine_row, combine_all, .operands = *c});
     const double value = c->a * c->x->numbers[unknown] + (c->y ? c->b * c->y->numbers[unknown] : 0);
     c->out->numbers[unknown] = value;
     return c->z ? value * c->z->numbers[unknown] : 0;
@@ -104,7 +135,7 @@ double unknown_combine(const Space *space, int32_t unknown, const Combination *c
 
 double unknown_dot(const Space *space, int32_t unknown, const Vector *x, const Vector *y) {
     if (space->problem->unknowns[unknown].is_field)
-        return make_pass(space, unknown, &(Pass){.job = dot_row, .operands = {.x = x, .y = y}});
+        return make_pass(space, unknown, &(Pass){dot_row, dot_all, .operands = {.x = x, .y = y}});
     return x->numbers[unknown] * y->numbers[unknown];
 }
 
@@ -116,14 +147,14 @@ double unknown_rms(const Space *space, int32_t unknown, const Vector *x) {
 
 void unknown_multiply(const Space *space, int32_t unknown, Vector *out, const Vector *x, const Vector *y) {
     if (space->problem->unknowns[unknown].is_field)
-        make_pass(space, unknown, &(Pass){.job = multiply_row, .operands = {.out = out, .x = x, .y = y}});
+        make_pass(space, unknown, &(Pass){multiply_row, multiply_all, .operands = {.out = out, .x = x, .y = y}});
     else
         out->numbers[unknown] = x->numbers[unknown] * y->numbers[unknown];
 }
 
 void unknown_fill(const Space *space, int32_t unknown, Vector *vector, double number) {
     if (space->problem->unknowns[unknown].is_field)
-        make_pass(space, unknown, &(Pass){.job = fill_row, .operands = {.out = vector, .a = number}});
+        make_pass(space, unknown, &(Pass){fill_row, fill_all, .operands = {.out = vector, .a = number}});
     else
         vector->numbers[unknown] = number;
 }
@@ -137,8 +168,12 @@ static uint64_t stir(uint64_t bits) {
     return (bits ^ bits >> 32U) * 0xD6E8FEB86659FD93U;
 }
 
+static uint64_t field_key(int32_t unknown, uint64_t seed) {
+    return stir(stir(seed + 1) + (uint64_t)unknown);
+}
+
 static uint64_t row_key(int32_t unknown, const int64_t point[COURANT_MAX_AXES], uint64_t seed) {
-    return stir(stir(stir(stir(seed + 1) + (uint64_t)unknown) + (uint64_t)point[2]) + (uint64_t)point[1]);
+    return stir(stir(field_key(unknown, seed) + (uint64_t)point[2]) + (uint64_t)point[1]);
 }
 
 static double noise_in_row(uint64_t key, int64_t i) {
@@ -168,11 +203,17 @@ static double scatter_row(const Pass *pass, const int64_t first[COURANT_MAX_AXES
     return 0;
 }
 
+static double scatter_all(const Pass *pass, Accelerator *accelerator) {
+    arithmetic_scatter(accelerator, &pass->box, array_of(pass, pass->operands.out), array_of(pass, pass->operands.x),
+                       unflushed_size(pass->is_single, 0), field_key(pass->unknown, pass->seed));
+    return 0;
+}
+
 void unknown_scatter(const Space *space, int32_t unknown, Vector *vector, const Vector *sizes,
                      uint64_t seed) {
     if (space->problem->unknowns[unknown].is_field)
         make_pass(space, unknown,
-                  &(Pass){.job = scatter_row, .operands = {.out = vector, .x = sizes}, .seed = seed});
+                  &(Pass){scatter_row, scatter_all, .operands = {.out = vector, .x = sizes}, .seed = seed});
     else
         vector->numbers[unknown] = noise_at(unknown, (int64_t[COURANT_MAX_AXES]){0}, seed) *
                                    (sizes ? unflushed_size(false, sizes->numbers[unknown]) : 1);

@@ -4,6 +4,7 @@
 #include "runtime/solve/floating.h"
 #include "runtime/solve/operator.h"
 #include "runtime/solve/stencil_matrix.h"
+#include "runtime/solve/rows.h"
 
 typedef struct Diagonal {
     Preconditioner base;
@@ -51,8 +52,9 @@ static void keep_diagonal(void *context, int32_t index, const int64_t point[COUR
         coupling->offset[2])
         return;
     for (int64_t i = 0; i < count; i++)
-        vector_set(&diagonal->inverse, coupling->row, (int64_t[]){point[0] + i * stride, point[1], point[2]},
-                   coefficients[i] == 0 ? 0 : 1 / coefficients[i]);
+        row_fill(space_is_single(&diagonal->holding.space), 1,
+                 vector_address(&diagonal->inverse, coupling->row, point[0] + (i * stride), point[1], point[2]),
+                 coefficients[i] == 0 ? 0 : 1 / coefficients[i]);
 }
 
 static bool invert_var(Diagonal *diagonal, const Making *making, int32_t var) {
@@ -66,10 +68,12 @@ static bool invert_var(Diagonal *diagonal, const Making *making, int32_t var) {
 
 static bool fill_jacobi(Diagonal *diagonal, Making *making) {
     const Space *space = making->space;
+    run_name_host_part(space->run, &space->problem->site, "finding the diagonal");
     if (!vector_open(&diagonal->inverse, space) ||
         (space_field_count(space) > 0 && !stencil_matrix_probe(making, keep_diagonal, diagonal)))
         return false;
     for (int32_t i = 0; i < space->problem->unknown_count; i++) {
+        vector_publish(&diagonal->inverse, space, i);
         if (!space->problem->unknowns[i].is_field && !invert_var(diagonal, making, i))
             return false;
         if (unknown_rms(space, i, &diagonal->inverse) == 0)

@@ -40,6 +40,15 @@ static void solve_field(const FieldSolver *solver, const View *residual, const V
         transform_backward(solver->transforms[i], amplitudes, i == 0 ? correction : amplitudes);
 }
 
+static CourantBox spanned_box(const Separable *field) {
+    CourantBox box;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        box.low[axis] = field->spans[axis].first;
+        box.high[axis] = box.low[axis] + field->spans[axis].count;
+    }
+    return box;
+}
+
 static bool has_idle_points(const Space *space, const Separable *field) {
     const Span *spans = field->spans;
     return spans[0].count * spans[1].count * spans[2].count < space_point_count(space, field->unknown);
@@ -55,7 +64,10 @@ static bool apply(Preconditioner *self, const Vector *residual, Vector *correcti
         if (!is_field)
             continue;
         const View from = view_of(residual, &fft->fields[i]), to = view_of(correction, &fft->fields[i]);
+        const CourantBox box = spanned_box(&fft->fields[i]);
+        storage_fetch(&residual->storage, &residual->arrays[i], &box);
         solve_field(&fft->solvers[i], &from, &to);
+        storage_publish(&correction->storage, &correction->arrays[i], &box);
     }
     return run_may_go_on(space->run);
 }

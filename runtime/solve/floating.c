@@ -133,6 +133,8 @@ static bool survey_field(Survey *survey, bool has_noise_sizes) {
 
 static void fill_gaps(const Space *space, int32_t unknown, Vector *probe, const Vector *other) {
     const CourantBox box = space_points(space, unknown);
+    vector_fetch(probe, space, unknown);
+    vector_fetch(other, space, unknown);
     for (int64_t k = 0; k < box.high[2]; k++)
         for (int64_t j = 0; j < box.high[1]; j++) {
             float *row = vector_address(probe, unknown, 0, j, k);
@@ -140,6 +142,7 @@ static void fill_gaps(const Space *space, int32_t unknown, Vector *probe, const 
             for (int64_t i = 0; i < box.high[0]; i++)
                 row[i] = row[i] == 0 ? other_row[i] : row[i];
         }
+    vector_publish(probe, space, unknown);
 }
 
 // In single precision, a few points in every ten million give exactly 0 by chance.

@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "runtime/opencl/mirrors.h"
+
 enum { HUGE_PAGE = 2 << 20 };
 
 typedef struct Held {
     struct Held *earlier;
+    size_t size;
 } Held;
 
 bool holding_count(Holding *holding, double bytes) {
@@ -30,7 +33,7 @@ void *holding_take(Holding *holding, int64_t count, size_t size) {
     Held *held = run_allocate(holding->space.run, 1, sizeof(Held) + COURANT_ALIGNMENT + bytes);
     if (!held)
         return NULL;
-    held->earlier = holding->latest;
+    *held = (Held){holding->latest, sizeof(Held) + COURANT_ALIGNMENT + bytes};
     holding->latest = held;
     char *start = (char *)(held + 1);
     start += -(uintptr_t)start % COURANT_ALIGNMENT;
@@ -40,12 +43,15 @@ void *holding_take(Holding *holding, int64_t count, size_t size) {
 
 void holding_release(Holding *holding) {
     Held *held = holding->latest;
+    Accelerator *accelerator = held ? holding->space.run->accelerator : NULL;
     if (holding->space.run)
         holding->space.run->reserved_bytes -= holding->bytes;
     holding->latest = NULL;
     holding->bytes = 0;
     while (held) {
         Held *earlier = held->earlier;
+        if (accelerator)
+            mirrors_forget(accelerator, held, held->size);
         free(held);
         held = earlier;
     }

@@ -10,11 +10,15 @@
 // With no more unknowns than this, a banded factorisation is as quick as multigrid's set-up.
 enum { FEW_POINTS = 1024 };
 
+// With no more than this, a solve on the host, transfers and all, takes about as long as a few of multigrid's
+// launches on a GPU.
+enum { FEW_POINTS_FOR_DEVICE = 32768 };
+
 // clang-format off
-#define FFT       {"fft", fft_make, .patience = {4, 1e-3}, .counts_cycles = true}
+#define FFT       {"fft", fft_make, .patience = {4, 1e-3}, .counts_cycles = true, .host_part = "the solver 'fft'"}
 #define MULTIGRID {"multigrid", multigrid_make, .patience = {16, 0.02}}
-#define DIRECT    {"direct", direct_make, .patience = {30, 0.1}, .counts_cycles = true}
-#define DENSE     {"direct", dense_make_if_needed, .patience = {10, 0.1}, .counts_cycles = true}
+#define DIRECT    {"direct", direct_make, .patience = {30, 0.1}, .counts_cycles = true, .host_part = "the solver 'direct'"}
+#define DENSE     {"direct", dense_make_if_needed, .patience = {10, 0.1}, .counts_cycles = true, .host_part = "the solver 'direct'"}
 #define PATIENT_MULTIGRID {"multigrid", multigrid_make, .patience = {120, 0.7}}
 #define LANCZOS   {"cg", symmetric_scaling_make, .method = lanczos}
 #define GMRES     {"gmres", scaling_make, .method = gmres}
@@ -23,14 +27,15 @@ static const Rung for_lines[] = {DIRECT, DENSE, GMRES, {0}};
 static const Rung for_small_grids[] = {FFT, DIRECT, DENSE, GMRES, {0}};
 // A direct solver declines what is too large for it, and multigrid then gets more time.
 static const Rung for_large_grids[] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
+static const Rung for_devices[] = {MULTIGRID, FFT, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 
 static const Rung named[][3] = {
     [COURANT_SOLVER_MULTIGRID] = {PATIENT_MULTIGRID},
-    [COURANT_SOLVER_FFT]       = {{"fft", fft_make, .patience = {30, 0.1}, .counts_cycles = true}},
+    [COURANT_SOLVER_FFT]       = {{"fft", fft_make, .patience = {30, 0.1}, .counts_cycles = true, .host_part = "the solver 'fft'"}},
     [COURANT_SOLVER_CG]        = {{"cg", symmetric_scaling_make, .method = conjugate_gradients}},
     [COURANT_SOLVER_GMRES]     = {GMRES},
     [COURANT_SOLVER_DIRECT]    = {DIRECT, DENSE},
-    [COURANT_SOLVER_GSL_GMRES] = {{"gsl_gmres", gsl_gmres_make, .patience = {4, 0.1}, .counts_cycles = true}},
+    [COURANT_SOLVER_GSL_GMRES] = {{"gsl_gmres", gsl_gmres_make, .patience = {4, 0.1}, .counts_cycles = true, .host_part = "the solver 'gsl_gmres'"}},
     [COURANT_SOLVER_JACOBI]    = {{"jacobi", jacobi_make, .method = richardson, .counts_cycles = true}},
 };
 // clang-format on
@@ -40,6 +45,8 @@ const Rung *ladder_for(const Space *space) {
         return named[space->problem->solver];
     if (space->run->domain.axis_count <= 1 || space_field_count(space) == 0 || dense_is_best(space))
         return for_lines;
+    if (space->run->accelerator && space_size(space) > FEW_POINTS_FOR_DEVICE)
+        return for_devices;
     return space_size(space) <= FEW_POINTS ? for_small_grids : for_large_grids;
 }
 

@@ -51,6 +51,8 @@ static void adopt(Linear *linear, Preconditioner *made) {
     linear->is_fresh = true;
     linear->waste = linear->pace = 0;
     linear->tally->solver = linear->rung->name;
+    if (linear->rung->host_part)
+        run_name_host_part(linear->space->run, &linear->space->problem->site, linear->rung->host_part);
     linear->tally->set_ups++;
     linear->tally->work += made->making_cost;
 }

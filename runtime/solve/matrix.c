@@ -60,6 +60,7 @@ static int32_t row_number(const Numbering *numbering, int32_t unknown, int64_t j
 }
 
 static void gather_field(const Numbering *numbering, const Vector *residual, int32_t unknown) {
+    vector_fetch(residual, numbering->space, unknown);
     const CourantBox box = space_points(numbering->space, unknown);
     const bool is_single = space_is_single(numbering->space);
     for (int64_t k = 0; k < box.high[2]; k++)
@@ -81,6 +82,7 @@ static void scatter_field(const Numbering *numbering, Vector *correction, int32_
             for (int64_t i = 0; i < box.high[0]; i++)
                 store_one(is_single, row, i, list[numbering->places[0][i]]);
         }
+    vector_publish(correction, numbering->space, unknown);
 }
 
 // A number that belongs to no point keeps whatever it had, even NaN, so its scale of 0 must not just

@@ -5,6 +5,7 @@
 #include "runtime/solve/algebra.h"
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/rows.h"
+#include "runtime/opencl/arithmetic.h"
 
 enum { SUM_BLOCKS = 16 };
 
@@ -141,6 +142,8 @@ bool parts_find(Parts *parts, Holding *holding, const Vector *probe, int32_t unk
     const Space *space = &holding->space;
     Holding scratch = {.space = *space};
     Forest forest = {.space = space, .probe = probe, .unknown = unknown, .box = space_points(space, unknown)};
+    run_name_host_part(space->run, &space->problem->site, "finding the connected parts of the fields");
+    vector_fetch(probe, space, unknown);
     bool is_done = cut_rows(&forest, &scratch);
     for (int64_t row = 0; is_done && row < box_rows(&forest.box); row++)
         join_neighbours(&forest, row);
@@ -188,12 +191,21 @@ static double visit_part(const Space *space, Visit *visit) {
     return blocks_sum(space, visit->unknown, block_count, visit_block, visit);
 }
 
+_Static_assert(sizeof(Segment) == 4 * sizeof(int64_t), "a device reads segments as they are");
+
 double part_dot(const Space *space, const Part *part, int32_t unknown, const Vector *x, const Vector *y) {
+    if (space->run->accelerator)
+        return arithmetic_segments_dot(space->run->accelerator, (SegmentList){part->segments, part->segment_count},
+                                       &x->arrays[unknown], y ? &y->arrays[unknown] : NULL);
     return visit_part(space, &(Visit){.part = part, .unknown = unknown, .x = x, .y = y});
 }
 
 void part_add(const Space *space, const Part *part, int32_t unknown, Vector *vector, double number) {
-    visit_part(space, &(Visit){.part = part, .unknown = unknown, .out = vector, .number = number});
+    if (space->run->accelerator)
+        arithmetic_segments_add(space->run->accelerator, (SegmentList){part->segments, part->segment_count},
+                                &vector->arrays[unknown], number);
+    else
+        visit_part(space, &(Visit){.part = part, .unknown = unknown, .out = vector, .number = number});
 }
 
 int64_t part_point_count(const Part *part) {

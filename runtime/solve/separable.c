@@ -108,6 +108,16 @@ static int64_t line_length(const Separable *field) {
     return field->line == COURANT_NONE ? 1 : field->spans[field->line].count;
 }
 
+static bool apply_jacobian(const Study *study) {
+    if (!operator_apply(study->space, false, study->direction, study->product))
+        return false;
+    for (int32_t i = 0; i < study->space->problem->unknown_count; i++) {
+        vector_fetch(study->direction, study->space, i);
+        vector_fetch(study->product, study->space, i);
+    }
+    return true;
+}
+
 static void set_impulses(const Study *study, const Separable *field, int64_t first_turn, double height) {
     int64_t point[COURANT_MAX_AXES];
     for (int64_t index = 0; field->coefficients && index < line_length(field); index++)
@@ -133,7 +143,7 @@ static bool probe(const Study *study, const Separable *fields) {
     for (int64_t turn = 0; turn < study->period; turn += study->lane_count) {
         for (int32_t i = 0; i < count; i++)
             set_impulses(study, &fields[i], turn, 1);
-        if (!operator_apply(study->space, false, study->direction, study->product))
+        if (!apply_jacobian(study))
             return false;
         for (int32_t i = 0; i < count; i++) {
             read_responses(study, &fields[i], turn);
@@ -300,7 +310,7 @@ static bool test_fields(const Study *study, Separable *fields, bool *fits) {
     for (int32_t i = 0; i < problem->unknown_count; i++)
         if (problem->unknowns[i].is_field)
             unknown_scatter(study->space, i, study->direction, NULL, SEED);
-    if (!operator_apply(study->space, false, study->direction, study->product))
+    if (!apply_jacobian(study))
         return false;
     for (int32_t i = 0; *fits && i < problem->unknown_count; i++)
         *fits = !problem->unknowns[i].is_field || passes_test(study, &fields[i]);
@@ -308,7 +318,7 @@ static bool test_fields(const Study *study, Separable *fields, bool *fits) {
         return true;
     for (int32_t i = 0; i < problem->unknown_count; i++)
         unknown_fill(study->space, i, study->direction, problem->unknowns[i].is_field);
-    if (!operator_apply(study->space, false, study->direction, study->product))
+    if (!apply_jacobian(study))
         return false;
     for (int32_t i = 0; i < problem->unknown_count; i++)
         mend_sums(study, &fields[i]);

@@ -116,7 +116,9 @@ int32_t courant_solve(CourantContext *context, const CourantProblem *problem) {
         return 1;
     const double start = wall_seconds();
     const double work_before = solver->tally.work;
-    const bool is_solved = solve(solver);
+    const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_SOLVES);
+    const bool is_solved = solve(solver) && run_is_sound(run);
+    accelerator_set_purpose(run->accelerator, purpose);
     solver->served_work += solver->tally.work - work_before;
     solver->dearest_work = fmax(solver->dearest_work, solver->tally.work - work_before);
     solver->tally.solves++;

@@ -16,7 +16,7 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
                    .floating = &solver->floating,
                    .tally = &solver->tally,
                    .step = &solver->step},
-        .value = {.storage = {.point_size = run->storage.point_size}},
+        .value = {.storage = storage_like(&run->storage)},
     };
     if (!solver->tally.problem)
         solver->tally =

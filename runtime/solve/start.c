@@ -18,6 +18,7 @@ static bool lacks_first_value(const Solver *solver) {
 
 static int64_t count_nonzeros(const Space *space, int32_t unknown, const Vector *vector) {
     const CourantBox box = space_points(space, unknown);
+    vector_fetch(vector, space, unknown);
     int64_t count = 0;
     for (int64_t k = box.low[2]; k < box.high[2]; k++)
         for (int64_t j = box.low[1]; j < box.high[1]; j++)

@@ -148,10 +148,15 @@ static void share_out(Probe *probe, PoolJob *job) {
     thread_pool_run(device->pool, job, probe, device_share_count(device, &points, COST_PER_POINT));
 }
 
+static void paint_column(Probe *probe) {
+    share_out(probe, paint);
+    vector_publish(probe->direction, probe->space, probe->column);
+}
+
 static void clear_column(Probe *probe) {
     probe->colour = NO_COLOUR;
     if (probe->space->problem->unknowns[probe->column].is_field)
-        share_out(probe, paint);
+        paint_column(probe);
     else
         probe->direction->numbers[probe->column] = 0;
 }
@@ -160,10 +165,12 @@ static bool probe_column(Probe *probe) {
     if (!comb_choose(&probe->comb, probe->space, probe->column))
         return false;
     for (probe->colour = 0; probe->colour < probe->comb.colour_count; probe->colour++) {
-        share_out(probe, paint);
+        paint_column(probe);
         if (!run_may_go_on(probe->space->run) ||
             !operator_apply(probe->space, false, probe->direction, probe->product))
             return false;
+        for (int32_t i = 0; i < probe->space->problem->unknown_count; i++)
+            vector_fetch(probe->product, probe->space, i);
         share_out(probe, harvest);
     }
     return true;

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "runtime/solve/rows.h"
-
 int32_t space_field_count(const Space *space) {
     int32_t count = 0;
     for (int32_t i = 0; i < space->problem->unknown_count; i++)
@@ -45,7 +43,7 @@ bool vector_open(Vector *vector, const Space *space) {
     *vector = (Vector){
         .arrays = run_allocate(run, space->problem->unknown_count, sizeof(CourantArray)),
         .numbers = run_allocate(run, space->problem->unknown_count, sizeof(double)),
-        .storage = {.point_size = run->storage.point_size},
+        .storage = storage_like(&run->storage),
     };
     if (!vector->arrays || !vector->numbers || !map_fields(vector, space)) {
         vector_close(vector, space);
@@ -62,6 +60,18 @@ void vector_close(Vector *vector, const Space *space) {
     free(vector->arrays);
     free(vector->numbers);
     *vector = (Vector){0};
+}
+
+void vector_fetch(const Vector *vector, const Space *space, int32_t unknown) {
+    const CourantBox box = space_points(space, unknown);
+    if (space->problem->unknowns[unknown].is_field)
+        storage_fetch(&vector->storage, &vector->arrays[unknown], &box);
+}
+
+void vector_publish(const Vector *vector, const Space *space, int32_t unknown) {
+    const CourantBox box = space_points(space, unknown);
+    if (space->problem->unknowns[unknown].is_field)
+        storage_publish(&vector->storage, &vector->arrays[unknown], &box);
 }
 
 void vector_read(const Vector *vector, const Space *space, double *list) {
@@ -84,16 +94,22 @@ void vector_write(Vector *vector, const Space *space, const double *list) {
         }
 }
 
+static CourantBox box_at(const int64_t point[COURANT_MAX_AXES]) {
+    return (CourantBox){{point[0], point[1], point[2]}, {point[0] + 1, point[1] + 1, point[2] + 1}};
+}
+
 double vector_get(const Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES]) {
     if (!vector->arrays[unknown].origin)
         return vector->numbers[unknown];
+    const CourantBox box = box_at(point);
+    storage_fetch(&vector->storage, &vector->arrays[unknown], &box);
     return storage_value(&vector->storage, vector_address(vector, unknown, 0, point[1], point[2]), point[0]);
 }
 
 void vector_set(Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES], double value) {
+    const CourantBox box = box_at(point);
     if (vector->arrays[unknown].origin)
-        row_fill(vector->storage.point_size == sizeof(float), 1,
-                 vector_address(vector, unknown, point[0], point[1], point[2]), value);
+        storage_write(&vector->storage, &vector->arrays[unknown], &box, &value);
     else
         vector->numbers[unknown] = value;
 }

@@ -58,10 +58,14 @@ static inline bool vector_need(Vector *vector, const Space *space) {
     return vector->arrays || vector_open(vector, space);
 }
 
+// As storage_fetch and storage_publish, for all the points of one unknown.
+void vector_fetch(const Vector *vector, const Space *space, int32_t unknown);
+void vector_publish(const Vector *vector, const Space *space, int32_t unknown);
+
 // These copy to and from a list of doubles: unknown by unknown, x running fastest.
 void vector_read(const Vector *vector, const Space *space, double *list);
 void vector_write(Vector *vector, const Space *space, const double *list);
 
-// One point of a field, or a var, whose point is ignored.
+// One point of a field, or a var, whose point is ignored. Each may be a transfer, unless the field was fetched.
 double vector_get(const Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES]);
 void vector_set(Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES], double value);

@@ -29,12 +29,19 @@ static void keep_clock(Run *run, Archive *archive) {
 static void keep_field(Run *run, const CourantItem *item, const char *name, Archive *archive) {
     const CourantBox box = domain_points(&run->domain, item->stagger);
     const size_t size = run->storage.point_size;
+    const CourantArray *array = &run->context.buffers[item->buffer];
+    const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
+    if (!archive->is_reading)
+        storage_fetch(&run->storage, array, &box);
     archive_start_array(archive, name, (size_t)box_points(&box), size);
     for (int64_t k = 0; k < box.high[2]; k++)
         for (int64_t j = 0; j < box.high[1]; j++)
             archive_part(archive,
-                         storage_address(&run->storage, &run->context.buffers[item->buffer], 0, j, k),
+                         storage_address(&run->storage, array, 0, j, k),
                          (size_t)box.high[0] * size);
+    if (archive->is_reading)
+        storage_publish(&run->storage, array, &box);
+    accelerator_set_purpose(run->accelerator, purpose);
 }
 
 static void keep_values(Run *run, Archive *archive) {
@@ -104,6 +111,8 @@ bool checkpoint_write(Run *run, Triggers *triggers, March *march) {
         keep_slots(run, &archive);
         keep_history(run, march, &archive);
     }
+    if (!run_is_sound(run))
+        archive.error = run->error;
     return archive_commit(&archive) || fail_to_write(run, &archive.error);
 }
 

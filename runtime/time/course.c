@@ -87,6 +87,8 @@ bool course_open(Course *course, const CourantModel *model, const Listener *list
     if (!run_prepare(run, model, listener, plan) || !checkpoint_check(run) || !run_initialize(run) ||
         !triggers_open(&course->triggers, run))
         return false;
+    if (model->stepping == COURANT_STEPS_GSL)
+        run_name_host_part(run, &model->integrate_site, "this method of GSL's, but for the rates,");
     course->checkpoint_due = course->first_seconds + interval_of(course);
     if (plan->resume && !checkpoint_resume(run, &course->triggers, &course->march))
         return false;

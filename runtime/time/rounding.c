@@ -96,6 +96,8 @@ static bool measure_inherited(const Probe *probe) {
     return true;
 }
 
+static const char measuring[] = "measuring the rates' rounding, now and then,";
+
 static bool is_multiplier(const CourantModel *model, const CourantState *state) {
     (void)model;
     return state->is_multiplier;
@@ -132,6 +134,7 @@ bool rounding_measure_forced(const Unknowns *unknowns, RateNoise *noise) {
         return true;
     bool went_well = unknowns_open(&multipliers, unknowns->run, is_multiplier);
     if (went_well && multipliers.count > 0) {
+        run_name_host_part(unknowns->run, NULL, measuring);
         double *memory =
             run_allocate(unknowns->run, 2 * (unknowns->length + multipliers.length), sizeof(double));
         went_well = memory && compare_rates(unknowns, &multipliers, memory, noise);
@@ -156,6 +159,7 @@ bool rounding_measure(const Unknowns *unknowns, int64_t attempt, RateNoise *nois
         .work = memory + length,
         .difference = memory + 2 * length,
         .found = {memory + 3 * length, memory + 3 * length + unknowns->count}};
+    run_name_host_part(run, NULL, measuring);
     unknowns_read(unknowns, probe.values);
     const bool went_well = measure_own(&probe, attempt) && measure_inherited(&probe);
     unknowns_write(unknowns, probe.values);

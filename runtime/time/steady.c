@@ -24,10 +24,36 @@ static bool must_settle(const CourantModel *model, const CourantState *state) {
 
 static void take_snapshot(Steady *steady) {
     const Run *run = steady->unknowns.run;
-    unknowns_read(&steady->unknowns, steady->snapshot);
+    for (int32_t i = 0; i < steady->unknowns.count; i++) {
+        const Unknown *unknown = &steady->unknowns.items[i];
+        const CourantItem *item = &unknown->state->value;
+        if (unknown_is_field(unknown))
+            storage_copy(&run->storage, &steady->kept_fields[i], &run->context.buffers[item->buffer], &unknown->box);
+        else
+            steady->kept_vars[i] = run->context.slots[item->slot];
+    }
     steady->snapshot_step = run->context.slots[COURANT_SLOT_STEPS];
     steady->snapshot_time = run_time(run);
     steady->next_step = steady->snapshot_step + 1;
+}
+
+// The fields' arrays are mapped into the start of the list, and then moved to their own places in it.
+static bool map_snapshot(Steady *steady, Run *run) {
+    const Unknowns *unknowns = &steady->unknowns;
+    int32_t fields = 0;
+    for (int32_t i = 0; i < unknowns->count; i++)
+        fields += unknown_is_field(&unknowns->items[i]);
+    const double bytes = storage_bytes(&run->storage, &run->domain, fields);
+    if (!run_reserve(run, bytes, &run->model->integrate_site, "'to steady'"))
+        return false;
+    steady->reserved_bytes = bytes;
+    steady->storage = storage_like(&run->storage);
+    if (!storage_map(&steady->storage, &run->domain, steady->kept_fields, fields, &run->error))
+        return false;
+    for (int32_t i = unknowns->count - 1; i >= 0; i--)
+        if (unknown_is_field(&unknowns->items[i]))
+            steady->kept_fields[i] = steady->kept_fields[--fields];
+    return true;
 }
 
 bool steady_open(Steady *steady, Run *run) {
@@ -38,18 +64,13 @@ bool steady_open(Steady *steady, Run *run) {
         return true;
     if (!unknowns_open(&steady->unknowns, run, must_settle))
         return false;
-    const int64_t length = steady->unknowns.length;
-    const int64_t count = steady->unknowns.count;
-    if (!run_reserve(run, 2 * (double)length * (double)sizeof(double), &run->model->integrate_site,
-                     "'to steady'"))
-        return false;
+    const int32_t count = steady->unknowns.count;
     steady->records = run_allocate(run, count, sizeof(Settling));
-    steady->snapshot = run_allocate(run, 2 * (length + count), sizeof(double));
-    if (!steady->records || !steady->snapshot)
+    steady->kept_fields = run_allocate(run, count, sizeof(CourantArray));
+    steady->kept_vars = run_allocate(run, 3 * (int64_t)count, sizeof(double));
+    if (!steady->records || !steady->kept_fields || !steady->kept_vars || !map_snapshot(steady, run))
         return false;
-    steady->reserved_bytes = 2 * (double)length * (double)sizeof(double);
-    steady->present = steady->snapshot + length;
-    steady->sizes = steady->present + length;
+    steady->sizes = steady->kept_vars + count;
     steady->changes = steady->sizes + count;
     take_snapshot(steady);
     return true;
@@ -59,24 +80,22 @@ void steady_close(Steady *steady) {
     if (steady->reserved_bytes > 0)
         steady->unknowns.run->reserved_bytes -= steady->reserved_bytes;
     free(steady->records);
-    free(steady->snapshot);
+    storage_unmap(&steady->storage);
+    free(steady->kept_fields);
+    free(steady->kept_vars);
     unknowns_close(&steady->unknowns);
 }
 
 // Finds each unknown's change since the snapshot, and its family's size.
 static void compare(Steady *steady) {
-    unknowns_read(&steady->unknowns, steady->present);
+    const Run *run = steady->unknowns.run;
     for (int32_t i = 0; i < steady->unknowns.count; i++) {
         const Unknown *unknown = &steady->unknowns.items[i];
-        double size = 0;
-        double change = 0;
-        for (int64_t n = unknown->first; n < unknown->first + unknown->count; n++) {
-            const double value = steady->present[n];
-            size = fabs(value) > size && isfinite(value) ? fabs(value) : size;
-            change = fabs(value - steady->snapshot[n]) > change ? fabs(value - steady->snapshot[n]) : change;
-        }
-        steady->sizes[i] = size;
-        steady->changes[i] = change;
+        const CourantItem *item = &unknown->state->value;
+        steady->sizes[i] = unknown_size(run, unknown);
+        steady->changes[i] = unknown_is_field(unknown)
+            ? storage_distance(&run->storage, &run->context.buffers[item->buffer], &steady->kept_fields[i], &unknown->box)
+            : fmax(0, fabs(run->context.slots[item->slot] - steady->kept_vars[i]));
     }
     unknowns_spread_over_families(&steady->unknowns, steady->sizes);
     for (int32_t i = 0; i < steady->unknowns.count; i++)
@@ -231,6 +250,8 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
         return true;
     const double duration = run_time(run) - steady->snapshot_time;
     compare(steady);
+    if (!run_is_sound(run))
+        return false;
     if (steps > steady->snapshot_step + 1 && !measure_forced(steady))
         return false;
     if (steps == steady->snapshot_step + 1) {
@@ -262,6 +283,34 @@ bool steady_look(Steady *steady, const Triggers *triggers) {
     return true;
 }
 
+// As one list of doubles.
+static void keep_snapshot(Steady *steady, Archive *archive) {
+    const Unknowns *unknowns = &steady->unknowns;
+    double *list = run_allocate(unknowns->run, unknowns->length, sizeof *list);
+    if (!list) {
+        archive->error = unknowns->run->error;
+        return;
+    }
+    const Purpose purpose = accelerator_set_purpose(unknowns->run->accelerator, PURPOSE_FILES);
+    for (int32_t i = 0; !archive->is_reading && i < unknowns->count; i++) {
+        const Unknown *unknown = &unknowns->items[i];
+        if (unknown_is_field(unknown))
+            storage_read(&steady->storage, &steady->kept_fields[i], &unknown->box, list + unknown->first);
+        else
+            list[unknown->first] = steady->kept_vars[i];
+    }
+    archive_numbers(archive, "steady snapshot", list, (size_t)unknowns->length);
+    for (int32_t i = 0; archive->is_reading && i < unknowns->count; i++) {
+        const Unknown *unknown = &unknowns->items[i];
+        if (unknown_is_field(unknown))
+            storage_write(&steady->storage, &steady->kept_fields[i], &unknown->box, list + unknown->first);
+        else
+            steady->kept_vars[i] = list[unknown->first];
+    }
+    accelerator_set_purpose(unknowns->run->accelerator, purpose);
+    free(list);
+}
+
 void steady_keep(Steady *steady, Archive *archive) {
     if (!steady->records)
         return;
@@ -272,7 +321,7 @@ void steady_keep(Steady *steady, Archive *archive) {
         archive_number(archive, "settling forced", &record->forced);
         archive_number(archive, "settling top speed", &record->top_speed);
     }
-    archive_numbers(archive, "steady snapshot", steady->snapshot, (size_t)steady->unknowns.length);
+    keep_snapshot(steady, archive);
     archive_number(archive, "steady next step", &steady->next_step);
     archive_number(archive, "steady snapshot step", &steady->snapshot_step);
     archive_number(archive, "steady snapshot time", &steady->snapshot_time);

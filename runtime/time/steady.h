@@ -20,8 +20,9 @@ typedef struct Steady {
     Unknowns unknowns;
     double reserved_bytes;
     Settling *records;
-    double *snapshot, *present; // vectors of the unknowns
-    double *sizes, *changes;    // one for each unknown
+    Storage storage;
+    CourantArray *kept_fields;          // the snapshot, by unknown
+    double *kept_vars, *sizes, *changes; // likewise
 
     double next_step; // the count of steps at which to look again; infinite unless the run is `to steady`
     double snapshot_step, snapshot_time;

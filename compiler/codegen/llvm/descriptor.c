@@ -149,15 +149,10 @@ static void link_entries(Record *record, const CourantModel *model, const IrEntr
     }
 }
 
-static bool is_wanted(const Program *program, const IrProcedure *procedure) {
-    return !(procedure->is_reserve && program->omits_reserve) &&
-           (program->is_for_building || !procedure->is_for_building);
-}
-
 static void declare_procedures(Emitter *e) {
     e->procedures = NEW_ARRAY(e->arena, LLVMValueRef, e->program->procedures.count);
     EACH (procedure, e->program->procedures)
-        if (is_wanted(e->program, *procedure))
+        if (ir_is_wanted(e->program, *procedure))
             e->procedures[(*procedure)->id] = new_function(e, (*procedure)->name, &e->pointer, 1);
 }
 
@@ -171,6 +166,7 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     model->abi_version = COURANT_ABI_VERSION;
     model->slot_count = program->ir.slot_count;
     model->lanes = e->vector_bytes / (int)(model->single_precision ? sizeof(float) : sizeof(double));
+    model->uses_opencl = e->device != NULL;
     model->state_count = program->states.count;
     model->trigger_count = program->triggers.count;
     model->output_count = program->outputs.count;

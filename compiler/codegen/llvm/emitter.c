@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_ARGUMENTS = 4 };
+enum { MOST_ARGUMENTS = 5 };
 
 LLVMValueRef const_i32(const Emitter *e, int64_t value) {
     return LLVMConstInt(e->i32, (unsigned long long)value, true);

@@ -5,6 +5,7 @@
 #include <llvm-c/Error.h>
 
 #include "compiler/codegen/llvm/object.h"
+#include "compiler/codegen/opencl/translate.h"
 
 typedef struct Emitter {
     Program *program;
@@ -23,6 +24,8 @@ typedef struct Emitter {
     Table constants;          // by their bytes
     LLVMValueRef outputs;
     LIST(IrArray *) stand_ins; // for a kernel's arrays, in the order in which it takes them
+    const DeviceCode *device; // null unless the sweeps are for OpenCL
+    LLVMValueRef device_source;
 } Emitter;
 
 // ---- Small pieces of LLVM IR (emitter.c) ----
@@ -53,6 +56,7 @@ typedef struct Values {
     int lanes;
     LLVMValueRef context, slots;
     LLVMValueRef arrays;          // a table of CourantArray, indexed by IrArray.buffer
+    bool peeks;                   // the arrays are on a device
     LLVMValueRef index[MAX_AXES]; // of the current point, or of the first lane's
     Table narrow, wide;           // by expression: as computed, and in every lane
     Table addresses;              // of tables, rows and gathered points, which several reads share
@@ -76,6 +80,9 @@ LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep);
 // The sweep's arrays are stand-ins, numbered as the kernel takes them.
 LLVMValueRef emit_kernel(Emitter *e, const IrSweep *sweep, IrExprList nodes, const bool *may_stream);
 
+// `numbers` is room for them. Gives the runtime's status.
+LLVMValueRef call_launch(Values *values, const DeviceLaunch *launch, LLVMValueRef numbers);
+
 // The descriptor comes first, since procedures point into its table of outputs.
 void emit_descriptor(Emitter *e, const char *symbol);
 void emit_procedures(Emitter *e);
@@ -96,6 +103,10 @@ void record_link_site(Record *record, const CourantSite *member);
 void record_link_text(Record *record, const CourantText *member);
 LLVMValueRef record_finish(const Record *record);
 LLVMValueRef constant_bytes(Emitter *e, const void *bytes, size_t size);
+
+// Fills in all of a record's sweep but its kernel and its cost. `footprints` may be null.
+void describe_sweep(Record *record, CourantSweep *abi, const IrSweep *sweep, BufferList buffers,
+                    const CourantFootprint *footprints);
 
 LLVMValueRef define_report(Emitter *e, const CourantReport *report);
 LLVMValueRef output_address(const Emitter *e, const IrOutput *output);

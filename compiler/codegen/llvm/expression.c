@@ -231,6 +231,14 @@ static LLVMValueRef gather_one_lane(Values *values, const IrExpr *gather, int la
     return LLVMBuildLoad2(e->builder, type, element_at(e, type, row, offsets[0]), "");
 }
 
+static LLVMValueRef build_peek(const Values *values, const IrExpr *gather, LLVMValueRef *indices) {
+    const Emitter *e = values->e;
+    LLVMValueRef arguments[] = {values->context, const_i32(e, gather->array->buffer), indices[0], indices[1],
+                                indices[2]};
+    return LLVMBuildFPCast(e->builder, call_symbol(e, "courant_peek", e->f64, arguments, COUNT_OF(arguments)),
+                           llvm_type(e, gather->type, 1), "");
+}
+
 static LLVMValueRef build_by_lanes(Values *values, const IrExpr *expr) {
     const Emitter *e = values->e;
     const int lanes = lanes_of(values, expr);
@@ -275,6 +283,7 @@ static LLVMValueRef build(Values *values, const IrExpr *expr) {
     case IR_SLOT: return load_member(e, e->f64, values->slots, (size_t)expr->slot * sizeof(double));
     case IR_LOAD:
     case IR_COORDINATE: return build_load(values, expr);
+    case IR_GATHER: return values->peeks ? build_peek(values, expr, arguments) : build_by_lanes(values, expr);
     case IR_INDEX: return build_index(values, expr);
     case IR_CONVERT: return build_conversion(e, arguments[0], expr->arguments[0]->type, expr->type, lanes);
     case IR_OPERATION:

@@ -129,8 +129,13 @@ static const char *write_module(const Emitter *e, LLVMTargetMachineRef machine, 
     return NULL;
 }
 
-static void define_model(Emitter *e, const char *symbol) {
-    emit_descriptor(e, symbol);
+static void define_model(Emitter *e, Target target) {
+    if (target.uses_opencl) {
+        const DeviceCode code = opencl_translate(e->program);
+        e->device = arena_copy(e->arena, &code, sizeof code);
+        e->device_source = constant_bytes(e, code.source, strlen(code.source) + 1);
+    }
+    emit_descriptor(e, target.symbol ? target.symbol : MODEL_SYMBOL);
     emit_procedures(e);
 }
 
@@ -145,7 +150,7 @@ static const char *emit(Program *program, ObjectForm form, Target target, const 
         if (entry)
             define_entry(&e, entry);
         else
-            define_model(&e, target.symbol ? target.symbol : MODEL_SYMBOL);
+            define_model(&e, target);
         error = optimize(&e, machine);
         if (!entry)
             hasten_procedures(&e);
@@ -159,7 +164,11 @@ static const char *emit(Program *program, ObjectForm form, Target target, const 
 }
 
 const char *emit_object(Program *program, ObjectForm form, Target target, ObjectFile *object) {
-    return emit(program, form, target, NULL, object);
+    if (form != FORM_OPENCL)
+        return emit(program, form, target, NULL, object);
+    object->bytes = opencl_whole_source(program);
+    object->size = strlen(object->bytes);
+    return NULL;
 }
 
 // It runs before the processor has been looked at, so it is for the plainest.

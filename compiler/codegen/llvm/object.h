@@ -10,11 +10,12 @@ typedef struct ObjectFile {
     size_t size;
 } ObjectFile;
 
-typedef enum ObjectForm { FORM_OBJECT, FORM_ASSEMBLY, FORM_LLVM } ObjectForm;
+typedef enum ObjectForm { FORM_OBJECT, FORM_ASSEMBLY, FORM_LLVM, FORM_OPENCL } ObjectForm;
 
 typedef struct Target {
     int level;          // of x86-64, from 1 to 4; or 0 for this very machine
     int vector_bytes;   // 16, 32 or 64; or 0 for the machine's own width
+    bool uses_opencl;   // for the sweeps
     const char *symbol; // of the descriptor; or null for MODEL_SYMBOL
 } Target;
 

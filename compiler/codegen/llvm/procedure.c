@@ -6,11 +6,17 @@
 typedef struct Procedure {
     Emitter *e;
     LLVMValueRef context, slots, buffers;
+    LLVMValueRef numbers; // room for those of any launch
     LLVMBasicBlockRef unwind;
 } Procedure;
 
+static Values no_values(const Procedure *p) {
+    return (Values){.e = p->e, .lanes = 1, .context = p->context, .slots = p->slots, .arrays = p->buffers,
+                    .peeks = p->e->device != NULL};
+}
+
 static Values compute_all(const Procedure *p, const IrStmt *stmt) {
-    Values values = {.e = p->e, .lanes = 1, .context = p->context, .slots = p->slots, .arrays = p->buffers};
+    Values values = no_values(p);
     const IrExprList nodes = ir_stmt_nodes(&p->e->program->ir, stmt);
     EACH (node, nodes)
         compute_value(&values, *node);
@@ -135,8 +141,16 @@ static void emit_stmt(const Procedure *p, const IrStmt *stmt) {
 }
 
 static void emit_block(const Procedure *p, const IrBlock *block) {
-    EACH (stmt, *block)
-        emit_stmt(p, *stmt);
+    for (int i = 0; i < block->count;) {
+        const DeviceLaunch *launch = p->e->device ? opencl_launch_at(p->e->device, block->items[i]) : NULL;
+        if (launch) {
+            Values values = no_values(p);
+            unwind_if_halted(p, call_launch(&values, launch, p->numbers));
+        } else {
+            emit_stmt(p, block->items[i]);
+        }
+        i += launch ? launch->statement_count : 1;
+    }
 }
 
 static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
@@ -145,6 +159,8 @@ static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
     Procedure p = {.e = e, .context = LLVMGetParam(function, 0), .unwind = new_block(e, "unwind")};
     p.slots = load_member(e, e->pointer, p.context, offsetof(CourantContext, slots));
     p.buffers = load_member(e, e->pointer, p.context, offsetof(CourantContext, buffers));
+    if (e->device)
+        p.numbers = LLVMBuildAlloca(e->builder, LLVMArrayType2(e->i64, (uint64_t)e->device->most_numbers), "");
     emit_block(&p, &procedure->body);
     LLVMBuildRet(e->builder, const_i32(e, 0));
     LLVMPositionBuilderAtEnd(e->builder, p.unwind);

@@ -6,7 +6,7 @@
 
 typedef struct Arguments {
     Emitter *e;
-    LIST(int32_t) buffers;
+    BufferList buffers;
 } Arguments;
 
 static IrArray *stand_in_for(Arguments *arguments, const IrArray *array) {
@@ -96,14 +96,30 @@ static LLVMValueRef emit_reductions(Emitter *e, const IrSweep *sweep) {
     return constant_bytes(e, reductions, (size_t)count * sizeof *reductions);
 }
 
-static LLVMValueRef emit_footprints(const Arguments *arguments, const IrSweep *sweep) {
-    const int count = sweep->footprints.count ? arguments->buffers.count : 0;
-    CourantFootprint *footprints = NEW_ARRAY(arguments->e->arena, CourantFootprint, count);
-    for (int i = 0; i < count; i++)
+static const CourantFootprint *list_footprints(const Arguments *arguments, const IrSweep *sweep) {
+    if (!sweep->footprints.count)
+        return NULL;
+    CourantFootprint *footprints = NEW_ARRAY(arguments->e->arena, CourantFootprint, arguments->buffers.count);
+    for (int i = 0; i < arguments->buffers.count; i++)
         EACH (footprint, sweep->footprints)
             if (footprint->array->buffer == arguments->buffers.items[i])
                 footprints[i] = footprint->abi;
-    return constant_bytes(arguments->e, footprints, (size_t)count * sizeof *footprints);
+    return footprints;
+}
+
+void describe_sweep(Record *record, CourantSweep *abi, const IrSweep *sweep, BufferList buffers,
+                    const CourantFootprint *footprints) {
+    Emitter *e = record->e;
+    const size_t count = (size_t)buffers.count;
+    abi->extent = sweep->extent;
+    abi->buffer_count = buffers.count;
+    abi->reduction_count = sweep->reductions.count;
+    abi->is_on_wall = sweep->is_on_wall;
+    record_link(record, (const void *)&abi->buffers, constant_bytes(e, buffers.items, count * sizeof(int32_t)));
+    record_link(record, (const void *)&abi->footprints,
+                constant_bytes(e, footprints, footprints ? count * sizeof *footprints : 0));
+    record_link(record, (const void *)&abi->reductions, emit_reductions(e, sweep));
+    record_link(record, (const void *)&abi->watches, emit_watches(e, sweep, &abi->watch_count));
 }
 
 LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep) {
@@ -113,17 +129,9 @@ LLVMValueRef define_sweep(Emitter *e, const IrSweep *sweep) {
     const IrExprList nodes = ir_stmt_nodes(&e->program->ir, &general);
 
     CourantSweep *abi = NEW(e->arena, CourantSweep);
-    abi->extent = sweep->extent;
-    abi->buffer_count = arguments.buffers.count;
-    abi->reduction_count = sweep->reductions.count;
     abi->cost = ir_cost(nodes) + sweep->stores.count + sweep->reductions.count;
-    abi->is_on_wall = sweep->is_on_wall;
     Record record = record_of(e, abi, sizeof *abi);
     record_link(&record, (const void *)&abi->kernel, shared_kernel(e, &general.sweep, nodes, may_stream));
-    record_link(&record, (const void *)&abi->buffers,
-                constant_bytes(e, arguments.buffers.items, (size_t)abi->buffer_count * sizeof(int32_t)));
-    record_link(&record, (const void *)&abi->footprints, emit_footprints(&arguments, sweep));
-    record_link(&record, (const void *)&abi->reductions, emit_reductions(e, sweep));
-    record_link(&record, (const void *)&abi->watches, emit_watches(e, sweep, &abi->watch_count));
+    describe_sweep(&record, abi, sweep, arguments.buffers, list_footprints(&arguments, sweep));
     return record_finish(&record);
 }

@@ -88,20 +88,24 @@ static bool keep_object(Workshop *shop, const char *fault, ObjectFile object) {
 }
 
 // The descriptors bear the model's name, so that several static libraries can go into one program.
+static bool write_variant(Workshop *shop, Entry *entry, Target target) {
+    target.symbol = arena_format(shop->arena, MODEL_SYMBOL "_%s_%d", shop->identifier, entry->target_count);
+    entry->targets[entry->target_count++] = target;
+    ObjectFile object = {0};
+    const char *fault = emit_object(shop->program, FORM_OBJECT, target, &object);
+    return keep_object(shop, fault, object);
+}
+
 static bool write_objects(Workshop *shop) {
     const Order *order = shop->order;
     Entry entry = {.function =
                        order->is_library ? arena_format(shop->arena, "%s_program", shop->identifier) : NULL};
-    ObjectFile object = {0};
-    for (int level = order->highest_level; level >= order->lowest_level; level--) {
-        const Target target = {.level = level,
-                               .symbol =
-                                   arena_format(shop->arena, MODEL_SYMBOL "_%s_%d", shop->identifier, level)};
-        entry.targets[entry.target_count++] = target;
-        const char *fault = emit_object(shop->program, FORM_OBJECT, target, &object);
-        if (!keep_object(shop, fault, object))
+    for (int level = order->highest_level; level >= order->lowest_level; level--)
+        if (!write_variant(shop, &entry, (Target){.level = level}))
             return false;
-    }
+    if (!write_variant(shop, &entry, (Target){.level = order->lowest_level, .uses_opencl = true}))
+        return false;
+    ObjectFile object = {0};
     const char *fault = emit_entry(shop->program, &entry, &object);
     return keep_object(shop, fault, object);
 }

@@ -9,7 +9,7 @@
 
 #include "compiler/base/table.h"
 #include "compiler/commands/cache/build_id.h"
-#include "compiler/commands/cache/shelf.h"
+#include "runtime/base/shelf.h"
 
 // ---- Fields: each is its size, then its bytes ----
 
@@ -60,7 +60,8 @@ static Blob key_of(const Cache *cache, Arena *arena, const Request *request) {
     const Overrides *overrides = &request->overrides;
     const char *const words[] = {cache->compiler,   request->source->path,
                                  overrides->to,     overrides->step,
-                                 overrides->method, request->omits_reserve ? "without reserve" : "whole"};
+                                 overrides->method, request->omits_reserve ? "without reserve" : "whole",
+ request->uses_opencl ? "opencl" : "cpu"};
     Fields fields = {0};
     for (int i = 0; i < COUNT_OF(words); i++)
         PUSH(arena, fields, text_field(words[i]));
@@ -134,11 +135,13 @@ static void keep(const Cache *cache, Arena *arena, Blob key, const Compilation *
         PUSH(arena, entry, text_field(import->identity));
         PUSH(arena, entry, source_field(import->source));
     }
-    shelf_put(arena, cache->folder, hash_bytes(key.bytes, key.size), join(arena, entry));
+    shelf_put(cache->folder, hash_bytes(key.bytes, key.size), join(arena, entry));
 }
 
 static bool recall(const Cache *cache, Arena *arena, Blob key, const Request *request, ObjectFile *object) {
-    const Fields entry = split(arena, shelf_get(arena, cache->folder, hash_bytes(key.bytes, key.size)));
+    const Blob kept = shelf_get(cache->folder, hash_bytes(key.bytes, key.size));
+    const Fields entry = split(arena, (Blob){kept.bytes ? arena_copy(arena, kept.bytes, kept.size) : NULL, kept.size});
+    shelf_release(kept);
     if (!entry.items || !answers(arena, entry, key))
         return false;
     const Blob messages =
@@ -150,7 +153,8 @@ static bool recall(const Cache *cache, Arena *arena, Blob key, const Request *re
 }
 
 Cache cache_open(Arena *arena) {
-    const char *folder = shelf_folder(arena);
+    const ShelfFolder shelf = shelf_folder();
+    const char *folder = *shelf.path ? arena_format(arena, "%s", shelf.path) : NULL;
     const char *ids = folder ? build_ids(arena) : NULL;
     return ids ? (Cache){folder, arena_format(arena, "%s %s", ids, describe_target(arena))} : (Cache){0};
 }

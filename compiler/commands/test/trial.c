@@ -62,7 +62,11 @@ static void run_in(Arena *arena, const char *scratch, const char *model, const E
         add_system_fault(arena, trial, "make", out);
         return;
     }
-    const Strings arguments = run_arguments(arena, model, out, expected->options);
+    Strings arguments = run_arguments(arena, model, out, expected->options);
+    if (options->backend)
+        PUSH(arena, arguments, arena_format(arena, "--backend=%s", options->backend));
+    if (options->device)
+        PUSH(arena, arguments, arena_format(arena, "--device=%s", options->device));
     const Outcome outcome = child_run(arena, arguments, scratch, options->seconds_allowed);
     trial->said = outcome.said;
     expectations_check(arena, expected, &outcome, &trial->faults);

@@ -7,6 +7,7 @@ typedef struct TrialOptions {
     const char
         *golden_folder; // where every model must have one; null if they are optional, beside the models
     bool update;        // write golden outputs that are missing or disagree
+    const char *backend, *device; // for every run; or null
     unsigned seconds_allowed;
 } TrialOptions;
 

@@ -38,13 +38,9 @@ static Colour shade(const Shading *shading, double value) {
     return shading->levels[level > 0 ? (int)level : 0];
 }
 
-static int64_t middle_slice(const Frame *frame, const FrameItem *array) {
-    return frame_point_count(frame, array->stagger, 2) / 2;
-}
-
 Points map_plot_plane(const Frame *frame, const FrameItem *array) {
     const Points points = points_of(frame, array);
-    return points_slice(&points, middle_slice(frame, array));
+    return points_slice(&points, frame_middle_slice(frame, array));
 }
 
 // ---- Panels ----
@@ -100,7 +96,7 @@ static Title title_of(const Frame *frame, const FrameItem *array) {
     title_add(&title, " at ");
     if (frame->axis_count == 3) {
         const double *coordinates = frame_coordinates(frame, array->stagger, 2);
-        title_add_value(&title, frame->axes[2].name, coordinates[middle_slice(frame, array)]);
+        title_add_value(&title, frame->axes[2].name, coordinates[frame_middle_slice(frame, array)]);
         title_add(&title, ", ");
     }
     title_add_instant(&title, frame);

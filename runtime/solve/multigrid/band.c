@@ -185,3 +185,14 @@ void band_solve(const Band *band, const Level *level) {
     substitute(band);
     exchange(band, level, false);
 }
+
+void band_solve_precisely(const Band *band, const Level *level, double *list) {
+    const Shape *shape = &level->stencil.shape;
+    exchange(band, level, true);
+    substitute(band);
+    for (int field = 0; field < level->stencil.field_count; field++)
+        for (int64_t k = 0; k < shape->length[Z]; k++)
+            for (int64_t j = 0; j < shape->length[Y]; j++)
+                for (int64_t i = 0; i < shape->length[X]; i++)
+                    *list++ = band->numbers[first_unknown(band, shape, i, j, k) + field];
+}

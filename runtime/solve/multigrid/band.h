@@ -24,3 +24,6 @@ bool band_factorize(Band *band, const Stencil *stencil, Heap *heap);
 
 // From the level's source to its values.
 void band_solve(const Band *band, const Level *level);
+
+// The same into a list, which runs along X, Y, Z and then the fields.
+void band_solve_precisely(const Band *band, const Level *level, double *list);

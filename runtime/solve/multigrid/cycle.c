@@ -6,8 +6,7 @@
 #include "runtime/solve/multigrid/transfer.h"
 
 enum {
-    SWEEPS = 2, // each way; the second costs little, since it finds its rows in the cache
-    MOST_STAGES = 2 * SWEEPS + 4,
+    MOST_STAGES = 2 * CYCLE_SWEEPS + 4,
     COST_OF_COPY = 4,
 };
 
@@ -103,12 +102,12 @@ static void add_first_values(void *context, UNUSED const Stage *stage, const Han
         }
 }
 
-static bool is_eliminated(const Pass *pass, const Level *level) {
-    return !level->next && pass->hierarchy->band.factors;
+bool cycle_eliminates(const Hierarchy *hierarchy, const Level *level) {
+    return !level->next && hierarchy->band.factors;
 }
 
 // The last level or two are solved well enough by one visit.
-static int count_visits(const Level *level) {
+int cycle_visits(const Level *level) {
     return level->is_visited_twice && level->next && level->next->next ? 2 : 1;
 }
 
@@ -122,7 +121,7 @@ static void append(Stages *stages, StageJob *job) {
 }
 
 static void append_sweeps(Stages *stages, const Pass *pass, const Level *level, bool is_backward) {
-    for (int i = 0; i < 2 * SWEEPS && !is_eliminated(pass, level); i++)
+    for (int i = 0; i < 2 * CYCLE_SWEEPS && !cycle_eliminates(pass->hierarchy, level); i++)
         stages->list[stages->count++] = (Stage){.job = relax,
                                                 .colour = (i % 2) ^ is_backward,
                                                 .is_first = i == 0 && !is_backward,
@@ -131,7 +130,7 @@ static void append_sweeps(Stages *stages, const Pass *pass, const Level *level, 
 
 static void run_stages(Pass *pass, const Level *level, const Stages *stages) {
     pass->level = level;
-    team_run_stages(&pass->hierarchy->team, &level->stencil.shape, COST_OF_COPY + SWEEPS * level->cost,
+    team_run_stages(&pass->hierarchy->team, &level->stencil.shape, COST_OF_COPY + CYCLE_SWEEPS * level->cost,
                     stages->list, stages->count, pass);
 }
 
@@ -165,16 +164,20 @@ static void go_up(Pass *pass, const Level *level, bool is_second_visit) {
 // All that comes between the way down through a level and the way up.
 static void descend(Pass *pass, const Level *level) {
     const Level *next = level->next;
-    if (is_eliminated(pass, level))
+    if (cycle_eliminates(pass->hierarchy, level))
         band_solve(&pass->hierarchy->band, level);
-    for (int visit = 0; next && visit < count_visits(next); visit++) {
+    for (int visit = 0; next && visit < cycle_visits(next); visit++) {
         go_down(pass, next, visit > 0);
         descend(pass, next);
         go_up(pass, next, visit > 0);
     }
 }
 
-static double measure_gain(const Hierarchy *hierarchy, const Vector *residual) {
+bool cycle_suits_floats(double largest_source) {
+    return largest_source > least_source && largest_source < most_source;
+}
+
+double cycle_measure_gain(const Hierarchy *hierarchy, const Vector *residual) {
     const Fields *fields = &hierarchy->fields;
     double largest = 0;
     for (int field = 0; field < fields->count; field++) {
@@ -190,8 +193,8 @@ static double measure_gain(const Hierarchy *hierarchy, const Vector *residual) {
 void cycle_apply(const Hierarchy *hierarchy, double *gain, const Vector *residual, Vector *correction) {
     Pass pass = {.hierarchy = hierarchy, .residual = residual, .correction = correction, .gain = *gain};
     go_down(&pass, hierarchy->finest, false);
-    if (!(pass.largest > least_source && pass.largest < most_source)) {
-        pass.gain = *gain = measure_gain(hierarchy, residual);
+    if (!cycle_suits_floats(pass.largest)) {
+        pass.gain = *gain = cycle_measure_gain(hierarchy, residual);
         go_down(&pass, hierarchy->finest, false);
     }
     descend(&pass, hierarchy->finest);

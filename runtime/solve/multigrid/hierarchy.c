@@ -123,8 +123,10 @@ static bool finish_level(Builder *builder, Level *level) {
     Hierarchy *hierarchy = builder->hierarchy;
     if (!run_may_go_on(builder->making->space->run) || !smoother_open_vectors(level, &hierarchy->heap))
         return false;
+    // A device eliminates by a dense inverse, which is slight only if it is small.
+    const double each = builder->making->space->run->accelerator ? 0 : slight_work_each;
     if (shape_is_line(&level->stencil.shape) ||
-        elimination_is_within(builder, &level->stencil, slight_work, slight_work_each))
+        elimination_is_within(builder, &level->stencil, slight_work, each))
         return end_with_band(builder, level);
     Damping damping;
     if (!smoother_prepare(level, &hierarchy->team, &hierarchy->heap, &damping))

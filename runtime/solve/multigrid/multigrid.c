@@ -3,18 +3,23 @@
 #include <stdlib.h>
 
 #include "runtime/solve/multigrid/cycle.h"
+#include "runtime/solve/multigrid/resident.h"
 
 typedef struct Multigrid {
     Preconditioner base;
     Space space;
     Hierarchy hierarchy;
+    Resident resident;
     double gain;
 } Multigrid;
 
 static bool apply(Preconditioner *self, const Vector *residual, Vector *correction) {
     Multigrid *multigrid = (Multigrid *)self;
     const CourantProblem *problem = multigrid->space.problem;
-    cycle_apply(&multigrid->hierarchy, &multigrid->gain, residual, correction);
+    if (multigrid->resident.accelerator)
+        resident_apply(&multigrid->resident, &multigrid->gain, residual, correction);
+    else
+        cycle_apply(&multigrid->hierarchy, &multigrid->gain, residual, correction);
     for (int32_t i = 0; i < problem->unknown_count; i++)
         if (!problem->unknowns[i].is_field)
             correction->numbers[i] = residual->numbers[i];
@@ -22,6 +27,7 @@ static bool apply(Preconditioner *self, const Vector *residual, Vector *correcti
 }
 
 static void destroy(Preconditioner *self) {
+    resident_close(&((Multigrid *)self)->resident);
     hierarchy_close(&((Multigrid *)self)->hierarchy);
     free(self);
 }
@@ -35,7 +41,8 @@ Preconditioner *multigrid_make(Making *making) {
     multigrid->gain = 1;
     Making own = *making;
     own.space = &multigrid->space;
-    if (!hierarchy_build(&multigrid->hierarchy, &own)) {
+    if (!hierarchy_build(&multigrid->hierarchy, &own) ||
+        (own.space->run->accelerator && !resident_open(&multigrid->resident, &multigrid->hierarchy, &own))) {
         making->unfit = own.unfit;
         destroy(&multigrid->base);
         return NULL;

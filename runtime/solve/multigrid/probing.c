@@ -148,8 +148,12 @@ static bool fill_sums(Filling *filling, const Team *team) {
             !making->space->problem->has_far_couplings)
             continue;
         team_each_row(team, &fields->shape, COST_PER_POINT, paint_constant, filling);
+        for (int field = 0; field < fields->count; field++)
+            vector_publish(making->scratch[0], making->space, fields->unknowns[field]);
         if (!operator_apply(making->space, false, making->scratch[0], making->scratch[1]))
             return false;
+        for (int field = 0; field < fields->count; field++)
+            vector_fetch(making->scratch[1], making->space, fields->unknowns[field]);
         team_each_row(team, &fields->shape, COST_PER_POINT, read_sums, filling);
     }
     return true;

@@ -35,9 +35,17 @@ Shape shape_resized(const Shape *shape, int axis, int64_t length, bool is_period
     return resized;
 }
 
+int64_t shape_lead(const Shape *shape) {
+    return LANE_COUNT + shape_row(shape, shape->has_halo[Y], shape->has_halo[Z]);
+}
+
+int64_t shape_size(const Shape *shape) {
+    return LANE_COUNT + (shape->stride[Z] * length_with_halo(shape, Z));
+}
+
 float *shape_array(const Shape *shape, Heap *heap) {
-    float *start = heap_take(heap, LANE_COUNT + shape->stride[Z] * length_with_halo(shape, Z), sizeof(float));
-    return start ? start + LANE_COUNT + shape_row(shape, shape->has_halo[Y], shape->has_halo[Z]) : NULL;
+    float *start = heap_take(heap, shape_size(shape), sizeof(float));
+    return start ? start + shape_lead(shape) : NULL;
 }
 
 static int64_t image_of(const Shape *shape, int axis, int64_t index) {

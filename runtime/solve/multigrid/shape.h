@@ -20,6 +20,10 @@ typedef struct Shape {
 Shape shape_make(const int64_t length[AXES], const bool is_periodic[AXES]);
 Shape shape_resized(const Shape *shape, int axis, int64_t length, bool is_periodic);
 
+// How many floats an array has before its first point, and in all.
+int64_t shape_lead(const Shape *shape);
+int64_t shape_size(const Shape *shape);
+
 // Zeros, by the address of their first point; null if the run has failed.
 float *shape_array(const Shape *shape, Heap *heap);
 

@@ -1,8 +1,9 @@
-#include "compiler/commands/cache/shelf.h"
+#include "runtime/base/shelf.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "compiler/base/table.h"
+#include "runtime/base/hash.h"
 
 #define ENDING ".compiled"
 
@@ -26,19 +27,34 @@ static bool is_own_folder(const char *path) {
     return path && path[0] == '/' && stat(path, &facts) == 0 && facts.st_uid == geteuid();
 }
 
-const char *shelf_folder(Arena *arena) {
-    const char *chosen = getenv("COURANT_CACHE");
-    if (chosen && *chosen)
-        return strcmp(chosen, "off") == 0 ? NULL : chosen;
-    const char *caches = getenv("XDG_CACHE_HOME");
-    if (caches && caches[0] == '/')
-        return arena_format(arena, "%s/courant", caches);
-    const char *home = getenv("HOME");
-    return is_own_folder(home) ? arena_format(arena, "%s/.cache/courant", home) : NULL;
+static ShelfFolder folder_in(const char *start, const char *rest) {
+    ShelfFolder folder;
+    if (snprintf(folder.path, sizeof folder.path, "%s%s", start, rest) >= (int)sizeof folder.path)
+        *folder.path = '\0';
+    return folder;
 }
 
-static char *path_of(Arena *arena, const char *folder, uint64_t label) {
-    return arena_format(arena, "%s/%0*" PRIx64 ENDING, folder, LABEL_DIGITS, label);
+// NOLINTBEGIN(concurrency-mt-unsafe): the runtime never sets a variable
+ShelfFolder shelf_folder(void) {
+    const char *chosen = getenv("COURANT_CACHE");
+    if (chosen && *chosen)
+        return folder_in(strcmp(chosen, "off") == 0 ? "" : chosen, "");
+    const char *caches = getenv("XDG_CACHE_HOME");
+    if (caches && caches[0] == '/')
+        return folder_in(caches, "/courant");
+    const char *home = getenv("HOME");
+    return is_own_folder(home) ? folder_in(home, "/.cache/courant") : folder_in("", "");
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+typedef struct Path {
+    char text[PATH_MAX + NAME_MAX];
+} Path;
+
+static Path path_of(const char *folder, uint64_t label, const char *suffix) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s/%0*" PRIx64 ENDING "%s", folder, LABEL_DIGITS, label, suffix);
+    return path;
 }
 
 // ---- Reading ----
@@ -62,19 +78,27 @@ static bool read_trusted(const char *path, char *bytes, size_t size) {
     return is_read;
 }
 
-Blob shelf_get(Arena *arena, const char *folder, uint64_t label) {
-    const char *path = path_of(arena, folder, label);
+Blob shelf_get(const char *folder, uint64_t label) {
+    const Path path = path_of(folder, label, "");
     struct stat facts;
-    if (stat(path, &facts) != 0 || facts.st_size < (off_t)sizeof(Checksum) ||
+    if (stat(path.text, &facts) != 0 || facts.st_size < (off_t)sizeof(Checksum) ||
         facts.st_size > MOST_BYTES_IN_GROUP)
         return (Blob){0};
     const size_t size = (size_t)facts.st_size;
-    char *bytes = arena_alloc(arena, size);
-    if (!read_trusted(path, bytes, size))
-        return (Blob){0};
-    const Blob blob = {bytes + sizeof(Checksum), size - sizeof(Checksum)};
-    const Checksum checksum = hash_bytes(blob.bytes, blob.size);
-    return memcmp(bytes, &checksum, sizeof checksum) == 0 ? blob : (Blob){0};
+    char *bytes = malloc(size);
+    if (bytes && read_trusted(path.text, bytes, size)) {
+        const Blob blob = {bytes + sizeof(Checksum), size - sizeof(Checksum)};
+        const Checksum checksum = hash_bytes(blob.bytes, blob.size);
+        if (memcmp(bytes, &checksum, sizeof checksum) == 0)
+            return blob;
+    }
+    free(bytes);
+    return (Blob){0};
+}
+
+void shelf_release(Blob blob) {
+    if (blob.bytes)
+        free((char *)blob.bytes - sizeof(Checksum));
 }
 
 // ---- Making room ----
@@ -152,15 +176,14 @@ static bool write_and_close(int file, Blob blob) {
 }
 
 // A reader sees the old file or the new one. Nothing is synced, since the checksum finds what a crash spoils.
-void shelf_put(Arena *arena, const char *folder, uint64_t label, Blob blob) {
+void shelf_put(const char *folder, uint64_t label, Blob blob) {
     const size_t size = sizeof(Checksum) + blob.size;
     if (!may_write(size))
         return;
-    char *path = path_of(arena, folder, label);
-    char *draft = arena_format(arena, "%s.XXXXXX", path);
-    make_folders_of(path);
-    make_room(folder, strrchr(path, '/')[1], size);
-    const int file = mkostemp(draft, O_CLOEXEC);
-    if (file >= 0 && !(write_and_close(file, blob) && rename(draft, path) == 0))
-        unlink(draft);
+    Path path = path_of(folder, label, ""), draft = path_of(folder, label, ".XXXXXX");
+    make_folders_of(path.text);
+    make_room(folder, strrchr(path.text, '/')[1], size);
+    const int file = mkostemp(draft.text, O_CLOEXEC);
+    if (file >= 0 && !(write_and_close(file, blob) && rename(draft.text, path.text) == 0))
+        unlink(draft.text);
 }
