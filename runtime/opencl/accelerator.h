@@ -10,7 +10,7 @@
 #include "runtime/opencl/kernels/frame.h"
 
 // What fields cross to or from the host for.
-typedef enum Purpose { PURPOSE_OTHER, PURPOSE_FILES, PURPOSE_SOLVES, PURPOSE_COUNT } Purpose;
+typedef enum Purpose { PURPOSE_OTHER, PURPOSE_FILES, PURPOSE_SOLVES, PURPOSE_STEPS, PURPOSE_COUNT } Purpose;
 
 typedef struct Traffic {
     int64_t launches, waits;

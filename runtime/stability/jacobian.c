@@ -100,6 +100,8 @@ static bool prime_reductions(Run *run, const double *slots) {
 
 bool jacobian_begin(Jacobian *jacobian, double step) {
     Run *run = jacobian->unknowns.run;
+    run_name_host_part(run, NULL, "judging the step's stability, from small samples of the grid,");
+    accelerator_set_purpose(run->accelerator, PURPOSE_STEPS);
     jacobian->step = step;
     copy_slots(run, jacobian->callers_slots, run->context.slots);
     if (!jacobian->covers_grid && !prime_reductions(run, jacobian->callers_slots))
@@ -124,6 +126,7 @@ static bool leave_window(Jacobian *jacobian) {
 bool jacobian_end(Jacobian *jacobian) {
     Run *run = jacobian->unknowns.run;
     const bool goes_on = leave_window(jacobian);
+    accelerator_set_purpose(run->accelerator, PURPOSE_OTHER);
     copy_slots(run, run->context.slots, jacobian->callers_slots);
     return goes_on;
 }

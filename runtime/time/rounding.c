@@ -137,7 +137,9 @@ bool rounding_measure_forced(const Unknowns *unknowns, RateNoise *noise) {
         run_name_host_part(unknowns->run, NULL, measuring);
         double *memory =
             run_allocate(unknowns->run, 2 * (unknowns->length + multipliers.length), sizeof(double));
+        const Purpose purpose = accelerator_set_purpose(unknowns->run->accelerator, PURPOSE_STEPS);
         went_well = memory && compare_rates(unknowns, &multipliers, memory, noise);
+        accelerator_set_purpose(unknowns->run->accelerator, purpose);
         free(memory);
     }
     unknowns_close(&multipliers);
@@ -160,9 +162,11 @@ bool rounding_measure(const Unknowns *unknowns, int64_t attempt, RateNoise *nois
         .difference = memory + 2 * length,
         .found = {memory + 3 * length, memory + 3 * length + unknowns->count}};
     run_name_host_part(run, NULL, measuring);
+    const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_STEPS);
     unknowns_read(unknowns, probe.values);
     const bool went_well = measure_own(&probe, attempt) && measure_inherited(&probe);
     unknowns_write(unknowns, probe.values);
+    accelerator_set_purpose(run->accelerator, purpose);
     run->context.slots[COURANT_SLOT_TIME] = probe.time;
     free(memory);
     return went_well;
