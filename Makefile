@@ -23,6 +23,7 @@ GENERATED  := $(BUILD)/generated
 PROGRAM    := $(BUILD)/courant
 ARCHIVES   := $(BUILD)/libcompiler.a $(BUILD)/libruntime.a
 YARDSTICKS := $(BUILD)/tests/bench/plain_loop $(BUILD)/tests/bench/ceilings
+DEVICE_CHECK := $(BUILD)/device-check
 TEST_VENV  := $(BUILD)/venv/test
 BENCH_VENV := $(BUILD)/venv/bench
 
@@ -37,7 +38,8 @@ objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
 folders_of = $(sort $(dir $1))
 
 GENERATED_OBJECTS := $(GENERATED)/lexer.o $(GENERATED)/grammar.o $(GENERATED)/library.o
-SOURCE_OBJECTS    := $(call objects_of,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES) $(TEST_SOURCES))
+SOURCE_OBJECTS    := $(call objects_of,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES) $(TEST_SOURCES) \
+                                       tests/opencl/check/check.c)
 TEST_PROGRAMS     := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 
 # ---- Flags ----
@@ -171,8 +173,24 @@ $(YARDSTICKS): $(BUILD)/%: %.c
 	$(call step,CC)
 	$(Q)$(CC) $(WARNINGS) -O3 -march=native -fopenmp $< -o $@ -lm
 
+# Each of its models is built in both precisions.
+CHECKED_MODELS := tests/bench/heat.pde tests/bench/gray_scott.pde $(wildcard tests/opencl/check/*.pde)
+CHECKED_FOLDER := $(BUILD)/tests/opencl/check
+checked_library = $(CHECKED_FOLDER)/lib$(basename $(notdir $1))_$2.a
+define checked_rule
+$(call checked_library,$1,$2): $1 $(PROGRAM)
+	$$(call step,BUILD)
+	$(Q){ cat $1; echo 'option precision = $2'; } | $(PROGRAM) build --lib - -o $$(@D)/$(basename $(notdir $1))_$2
+$(DEVICE_CHECK): $(call checked_library,$1,$2)
+endef
+$(foreach model,$(CHECKED_MODELS),$(foreach each,single double,$(eval $(call checked_rule,$(model),$(each)))))
+
+$(DEVICE_CHECK): $(CHECKED_FOLDER)/check.o $(BUILD)/libruntime.a
+	$(call step,LINK)
+	$(Q)$(LINK) -o $@ $< $(filter $(CHECKED_FOLDER)/%.a,$^) $(BUILD)/libruntime.a $(RUNTIME_LIBS)
+
 # Every program that is written in C alone.
-programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS)
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK)
 
 # ---- Python environments ----
 
@@ -201,7 +219,7 @@ suite-examples: $(PROGRAM)
 suite-tools: $(PROGRAM)
 	COURANT=$(PROGRAM) pytest tests/tools --ignore=tests/tools/slow
 
-suite-slow: $(PROGRAM) $(TEST_VENV)/ready
+suite-slow: $(PROGRAM) $(DEVICE_CHECK) $(TEST_VENV)/ready
 	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest -n auto --dist worksteal tests $(addprefix --ignore=,$(QUICK_PYTESTS))
 
 # ---- Linters ----
@@ -273,10 +291,11 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
-INSTALLING_GOALS := demo test test-all test-sanitized golden lint format bench deb
+INSTALLING_GOALS := demo test test-all test-opencl test-sanitized device-check golden lint format bench deb
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
+ON_DEVICE = --backend opencl --timeout 600 $(if $(DEVICE),--device '$(DEVICE)')
 INSTALL  := @.ci/packages --install
 PARALLEL  = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) --output-sync=target
 
@@ -287,12 +306,23 @@ demo: ## build, run an example, and say where its picture is
 	@echo "The picture is $(abspath $(BUILD))/demo/gray_scott.png, and gray_scott.gif beside it shows it grow."
 
 test: ## run the quick tests
-	$(INSTALL) build test
+	$(INSTALL) build test opencl
 	@$(MAKE) $(PARALLEL) --keep-going $(QUICK_SUITES)
 
 test-all: ## run the slow and heavy tests, which `make test` leaves out
-	$(INSTALL) build test venv slow
+	$(INSTALL) build test opencl venv slow
 	@$(MAKE) $(PARALLEL) suite-slow
+
+test-opencl: ## run every model test and example on an OpenCL device; DEVICE chooses it
+	$(INSTALL) build opencl
+	@$(MAKE) $(PARALLEL) all
+	$(PROGRAM) test tests/models $(ON_DEVICE)
+	$(PROGRAM) test examples --golden tests/golden $(ON_DEVICE)
+
+device-check: ## check and time an OpenCL device, with a program that can be copied to another machine
+	$(INSTALL) build
+	@$(MAKE) $(PARALLEL) $(DEVICE_CHECK)
+	$(DEVICE_CHECK) $(if $(DEVICE),'$(DEVICE)')
 
 # A sanitizer's own exit status, 1, would pass for that of a failed `expect`.
 test-sanitized: export ASAN_OPTIONS  := exitcode=99:allocator_may_return_null=1
@@ -317,7 +347,7 @@ format: ## lay out all C and Python in the project's style
 	$(Q)$(TEST_VENV)/bin/ruff format --quiet $(PYTHON_FOLDERS)
 
 bench: ## time Courant beside its peers; BENCH=--help lists the options
-	$(INSTALL) build venv
+	$(INSTALL) build opencl venv
 	@$(MAKE) $(PARALLEL) all $(YARDSTICKS) $(BENCH_VENV)/ready
 	$(BENCH_VENV)/bin/python tests/bench/bench.py --build $(BUILD) $(BENCH)
 

@@ -9,6 +9,7 @@ from textwrap import dedent
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("COURANT", ROOT / "build/courant")).resolve()
 SECONDS_ALLOWED = 300  # only so that a hang ends
 
 
@@ -49,6 +50,12 @@ def cache(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def driver_cache(monkeypatch):
+    """PoCL takes seconds to compile, so all tests share what it keeps, in the build folder."""
+    monkeypatch.setenv("POCL_CACHE_DIR", str(PROGRAM.with_name("pocl")))
+
+
 @pytest.fixture
 def courant(tmp_path):
-    return Courant(Path(os.environ.get("COURANT", ROOT / "build/courant")).resolve(), tmp_path)
+    return Courant(PROGRAM, tmp_path)

@@ -12,9 +12,11 @@ static bool is_loaded;
     api.name = (__typeof__(api.name))dlsym(handle, "cl" #name); \
     is_loaded &= api.name != NULL;
 
+// What the process has already comes first, since that is how checkers and profilers step in.
 static void load(void) {
-    void *handle = dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_LOCAL);
-    if (!handle)
+    const bool is_present = dlsym(RTLD_DEFAULT, "clGetPlatformIDs") != NULL;
+    void *handle = is_present ? RTLD_DEFAULT : dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_LOCAL);
+    if (!is_present && !handle)
         return;
     is_loaded = true;
     OCL_FUNCTIONS(FIND)

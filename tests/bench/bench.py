@@ -11,11 +11,12 @@ from typing import Any
 
 from alone import SECTIONS
 from contestants import Courant, PlainLoop, run_process, tools
+from opencl import bench_opencl
 from solves import bench_solves
 from stepping import Race, Track, measure_ceilings, print_races
 from workloads import FOLDER, WORKLOADS, Workload
 
-PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "solves"]
+PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "solves"]
 
 
 class Record:
@@ -106,6 +107,9 @@ def main() -> None:
     for name, section in SECTIONS.items():
         if name in parts:
             record.add(**{name: section(courant, options.repeats, options.shrink)})
+    if "opencl" in parts:
+        plain_loop = PlainLoop(options.build / "tests/bench/plain_loop", options.repeats)
+        record.add(opencl=bench_opencl(courant, plain_loop, options.shrink))
     if "solves" in parts:
         bench_solves(courant, options.repeats)
     if wrong := [race.workload for race in record.figures.get("races", []) if not race.agrees]:

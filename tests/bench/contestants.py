@@ -195,9 +195,11 @@ class Courant:
     program: Path
     threads: int
     cache: str = "off"  # or the folder for compiled models
+    device: str | None = None  # for OpenCL
 
     def run(self, model: Path | str, stdin: str = "", out: Path = Path(), **params: float) -> Process:
         options = ["--quiet", "--stats", f"--threads={self.threads}", f"--out={out}"]
+        options += [f"--device={self.device}"] if self.device else []
         settings = [f"--set={name}={value}" for name, value in params.items()]
         return self.call(["run", str(model), *options, *settings], stdin)
 
@@ -205,7 +207,8 @@ class Courant:
         return self.call(["check", str(model), "--object", os.devnull, f"--set=n={n}"])
 
     def call(self, arguments: list[str], stdin: str = "") -> Process:
-        return run_process([str(self.program), *arguments], stdin, {"COURANT_CACHE": self.cache})
+        settings = {"COURANT_CACHE": self.cache, "POCL_MAX_PTHREAD_COUNT": str(self.threads)}
+        return run_process([str(self.program), *arguments], stdin, settings)
 
     def answer(self, workload: Workload) -> float:
         text = with_peers_start(workload.model)

@@ -1,0 +1,113 @@
+"""Models give the right results on PoCL. `make test-opencl` runs all of tests/models there."""
+
+import signal
+import subprocess
+from pathlib import Path
+
+import checkpoint_reader
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+OPENCL = ("--backend", "opencl")
+
+# With these, the folders core, grids and fluids hold the models that Courant was designed for.
+SOLVERS = """all_neumann allen_cahn_energy bratu clamped_beam disc fails_net_flux fails_no_solution fisher_wave
+    large_steps poisson poisson_gsl two_layers vorticity"""
+MODELS = [
+    *(path for name in ("core", "grids", "fluids") for path in sorted(ROOT.glob(f"tests/models/{name}/*.pde"))),
+    *(ROOT / f"tests/models/solvers/{name}.pde" for name in SOLVERS.split()),
+]
+
+NOISY = """
+    param n = 12
+    grid x in 0..1 cells n, y in 0..1 cells 9 periodic
+    field u = random()
+    dt(u) = 1e-3*laplacian(u) - u^2
+    on boundary: u = 0
+    integrate to 2 step 1/16
+    every 0.25: u += 0.01*random()
+"""
+
+
+def stem(path):
+    return path.stem
+
+
+@pytest.mark.parametrize("model", MODELS, ids=stem)
+def test_a_model(courant, model):
+    courant("test", model, *OPENCL)
+
+
+@pytest.mark.parametrize("model", sorted(ROOT.glob("examples/*/*.pde")), ids=stem)
+def test_an_example_matches_its_golden_output(courant, model):
+    courant("test", model, "--golden", ROOT / "tests/golden", *OPENCL)
+
+
+def state_in(path):
+    return np.array(checkpoint_reader.numbers(path, "state u"))
+
+
+def test_a_checkpoint_moves_between_back_ends(courant):
+    courant.run(NOISY, "--checkpoint", "whole.ckpt")
+    courant("build", "model.pde")
+    courant.run(NOISY, *OPENCL, "--to", "0.5", "--checkpoint", "relay.ckpt")
+    courant.run(NOISY, "--to", "1", "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt")
+    last = [courant.folder / "model", *OPENCL, "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt"]
+    assert b"running on OpenCL" in subprocess.run(last, cwd=courant.folder, capture_output=True, check=True).stderr
+    whole, relay = (state_in(courant.folder / name) for name in ("whole.ckpt", "relay.ckpt"))
+    assert relay == pytest.approx(whole, rel=1e-12)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_writes_a_checkpoint(courant, number):
+    model = courant.write(NOISY + '    at 1: print "under way"\n')
+    command = [courant.program, "run", model, *OPENCL, "--to", "inf", "--checkpoint", "run.ckpt"]
+    with subprocess.Popen(command, cwd=courant.folder, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "under way\n"
+        process.send_signal(number)
+        assert process.wait(60) == 130
+    assert np.isfinite(state_in(courant.folder / "run.ckpt")).all()
+
+
+def test_multigrid_iterates_without_moving_fields(courant):
+    model = """
+        param slack = 1e-3
+        grid x in 0..1 cells 200, y in 0..1 cells 200
+        field u
+        on boundary: u = 0
+        solve u with multigrid(tolerance = slack): div((1 + x)*grad(u)) = 1
+    """
+    rough, fine = (courant.run(model, *OPENCL, "--stats", f"--set=slack={t}").stderr for t in (1e-3, 1e-11))
+    on_cpu = courant.run(model, "--stats", "--set=slack=1e-11").stderr
+    assert "multigrid's set-up, but not its cycle, runs on the host" in fine
+    assert number_before(" for solves", rough) == number_before(" for solves", fine)
+    assert number_before(" iterations", rough) < number_before(" iterations", fine)
+    assert number_before(" iterations", fine) <= number_before(" iterations", on_cpu) + 1
+
+
+def number_before(words, text):
+    return int(text.partition(words)[0].split()[-1])
+
+
+@pytest.mark.parametrize(
+    ("statement", "part"),
+    [
+        ("u = bessel_j(0, x)\nexpect u(0.5) == 0.93846981 within 1e-3", "Bessel function"),
+        ("solve u with fft: u - dxx(u) = 1\nexpect u == 1", "the solver 'fft'"),
+        ("dt(u) = 1\nintegrate to 1 with gsl_rkf45\nexpect u == 1", "this method of GSL's"),
+    ],
+    ids=["bessel", "fft", "gsl"],
+)
+def test_a_part_on_the_host_is_named(courant, statement, part):
+    model = f"grid x in 0..1 cells 16 periodic\nfield u = 0\n{statement}\n"
+    assert part in courant.run(model, *OPENCL).stderr
+
+
+def test_the_device_check(courant):
+    program = courant.program.with_name("device-check")
+    libraries = subprocess.check_output(["ldd", program], text=True)
+    assert not [name for name in ("LLVM", "sleef", "gsl", "OpenCL") if name in libraries]
+    printed = subprocess.check_output([program, "0", "1"], text=True)
+    assert printed.count(" right ") == 8
+    assert printed.count("%") >= 6
