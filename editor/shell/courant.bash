@@ -17,8 +17,11 @@ _courant_options() {
     case ${COMP_WORDS[1]} in
     check) echo "$changes --dump --object --time" ;;
     build) echo "$changes -o --lib --cpu" ;;
-    test) echo '--golden --timeout --update' ;;
-    *) echo "$changes --sweep --out --threads --checkpoint --checkpoint-every --resume --stats --quiet" ;;
+    explain) echo "$changes --emit" ;;
+    devices) ;;
+    test) echo '--golden --timeout --update --backend --device' ;;
+    *) echo "$changes --sweep --out --threads --backend --device --checkpoint --checkpoint-every" \
+        "--resume --stats --quiet" ;;
     esac
 }
 
@@ -31,15 +34,17 @@ _courant() {
         _courant_offer -W "$(_courant_params)"
         ;;
     --cpu) _courant_offer -W 'x86-64 x86-64-v2 x86-64-v3 x86-64-v4 native' ;;
-    --dump) _courant_offer -W 'lower fuse halos buffers footprints llvm asm' ;;
+    --dump) _courant_offer -W 'lower fuse halos buffers footprints llvm asm opencl' ;;
+    --emit) _courant_offer -W 'ir llvm asm opencl' ;;
+    --backend) _courant_offer -W 'cpu opencl' ;;
     --out | --golden) _courant_offer -d ;;
     --checkpoint | --resume | --object | -o) _courant_offer -f ;;
-    --to | --step | --method | --threads | --timeout | --checkpoint-every | =) ;;
+    --to | --step | --method | --threads | --device | --timeout | --checkpoint-every | =) ;;
     *)
         if [[ $word == -* ]]; then
             _courant_offer -W "$(_courant_options) --help --version"
         else
-            ((COMP_CWORD > 1)) || _courant_offer -W 'run check build test'
+            ((COMP_CWORD > 1)) || _courant_offer -W 'run check build test explain devices'
             _courant_offer -f -X '!*.pde'
             _courant_offer -d
         fi

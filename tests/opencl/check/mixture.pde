@@ -8,4 +8,4 @@ field p
 solve p with multigrid: div((1 + x)*grad(p)) = u - mean(u)
 on x.min, x.max: dx(p) = 0
 dt(u) = 10*p + u(1 - x, y + 0.1) - max(u)*u
-integrate to count with rk45(tolerance = 1e-4)
+integrate to count with dopri5(tolerance = 1e-4)

@@ -4,7 +4,7 @@ field u = 3*x
 field seen = u(0.25 + x/2, y + random())
 field noise = random()
 dt(u) = -u
-integrate to 1 with rk45(tolerance = 1e-5)
+integrate to 1 with dopri5(tolerance = 1e-5)
 expect seen == 0.75 + 1.5*x within 1e-2
 expect 0.35 < mean(noise) < 0.65
 expect u == 3*x*exp(-1) within 1e-4
