@@ -19,6 +19,7 @@ def under_oclgrind(courant, *arguments):
     """Gives what the program printed and Oclgrind's complaints. It counts each kernel's instructions too."""
     log = courant.folder / "oclgrind.log"
     options = ["--data-races", "--uniform-writes", "--check-api", "--inst-counts", "--log", log]
+    options += ["--max-wgsize", "8"]  # which is quicker, and gives these small grids several work-groups
     result = subprocess.run(["oclgrind", *options, *arguments], capture_output=True, text=True, cwd=courant.folder)
     assert "Oclgrind Simulator" in result.stderr
     return result, log.read_text()
@@ -44,7 +45,7 @@ def test_they_pass_in_a_gpu_s_shape(courant, monkeypatch):
 
 
 def compile_for(target, source, *options):
-    command = ["clang-19", "-xcl", "-cl-std=CL1.2", *TARGETS[target], "-O2", "-S", "-o-", *options, "-"]
+    command = ["clang-19", "-xcl", "-cl-std=CL1.2", *TARGETS[target], "-Werror", "-O2", "-S", "-o-", *options, "-"]
     result = subprocess.run(command, input=source, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout

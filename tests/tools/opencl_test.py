@@ -1,6 +1,5 @@
 """--backend opencl: its options, what it says, and what it does when the device fails. tests/opencl has the rest."""
 
-import os
 import re
 import subprocess
 from collections import Counter
@@ -131,7 +130,6 @@ def test_binaries_are_kept(courant, faults, cache):
     assert calls_of_a_run(courant, faults)["CreateProgramWithSource"] == 1
 
 
-@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="it takes minutes under the sanitizers")
 def test_any_call_that_fails_ends_the_run_and_nothing_wrong_is_saved(courant, faults):
     calls = calls_of_a_run(courant, faults)
     saved = courant.folder / "u.nc"

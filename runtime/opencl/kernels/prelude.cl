@@ -27,8 +27,8 @@ typedef double real;
 #define FRAME const KernelFrame frame, global uint *alarms, global wide *partials, global const wide *tables
 
 // Unlike fmin and fmax, these keep a NaN.
-#define LESSER(a, b) (((a) < (b)) | ((a) != (a)) ? (a) : (b))
-#define GREATER(a, b) (((a) > (b)) | ((a) != (a)) ? (a) : (b))
+#define LESSER(a, b) ((((a) < (b)) | ((a) != (a))) ? (a) : (b))
+#define GREATER(a, b) ((((a) > (b)) | ((a) != (a))) ? (a) : (b))
 
 // ---- Points ----
 
@@ -86,7 +86,7 @@ typedef struct Wall {
 Wall wall_within(const KernelFrame frame, int4 low, int4 high) {
     Wall wall;
     wall.low = max(low, (int4)(frame.low[0], frame.low[1], frame.low[2], 0));
-    wall.size = max(min(high, (int4)(frame.high[0], frame.high[1], frame.high[2], 0)) - wall.low, 0);
+    wall.size = max(min(high, (int4)(frame.high[0], frame.high[1], frame.high[2], 0)) - wall.low, (int4)(0));
     return wall;
 }
 
