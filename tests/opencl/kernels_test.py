@@ -34,18 +34,15 @@ def test_oclgrind_finds_no_race_and_no_bad_access(courant, monkeypatch, shape):
         result, complaints = under_oclgrind(courant, courant.program, "run", model, "--backend", "opencl")
         assert complaints == "", model.name
         assert result.returncode == (3 if "# exit: 3" in model.read_text() else 0), result.stderr
+        assert all(words in result.stderr for words in re.findall(r"^# says: (.*)", model.read_text(), re.MULTILINE))
         launched |= {re.sub(r"_\d+$", "", name) for name in re.findall(r"for kernel '(\w+)'", result.stdout)}
     own = {name for path in KERNELS.glob("*.cl") for name in re.findall(r"kernel void (\w+)", path.read_text())}
     assert launched == own | {"sweep", "walls"}
 
 
-def test_they_pass_in_a_gpu_s_shape(courant, monkeypatch):
-    monkeypatch.setenv("COURANT_OPENCL_SHAPE", "gpu")
-    assert courant("test", *MODELS, "--backend", "opencl").stdout == f"{len(MODELS)} passed, 0 failed\n"
-
-
 def compile_for(target, source, *options):
-    command = ["clang-19", "-xcl", "-cl-std=CL1.2", *TARGETS[target], "-Werror", "-O2", "-S", "-o-", *options, "-"]
+    """Without a driver's library, a built-in function is a call, which keeps a loop from being unrolled."""
+    command = ["clang-19", "-xcl", "-cl-std=CL1.2", *TARGETS[target], "-Werror", "-Wno-pass-failed", "-O2", "-S", "-o-", *options, "-"]
     result = subprocess.run(command, input=source, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout

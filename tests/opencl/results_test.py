@@ -93,7 +93,7 @@ def number_before(words, text):
 @pytest.mark.parametrize(
     ("statement", "part"),
     [
-        ("u = bessel_j(0, x)\nexpect u(0.5) == 0.93846981 within 1e-3", "Bessel function"),
+        ("field j = bessel_j(0, x)\nexpect j(0.5) == 0.93846981 within 1e-3", "Bessel function"),
         ("solve u with fft: u - dxx(u) = 1\nexpect u == 1", "the solver 'fft'"),
         ("dt(u) = 1\nintegrate to 1 with gsl_rkf45\nexpect u == 1", "this method of GSL's"),
     ],
