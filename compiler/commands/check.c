@@ -1,4 +1,5 @@
-// `courant check`: a model's errors and warnings, and on request what the compiler makes of it. `courant explain
+// `courant check`: a model's errors and warnings, and on request what the compiler makes of it. `courant
+// explain
 // --emit` asks for the same.
 #include <errno.h>
 #include <string.h>
@@ -32,10 +33,12 @@ static bool choose_product(Job *job, Error *error) {
     request->only_checks = !job->dump && !job->object_path && !request->times_passes;
     if (!job->dump)
         return !job->explains ||
-               fail(error, STATUS_BAD_INPUT, "'courant explain' is not supported yet, but for --emit ir|llvm|asm|opencl");
+               fail(error, STATUS_BAD_INPUT,
+                    "'courant explain' is not supported yet, but for --emit ir|llvm|asm|opencl");
     if (job->object_path)
         return fail(error, STATUS_BAD_INPUT, "--dump and --object do not go together");
-    static const char *const forms[] = {[FORM_LLVM] = "llvm", [FORM_ASSEMBLY] = "asm", [FORM_OPENCL] = "opencl"};
+    static const char *const forms[] = {
+        [FORM_LLVM] = "llvm", [FORM_ASSEMBLY] = "asm", [FORM_OPENCL] = "opencl"};
     for (int form = 0; form < COUNT_OF(forms); form++)
         if (forms[form] && strcmp(job->dump, forms[form]) == 0) {
             request->form = (ObjectForm)form;
@@ -44,7 +47,8 @@ static bool choose_product(Job *job, Error *error) {
     request->dump_after = strcmp(job->dump, "ir") == 0 ? "footprints" : job->dump;
     return is_pass(request->dump_after) ||
            fail(error, STATUS_BAD_INPUT, "%s, llvm, asm or opencl, not '%s'",
-                job->explains ? "--emit takes ir" : "--dump takes lower, fuse, halos, buffers, footprints", job->dump);
+                job->explains ? "--emit takes ir" : "--dump takes lower, fuse, halos, buffers, footprints",
+                job->dump);
 }
 
 static Status write_product(const char *path, ObjectFile object) {

@@ -59,7 +59,9 @@ static Status finish(Program *program, const Request *request, Stopwatch *watch,
     }
     program->omits_reserve = request->omits_reserve;
     const char *error =
-        request->only_checks ? NULL : emit_object(program, request->form, (Target){.uses_opencl = request->uses_opencl}, object);
+        request->only_checks
+            ? NULL
+            : emit_object(program, request->form, (Target){.uses_opencl = request->uses_opencl}, object);
     lap(watch, "codegen");
     return error ? internal_error("codegen", error) : STATUS_DONE;
 }
@@ -93,7 +95,8 @@ Status compile(Arena *arena, const Request *request, Compilation *compilation) {
 static bool refuse_option(const char *word, Error *error) {
     static const char *const options[] = {
         "--set",     "--sweep", "--to",    "--step",       "--method",           "--out",
-        "--threads", "--quiet", "--stats", "--checkpoint", "--checkpoint-every", "--resume", "--backend", "--device"};
+        "--threads", "--quiet", "--stats", "--checkpoint", "--checkpoint-every", "--resume",
+        "--backend", "--device"};
     Speller speller = {.wrong = word};
     for (int i = 0; i < COUNT_OF(options); i++) {
         if (strcmp(word, options[i]) == 0)

@@ -12,8 +12,15 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"run", command_run}, {"check", command_check}, {"test", command_test}, {"explain", command_explain},
-    {"verify", NULL},     {"build", command_build}, {"fmt", NULL},          {"lsp", NULL}, {"devices", command_devices},
+    {"run", command_run},
+    {"check", command_check},
+    {"test", command_test},
+    {"explain", command_explain},
+    {"verify", NULL},
+    {"build", command_build},
+    {"fmt", NULL},
+    {"lsp", NULL},
+    {"devices", command_devices},
 };
 
 static int has_flag(int argc, char **argv, const char *flag) {

@@ -12,7 +12,7 @@
 #define SLEEF(function, trend, partial)                                                                      \
     {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true, false}
 #define BESSEL(kind, partial)                                                                                \
-    {"bessel_" #kind,       2,    200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL,  \
+    {"bessel_" #kind,       2,     200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL, \
      courant_bessel_##kind, false, true}
 
 // For a product whose other factor may be infinite just where this one is 0.

@@ -73,7 +73,7 @@ typedef struct OperationInfo {
     const char *symbol;    // the C function that generated code calls otherwise
     double (*unary)(double);
     double (*binary)(double, double);
-    bool is_in_sleef; // and is then called there in place of `symbol`, on the CPUs that sleef.h names
+    bool is_in_sleef;   // and is then called there in place of `symbol`, on the CPUs that sleef.h names
     bool is_in_runtime; // `symbol` is the runtime's own, which a device cannot call
 } OperationInfo;
 

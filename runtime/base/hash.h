@@ -1,4 +1,5 @@
-// A quick hash, for tables and for telling texts apart. It is no defence against someone who seeks a collision.
+// A quick hash, for tables and for telling texts apart. It is no defence against someone who seeks a
+// collision.
 #pragma once
 
 #include <stdint.h>

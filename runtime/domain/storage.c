@@ -91,7 +91,8 @@ bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, 
     const ArrayLayout layout = storage_layout(storage, domain);
     const size_t pitch = (size_t)storage_bytes(storage, domain, 1);
     for (int32_t i = 0; i < buffer_count; i++)
-        buffers[i] = (CourantArray){.origin = start + ((size_t)layout.origin * storage->point_size) + ((size_t)i * pitch),
+        buffers[i] = (CourantArray){.origin = start + ((size_t)layout.origin * storage->point_size) +
+                                              ((size_t)i * pitch),
                                     .stride = {layout.row, layout.plane}};
     return true;
 }
@@ -176,7 +177,8 @@ double storage_largest(const Storage *storage, const CourantArray *array, const 
     return largest[0];
 }
 
-double storage_distance(const Storage *storage, const CourantArray *x, const CourantArray *y, const CourantBox *box) {
+double storage_distance(const Storage *storage, const CourantArray *x, const CourantArray *y,
+                        const CourantBox *box) {
     if (storage->accelerator)
         return arithmetic_distance(storage->accelerator, box, x, y);
     double largest = 0;
@@ -184,20 +186,23 @@ double storage_distance(const Storage *storage, const CourantArray *x, const Cou
         for (int64_t j = box->low[1]; j < box->high[1]; j++) {
             const void *rows[] = {storage_address(storage, x, 0, j, k), storage_address(storage, y, 0, j, k)};
             for (int64_t i = box->low[0]; i < box->high[0]; i++) {
-                const double gap = fabs(storage_value(storage, rows[0], i) - storage_value(storage, rows[1], i));
+                const double gap =
+                    fabs(storage_value(storage, rows[0], i) - storage_value(storage, rows[1], i));
                 largest = gap > largest ? gap : largest;
             }
         }
     return largest;
 }
 
-void storage_copy(const Storage *storage, const CourantArray *to, const CourantArray *from, const CourantBox *box) {
+void storage_copy(const Storage *storage, const CourantArray *to, const CourantArray *from,
+                  const CourantBox *box) {
     if (storage->accelerator) {
         arithmetic_copy(storage->accelerator, to, from);
         return;
     }
     for (int64_t k = box->low[2]; k < box->high[2]; k++)
         for (int64_t j = box->low[1]; j < box->high[1]; j++)
-            memcpy(storage_address(storage, to, box->low[0], j, k), storage_address(storage, from, box->low[0], j, k),
+            memcpy(storage_address(storage, to, box->low[0], j, k),
+                   storage_address(storage, from, box->low[0], j, k),
                    (size_t)box_length(box, 0) * storage->point_size);
 }

@@ -6,8 +6,8 @@
 #include "runtime/domain/grid.h"
 
 typedef struct Storage {
-    size_t point_size; // in bytes
-    bool is_sparse;    // little of it will be written, so it gets no huge pages
+    size_t point_size;               // in bytes
+    bool is_sparse;                  // little of it will be written, so it gets no huge pages
     struct Accelerator *accelerator; // which holds the true values; null if the host does
     void *mapping;
     size_t mapping_size;
@@ -32,8 +32,8 @@ bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, 
                  Error *error);
 void storage_unmap(Storage *storage);
 
-// Whoever reads points by their address fetches them first, and whoever writes them publishes them afterwards.
-// The functions below do so themselves.
+// Whoever reads points by their address fetches them first, and whoever writes them publishes them
+// afterwards. The functions below do so themselves.
 void storage_fetch(const Storage *storage, const CourantArray *array, const CourantBox *box);
 void storage_publish(const Storage *storage, const CourantArray *array, const CourantBox *box);
 
@@ -52,10 +52,12 @@ void storage_write(const Storage *storage, const CourantArray *array, const Cour
 double storage_largest(const Storage *storage, const CourantArray *array, const CourantBox *box);
 
 // The greatest difference between two arrays there, NaN aside.
-double storage_distance(const Storage *storage, const CourantArray *x, const CourantArray *y, const CourantBox *box);
+double storage_distance(const Storage *storage, const CourantArray *x, const CourantArray *y,
+                        const CourantBox *box);
 
 // It may copy other points too.
-void storage_copy(const Storage *storage, const CourantArray *to, const CourantArray *from, const CourantBox *box);
+void storage_copy(const Storage *storage, const CourantArray *to, const CourantArray *from,
+                  const CourantBox *box);
 
 static inline double storage_value(const Storage *storage, const void *row, int64_t i) {
     return storage->point_size == sizeof(float) ? (double)((const float *)row)[i] : ((const double *)row)[i];

@@ -31,7 +31,7 @@ bool host_take_value(const char *flag, const char **value, int argc, char *const
                      Error *error);
 
 bool host_check_options(const RunOptions *options, Error *error); // against each other
-bool host_check_backend(const Plan *plan, Error *error); // one of those checks
+bool host_check_backend(const Plan *plan, Error *error);          // one of those checks
 bool host_uses_opencl(const Plan *plan);
 
 // A line for each flag, its description starting in column 23.

@@ -84,7 +84,8 @@ bool host_uses_opencl(const Plan *plan) {
 
 bool host_check_backend(const Plan *plan, Error *error) {
     return !plan->device || host_uses_opencl(plan) ||
-           fail(error, STATUS_BAD_INPUT, "--device chooses an OpenCL device, and so does not go with --backend cpu");
+           fail(error, STATUS_BAD_INPUT,
+                "--device chooses an OpenCL device, and so does not go with --backend cpu");
 }
 
 static bool take_pending(const char *argument, Error *error) {
@@ -116,8 +117,10 @@ bool host_take_option(RunOptions *options, int argc, char *const *argv, int *ind
     static const struct {
         const char *flag;
         void (*take)(RunOptions *options, const char *value, Error *error);
-    } checked[] = {
-        {"--threads", take_threads}, {"--checkpoint-every", take_interval}, {"--sweep", take_sweep}, {"--backend", take_backend}};
+    } checked[] = {{"--threads", take_threads},
+                   {"--checkpoint-every", take_interval},
+                   {"--sweep", take_sweep},
+                   {"--backend", take_backend}};
     for (size_t i = 0; i < sizeof checked / sizeof *checked; i++) {
         const char *value = NULL;
         if (host_take_value(checked[i].flag, &value, argc, argv, index, error)) {

@@ -6,7 +6,8 @@
 const CourantModel *host_choose_variant(const CourantProgram *program, const Plan *plan, Error *error) {
     const int level = processor_level();
     for (int32_t i = 0; i < program->variant_count; i++)
-        if (program->variants[i].level <= level && program->variants[i].model->uses_opencl == host_uses_opencl(plan))
+        if (program->variants[i].level <= level &&
+            program->variants[i].model->uses_opencl == host_uses_opencl(plan))
             return program->variants[i].model;
     const ProcessorLevel *needed = &processor_levels[program->variants[program->variant_count - 1].level];
     fail(error, STATUS_RUN_FAILED,

@@ -158,8 +158,8 @@ typedef struct CourantLaunch {
     const char *number_types;    // a letter for each
     CourantSweep sweep;          // without a kernel; its footprints say only which arrays are written
 
-    // Walls and periodic copies are the parts of one kernel, which runs any set of them at once. Each round is
-    // such a set, a bit for each part. On a grid with fewer than `least_cells`, they must run one by one.
+    // Walls and periodic copies are the parts of one kernel, which runs any set of them at once. Each round
+    // is such a set, a bit for each part. On a grid with fewer than `least_cells`, they must run one by one.
     const CourantExtent *parts;
     const uint32_t *rounds;
     int32_t part_count, round_count;
@@ -466,7 +466,8 @@ int32_t courant_solve(CourantContext *context, const CourantProblem *problem);
 int32_t courant_flush(CourantContext *context);
 int32_t courant_poll(CourantContext *context); // in loops, so that Ctrl-C ends them
 
-// Code that uses OpenCL calls these two to sweep, and to read a point. It launches only what no device can do.
+// Code that uses OpenCL calls these two to sweep, and to read a point. It launches only what no device can
+// do.
 int32_t courant_enqueue(CourantContext *context, const CourantLaunch *launch, const CourantNumber *numbers);
 double courant_peek(CourantContext *context, int32_t buffer, int64_t i, int64_t j, int64_t k);
 

@@ -9,12 +9,9 @@ typedef struct Request {
     const char *option, *value;
 } Request;
 
-static const char *const option_names[] = {[OPTION_TO] = "to",
-                                           [OPTION_STEP] = "step",
-                                           [OPTION_OUT] = "out",
-                                           [OPTION_CHECKPOINT] = "checkpoint",
-                                           [OPTION_RESUME] = "resume",
-[OPTION_DEVICE] = "device"};
+static const char *const option_names[] = {[OPTION_TO] = "to",         [OPTION_STEP] = "step",
+                                           [OPTION_OUT] = "out",       [OPTION_CHECKPOINT] = "checkpoint",
+                                           [OPTION_RESUME] = "resume", [OPTION_DEVICE] = "device"};
 
 static void point_plan_at_texts(CourantRun *handle) {
     Plan *plan = &handle->plan;
@@ -99,17 +96,20 @@ static int configure(CourantRun *handle, const void *arguments) {
     int option = 0;
     while (option < OPTION_COUNT && strcmp(request->option, option_names[option]) != 0)
         option++;
-    const bool is_read_at_once =
-        strcmp(request->option, "threads") == 0 || strcmp(request->option, "checkpoint-every") == 0 || strcmp(request->option, "backend") == 0;
+    const bool is_read_at_once = strcmp(request->option, "threads") == 0 ||
+                                 strcmp(request->option, "checkpoint-every") == 0 ||
+                                 strcmp(request->option, "backend") == 0;
     if (option == OPTION_COUNT && !is_read_at_once)
-        return handle_refuse(handle,
-                             "unknown option '%.100s'; there are set, to, step, out, threads, backend, device, "
-                             "checkpoint, checkpoint-every and resume",
-                             request->option);
+        return handle_refuse(
+            handle,
+            "unknown option '%.100s'; there are set, to, step, out, threads, backend, device, "
+            "checkpoint, checkpoint-every and resume",
+            request->option);
     if (handle->is_open && option > OPTION_STEP)
         return handle_refuse(handle, "'%s' must be given before the first values are computed",
                              request->option);
-    return is_read_at_once ? take_at_once(handle, request) : replace(handle, &handle->texts[option], request->value);
+    return is_read_at_once ? take_at_once(handle, request)
+                           : replace(handle, &handle->texts[option], request->value);
 }
 
 int courant_configure(CourantRun *run, const char *option, const char *value) {

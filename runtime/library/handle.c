@@ -101,7 +101,9 @@ int handle_open(CourantRun *handle) {
     if (handle->is_open)
         return COURANT_OK;
     Error error = {0};
-    const CourantModel *model = host_check_backend(&handle->plan, &error) ? host_choose_variant(handle->program, &handle->plan, &error) : NULL;
+    const CourantModel *model = host_check_backend(&handle->plan, &error)
+                                    ? host_choose_variant(handle->program, &handle->plan, &error)
+                                    : NULL;
     if (!model) {
         handle_refuse(handle, "%s", error.message);
         return (int)error.status;

@@ -44,14 +44,16 @@ static bool is_fit(const DeviceFacts *device, bool needs_doubles, Error *error) 
                     device->name, device->language);
     return device->has_doubles || !needs_doubles ||
            fail(error, STATUS_RUN_FAILED,
-                "'%s' has no double precision; add 'option precision = single' to the model, or choose another "
+                "'%s' has no double precision; add 'option precision = single' to the model, or choose "
+                "another "
                 "--device ('courant devices' lists them)",
                 device->name);
 }
 
 static bool find_device(Accelerator *a, const char *wanted, bool needs_doubles) {
     DeviceList list;
-    const DeviceFacts *device = devices_list(&list, &a->error) ? devices_choose(&list, wanted, &a->error) : NULL;
+    const DeviceFacts *device =
+        devices_list(&list, &a->error) ? devices_choose(&list, wanted, &a->error) : NULL;
     if (device && is_fit(device, needs_doubles, &a->error))
         a->device = *device;
     free(list.items);
@@ -70,7 +72,8 @@ static void connect(Accelerator *a) {
 
 // COURANT_OPENCL_SHAPE lets a CPU run the kernels that a GPU would.
 static bool runs_in_rows(const DeviceFacts *device) {
-    const char *shape = getenv("COURANT_OPENCL_SHAPE"); // NOLINT(concurrency-mt-unsafe): the runtime never sets one
+    const char *shape =
+        getenv("COURANT_OPENCL_SHAPE"); // NOLINT(concurrency-mt-unsafe): the runtime never sets one
     if (shape && *shape)
         return strcmp(shape, "cpu") == 0;
     return !(device->type & (OCL_DEVICE_TYPE_GPU | OCL_DEVICE_TYPE_ACCELERATOR));
@@ -106,8 +109,10 @@ void accelerator_give_coordinates(Accelerator *a) {
     for (int i = 0; i < COURANT_MAX_AXES; start += table_length(&axes[i++])) {
         a->frame.cells[i] = (int)axes[i].cells;
         for (int place = 0; place < 2; place++) {
-            a->frame.tables[i][place] = (int)start + (int)(axes[i].coordinates.straight[place] - axes[i].tables);
-            a->frame.tables[i][2 + place] = (int)start + (int)(axes[i].coordinates.wrapped[place] - axes[i].tables);
+            a->frame.tables[i][place] =
+                (int)start + (int)(axes[i].coordinates.straight[place] - axes[i].tables);
+            a->frame.tables[i][2 + place] =
+                (int)start + (int)(axes[i].coordinates.wrapped[place] - axes[i].tables);
         }
         block_write_wide(a, a->tables, start, table_length(&axes[i]), axes[i].tables);
     }
@@ -118,16 +123,19 @@ bool accelerator_lay_out(Accelerator *a, const Domain *domain, const Storage *st
     const DomainAxis *axes = domain->axes;
     const double longest = (double)index_max(axes[0].cells, index_max(axes[1].cells, axes[2].cells));
     if (bytes / (double)storage->point_size > most_points || longest > most_points / 8)
-        return fail(&a->error, STATUS_RUN_FAILED,
-                    "a grid on an OpenCL device has at most %.0f points, and an eighth of that along one axis; use "
-                    "fewer cells, or --backend cpu", most_points);
+        return fail(
+            &a->error, STATUS_RUN_FAILED,
+            "a grid on an OpenCL device has at most %.0f points, and an eighth of that along one axis; use "
+            "fewer cells, or --backend cpu",
+            most_points);
     a->point_size = storage->point_size;
     if (!block_fits(a, bytes, array_count, "this grid"))
         return false;
     const ArrayLayout layout = storage_layout(storage, domain);
     a->domain = domain;
     a->array_size = (size_t)bytes;
-    a->frame = (KernelFrame){.origin = (int)layout.origin, .row = (int)layout.row, .plane = (int)layout.plane};
+    a->frame =
+        (KernelFrame){.origin = (int)layout.origin, .row = (int)layout.row, .plane = (int)layout.plane};
     return true;
 }
 

@@ -1,8 +1,8 @@
 // An OpenCL device in the service of one run.
 //
 // Work is only queued, so a failure may show long after its cause, and in code that cannot fail on a CPU. The
-// first failure therefore stays in `error`. From then on nothing more is done, reductions give NaN, and the run
-// ends with that error before it shows or stores anything.
+// first failure therefore stays in `error`. From then on nothing more is done, reductions give NaN, and the
+// run ends with that error before it shows or stores anything.
 #pragma once
 
 #include "runtime/domain/storage.h"
@@ -67,9 +67,9 @@ static inline bool accelerator_is_sound(const Accelerator *a) {
 
 // Records the failure of a call, unless there was one before. Gives whether all is still well.
 bool accelerator_check(Accelerator *a, OclStatus status, const char *function);
-#define ACCELERATOR_CALL(a, function, ...) \
+#define ACCELERATOR_CALL(a, function, ...)                                                                   \
     (accelerator_is_sound(a) && accelerator_check(a, (a)->cl->function(__VA_ARGS__), "cl" #function))
-#define ACCELERATOR_RELEASE(a, kind, handle) \
+#define ACCELERATOR_RELEASE(a, kind, handle)                                                                 \
     accelerator_check(a, (handle) ? (a)->cl->Release##kind(handle) : OCL_SUCCESS, "clRelease" #kind)
 
 // Zeros on the host; null on failure.

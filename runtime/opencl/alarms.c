@@ -29,7 +29,8 @@ int alarms_set(Accelerator *a, const CourantSweep *sweep, const double *slots) {
 }
 
 // A point of the halo is named by the nearest of the field's own, or the one that it is an image of.
-static void find_point(const Accelerator *a, int64_t index, CourantStagger stagger, int64_t point[COURANT_MAX_AXES]) {
+static void find_point(const Accelerator *a, int64_t index, CourantStagger stagger,
+                       int64_t point[COURANT_MAX_AXES]) {
     const DomainAxis *axes = a->domain->axes;
     const int64_t strides[] = {1, a->frame.row, a->frame.plane};
     const CourantBox own = domain_points(a->domain, stagger);
@@ -38,7 +39,8 @@ static void find_point(const Accelerator *a, int64_t index, CourantStagger stagg
         index += axes[i].halo * strides[i];
     for (int i = COURANT_MAX_AXES - 1; i >= 0; index %= strides[i--]) {
         const int64_t along = (index / strides[i]) - axes[i].halo;
-        point[i] = axes[i].periodic ? index_wrap(along, axes[i].cells) : index_max(0, index_min(along, own.high[i] - 1));
+        point[i] = axes[i].periodic ? index_wrap(along, axes[i].cells)
+                                    : index_max(0, index_min(along, own.high[i] - 1));
     }
 }
 

@@ -8,8 +8,8 @@
 static OpenCl api;
 static bool is_loaded;
 
-#define FIND(result, name, ...) \
-    api.name = (__typeof__(api.name))dlsym(handle, "cl" #name); \
+#define FIND(result, name, ...)                                                                              \
+    api.name = (__typeof__(api.name))dlsym(handle, "cl" #name);                                              \
     is_loaded &= api.name != NULL;
 
 // What the process has already comes first, since that is how checkers and profilers step in.

@@ -15,46 +15,46 @@ typedef struct OclKernel OclKernel;
 typedef int32_t OclStatus;
 
 // Each is the standard's, with OCL_ for CL_. A test compares them with Khronos's header.
-#define OCL_STATUSES(X) \
-    X(SUCCESS, 0) \
-    X(DEVICE_NOT_FOUND, -1) \
-    X(DEVICE_NOT_AVAILABLE, -2) \
-    X(COMPILER_NOT_AVAILABLE, -3) \
-    X(MEM_OBJECT_ALLOCATION_FAILURE, -4) \
-    X(OUT_OF_RESOURCES, -5) \
-    X(OUT_OF_HOST_MEMORY, -6) \
-    X(BUILD_PROGRAM_FAILURE, -11) \
-    X(INVALID_VALUE, -30) \
-    X(INVALID_COMMAND_QUEUE, -36) \
-    X(INVALID_BUILD_OPTIONS, -43) \
-    X(INVALID_KERNEL_ARGS, -52) \
-    X(INVALID_WORK_GROUP_SIZE, -54) \
-    X(INVALID_BUFFER_SIZE, -61) \
+#define OCL_STATUSES(X)                                                                                      \
+    X(SUCCESS, 0)                                                                                            \
+    X(DEVICE_NOT_FOUND, -1)                                                                                  \
+    X(DEVICE_NOT_AVAILABLE, -2)                                                                              \
+    X(COMPILER_NOT_AVAILABLE, -3)                                                                            \
+    X(MEM_OBJECT_ALLOCATION_FAILURE, -4)                                                                     \
+    X(OUT_OF_RESOURCES, -5)                                                                                  \
+    X(OUT_OF_HOST_MEMORY, -6)                                                                                \
+    X(BUILD_PROGRAM_FAILURE, -11)                                                                            \
+    X(INVALID_VALUE, -30)                                                                                    \
+    X(INVALID_COMMAND_QUEUE, -36)                                                                            \
+    X(INVALID_BUILD_OPTIONS, -43)                                                                            \
+    X(INVALID_KERNEL_ARGS, -52)                                                                              \
+    X(INVALID_WORK_GROUP_SIZE, -54)                                                                          \
+    X(INVALID_BUFFER_SIZE, -61)                                                                              \
     X(PLATFORM_NOT_FOUND_KHR, -1001)
 
-#define OCL_CONSTANTS(X) \
-    X(PLATFORM_NAME, 0x0902) \
-    X(DEVICE_TYPE, 0x1000) \
-    X(DEVICE_MAX_COMPUTE_UNITS, 0x1002) \
-    X(DEVICE_MAX_WORK_GROUP_SIZE, 0x1004) \
-    X(DEVICE_MAX_WORK_ITEM_SIZES, 0x1005) \
-    X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010) \
-    X(DEVICE_SINGLE_FP_CONFIG, 0x101B) \
-    X(DEVICE_GLOBAL_MEM_SIZE, 0x101F) \
-    X(DEVICE_NAME, 0x102B) \
-    X(DRIVER_VERSION, 0x102D) \
-    X(DEVICE_DOUBLE_FP_CONFIG, 0x1032) \
-    X(DEVICE_OPENCL_C_VERSION, 0x103D) \
-    X(CONTEXT_PLATFORM, 0x1084) \
-    X(PROGRAM_BINARY_SIZES, 0x1165) \
-    X(PROGRAM_BINARIES, 0x1166) \
-    X(PROGRAM_BUILD_LOG, 0x1183) \
-    X(KERNEL_WORK_GROUP_SIZE, 0x11B0) \
-    X(DEVICE_TYPE_CPU, 2) \
-    X(DEVICE_TYPE_GPU, 4) \
-    X(DEVICE_TYPE_ACCELERATOR, 8) \
-    X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128) \
-    X(MEM_READ_WRITE, 1) \
+#define OCL_CONSTANTS(X)                                                                                     \
+    X(PLATFORM_NAME, 0x0902)                                                                                 \
+    X(DEVICE_TYPE, 0x1000)                                                                                   \
+    X(DEVICE_MAX_COMPUTE_UNITS, 0x1002)                                                                      \
+    X(DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)                                                                    \
+    X(DEVICE_MAX_WORK_ITEM_SIZES, 0x1005)                                                                    \
+    X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)                                                                     \
+    X(DEVICE_SINGLE_FP_CONFIG, 0x101B)                                                                       \
+    X(DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                                                        \
+    X(DEVICE_NAME, 0x102B)                                                                                   \
+    X(DRIVER_VERSION, 0x102D)                                                                                \
+    X(DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                                                       \
+    X(DEVICE_OPENCL_C_VERSION, 0x103D)                                                                       \
+    X(CONTEXT_PLATFORM, 0x1084)                                                                              \
+    X(PROGRAM_BINARY_SIZES, 0x1165)                                                                          \
+    X(PROGRAM_BINARIES, 0x1166)                                                                              \
+    X(PROGRAM_BUILD_LOG, 0x1183)                                                                             \
+    X(KERNEL_WORK_GROUP_SIZE, 0x11B0)                                                                        \
+    X(DEVICE_TYPE_CPU, 2)                                                                                    \
+    X(DEVICE_TYPE_GPU, 4)                                                                                    \
+    X(DEVICE_TYPE_ACCELERATOR, 8)                                                                            \
+    X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128)                                                                 \
+    X(MEM_READ_WRITE, 1)                                                                                     \
     X(MEM_COPY_HOST_PTR, 32)
 
 #define OCL_ENUMERATE(name, value) OCL_##name = (value),
@@ -62,9 +62,9 @@ enum { OCL_STATUSES(OCL_ENUMERATE) OCL_CONSTANTS(OCL_ENUMERATE) };
 
 #define OCL_QUESTION uint32_t what, size_t size, void *answer, size_t *answer_size
 #define OCL_EVENTS uint32_t wait_count, const void *waits, void *event
-#define OCL_RECTANGLE \
-    OclQueue *, OclMemory *, uint32_t blocks, const size_t *start, const size_t *host_start, const size_t *region, \
-        size_t row, size_t slice, size_t host_row, size_t host_slice
+#define OCL_RECTANGLE                                                                                        \
+    OclQueue *, OclMemory *, uint32_t blocks, const size_t *start, const size_t *host_start,                 \
+        const size_t *region, size_t row, size_t slice, size_t host_row, size_t host_slice
 
 // clang-format off
 #define OCL_FUNCTIONS(X) \

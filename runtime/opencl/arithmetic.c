@@ -35,8 +35,8 @@ double arithmetic_dot(Accelerator *a, const CourantBox *box, const CourantArray 
     return call_result(&call, COURANT_REDUCE_SUM);
 }
 
-void arithmetic_multiply(Accelerator *a, const CourantBox *box, const CourantArray *out, const CourantArray *x,
-                         const CourantArray *y) {
+void arithmetic_multiply(Accelerator *a, const CourantBox *box, const CourantArray *out,
+                         const CourantArray *x, const CourantArray *y) {
     Call call = begin(a, "multiply", 0);
     call_add_array(&call, out, true);
     call_add_array(&call, x, false);
@@ -59,7 +59,8 @@ double arithmetic_largest(Accelerator *a, const CourantBox *box, const CourantAr
     return largest > 0 ? largest : 0;
 }
 
-double arithmetic_distance(Accelerator *a, const CourantBox *box, const CourantArray *x, const CourantArray *y) {
+double arithmetic_distance(Accelerator *a, const CourantBox *box, const CourantArray *x,
+                           const CourantArray *y) {
     Call call = begin(a, "largest_gap", 1);
     call_add_array(&call, x, false);
     call_add_array(&call, y, false);
@@ -72,8 +73,8 @@ void arithmetic_copy(Accelerator *a, const CourantArray *out, const CourantArray
     (void)ACCELERATOR_CALL(a, EnqueueCopyBuffer, a->queue, from, to, 0, 0, a->array_size, 0, NULL, NULL);
 }
 
-void arithmetic_scatter(Accelerator *a, const CourantBox *box, const CourantArray *out, const CourantArray *sizes,
-                        double least_size, uint64_t key) {
+void arithmetic_scatter(Accelerator *a, const CourantBox *box, const CourantArray *out,
+                        const CourantArray *sizes, double least_size, uint64_t key) {
     Call call = begin(a, "scatter", 0);
     call_add_array(&call, out, true);
     add_optional(&call, sizes, out);
@@ -103,7 +104,8 @@ static Call begin_on_segments(Accelerator *a, const char *name, int reduction_co
     return call;
 }
 
-double arithmetic_segments_dot(Accelerator *a, SegmentList segments, const CourantArray *x, const CourantArray *y) {
+double arithmetic_segments_dot(Accelerator *a, SegmentList segments, const CourantArray *x,
+                               const CourantArray *y) {
     Call call = begin_on_segments(a, "segments_product", 1, segments);
     call_add_array(&call, x, false);
     add_optional(&call, y, x);

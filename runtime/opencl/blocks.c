@@ -8,25 +8,28 @@
 bool block_fits(Accelerator *a, double size, int32_t count, const char *purpose) {
     const DeviceFacts *device = &a->device;
     const double needed = a->allocated_bytes + (size * count);
-    const char *way_out = a->point_size == sizeof(float) ? "use fewer cells" : "use fewer cells or single precision";
+    const char *way_out =
+        a->point_size == sizeof(float) ? "use fewer cells" : "use fewer cells or single precision";
     if (!accelerator_is_sound(a))
         return false;
     if (needed > (double)device->memory)
-        return fail(&a->error, STATUS_RUN_FAILED, "%s needs %s of device memory, but '%s' has %s; %s, or --backend cpu",
-                    purpose, wording_bytes(needed).text, device->name, wording_bytes((double)device->memory).text,
+        return fail(&a->error, STATUS_RUN_FAILED,
+                    "%s needs %s of device memory, but '%s' has %s; %s, or --backend cpu", purpose,
+                    wording_bytes(needed).text, device->name, wording_bytes((double)device->memory).text,
                     way_out);
     return size <= (double)device->largest_block ||
            fail(&a->error, STATUS_RUN_FAILED,
-                "%s needs %s of device memory in one piece, but '%s' gives at most %s; %s, or --backend cpu", purpose,
-                wording_bytes(size).text, device->name, wording_bytes((double)device->largest_block).text, way_out);
+                "%s needs %s of device memory in one piece, but '%s' gives at most %s; %s, or --backend cpu",
+                purpose, wording_bytes(size).text, device->name,
+                wording_bytes((double)device->largest_block).text, way_out);
 }
 
 static DeviceBlock create(Accelerator *a, size_t size, const void *bytes) {
     if (!block_fits(a, (double)size, 1, "this run"))
         return (DeviceBlock){0};
     OclStatus status = OCL_SUCCESS;
-    OclMemory *memory =
-        a->cl->CreateBuffer(a->context, OCL_MEM_READ_WRITE | (bytes ? OCL_MEM_COPY_HOST_PTR : 0), size, bytes, &status);
+    OclMemory *memory = a->cl->CreateBuffer(
+        a->context, OCL_MEM_READ_WRITE | (bytes ? OCL_MEM_COPY_HOST_PTR : 0), size, bytes, &status);
     if (!accelerator_check(a, status, "clCreateBuffer"))
         return (DeviceBlock){0};
     a->allocated_bytes += (double)size;
@@ -51,16 +54,19 @@ void block_release(Accelerator *a, DeviceBlock *block) {
 }
 
 void block_fill(Accelerator *a, DeviceBlock block, uint32_t word) {
-    (void)ACCELERATOR_CALL(a, EnqueueFillBuffer, a->queue, block.memory, &word, sizeof word, 0, block.size, 0, NULL, NULL);
+    (void)ACCELERATOR_CALL(a, EnqueueFillBuffer, a->queue, block.memory, &word, sizeof word, 0, block.size, 0,
+                           NULL, NULL);
 }
 
 bool block_read(Accelerator *a, DeviceBlock block, size_t offset, size_t size, void *bytes) {
     accelerator_count_wait(a);
-    return ACCELERATOR_CALL(a, EnqueueReadBuffer, a->queue, block.memory, true, offset, size, bytes, 0, NULL, NULL);
+    return ACCELERATOR_CALL(a, EnqueueReadBuffer, a->queue, block.memory, true, offset, size, bytes, 0, NULL,
+                            NULL);
 }
 
 void block_write(Accelerator *a, DeviceBlock block, size_t offset, size_t size, const void *bytes) {
-    if (ACCELERATOR_CALL(a, EnqueueWriteBuffer, a->queue, block.memory, true, offset, size, bytes, 0, NULL, NULL))
+    if (ACCELERATOR_CALL(a, EnqueueWriteBuffer, a->queue, block.memory, true, offset, size, bytes, 0, NULL,
+                         NULL))
         accelerator_count_wait(a);
 }
 

@@ -10,10 +10,10 @@
 enum {
     MOST_REDUCING_GROUPS = 1024, // which fill the largest GPU, and leave the host little to read
     MOST_GROUPS = 1 << 22,
-    MOST_GROUPS_ALONG = 65535,   // in the second and third dimensions, on NVIDIA's devices
-    ITEMS_FOR_UNIT = 8192,       // several times what a GPU's compute unit holds, so that all end together
-    LONGEST_RUN = 32,            // by which the planes that two work-items both load are few
-    ROW_ITEMS = 64,              // in three dimensions, where the rest of a group takes the next rows
+    MOST_GROUPS_ALONG = 65535, // in the second and third dimensions, on NVIDIA's devices
+    ITEMS_FOR_UNIT = 8192,     // several times what a GPU's compute unit holds, so that all end together
+    LONGEST_RUN = 32,          // by which the planes that two work-items both load are few
+    ROW_ITEMS = 64,            // in three dimensions, where the rest of a group takes the next rows
     GROUPS_FOR_CORE = 4,
     LEAST_CORE_POINTS = 1 << 14, // that are worth waking a core for
     LAUNCHES_FOR_FLUSH = 16,     // a driver may hold launches back until it is told to start
@@ -97,8 +97,8 @@ static void launch(Call *call, const CourantBox *box, const Range *range, int64_
         global[i] = (size_t)(range->groups[i] * range->items[i]);
     }
     set_argument(call, 0, &call->frame, sizeof call->frame);
-    if (!ACCELERATOR_CALL(a, EnqueueNDRangeKernel, a->queue, call->kernel->handle, COURANT_MAX_AXES, NULL, global, local,
-                          0, NULL, NULL))
+    if (!ACCELERATOR_CALL(a, EnqueueNDRangeKernel, a->queue, call->kernel->handle, COURANT_MAX_AXES, NULL,
+                          global, local, 0, NULL, NULL))
         return;
     if (call->reduction_count)
         call->frame.first_partial += (int)(range->groups[0] * range->groups[1] * range->groups[2]);
@@ -124,13 +124,15 @@ static Range range_in_columns(Call *call, const CourantBox *box) {
     const int slow = call->a->domain->axis_count - 1;
     const int64_t items = (int64_t)call->kernel->group_items;
     Range range = {.items = {slow == 2 ? index_min(items, ROW_ITEMS) : items, 1, 1}};
-    while (range.items[0] * range.items[1] < items && 2 * range.items[1] <= (int64_t)device->most_items_along[1])
+    while (range.items[0] * range.items[1] < items &&
+           2 * range.items[1] <= (int64_t)device->most_items_along[1])
         range.items[1] *= 2;
     const int64_t run = box_points(box) / (ITEMS_FOR_UNIT * index_max(1, device->units));
     call->frame.run = slow ? (int)index_max(1, index_min(LONGEST_RUN, run)) : 1;
     int64_t left = call->most_groups;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
-        const int64_t wanted = parts_of(box_length(box, axis), range.items[axis] * (axis == slow ? call->frame.run : 1));
+        const int64_t wanted =
+            parts_of(box_length(box, axis), range.items[axis] * (axis == slow ? call->frame.run : 1));
         range.groups[axis] = index_min(wanted, axis ? index_min(left, MOST_GROUPS_ALONG) : left);
         left /= range.groups[axis];
     }
@@ -160,7 +162,8 @@ void call_groups(Call *call, int64_t group_count) {
     if (!call->kernel || group_count == 0)
         return;
     const int64_t most = call->a->in_rows ? groups_for_cores(call, INT64_MAX) : call->most_groups;
-    const Range range = {.groups = {index_min(most, group_count), 1, 1}, .items = {(int64_t)call->kernel->group_items, 1, 1}};
+    const Range range = {.groups = {index_min(most, group_count), 1, 1},
+                         .items = {(int64_t)call->kernel->group_items, 1, 1}};
     launch(call, &(CourantBox){0}, &range, 0);
 }
 
@@ -179,6 +182,7 @@ void call_reduce(Call *call, const CourantSweep *sweep, double *slots) {
 
 double call_result(Call *call, CourantReduce kind) {
     double result = NAN;
-    call_reduce(call, &(CourantSweep){.reductions = &(CourantReduction){kind, 0}, .reduction_count = 1}, &result);
+    call_reduce(call, &(CourantSweep){.reductions = &(CourantReduction){kind, 0}, .reduction_count = 1},
+                &result);
     return result;
 }

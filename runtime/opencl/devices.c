@@ -34,9 +34,11 @@ static OclStatus describe(const OpenCl *cl, DeviceFacts *facts) {
     OclStatus status = cl->GetPlatformInfo(facts->platform, OCL_PLATFORM_NAME, sizeof facts->platform_name,
                                            facts->platform_name, NULL);
     for (size_t i = 0; status == OCL_SUCCESS && i < sizeof questions / sizeof *questions; i++)
-        status = cl->GetDeviceInfo(facts->device, questions[i].what, questions[i].size, questions[i].answer, NULL);
+        status =
+            cl->GetDeviceInfo(facts->device, questions[i].what, questions[i].size, questions[i].answer, NULL);
     if (status == OCL_SUCCESS) {
-        status = cl->GetDeviceInfo(facts->device, OCL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+        status =
+            cl->GetDeviceInfo(facts->device, OCL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
         status = status == OCL_INVALID_VALUE ? OCL_SUCCESS : status; // as some answer that have none
     }
     memcpy(facts->most_items_along, along, sizeof facts->most_items_along);
@@ -48,8 +50,9 @@ static OclStatus describe(const OpenCl *cl, DeviceFacts *facts) {
 static OclStatus add_devices(const OpenCl *cl, OclPlatform *platform, DeviceList *list) {
     OclDevice *devices[MOST_DEVICES];
     uint32_t count = 0;
-    OclStatus status = cl->GetDeviceIDs(platform, OCL_DEVICE_TYPE_CPU | OCL_DEVICE_TYPE_GPU | OCL_DEVICE_TYPE_ACCELERATOR,
-                                        MOST_DEVICES, devices, &count);
+    OclStatus status =
+        cl->GetDeviceIDs(platform, OCL_DEVICE_TYPE_CPU | OCL_DEVICE_TYPE_GPU | OCL_DEVICE_TYPE_ACCELERATOR,
+                         MOST_DEVICES, devices, &count);
     for (uint32_t i = 0; status == OCL_SUCCESS && i < count && list->count < MOST_DEVICES; i++) {
         DeviceFacts *facts = &list->items[list->count];
         *facts = (DeviceFacts){.platform = platform, .device = devices[i], .number = list->count};
@@ -90,8 +93,8 @@ bool devices_list(DeviceList *list, Error *error) {
         return fail(error, STATUS_RUN_FAILED, "out of memory");
     const uint32_t platform_count = add_platforms(cl, list);
     const char *lack = platform_count ? "no OpenCL platform has a device" : "there is no OpenCL platform";
-    return list->count > 0 ||
-           fail(error, STATUS_RUN_FAILED, "%.200s; %s", list->fault.status ? list->fault.message : lack, how_to_install);
+    return list->count > 0 || fail(error, STATUS_RUN_FAILED, "%.200s; %s",
+                                   list->fault.status ? list->fault.message : lack, how_to_install);
 }
 
 // ---- Choosing ----
@@ -115,10 +118,11 @@ const DeviceFacts *devices_choose(const DeviceList *list, const char *wanted, Er
         if (wanted ? is_called(facts, wanted) : facts->type & OCL_DEVICE_TYPE_GPU)
             return facts;
         const size_t length = strlen(names);
-        snprintf(names + length, sizeof names - length, "%s%d (%.100s)", length ? ", " : "", facts->number, facts->name);
+        snprintf(names + length, sizeof names - length, "%s%d (%.100s)", length ? ", " : "", facts->number,
+                 facts->name);
     }
     if (wanted)
-        fail(error, STATUS_BAD_INPUT, "there is no OpenCL device '%.100s'; --device takes %s%s%.200s", wanted, names,
-             list->fault.status ? "; " : "", list->fault.message);
+        fail(error, STATUS_BAD_INPUT, "there is no OpenCL device '%.100s'; --device takes %s%s%.200s", wanted,
+             names, list->fault.status ? "; " : "", list->fault.message);
     return wanted ? NULL : list->items;
 }

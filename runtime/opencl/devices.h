@@ -24,8 +24,8 @@ typedef struct DeviceList {
 // Fails if there are none.
 bool devices_list(DeviceList *list, Error *error);
 
-// `wanted` is a device's number, or a part of its name or of its platform's. Null takes the first GPU, or else
-// the first of all. Gives null on failure.
+// `wanted` is a device's number, or a part of its name or of its platform's. Null takes the first GPU, or
+// else the first of all. Gives null on failure.
 const DeviceFacts *devices_choose(const DeviceList *list, const char *wanted, Error *error);
 
 const char *device_kind(const DeviceFacts *facts);

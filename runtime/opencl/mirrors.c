@@ -65,17 +65,20 @@ void mirrors_forget(Accelerator *a, const void *start, size_t size) {
 
 // ---- Boxes of arrays ----
 
-static void transfer(Accelerator *a, Mirror *mirror, const CourantArray *array, const CourantBox *box, bool is_out) {
-    const size_t size = a->point_size, row = (size_t)a->frame.row * size, plane = (size_t)a->frame.plane * size;
+static void transfer(Accelerator *a, Mirror *mirror, const CourantArray *array, const CourantBox *box,
+                     bool is_out) {
+    const size_t size = a->point_size, row = (size_t)a->frame.row * size,
+                 plane = (size_t)a->frame.plane * size;
     const int64_t first = box->low[0] + (box->low[1] * a->frame.row) + (box->low[2] * a->frame.plane);
     const size_t start[] = {(size_t)(a->frame.origin + first) * size, 0, 0}, host_start[] = {0, 0, 0};
-    const size_t region[] = {(size_t)box_length(box, 0) * size, (size_t)box_length(box, 1), (size_t)box_length(box, 2)};
+    const size_t region[] = {(size_t)box_length(box, 0) * size, (size_t)box_length(box, 1),
+                             (size_t)box_length(box, 2)};
     char *host = (char *)array->origin + (first * (int64_t)size);
     OclMemory *memory = mirror->block.memory;
-    if (is_out ? !ACCELERATOR_CALL(a, EnqueueReadBufferRect, a->queue, memory, true, start, host_start, region, row,
-                                   plane, row, plane, host, 0, NULL, NULL)
-               : !ACCELERATOR_CALL(a, EnqueueWriteBufferRect, a->queue, memory, true, start, host_start, region, row,
-                                   plane, row, plane, host, 0, NULL, NULL))
+    if (is_out ? !ACCELERATOR_CALL(a, EnqueueReadBufferRect, a->queue, memory, true, start, host_start,
+                                   region, row, plane, row, plane, host, 0, NULL, NULL)
+               : !ACCELERATOR_CALL(a, EnqueueWriteBufferRect, a->queue, memory, true, start, host_start,
+                                   region, row, plane, row, plane, host, 0, NULL, NULL))
         return;
     accelerator_count_wait(a);
     a->traffic.field_bytes[a->purpose] += box_points(box) * (int64_t)size;

@@ -28,7 +28,8 @@ static bool write_recipe(Accelerator *a, Recipe *recipe, const char *source) {
     const DeviceFacts *device = &a->device;
     snprintf(recipe->options, sizeof recipe->options, "-cl-std=CL1.2 -w -cl-denorms-are-zero%s%s%s",
              device->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
-             device->has_doubles ? "" : " -cl-single-precision-constant -DWITHOUT_DOUBLES", a->in_rows ? " -DIN_ROWS" : "");
+             device->has_doubles ? "" : " -cl-single-precision-constant -DWITHOUT_DOUBLES",
+             a->in_rows ? " -DIN_ROWS" : "");
     const Heading heading = opencl_heading(a->domain->axis_count, a->point_size == sizeof(float));
     const int length = asprintf(&recipe->key, "%s\n%s\n%s\n%s\n%s%s%s", device->platform_name, device->name,
                                 device->driver, recipe->options, heading.text, opencl_prelude, source);
@@ -53,7 +54,8 @@ static OclProgram *recall(Accelerator *a, const char *folder, const Recipe *reci
         const char *binary = entry.bytes + recipe->key_size;
         const size_t size = entry.size - recipe->key_size;
         OclStatus status = OCL_SUCCESS;
-        program = a->cl->CreateProgramWithBinary(a->context, 1, &a->device.device, &size, &binary, NULL, &status);
+        program =
+            a->cl->CreateProgramWithBinary(a->context, 1, &a->device.device, &size, &binary, NULL, &status);
         if (status != OCL_SUCCESS || build(a, program, recipe) != OCL_SUCCESS) {
             ACCELERATOR_RELEASE(a, Program, program);
             program = NULL;
@@ -66,11 +68,13 @@ static OclProgram *recall(Accelerator *a, const char *folder, const Recipe *reci
 // Nor is a driver that gives none.
 static void keep(const Accelerator *a, const char *folder, const Recipe *recipe, OclProgram *program) {
     size_t size = 0;
-    if (a->cl->GetProgramInfo(program, OCL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != OCL_SUCCESS || !size)
+    if (a->cl->GetProgramInfo(program, OCL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) != OCL_SUCCESS ||
+        !size)
         return;
     char *entry = malloc(recipe->key_size + size);
     char *binary = entry ? mempcpy(entry, recipe->key, recipe->key_size) : NULL;
-    if (binary && a->cl->GetProgramInfo(program, OCL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL) == OCL_SUCCESS)
+    if (binary && a->cl->GetProgramInfo(program, OCL_PROGRAM_BINARIES, sizeof binary, (void *)&binary,
+                                        NULL) == OCL_SUCCESS)
         shelf_put(folder, hash_bytes(recipe->key, recipe->key_size), (Blob){entry, recipe->key_size + size});
     free(entry);
 }
@@ -80,17 +84,22 @@ static void keep(const Accelerator *a, const char *folder, const Recipe *recipe,
 static void explain_failure(Accelerator *a, OclProgram *program, OclStatus status) {
     OclDevice *device = a->device.device;
     size_t size = 0;
-    char *log = a->cl->GetProgramBuildInfo(program, device, OCL_PROGRAM_BUILD_LOG, 0, NULL, &size) == OCL_SUCCESS
-                    ? calloc(1, size + 1)
-                    : NULL;
+    char *log =
+        a->cl->GetProgramBuildInfo(program, device, OCL_PROGRAM_BUILD_LOG, 0, NULL, &size) == OCL_SUCCESS
+            ? calloc(1, size + 1)
+            : NULL;
     const bool has_log =
-        log && a->cl->GetProgramBuildInfo(program, device, OCL_PROGRAM_BUILD_LOG, size, log, NULL) == OCL_SUCCESS && *log;
+        log &&
+        a->cl->GetProgramBuildInfo(program, device, OCL_PROGRAM_BUILD_LOG, size, log, NULL) == OCL_SUCCESS &&
+        *log;
     for (size_t length = has_log ? strlen(log) : 0; length > 0 && log[length - 1] == '\n';)
         log[--length] = '\0';
     fail(&a->error, STATUS_RUN_FAILED,
-         "the driver of '%.100s' could not build the kernels (%s); update it, choose another --device, or use --backend "
+         "the driver of '%.100s' could not build the kernels (%s); update it, choose another --device, or "
+         "use --backend "
          "cpu. 'courant explain --emit opencl' shows their source.%s%.600s",
-         a->device.name, opencl_status_name(status).text, has_log ? " The driver says:\n" : "", has_log ? log : "");
+         a->device.name, opencl_status_name(status).text, has_log ? " The driver says:\n" : "",
+         has_log ? log : "");
     free(log);
 }
 
@@ -139,8 +148,8 @@ static OclProgram *program_of(Accelerator *a, const char *source) {
 // A kernel that needs many registers may have a lower limit than the device.
 static size_t choose_group_items(Accelerator *a, OclKernel *kernel) {
     size_t most = 1, items = 1;
-    if (a->in_rows || !ACCELERATOR_CALL(a, GetKernelWorkGroupInfo, kernel, a->device.device, OCL_KERNEL_WORK_GROUP_SIZE,
-                                        sizeof most, &most, NULL))
+    if (a->in_rows || !ACCELERATOR_CALL(a, GetKernelWorkGroupInfo, kernel, a->device.device,
+                                        OCL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL))
         return 1;
     while (2 * items <= most && 2 * items <= MOST_GROUP_ITEMS && 2 * items <= a->device.most_items &&
            2 * items <= a->device.most_items_along[0])

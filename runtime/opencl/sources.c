@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #define FILE_TEXT(name) ".incbin \"runtime/opencl/kernels/" name "\"\n"
-#define DEFINE_TEXT(name, files) \
+#define DEFINE_TEXT(name, files)                                                                             \
     __asm__(".pushsection .rodata." #name ", \"a\"\n.globl " #name "\n.hidden " #name "\n" #name ":\n" files \
             ".byte 0\n.popsection")
 

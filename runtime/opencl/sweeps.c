@@ -56,7 +56,8 @@ static DeviceBlock add_numbers(Call *call, const char *types, const CourantNumbe
 static bool writes_under_two_names(const CourantContext *context, const CourantSweep *sweep) {
     for (int32_t i = 0; i < sweep->buffer_count; i++)
         for (int32_t j = 0; sweep->footprints[i].writes && j < sweep->buffer_count; j++)
-            if (i != j && context->buffers[sweep->buffers[i]].origin == context->buffers[sweep->buffers[j]].origin)
+            if (i != j &&
+                context->buffers[sweep->buffers[i]].origin == context->buffers[sweep->buffers[j]].origin)
                 return true;
     return false;
 }
@@ -80,8 +81,8 @@ static void do_round(Call *call, const CourantLaunch *launch, uint32_t parts, co
     call_deal(call, within, __builtin_popcount(parts), most_points);
 }
 
-static void do_walls(Call *call, const CourantContext *context, const CourantLaunch *launch, const CourantBox *pieces,
-                     int piece_count) {
+static void do_walls(Call *call, const CourantContext *context, const CourantLaunch *launch,
+                     const CourantBox *pieces, int piece_count) {
     const bool in_rounds = rounds_hold(call->a->domain, context, launch);
     for (int32_t i = 0; i < (in_rounds ? launch->round_count : launch->part_count); i++)
         for (int piece = 0; piece < piece_count; piece++)
@@ -95,8 +96,8 @@ static CourantBox reach_of(const Domain *domain, const CourantLaunch *launch) {
     return launch->part_count ? domain_with_halo(domain) : domain_resolve(domain, &launch->sweep.extent);
 }
 
-void sweeps_enqueue(Accelerator *a, CourantContext *context, const CourantLaunch *launch, const CourantNumber *numbers,
-                    const CourantBox *window) {
+void sweeps_enqueue(Accelerator *a, CourantContext *context, const CourantLaunch *launch,
+                    const CourantNumber *numbers, const CourantBox *window) {
     const CourantSweep *sweep = &launch->sweep;
     const CourantBox whole = reach_of(a->domain, launch);
     CourantBox pieces[MOST_WINDOW_PIECES];

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "runtime/domain/coordinates.h"
-#include "runtime/run/run.h"
-#include "runtime/run/watch.h"
 #include "runtime/opencl/alarms.h"
 #include "runtime/opencl/arithmetic.h"
 #include "runtime/opencl/sweeps.h"
+#include "runtime/run/run.h"
+#include "runtime/run/watch.h"
 
 // The run goes back to the moment of the task, as if it had not been put off.
 static bool explain_task(Run *run, const Task *task) {
@@ -79,8 +79,8 @@ int32_t courant_enqueue(CourantContext *context, const CourantLaunch *launch, co
 
 double courant_peek(CourantContext *context, int32_t buffer, int64_t i, int64_t j, int64_t k) {
     double value = 0;
-    storage_read(&run_of(context)->storage, &context->buffers[buffer], &(CourantBox){{i, j, k}, {i + 1, j + 1, k + 1}},
-                 &value);
+    storage_read(&run_of(context)->storage, &context->buffers[buffer],
+                 &(CourantBox){{i, j, k}, {i + 1, j + 1, k + 1}}, &value);
     return value;
 }
 

@@ -7,13 +7,13 @@
 #include <string.h>
 
 #include "runtime/base/resources.h"
+#include "runtime/base/wording.h"
 #include "runtime/domain/coordinates.h"
 #include "runtime/run/outputs.h"
 #include "runtime/run/params.h"
 #include "runtime/run/reports.h"
 #include "runtime/run/validate.h"
 #include "runtime/solve/solve.h"
-#include "runtime/base/wording.h"
 
 // Any process that got this far has this much, and asking takes longer than a small model's whole run.
 static const double assured_bytes = 4e6;
@@ -125,7 +125,8 @@ static bool open_accelerator(Run *run) {
     if (!model->uses_opencl)
         return true;
     const bool needs_doubles = !model->single_precision && model->axis_count > 0;
-    run->storage.accelerator = run->accelerator = accelerator_open(run->plan.device, needs_doubles, &run->error);
+    run->storage.accelerator = run->accelerator =
+        accelerator_open(run->plan.device, needs_doubles, &run->error);
     if (!run->accelerator)
         return false;
     const DeviceFacts *device = &run->accelerator->device;
@@ -148,7 +149,8 @@ static bool build_grid(Run *run) {
     const CourantModel *model = run->model;
     CourantContext *context = &run->context;
     run->storage.point_size = model->single_precision ? sizeof(float) : sizeof(double);
-    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !fits_accelerator(run) || !reserve_grid(run))
+    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !fits_accelerator(run) ||
+        !reserve_grid(run))
         return false;
     for (int i = 0; i < COURANT_MAX_AXES; i++) {
         if (!coordinates_build(&run->domain.axes[i], context, &run->error))
@@ -157,7 +159,8 @@ static bool build_grid(Run *run) {
     }
     if (run->accelerator)
         accelerator_give_coordinates(run->accelerator);
-    return run_is_sound(run) && storage_map(&run->storage, &run->domain, context->buffers, model->buffer_count, &run->error);
+    return run_is_sound(run) &&
+           storage_map(&run->storage, &run->domain, context->buffers, model->buffer_count, &run->error);
 }
 
 static bool allocate_tables(Run *run) {

@@ -10,9 +10,9 @@
 #include "runtime/device/device.h"
 #include "runtime/io/archive.h"
 #include "runtime/io/files.h"
+#include "runtime/opencl/accelerator.h"
 #include "runtime/run/listener.h"
 #include "runtime/run/plan.h"
-#include "runtime/opencl/accelerator.h"
 
 typedef struct FailedExpectation {
     CourantSite site;
@@ -30,7 +30,7 @@ typedef struct Run {
     Domain domain;
     Storage storage;
     Device device;
-    Accelerator *accelerator; // null unless the model uses OpenCL
+    Accelerator *accelerator;    // null unless the model uses OpenCL
     struct HostPart *host_parts; // that the user has been told of
     Files *files;
     struct Spool *spool; // null until a frame is written in the background

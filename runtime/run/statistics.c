@@ -15,12 +15,14 @@ static void tell_solves(const Run *run, const Tally *tally) {
 
 static void tell_traffic(const Run *run, const Traffic *traffic) {
     const int64_t *bytes = traffic->field_bytes;
-    run_tell(run, MESSAGE_STATISTIC, NULL, "opencl: %" PRId64 " launches, %" PRId64 " waits, %.3f s building kernels",
-             traffic->launches, traffic->waits, traffic->building_seconds);
     run_tell(run, MESSAGE_STATISTIC, NULL,
-             "transfers: %" PRId64 " bytes of fields for files, %" PRId64 " for solves, %" PRId64 " for judging steps and %" PRId64
-             " for all else; %" PRId64 " bytes of reductions and checks",
-             bytes[PURPOSE_FILES], bytes[PURPOSE_SOLVES], bytes[PURPOSE_STEPS], bytes[PURPOSE_OTHER], traffic->number_bytes);
+             "opencl: %" PRId64 " launches, %" PRId64 " waits, %.3f s building kernels", traffic->launches,
+             traffic->waits, traffic->building_seconds);
+    run_tell(run, MESSAGE_STATISTIC, NULL,
+             "transfers: %" PRId64 " bytes of fields for files, %" PRId64 " for solves, %" PRId64
+             " for judging steps and %" PRId64 " for all else; %" PRId64 " bytes of reductions and checks",
+             bytes[PURPOSE_FILES], bytes[PURPOSE_SOLVES], bytes[PURPOSE_STEPS], bytes[PURPOSE_OTHER],
+             traffic->number_bytes);
 }
 
 void statistics_tell(const Run *run, double seconds) {

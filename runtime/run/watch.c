@@ -46,7 +46,8 @@ static bool explain(Run *run, const char *name, const CourantSite *site, double 
                     blames_step ? "; if the solution should stay finite, try a smaller step" : "");
 }
 
-bool watch_explain_point(Run *run, const CourantWatch *watch, double value, const int64_t point[COURANT_MAX_AXES]) {
+bool watch_explain_point(Run *run, const CourantWatch *watch, double value,
+                         const int64_t point[COURANT_MAX_AXES]) {
     return explain(run, watch->name, &watch->site, value, where(run, watch->stagger, point).text);
 }
 

@@ -14,7 +14,8 @@ Phrase watch_place(const Run *run, const CourantItem *item, const int64_t point[
 bool watch_explain_sweep(Run *run, const CourantSweep *sweep, const CourantArray *arrays);
 
 // The same where the value and the point are known.
-bool watch_explain_point(Run *run, const CourantWatch *watch, double value, const int64_t point[COURANT_MAX_AXES]);
+bool watch_explain_point(Run *run, const CourantWatch *watch, double value,
+                         const int64_t point[COURANT_MAX_AXES]);
 
 // Fails the run if a var that an equation drives is not finite.
 bool watch_vars(Run *run);

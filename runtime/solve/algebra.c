@@ -1,9 +1,9 @@
 #include "runtime/solve/algebra.h"
 
 #include "runtime/device/partition.h"
+#include "runtime/opencl/arithmetic.h"
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/rows.h"
-#include "runtime/opencl/arithmetic.h"
 
 enum { COST_PER_POINT = 6 };
 
@@ -105,17 +105,19 @@ static const CourantArray *array_of(const Pass *pass, const Vector *vector) {
 static double combine_all(const Pass *pass, Accelerator *accelerator) {
     const Combination *c = &pass->operands;
     return arithmetic_combine(accelerator, &pass->box,
-                              &(ArrayCombination){array_of(pass, c->out), array_of(pass, c->x), array_of(pass, c->y),
-                                                  array_of(pass, c->z), c->a, c->b});
+                              &(ArrayCombination){array_of(pass, c->out), array_of(pass, c->x),
+                                                  array_of(pass, c->y), array_of(pass, c->z), c->a, c->b});
 }
 
 static double dot_all(const Pass *pass, Accelerator *accelerator) {
-    return arithmetic_dot(accelerator, &pass->box, array_of(pass, pass->operands.x), array_of(pass, pass->operands.y));
+    return arithmetic_dot(accelerator, &pass->box, array_of(pass, pass->operands.x),
+                          array_of(pass, pass->operands.y));
 }
 
 static double multiply_all(const Pass *pass, Accelerator *accelerator) {
     const Combination *c = &pass->operands;
-    arithmetic_multiply(accelerator, &pass->box, array_of(pass, c->out), array_of(pass, c->x), array_of(pass, c->y));
+    arithmetic_multiply(accelerator, &pass->box, array_of(pass, c->out), array_of(pass, c->x),
+                        array_of(pass, c->y));
     return 0;
 }
 
@@ -147,7 +149,8 @@ double unknown_rms(const Space *space, int32_t unknown, const Vector *x) {
 
 void unknown_multiply(const Space *space, int32_t unknown, Vector *out, const Vector *x, const Vector *y) {
     if (space->problem->unknowns[unknown].is_field)
-        make_pass(space, unknown, &(Pass){multiply_row, multiply_all, .operands = {.out = out, .x = x, .y = y}});
+        make_pass(space, unknown,
+                  &(Pass){multiply_row, multiply_all, .operands = {.out = out, .x = x, .y = y}});
     else
         out->numbers[unknown] = x->numbers[unknown] * y->numbers[unknown];
 }
@@ -204,8 +207,9 @@ static double scatter_row(const Pass *pass, const int64_t first[COURANT_MAX_AXES
 }
 
 static double scatter_all(const Pass *pass, Accelerator *accelerator) {
-    arithmetic_scatter(accelerator, &pass->box, array_of(pass, pass->operands.out), array_of(pass, pass->operands.x),
-                       unflushed_size(pass->is_single, 0), field_key(pass->unknown, pass->seed));
+    arithmetic_scatter(accelerator, &pass->box, array_of(pass, pass->operands.out),
+                       array_of(pass, pass->operands.x), unflushed_size(pass->is_single, 0),
+                       field_key(pass->unknown, pass->seed));
     return 0;
 }
 

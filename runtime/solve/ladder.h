@@ -6,10 +6,10 @@
 typedef struct Rung {
     const char *name; // null after the last
     PreconditionerMaker *make;
-    KrylovMethod *method; // null for CG where it may be used, and GMRES elsewhere
-    Patience patience;    // with a window of 0 it waits as long as the grid's size could call for
+    KrylovMethod *method;  // null for CG where it may be used, and GMRES elsewhere
+    Patience patience;     // with a window of 0 it waits as long as the grid's size could call for
     const char *host_part; // what it is called if it runs on the host whatever the back end
-    bool counts_cycles;   // `iterations` counts applications of the preconditioner alone
+    bool counts_cycles;    // `iterations` counts applications of the preconditioner alone
 } Rung;
 
 const Rung *ladder_for(const Space *space);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "runtime/opencl/arithmetic.h"
 #include "runtime/solve/algebra.h"
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/rows.h"
-#include "runtime/opencl/arithmetic.h"
 
 enum { SUM_BLOCKS = 16 };
 
@@ -195,7 +195,8 @@ _Static_assert(sizeof(Segment) == 4 * sizeof(int64_t), "a device reads segments 
 
 double part_dot(const Space *space, const Part *part, int32_t unknown, const Vector *x, const Vector *y) {
     if (space->run->accelerator)
-        return arithmetic_segments_dot(space->run->accelerator, (SegmentList){part->segments, part->segment_count},
+        return arithmetic_segments_dot(space->run->accelerator,
+                                       (SegmentList){part->segments, part->segment_count},
                                        &x->arrays[unknown], y ? &y->arrays[unknown] : NULL);
     return visit_part(space, &(Visit){.part = part, .unknown = unknown, .x = x, .y = y});
 }

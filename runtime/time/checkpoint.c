@@ -36,9 +36,7 @@ static void keep_field(Run *run, const CourantItem *item, const char *name, Arch
     archive_start_array(archive, name, (size_t)box_points(&box), size);
     for (int64_t k = 0; k < box.high[2]; k++)
         for (int64_t j = 0; j < box.high[1]; j++)
-            archive_part(archive,
-                         storage_address(&run->storage, array, 0, j, k),
-                         (size_t)box.high[0] * size);
+            archive_part(archive, storage_address(&run->storage, array, 0, j, k), (size_t)box.high[0] * size);
     if (archive->is_reading)
         storage_publish(&run->storage, array, &box);
     accelerator_set_purpose(run->accelerator, purpose);

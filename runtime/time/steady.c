@@ -28,7 +28,8 @@ static void take_snapshot(Steady *steady) {
         const Unknown *unknown = &steady->unknowns.items[i];
         const CourantItem *item = &unknown->state->value;
         if (unknown_is_field(unknown))
-            storage_copy(&run->storage, &steady->kept_fields[i], &run->context.buffers[item->buffer], &unknown->box);
+            storage_copy(&run->storage, &steady->kept_fields[i], &run->context.buffers[item->buffer],
+                         &unknown->box);
         else
             steady->kept_vars[i] = run->context.slots[item->slot];
     }
@@ -94,8 +95,9 @@ static void compare(Steady *steady) {
         const CourantItem *item = &unknown->state->value;
         steady->sizes[i] = unknown_size(run, unknown);
         steady->changes[i] = unknown_is_field(unknown)
-            ? storage_distance(&run->storage, &run->context.buffers[item->buffer], &steady->kept_fields[i], &unknown->box)
-            : fmax(0, fabs(run->context.slots[item->slot] - steady->kept_vars[i]));
+                                 ? storage_distance(&run->storage, &run->context.buffers[item->buffer],
+                                                    &steady->kept_fields[i], &unknown->box)
+                                 : fmax(0, fabs(run->context.slots[item->slot] - steady->kept_vars[i]));
     }
     unknowns_spread_over_families(&steady->unknowns, steady->sizes);
     for (int32_t i = 0; i < steady->unknowns.count; i++)

@@ -21,7 +21,7 @@ typedef struct Steady {
     double reserved_bytes;
     Settling *records;
     Storage storage;
-    CourantArray *kept_fields;          // the snapshot, by unknown
+    CourantArray *kept_fields;           // the snapshot, by unknown
     double *kept_vars, *sizes, *changes; // likewise
 
     double next_step; // the count of steps at which to look again; infinite unless the run is `to steady`

@@ -41,7 +41,11 @@ def race(courant: Courant, plain_loop: PlainLoop, workload: Workload) -> DeviceR
 
 def bench_opencl(courant: Courant, plain_loop: PlainLoop, shrink: int) -> list[DeviceRace]:
     races = [
-        race(replace(courant, device="portable"), plain_loop, replace(each, timed_steps=TIMED_STEPS).shrunk(shrink))
+        race(
+            replace(courant, device="portable"),
+            plain_loop,
+            replace(each, timed_steps=TIMED_STEPS).shrunk(shrink),
+        )
         for each in WORKLOADS
         if each.model in (HEAT, GRAY_SCOTT) and each.n == 4096
     ]

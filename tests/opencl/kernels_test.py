@@ -20,7 +20,9 @@ def under_oclgrind(courant, *arguments):
     log = courant.folder / "oclgrind.log"
     options = ["--data-races", "--uniform-writes", "--check-api", "--inst-counts", "--log", log]
     options += ["--max-wgsize", "8"]  # which is quicker, and gives these small grids several work-groups
-    result = subprocess.run(["oclgrind", *options, *arguments], capture_output=True, text=True, cwd=courant.folder)
+    result = subprocess.run(
+        ["oclgrind", *options, *arguments], capture_output=True, text=True, cwd=courant.folder
+    )
     assert "Oclgrind Simulator" in result.stderr
     return result, log.read_text()
 
@@ -34,15 +36,31 @@ def test_oclgrind_finds_no_race_and_no_bad_access(courant, monkeypatch, shape):
         result, complaints = under_oclgrind(courant, courant.program, "run", model, "--backend", "opencl")
         assert complaints == "", model.name
         assert result.returncode == (3 if "# exit: 3" in model.read_text() else 0), result.stderr
-        assert all(words in result.stderr for words in re.findall(r"^# says: (.*)", model.read_text(), re.MULTILINE))
+        assert all(
+            words in result.stderr for words in re.findall(r"^# says: (.*)", model.read_text(), re.MULTILINE)
+        )
         launched |= {re.sub(r"_\d+$", "", name) for name in re.findall(r"for kernel '(\w+)'", result.stdout)}
-    own = {name for path in KERNELS.glob("*.cl") for name in re.findall(r"kernel void (\w+)", path.read_text())}
+    own = {
+        name for path in KERNELS.glob("*.cl") for name in re.findall(r"kernel void (\w+)", path.read_text())
+    }
     assert launched == own | {"sweep", "walls"}
 
 
 def compile_for(target, source, *options):
     """Without a driver's library, a built-in function is a call, which keeps a loop from being unrolled."""
-    command = ["clang-19", "-xcl", "-cl-std=CL1.2", *TARGETS[target], "-Werror", "-Wno-pass-failed", "-O2", "-S", "-o-", *options, "-"]
+    command = [
+        "clang-19",
+        "-xcl",
+        "-cl-std=CL1.2",
+        *TARGETS[target],
+        "-Werror",
+        "-Wno-pass-failed",
+        "-O2",
+        "-S",
+        "-o-",
+        *options,
+        "-",
+    ]
     result = subprocess.run(command, input=source, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout

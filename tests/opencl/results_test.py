@@ -15,7 +15,11 @@ OPENCL = ("--backend", "opencl")
 SOLVERS = """all_neumann allen_cahn_energy bratu clamped_beam disc fails_net_flux fails_no_solution fisher_wave
     large_steps poisson poisson_gsl two_layers vorticity"""
 MODELS = [
-    *(path for name in ("core", "grids", "fluids") for path in sorted(ROOT.glob(f"tests/models/{name}/*.pde"))),
+    *(
+        path
+        for name in ("core", "grids", "fluids")
+        for path in sorted(ROOT.glob(f"tests/models/{name}/*.pde"))
+    ),
     *(ROOT / f"tests/models/solvers/{name}.pde" for name in SOLVERS.split()),
 ]
 
@@ -54,7 +58,10 @@ def test_a_checkpoint_moves_between_back_ends(courant):
     courant.run(NOISY, *OPENCL, "--to", "0.5", "--checkpoint", "relay.ckpt")
     courant.run(NOISY, "--to", "1", "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt")
     last = [courant.folder / "model", *OPENCL, "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt"]
-    assert b"running on OpenCL" in subprocess.run(last, cwd=courant.folder, capture_output=True, check=True).stderr
+    assert (
+        b"running on OpenCL"
+        in subprocess.run(last, cwd=courant.folder, capture_output=True, check=True).stderr
+    )
     whole, relay = (state_in(courant.folder / name) for name in ("whole.ckpt", "relay.ckpt"))
     assert relay == pytest.approx(whole, rel=1e-12)
 

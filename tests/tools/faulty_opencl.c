@@ -46,7 +46,8 @@ static Word pass_on(const char *symbol, int argument_count, Word *w) {
     if (getenv("BAD_SOURCE") && strcmp(name, "CreateProgramWithSource") == 0)
         w[2] = (Word)&nonsense;
     Function *real = (Function *)dlsym(dlopen(getenv("REAL_OPENCL"), RTLD_LAZY), symbol);
-    Word result = real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13]);
+    Word result =
+        real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10], w[11], w[12], w[13]);
     if (getenv("NO_DOUBLES") && strcmp(name, "GetDeviceInfo") == 0 &&
         (uint32_t)(uintptr_t)w[1] == OCL_DEVICE_DOUBLE_FP_CONFIG)
         *(uint64_t *)w[3] = 0;
@@ -56,7 +57,9 @@ static Word pass_on(const char *symbol, int argument_count, Word *w) {
 
 #define FIFTEENTH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, count, ...) count
 #define COUNT(...) FIFTEENTH(__VA_ARGS__, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
-#define DEFINE(result, name, ...) \
-    Word cl##name(WORDS(Word)) { return pass_on("cl" #name, COUNT(__VA_ARGS__), (Word[]){WORDS()}); }
+#define DEFINE(result, name, ...)                                                                            \
+    Word cl##name(WORDS(Word)) {                                                                             \
+        return pass_on("cl" #name, COUNT(__VA_ARGS__), (Word[]){WORDS()});                                   \
+    }
 
 OCL_FUNCTIONS(DEFINE)

@@ -28,7 +28,9 @@ OPENCL = ("--backend", "opencl")
 def faulty_library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faulty")
     source = Path(__file__).with_name("faulty_opencl.c")
-    subprocess.run(["cc", "-shared", "-fPIC", f"-I{ROOT}", source, "-o", folder / "libOpenCL.so.1"], check=True)
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", f"-I{ROOT}", source, "-o", folder / "libOpenCL.so.1"], check=True
+    )
     return folder
 
 
@@ -44,7 +46,9 @@ def faults(faulty_library, monkeypatch):
 
 def transfers(result):
     line = re.search(r"transfers: (.*)", result.stderr)[1]
-    return dict(zip(["files", "solves", "steps", "else", "numbers"], map(int, re.findall(r"\d+", line)), strict=True))
+    return dict(
+        zip(["files", "solves", "steps", "else", "numbers"], map(int, re.findall(r"\d+", line)), strict=True)
+    )
 
 
 def test_devices_are_listed_and_chosen(courant):
@@ -90,7 +94,8 @@ def test_no_library(courant, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("n", "words"), [(9000, "of device memory, but"), (7000, "in one piece"), (50000, "at most 2000000000 points")]
+    ("n", "words"),
+    [(9000, "of device memory, but"), (7000, "in one piece"), (50000, "at most 2000000000 points")],
 )
 def test_too_little_memory(courant, monkeypatch, n, words):
     monkeypatch.setenv("POCL_MEMORY_LIMIT", "1")  # GiB, of which a quarter can be had at once

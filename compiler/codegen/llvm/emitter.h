@@ -24,7 +24,7 @@ typedef struct Emitter {
     Table constants;          // by their bytes
     LLVMValueRef outputs;
     LIST(IrArray *) stand_ins; // for a kernel's arrays, in the order in which it takes them
-    const DeviceCode *device; // null unless the sweeps are for OpenCL
+    const DeviceCode *device;  // null unless the sweeps are for OpenCL
     LLVMValueRef device_source;
 } Emitter;
 

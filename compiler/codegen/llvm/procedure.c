@@ -11,7 +11,11 @@ typedef struct Procedure {
 } Procedure;
 
 static Values no_values(const Procedure *p) {
-    return (Values){.e = p->e, .lanes = 1, .context = p->context, .slots = p->slots, .arrays = p->buffers,
+    return (Values){.e = p->e,
+                    .lanes = 1,
+                    .context = p->context,
+                    .slots = p->slots,
+                    .arrays = p->buffers,
                     .peeks = p->e->device != NULL};
 }
 
@@ -160,7 +164,8 @@ static void emit_procedure(Emitter *e, const IrProcedure *procedure) {
     p.slots = load_member(e, e->pointer, p.context, offsetof(CourantContext, slots));
     p.buffers = load_member(e, e->pointer, p.context, offsetof(CourantContext, buffers));
     if (e->device)
-        p.numbers = LLVMBuildAlloca(e->builder, LLVMArrayType2(e->i64, (uint64_t)e->device->most_numbers), "");
+        p.numbers =
+            LLVMBuildAlloca(e->builder, LLVMArrayType2(e->i64, (uint64_t)e->device->most_numbers), "");
     emit_block(&p, &procedure->body);
     LLVMBuildRet(e->builder, const_i32(e, 0));
     LLVMPositionBuilderAtEnd(e->builder, p.unwind);

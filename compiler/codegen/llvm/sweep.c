@@ -115,7 +115,8 @@ void describe_sweep(Record *record, CourantSweep *abi, const IrSweep *sweep, Buf
     abi->buffer_count = buffers.count;
     abi->reduction_count = sweep->reductions.count;
     abi->is_on_wall = sweep->is_on_wall;
-    record_link(record, (const void *)&abi->buffers, constant_bytes(e, buffers.items, count * sizeof(int32_t)));
+    record_link(record, (const void *)&abi->buffers,
+                constant_bytes(e, buffers.items, count * sizeof(int32_t)));
     record_link(record, (const void *)&abi->footprints,
                 constant_bytes(e, footprints, footprints ? count * sizeof *footprints : 0));
     record_link(record, (const void *)&abi->reductions, emit_reductions(e, sweep));

@@ -44,8 +44,9 @@ static const char *constant_text(Arena *arena, const IrExpr *expr) {
     switch (expr->type) {
     case IR_BOOL: return expr->number != 0 ? "true" : "false";
     case IR_I64:
-        return arena_format(arena, expr->integer == (int32_t)expr->integer ? "(%" PRId64 "L)" : "(long)%#" PRIx64 "UL",
-                            expr->integer);
+        return arena_format(
+            arena, expr->integer == (int32_t)expr->integer ? "(%" PRId64 "L)" : "(long)%#" PRIx64 "UL",
+            expr->integer);
     case IR_F64: return arena_format(arena, "(wide)%s", real_text(arena, expr->number, false));
     case IR_F32: break;
     }
@@ -111,7 +112,8 @@ static const char *node_text(Writer *w, const IrExpr *expr) {
         operands[i] = value_text(w, expr->arguments[i]);
     switch (expr->kind) {
     case IR_LOAD:
-        return arena_format(w->arena, "%s[%s]", array_name(w, expr->array, false), index_text(w, expr->offset));
+        return arena_format(w->arena, "%s[%s]", array_name(w, expr->array, false),
+                            index_text(w, expr->offset));
     case IR_GATHER:
         return arena_format(w->arena, "%s[POINT(%s, %s, %s)]", array_name(w, expr->array, false), operands[0],
                             operands[1], operands[2]);

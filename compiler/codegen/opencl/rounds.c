@@ -1,5 +1,5 @@
-// Which parts of a kernel can run at once. A wall must wait only for those that touch the same points, as when
-// it fills a corner from what the wall beside it has stored.
+// Which parts of a kernel can run at once. A wall must wait only for those that touch the same points, as
+// when it fills a corner from what the wall beside it has stored.
 #include <stdlib.h>
 
 #include "compiler/codegen/opencl/writer.h"
@@ -28,7 +28,8 @@ static Touches touches_of(Ir *ir, const IrStmt *stmt) {
                  (Touch){(*node)->array->buffer, extent_moved(extent, (*node)->offset),
                          .is_anywhere = (*node)->kind == IR_GATHER});
     EACH (store, stmt->sweep.stores)
-        PUSH(ir->arena, touches, (Touch){store->array->buffer, extent_moved(extent, store->offset), .writes = true});
+        PUSH(ir->arena, touches,
+             (Touch){store->array->buffer, extent_moved(extent, store->offset), .writes = true});
     return touches;
 }
 

@@ -21,8 +21,8 @@ void write_stores(Writer *w, const IrSweep *sweep) {
         const char *index = index_text(w, store->offset);
         write_line(w, "%s[%s] = %s;", array_name(w, store->array, true), index, value);
         if (store->watch)
-            write_line(w, "%s(alarm%d, %s, %s);", store->watch->allows_infinity ? "WATCH_NAN" : "WATCH", i, value,
-                       index);
+            write_line(w, "%s(alarm%d, %s, %s);", store->watch->allows_infinity ? "WATCH_NAN" : "WATCH", i,
+                       value, index);
     }
 }
 

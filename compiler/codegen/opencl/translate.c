@@ -18,7 +18,8 @@ static const char *shared_kernel(Translator *t, const char *kind, const char *te
         return name;
     name = arena_format(arena, "%s_%zu", kind, t->names.count);
     table_put(arena, &t->names, text, strlen(text), name);
-    letters_add(arena, &t->source, "\n// First used in '%s'.\nkernel void %s%s", t->procedure->name, name, text);
+    letters_add(arena, &t->source, "\n// First used in '%s'.\nkernel void %s%s", t->procedure->name, name,
+                text);
     return name;
 }
 
@@ -67,5 +68,6 @@ const DeviceLaunch *opencl_launch_at(const DeviceCode *code, const IrStmt *stmt)
 
 const char *opencl_whole_source(Program *program) {
     const Heading heading = opencl_heading(program->abi.axis_count, program->abi.single_precision);
-    return arena_format(program->ir.arena, "%s%s%s", heading.text, opencl_prelude, opencl_translate(program).source);
+    return arena_format(program->ir.arena, "%s%s%s", heading.text, opencl_prelude,
+                        opencl_translate(program).source);
 }

@@ -1,5 +1,5 @@
-// Walls and periodic copies that follow each other, as the parts of one kernel. Each is too thin to be worth a
-// launch of its own.
+// Walls and periodic copies that follow each other, as the parts of one kernel. Each is too thin to be worth
+// a launch of its own.
 #include "compiler/codegen/opencl/writer.h"
 
 static bool is_part(Ir *ir, const IrStmt *stmt) {

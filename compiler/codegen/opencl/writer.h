@@ -5,7 +5,8 @@
 
 typedef LIST(char) Letters;
 
-__attribute__((format(printf, 3, 4))) void letters_add(Arena *arena, Letters *letters, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void letters_add(Arena *arena, Letters *letters, const char *format,
+                                                       ...);
 const char *letters_text(Arena *arena, Letters letters);
 
 // Arrays, numbers and values are named in the order in which they are met, so equal work gives equal text.

@@ -58,10 +58,13 @@ _Static_assert(sizeof(Overrides) == sizeof(Words) + (3 * sizeof(char *)),
 
 static Blob key_of(const Cache *cache, Arena *arena, const Request *request) {
     const Overrides *overrides = &request->overrides;
-    const char *const words[] = {cache->compiler,   request->source->path,
-                                 overrides->to,     overrides->step,
-                                 overrides->method, request->omits_reserve ? "without reserve" : "whole",
- request->uses_opencl ? "opencl" : "cpu"};
+    const char *const words[] = {cache->compiler,
+                                 request->source->path,
+                                 overrides->to,
+                                 overrides->step,
+                                 overrides->method,
+                                 request->omits_reserve ? "without reserve" : "whole",
+                                 request->uses_opencl ? "opencl" : "cpu"};
     Fields fields = {0};
     for (int i = 0; i < COUNT_OF(words); i++)
         PUSH(arena, fields, text_field(words[i]));
@@ -140,7 +143,8 @@ static void keep(const Cache *cache, Arena *arena, Blob key, const Compilation *
 
 static bool recall(const Cache *cache, Arena *arena, Blob key, const Request *request, ObjectFile *object) {
     const Blob kept = shelf_get(cache->folder, hash_bytes(key.bytes, key.size));
-    const Fields entry = split(arena, (Blob){kept.bytes ? arena_copy(arena, kept.bytes, kept.size) : NULL, kept.size});
+    const Fields entry =
+        split(arena, (Blob){kept.bytes ? arena_copy(arena, kept.bytes, kept.size) : NULL, kept.size});
     shelf_release(kept);
     if (!entry.items || !answers(arena, entry, key))
         return false;

@@ -9,10 +9,10 @@ typedef struct KernelFrame {
     int cells[3];
     int tables[3][4]; // where the coordinates of an axis start: of centres and of faces, straight and wrapped
     int low[3], high[3];
-    int run;            // how far a work-item goes along the slowest axis
-    unsigned parts;     // which of a kernel's walls are to be done, a bit for each
-    int first_alarm;    // 0 if none is wanted
-    int first_partial;  // of this launch's work-groups, among those of one reduction
+    int run;           // how far a work-item goes along the slowest axis
+    unsigned parts;    // which of a kernel's walls are to be done, a bit for each
+    int first_alarm;   // 0 if none is wanted
+    int first_partial; // of this launch's work-groups, among those of one reduction
 } KernelFrame;
 
 #endif

@@ -71,9 +71,11 @@ bool resident_open(Resident *resident, const Hierarchy *hierarchy, Making *makin
         return run_fail(run, STATUS_RUN_FAILED, site, "out of memory");
     if (resident->script.pool_size > INT32_MAX ||
         (size_t)resident->script.pool_size * sizeof(float) > run->accelerator->device.largest_block)
-        return making_decline(making, "its levels need more memory than the OpenCL device gives in one piece");
+        return making_decline(making,
+                              "its levels need more memory than the OpenCL device gives in one piece");
     run_name_host_part(run, site,
-                       inverts_on_host ? "multigrid's set-up, and its coarsest level," : "multigrid's set-up, but not its cycle,");
+                       inverts_on_host ? "multigrid's set-up, and its coarsest level,"
+                                       : "multigrid's set-up, but not its cycle,");
     give_script(resident);
     if (hierarchy->band.factors && !inverts_on_host)
         give_inverse(resident);
@@ -90,7 +92,8 @@ void resident_close(Resident *resident) {
 
 // ---- The finest level ----
 
-static Call begin_on_field(const Resident *resident, const char *name, int origin, double scale, int reduction_count) {
+static Call begin_on_field(const Resident *resident, const char *name, int origin, double scale,
+                           int reduction_count) {
     const Fields *fields = &resident->hierarchy->fields;
     Call call = call_begin(resident->accelerator, opencl_cycle_kernels, name, reduction_count);
     call_add_memory(&call, resident->pool.memory);
@@ -140,10 +143,12 @@ static void invert_on_host(const Resident *resident) {
     const Shape *shape = &level->stencil.shape;
     const size_t size = (size_t)(place_of(shape, shape_points(shape) - 1) + 1) * sizeof(float);
     for (int field = 0; field < level->stencil.field_count; field++)
-        block_read(a, resident->pool, (size_t)own[field].source * sizeof(float), size, level->fields[field].source);
+        block_read(a, resident->pool, (size_t)own[field].source * sizeof(float), size,
+                   level->fields[field].source);
     band_solve(&resident->hierarchy->band, level);
     for (int field = 0; field < level->stencil.field_count; field++) {
-        block_write(a, resident->pool, (size_t)own[field].values * sizeof(float), size, level->fields[field].values);
+        block_write(a, resident->pool, (size_t)own[field].values * sizeof(float), size,
+                    level->fields[field].values);
         a->traffic.field_bytes[a->purpose] += 2 * (int64_t)size;
     }
 }
@@ -165,7 +170,8 @@ static void launch_passes(const Resident *resident, size_t first, size_t count) 
         call_add_memory(&call, blocks[i].memory);
     call_add_int(&call, (int32_t)first);
     call_add_int(&call, (int32_t)count);
-    const int64_t share = resident->accelerator->in_rows || !call.kernel ? CORE_POINTS : (int64_t)call.kernel->group_items;
+    const int64_t share =
+        resident->accelerator->in_rows || !call.kernel ? CORE_POINTS : (int64_t)call.kernel->group_items;
     call_groups(&call, is_slight(pass) ? 1 : (points_of_pass(pass) + share - 1) / share);
 }
 

@@ -67,7 +67,8 @@ static BlockPlaces add_block(Writer *w, const Level *level, const Block *block) 
         if (block_stores(block, entry))
             places.entries[entry] = add_sheet(w, shape, block->entries[entry]).origin;
         else if (block->entries[entry])
-            places.entries[entry] = (int)(places.entries[opposite] + (block->entries[entry] - block->entries[opposite]));
+            places.entries[entry] =
+                (int)(places.entries[opposite] + (block->entries[entry] - block->entries[opposite]));
         else
             places.entries[entry] = NOWHERE;
     }
@@ -79,7 +80,8 @@ static BlockPlaces add_block(Writer *w, const Level *level, const Block *block) 
 static void add_term(Writer *w, Terms *terms, int weight, Sheet values, int entry) {
     if (weight == NOWHERE)
         return;
-    const Term term = {weight, values.origin, {entry_offset(entry, X), entry_offset(entry, Y), entry_offset(entry, Z)}};
+    const Term term = {
+        weight, values.origin, {entry_offset(entry, X), entry_offset(entry, Y), entry_offset(entry, Z)}};
     if (terms->count++ == 0)
         terms->first = (int)w->script.terms.count;
     push(w, &w->script.terms, &term, sizeof term);
@@ -91,7 +93,8 @@ static void add_coefficients(Writer *w, const Storey *storey, int row, FieldEqua
     BlockPlaces places[MOST_FIELDS];
     for (int column = 0; column < count; column++) {
         places[column] = add_block(w, level, stencil_block(&level->stencil, row, column));
-        equation->inverses[column] = add_sheet(w, &level->stencil.shape, level->fields[row].inverses[column]).origin;
+        equation->inverses[column] =
+            add_sheet(w, &level->stencil.shape, level->fields[row].inverses[column]).origin;
         for (int entry = 0; entry < ENTRIES; entry++)
             if (entry != CENTRE)
                 add_term(w, &equation->links, places[column].entries[entry], storey->values[column], entry);
@@ -112,7 +115,8 @@ static void add_equations(Writer *w, Storey *storey) {
     }
     storey->equation = (int)w->script.equations.count;
     for (int field = 0; field < level->stencil.field_count; field++) {
-        FieldEquation equation = {.values = storey->values[field].origin, .source = storey->sources[field].origin};
+        FieldEquation equation = {.values = storey->values[field].origin,
+                                  .source = storey->sources[field].origin};
         if (!cycle_eliminates(w->hierarchy, level))
             add_coefficients(w, storey, field, &equation);
         push(w, &w->script.equations, &equation, sizeof equation);
@@ -145,7 +149,8 @@ static Blend interpolation_of(const Weights *weights, int64_t index) {
     return (Blend){NOWHERE, {rank - 1, rank < thinning->kept_count ? rank : beyond}, {weight, weight}};
 }
 
-static int add_blends(Writer *w, const Weights *weights, Blend (*blend_of)(const Weights *, int64_t), int64_t count) {
+static int add_blends(Writer *w, const Weights *weights, Blend (*blend_of)(const Weights *, int64_t),
+                      int64_t count) {
     const int first = (int)w->script.blends.count;
     for (int64_t i = 0; i < count; i++) {
         const Blend blend = blend_of(weights, i);
@@ -167,8 +172,9 @@ static void add_weights(Writer *w, Storey *storey, int axis) {
             storey->interpolation_weights[axis][field][end] = sheet;
             // A dropped point gives to a neighbour by the weight of its end that faces that neighbour.
             storey->restriction_weights[axis][field][HIGH - end] =
-                own->restriction[end] == own->interpolation[end] ? sheet
-                                                                 : add_sheet(w, &weights->shape, own->restriction[end]);
+                own->restriction[end] == own->interpolation[end]
+                    ? sheet
+                    : add_sheet(w, &weights->shape, own->restriction[end]);
         }
 }
 
@@ -208,7 +214,8 @@ static void add_moves(Writer *w, const Storey *storey, const Sheet *to, const Sh
 static void choose_colour(ScriptPass *pass, int axis, int colour) {
     const int length = pass->lengths[axis], has_seam = pass->periods[axis] % 2;
     pass->first[axis] = (const int[MOST_COLOURS]){0, length - 1, 1}[colour];
-    pass->count[axis] = (const int[MOST_COLOURS]){((length + 1) / 2) - has_seam, has_seam, length / 2}[colour];
+    pass->count[axis] =
+        (const int[MOST_COLOURS]){((length + 1) / 2) - has_seam, has_seam, length / 2}[colour];
 }
 
 static void add_sweeps(Writer *w, const Storey *storey, bool is_backward) {
@@ -339,7 +346,8 @@ Script script_write(const Hierarchy *hierarchy, bool inverts_on_host) {
     for (const Level *level = hierarchy->finest; level->next; level = level->next)
         level_count++;
     Storey *storeys = calloc(level_count, sizeof *storeys);
-    Writer w = {.script = {.lacks_memory = !storeys}, .hierarchy = hierarchy, .inverts_on_host = inverts_on_host};
+    Writer w = {
+        .script = {.lacks_memory = !storeys}, .hierarchy = hierarchy, .inverts_on_host = inverts_on_host};
     if (storeys) {
         add_storeys(&w, storeys);
         add_visits(&w, storeys);

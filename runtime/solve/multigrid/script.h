@@ -17,8 +17,8 @@ typedef struct GrowingList {
 
 typedef struct Script {
     GrowingList passes, equations, terms, blends, uploads; // of the types that their names suggest
-    int64_t pool_size;                                     // in floats; if it is beyond an int, the rest is wrong
-    int volumes[MOST_FIELDS];                              // of the finest level, whose equations are the first
+    int64_t pool_size;        // in floats; if it is beyond an int, the rest is wrong
+    int volumes[MOST_FIELDS]; // of the finest level, whose equations are the first
     const Level *coarsest;
     int coarsest_equation;
     bool lacks_memory;

@@ -22,7 +22,7 @@ typedef struct Workload {
     const char *name;
     ProgramSource *in_single, *in_double;
     int axes;
-    int moved; // numbers that a step must read or write for each cell; 0 if it is only checked
+    int moved;    // numbers that a step must read or write for each cell; 0 if it is only checked
     double slack; // beyond rounding, since solves and adaptive steps agree only as far as their tolerances
 } Workload;
 
@@ -48,8 +48,8 @@ static const char copy_source[] = "kernel void copy(FRAME, global const float4 *
 
 static void copy(Accelerator *a, const DeviceBlock blocks[2], bool by_kernel) {
     if (!by_kernel) {
-        (void)ACCELERATOR_CALL(a, EnqueueCopyBuffer, a->queue, blocks[0].memory, blocks[1].memory, 0, 0, blocks[0].size,
-                               0, NULL, NULL);
+        (void)ACCELERATOR_CALL(a, EnqueueCopyBuffer, a->queue, blocks[0].memory, blocks[1].memory, 0, 0,
+                               blocks[0].size, 0, NULL, NULL);
         return;
     }
     Call call = call_begin(a, copy_source, "copy", 0);
@@ -85,10 +85,12 @@ static bool open_bench(Bench *bench, const char *wanted, double megabytes) {
     Accelerator *a = accelerator_open(wanted, false, &error);
     if (a) {
         const DeviceFacts *device = &a->device;
-        printf("%s '%s', %s, driver %s\n", device_kind(device), device->name, device->platform_name, device->driver);
+        printf("%s '%s', %s, driver %s\n", device_kind(device), device->name, device->platform_name,
+               device->driver);
         snprintf(bench->device, sizeof bench->device, "%d", device->number);
         bench->has_doubles = device->has_doubles;
-        bench->array_bytes = fmin(1e6 * megabytes, fmin((double)device->memory / 16, (double)device->largest_block / 2));
+        bench->array_bytes =
+            fmin(1e6 * megabytes, fmin((double)device->memory / 16, (double)device->largest_block / 2));
         bench->copy_rate = measure_copies(a, (size_t)bench->array_bytes / 1024 * 1024);
         error = accelerator_close(a);
     }
@@ -109,7 +111,8 @@ static void need(const CourantRun *run, bool went_well) {
 }
 
 // A null device stands for the CPU. One that is only checked goes to its end, since its steps adapt.
-static CourantRun *run_briefly(const Workload *workload, ProgramSource *program, const char *device, int side) {
+static CourantRun *run_briefly(const Workload *workload, ProgramSource *program, const char *device,
+                               int side) {
     CourantRun *run = courant_create(program());
     need(run, run && (!device || courant_configure(run, "device", device) == COURANT_OK) &&
                   courant_set(run, "n", side) == COURANT_OK &&
@@ -160,10 +163,11 @@ static bool try_workload(const Bench *bench, const Workload *workload, bool is_s
     const double gap = disagreement(run, reference, (size_t)cells);
     const bool agrees = gap <= workload->slack + (is_single ? 1e-5 : 1e-12);
     need(NULL, courant_destroy(reference) == COURANT_OK);
-    printf("%-10s  %-6s  %5d^%d  %-5s %7.0e", workload->name, is_single ? "single" : "double", side, workload->axes,
-           agrees ? "right" : "WRONG", gap);
+    printf("%-10s  %-6s  %5d^%d  %-5s %7.0e", workload->name, is_single ? "single" : "double", side,
+           workload->axes, agrees ? "right" : "WRONG", gap);
     if (workload->moved) {
-        const double rate = cells / step_seconds(run), share = rate * workload->moved * point_size / bench->copy_rate;
+        const double rate = cells / step_seconds(run),
+                     share = rate * workload->moved * point_size / bench->copy_rate;
         printf("  %9.2f  %6.0f%%%s", rate / 1e9, 100 * share, share < aim ? "  below the aim of 80%" : "");
     }
     putchar('\n');
@@ -175,7 +179,9 @@ static bool try_workload(const Bench *bench, const Workload *workload, bool is_s
 int main(int argc, char **argv) {
     const double megabytes = argc > 2 ? strtod(argv[2], NULL) : 512;
     if (argc > 3 || (argc > 1 && argv[1][0] == '-') || !(megabytes >= 0.01)) {
-        fputs("usage: device-check [DEVICE [MEGABYTES]]    as for --device; and of one array, 512 by default\n", stderr);
+        fputs(
+            "usage: device-check [DEVICE [MEGABYTES]]    as for --device; and of one array, 512 by default\n",
+            stderr);
         return 2;
     }
     Bench bench = {0};
