@@ -20,7 +20,7 @@ int command_devices(int argc, char **argv) {
     DeviceList list;
     Error error = {0};
     const DeviceFacts *usual = devices_list(&list, &error) ? devices_choose(&list, NULL, &error) : NULL;
-    for (int i = 0; i < list.count; i++)
+    for (int i = 0; usual && i < list.count; i++)
         print_device(&list.items[i], &list.items[i] == usual);
     if (error.status)
         fprintf(stderr, "courant: error: %s\n", error.message);

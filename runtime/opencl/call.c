@@ -114,7 +114,7 @@ static int64_t groups_for_cores(const Call *call, int64_t points) {
 
 static Range range_in_rows(Call *call, const CourantBox *box) {
     const int64_t length = box_length(box, call->a->domain->axis_count - 1);
-    call->frame.run = (int)parts_of(length, groups_for_cores(call, box_points(box)));
+    call->frame.run = (int)index_max(1, parts_of(length, groups_for_cores(call, box_points(box))));
     return (Range){.groups = {parts_of(length, call->frame.run), 1, 1}, .items = {1, 1, 1}};
 }
 

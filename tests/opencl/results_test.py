@@ -12,8 +12,8 @@ ROOT = Path(__file__).resolve().parents[2]
 OPENCL = ("--backend", "opencl")
 
 # With these, the folders core, grids and fluids hold the models that Courant was designed for.
-SOLVERS = """all_neumann allen_cahn_energy bratu clamped_beam disc fails_net_flux fails_no_solution fisher_wave
-    large_steps poisson poisson_gsl two_layers vorticity"""
+SOLVERS = """all_neumann allen_cahn_energy bratu clamped_beam disc fails_net_flux fails_no_solution
+    fisher_wave large_steps poisson poisson_gsl two_layers vorticity"""
 MODELS = [
     *(
         path

@@ -1,4 +1,4 @@
-"""--backend opencl: its options, what it says, and what it does when the device fails. tests/opencl has the rest."""
+"""--backend opencl: its options, its messages, and a device that fails. tests/opencl has the rest."""
 
 import re
 import subprocess

@@ -143,8 +143,9 @@ static void keep(const Cache *cache, Arena *arena, Blob key, const Compilation *
 
 static bool recall(const Cache *cache, Arena *arena, Blob key, const Request *request, ObjectFile *object) {
     const Blob kept = shelf_get(cache->folder, hash_bytes(key.bytes, key.size));
-    const Fields entry =
-        split(arena, (Blob){kept.bytes ? arena_copy(arena, kept.bytes, kept.size) : NULL, kept.size});
+    if (!kept.bytes)
+        return false;
+    const Fields entry = split(arena, (Blob){arena_copy(arena, kept.bytes, kept.size), kept.size});
     shelf_release(kept);
     if (!entry.items || !answers(arena, entry, key))
         return false;

@@ -5,7 +5,7 @@
 
 #include "runtime/solve/multigrid/cycle.h"
 
-_Static_assert((int)SCRIPT_FIELDS == (int)MOST_FIELDS, "the kernels have room for every field");
+_Static_assert(SCRIPT_FIELDS - MOST_FIELDS == 0, "the kernels have room for every field");
 
 enum { MOST_COLOURS = 3 }; // along one axis
 
