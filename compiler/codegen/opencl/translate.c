@@ -16,7 +16,8 @@ static const char *shared_kernel(Translator *t, const char *kind, const char *te
     const char *name = table_get(&t->names, text, strlen(text));
     if (name)
         return name;
-    name = arena_format(arena, "%s_%zu", kind, t->names.count);
+    // Oclgrind charges a kernel with the local memory of all those whose names start with its own.
+    name = arena_format(arena, "%s_%03zu", kind, t->names.count);
     table_put(arena, &t->names, text, strlen(text), name);
     letters_add(arena, &t->source, "\n// First used in '%s'.\nkernel void %s%s", t->procedure->name, name,
                 text);
