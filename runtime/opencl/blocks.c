@@ -1,5 +1,6 @@
 #include "runtime/opencl/blocks.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,10 @@ bool block_fits(Accelerator *a, double size, int32_t count, const char *purpose)
                 "%s needs %s of device memory in one piece, but '%s' gives at most %s; %s, or --backend cpu",
                 purpose, wording_bytes(size).text, device->name,
                 wording_bytes((double)device->largest_block).text, way_out);
+}
+
+double block_room(const Accelerator *a) {
+    return fmin((double)a->device.largest_block, (double)a->device.memory - a->allocated_bytes);
 }
 
 static DeviceBlock create(Accelerator *a, size_t size, const void *bytes) {

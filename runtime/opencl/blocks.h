@@ -6,6 +6,8 @@
 // Fails unless there is room for so many more blocks of this size.
 bool block_fits(Accelerator *a, double size, int32_t count, const char *purpose);
 
+double block_room(const Accelerator *a); // for one more
+
 DeviceBlock block_create(Accelerator *a, size_t size);                     // zeros
 DeviceBlock block_copy_of(Accelerator *a, const void *bytes, size_t size); // which does not wait
 void block_release(Accelerator *a, DeviceBlock *block);

@@ -3,7 +3,6 @@
 #include "runtime/solve/algebra.h"
 #include "runtime/solve/floating.h"
 #include "runtime/solve/operator.h"
-#include "runtime/solve/rows.h"
 #include "runtime/solve/stencil_matrix.h"
 
 typedef struct Diagonal {
@@ -52,10 +51,8 @@ static void keep_diagonal(void *context, int32_t index, const int64_t point[COUR
         coupling->offset[2])
         return;
     for (int64_t i = 0; i < count; i++)
-        row_fill(
-            space_is_single(&diagonal->holding.space), 1,
-            vector_address(&diagonal->inverse, coupling->row, point[0] + (i * stride), point[1], point[2]),
-            coefficients[i] == 0 ? 0 : 1 / coefficients[i]);
+        vector_set(&diagonal->inverse, coupling->row, (int64_t[]){point[0] + i * stride, point[1], point[2]},
+                   coefficients[i] == 0 ? 0 : 1 / coefficients[i]);
 }
 
 static bool invert_var(Diagonal *diagonal, const Making *making, int32_t var) {

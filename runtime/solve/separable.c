@@ -120,9 +120,13 @@ static bool apply_jacobian(const Study *study) {
 
 static void set_impulses(const Study *study, const Separable *field, int64_t first_turn, double height) {
     int64_t point[COURANT_MAX_AXES];
-    for (int64_t index = 0; field->coefficients && index < line_length(field); index++)
+    if (!field->coefficients)
+        return;
+    vector_fetch(study->direction, study->space, field->unknown);
+    for (int64_t index = 0; index < line_length(field); index++)
         if (place_impulse(study, field, first_turn, index, point))
             vector_set(study->direction, field->unknown, point, height);
+    vector_publish(study->direction, study->space, field->unknown);
 }
 
 static void read_responses(const Study *study, const Separable *field, int64_t first_turn) {

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "runtime/solve/rows.h"
+
 int32_t space_field_count(const Space *space) {
     int32_t count = 0;
     for (int32_t i = 0; i < space->problem->unknown_count; i++)
@@ -94,22 +96,16 @@ void vector_write(Vector *vector, const Space *space, const double *list) {
         }
 }
 
-static CourantBox box_at(const int64_t point[COURANT_MAX_AXES]) {
-    return (CourantBox){{point[0], point[1], point[2]}, {point[0] + 1, point[1] + 1, point[2] + 1}};
-}
-
 double vector_get(const Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES]) {
     if (!vector->arrays[unknown].origin)
         return vector->numbers[unknown];
-    const CourantBox box = box_at(point);
-    storage_fetch(&vector->storage, &vector->arrays[unknown], &box);
     return storage_value(&vector->storage, vector_address(vector, unknown, 0, point[1], point[2]), point[0]);
 }
 
 void vector_set(Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES], double value) {
-    const CourantBox box = box_at(point);
     if (vector->arrays[unknown].origin)
-        storage_write(&vector->storage, &vector->arrays[unknown], &box, &value);
+        row_fill(vector->storage.point_size == sizeof(float), 1,
+                 vector_address(vector, unknown, point[0], point[1], point[2]), value);
     else
         vector->numbers[unknown] = value;
 }

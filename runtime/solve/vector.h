@@ -66,7 +66,6 @@ void vector_publish(const Vector *vector, const Space *space, int32_t unknown);
 void vector_read(const Vector *vector, const Space *space, double *list);
 void vector_write(Vector *vector, const Space *space, const double *list);
 
-// One point of a field, or a var, whose point is ignored. Each may be a transfer, unless the field was
-// fetched.
+// One point of a field, or a var, whose point is ignored. The caller fetches and publishes.
 double vector_get(const Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES]);
 void vector_set(Vector *vector, int32_t unknown, const int64_t point[COURANT_MAX_AXES], double value);

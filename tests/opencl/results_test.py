@@ -93,6 +93,15 @@ def test_multigrid_iterates_without_moving_fields(courant):
     assert number_before(" iterations", fine) <= number_before(" iterations", on_cpu) + 1
 
 
+def test_multigrid_that_does_not_fit_says_so(courant, monkeypatch):
+    monkeypatch.setenv("POCL_MEMORY_LIMIT", "1")  # GiB, of which a quarter can be had at once
+    model = "grid x in 0..1 cells 3000, y in 0..1 cells 3000\nfield u\nsolve u: laplacian(u) - u = -1\n"
+    model += "on boundary: dn(u) = 0\nexpect u == 1 within 1e-6\n"
+    assert "multigrid is passed over" in courant.run(model, "--device", "portable").stderr
+    named = model.replace("solve u:", "solve u with multigrid:")
+    assert "use fewer cells" in courant.run(named, "--device", "portable", status=3).stderr
+
+
 def number_before(words, text):
     return int(text.partition(words)[0].split()[-1])
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/wording.h"
 #include "runtime/opencl/blocks.h"
 #include "runtime/opencl/call.h"
 #include "runtime/opencl/sources.h"
@@ -62,6 +63,26 @@ static void give_script(Resident *resident) {
     resident->passes = give_list(a, script->passes, sizeof(ScriptPass));
 }
 
+// Where the solver was left to the run, another gets its turn.
+static bool has_room(const Resident *resident, Making *making) {
+    Run *run = making->space->run;
+    const CourantProblem *problem = making->space->problem;
+    const double bytes = (double)resident->script.pool_size * sizeof(float);
+    const double most = fmin(block_room(run->accelerator), (double)INT32_MAX * sizeof(float));
+    if (bytes <= most)
+        return true;
+    if (problem->solver != COURANT_SOLVER_CHOSEN)
+        return run_fail(
+            run, STATUS_RUN_FAILED, &problem->site,
+            "multigrid needs %s of device memory in one piece, but can have %s; use fewer cells, or "
+            "--backend cpu",
+            wording_bytes(bytes).text, wording_bytes(most).text);
+    run_tell(run, MESSAGE_NOTE, &problem->site,
+             "multigrid is passed over, since it needs %s of device memory in one piece and can have %s",
+             wording_bytes(bytes).text, wording_bytes(most).text);
+    return making_decline(making, "its levels do not fit on the device");
+}
+
 bool resident_open(Resident *resident, const Hierarchy *hierarchy, Making *making) {
     Run *run = making->space->run;
     const CourantSite *site = &making->space->problem->site;
@@ -69,10 +90,8 @@ bool resident_open(Resident *resident, const Hierarchy *hierarchy, Making *makin
     *resident = (Resident){run->accelerator, hierarchy, .script = script_write(hierarchy, inverts_on_host)};
     if (resident->script.lacks_memory)
         return run_fail(run, STATUS_RUN_FAILED, site, "out of memory");
-    if (resident->script.pool_size > INT32_MAX ||
-        (size_t)resident->script.pool_size * sizeof(float) > run->accelerator->device.largest_block)
-        return making_decline(making,
-                              "its levels need more memory than the OpenCL device gives in one piece");
+    if (!has_room(resident, making))
+        return false;
     run_name_host_part(run, site,
                        inverts_on_host ? "multigrid's set-up, and its coarsest level,"
                                        : "multigrid's set-up, but not its cycle,");

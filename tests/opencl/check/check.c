@@ -80,7 +80,7 @@ static double measure_copies(Accelerator *a, size_t size) {
     return 2 * (double)size / least;
 }
 
-static bool open_bench(Bench *bench, const char *wanted, double megabytes) {
+static Status open_bench(Bench *bench, const char *wanted, double megabytes) {
     Error error = {0};
     Accelerator *a = accelerator_open(wanted, false, &error);
     if (a) {
@@ -98,7 +98,7 @@ static bool open_bench(Bench *bench, const char *wanted, double megabytes) {
         fprintf(stderr, "device-check: %s\n", error.message);
     else
         printf("a copy of %.0f MB moves %.1f GB/s\n\n", bench->array_bytes / 1e6, bench->copy_rate / 1e9);
-    return !error.status;
+    return error.status;
 }
 
 // ---- Models ----
@@ -185,8 +185,9 @@ int main(int argc, char **argv) {
         return 2;
     }
     Bench bench = {0};
-    if (!open_bench(&bench, argc > 1 ? argv[1] : NULL, megabytes))
-        return 3;
+    const Status status = open_bench(&bench, argc > 1 ? argv[1] : NULL, megabytes);
+    if (status)
+        return (int)status;
     puts("model       floats    cells  result    off   Gcells/s  of copy");
     bool agrees = true;
     for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++)
