@@ -24,6 +24,14 @@ SINGLE = HEAT + "    option precision = single\n"
 OPENCL = ("--backend", "opencl")
 
 
+@pytest.fixture(autouse=True)
+def driver_leaks(tmp_path_factory, monkeypatch):
+    """PoCL leaks when it compiles. That Courant releases what it gets from a driver is tested by counting."""
+    path = tmp_path_factory.mktemp("leaks") / "ignored"
+    path.write_text("leak:libpocl\nleak:libLLVM\nleak:libclang\n")
+    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={path}:print_suppressions=0")
+
+
 @pytest.fixture(scope="session")
 def faulty_library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faulty")
@@ -125,6 +133,13 @@ def calls_of_a_run(courant, faults):
     courant.run(HEAT, *OPENCL)
     faults("CALL_LOG", "")
     return Counter(log.read_text().split())
+
+
+def test_all_that_is_made_is_released(courant, faults):
+    calls = calls_of_a_run(courant, faults)
+    made = {"Buffer": "MemObject", "ProgramWithSource": "Program"}
+    for kind in ("Context", "CommandQueue", "Kernel", *made):
+        assert calls[f"Create{kind}"] == calls[f"Release{made.get(kind, kind)}"] > 0
 
 
 def test_binaries_are_kept(courant, faults, cache):
