@@ -1,6 +1,5 @@
-// `courant check`: a model's errors and warnings, and on request what the compiler makes of it. `courant
-// explain
-// --emit` asks for the same.
+// `courant check`: a model's errors and warnings, and on request what the compiler makes of it.
+// `courant explain --emit` asks for the same.
 #include <errno.h>
 #include <string.h>
 
