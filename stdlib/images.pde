@@ -6,14 +6,17 @@ def grey(colour) = dot([0.299, 0.587, 0.114], colour)
 # For a coloured picture, the root of the sum of the channels' squares, so that they share their edges.
 def gradient_size(u) = norm(grad(u))
 
-# ---- Smoothing ----
+def _spacing(a) = (a.max - a.min)/(cells_from(a.min, a) - cells_from(a.max, a))
 
-def _spacing(a) = 1/(cells_from(a.min, a) - cells_from(a.max, a))*(a.max - a.min)
+# The weight of a cell in its own Laplacian, without the sign.
+def _own_weight() = sum(2/_spacing(a)^2 for a in axes)
+
+# ---- Smoothing ----
 
 # Blurs the field u as a Gaussian of standard deviation `radius` would, by letting it diffuse.
 def blur(u, radius) {
   # Steps of at most half the stable length leave no checkerboard, and make no new extremes.
-  let rounds = ceil(2*radius^2*max(sum(1/_spacing(a)^2 for a in axes)))
+  let rounds = ceil(radius^2*max(_own_weight()))
   repeat rounds { u += radius^2/(2*rounds)*laplacian(u) }
 }
 
@@ -27,11 +30,14 @@ def edge_keeping_flux(u, contrast, diffusivity = perona_malik) = diffusivity(gra
 #
 # These are the left sides of equations: solve u: guided(u, grad(source), target, mask) = 0.
 
+# Weighted as the Laplacian beside it is, or multigrid would stall on a fine grid.
+def _held(u, fixed) = _own_weight()*(fixed - u)
+
 # u is `fixed` outside the region, and within it has the gradient that is nearest to `guide`.
-def guided(u, guide, fixed, region) = if region then laplacian(u) - div(guide) else fixed - u
+def guided(u, guide, fixed, region) = if region then laplacian(u) - div(guide) else _held(u, fixed)
 
 # u is `fixed` outside the region, and within it as smooth as can be.
-def filled(u, fixed, region) = if region then laplacian(u) else fixed - u
+def filled(u, fixed, region) = if region then laplacian(u) else _held(u, fixed)
 
 def _stronger(p, q) = if abs(p) > abs(q) then p else q
 
