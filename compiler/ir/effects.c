@@ -20,7 +20,7 @@ static void note_reads(Ir *ir, Effects *effects, const IrStmt *stmt) {
         if (expr->array || expr->kind == IR_SLOT)
             note(ir, effects, (IrHome){expr->array, expr->slot}, here ? READS_HERE : READS_ELSEWHERE);
     }
-    for (int i = 0; stmt->output && i < stmt->output->abi.item_count; i++)
+    for (int i = 0; stmt->output && i < stmt->output->home_count; i++)
         note(ir, effects, stmt->output->homes[i], READS_ELSEWHERE);
 }
 

@@ -50,7 +50,8 @@ typedef struct IrHome {
 
 typedef struct IrOutput {
     CourantOutput abi; // its items' slots and buffers are filled in last
-    IrHome *homes;     // one for each item
+    IrHome *homes;     // one for each item, with those of points and arrows
+    int home_count;
 } IrOutput;
 
 typedef struct IrUnknown {

@@ -91,7 +91,7 @@ static void verify_stmt(Verifier *v, const IrStmt *stmt) {
     require_written(v, stmt->other);
     EACH (loan, stmt->loans)
         require_written(v, loan->lender);
-    for (int i = 0; stmt->output && i < stmt->output->abi.item_count; i++)
+    for (int i = 0; stmt->output && i < stmt->output->home_count; i++)
         require_written(v, stmt->output->homes[i].array);
     verify_results(v, &stmt->sweep);
     if (stmt->kind == IR_IF)

@@ -116,18 +116,14 @@ static void lower_while(Lowering *l, const Action *action) {
 
 // ---- Output ----
 
-static IrHome home_for_output(Lowering *l, const Term *term, IrSetList *sets) {
-    if (!term->place.is_placed) {
-        PUSH(l->arena, *sets, (IrSet){ir_new_slot(l->ir), lower_number(l, term)});
-        return (IrHome){.slot = sets->items[sets->count - 1].slot};
-    }
+static IrHome home_for_output(Lowering *l, const Term *term, CourantStagger stagger) {
     const Quantity *quantity = named_quantity(term);
-    if (quantity && quantity_is_stored(quantity) && !l->grid->holes.count) {
+    if (quantity && quantity_is_stored(quantity) && !l->grid->holes.count && stagger == term->place.stagger) {
         refresh(l, quantity);
         return l->homes[quantity->id];
     }
-    const At at = at_points(l, term->place.stagger);
-    IrSweep sweep = {.extent = own_extent(l, term->place.stagger)};
+    const At at = at_points(l, stagger);
+    IrSweep sweep = {.extent = own_extent(l, stagger)};
     IrArray *array = ir_new_array(l->ir, "output");
     add_store(l, &sweep, array, (Offset){0},
               unless_excluded(l, at, lower_term(l, term, at), ir_number(l->ir, NAN)));
@@ -135,38 +131,58 @@ static IrHome home_for_output(Lowering *l, const Term *term, IrSetList *sets) {
     return (IrHome){.array = array};
 }
 
-static int lower_range(Lowering *l, const Output *output, IrSetList *sets) {
-    if (!output->low)
+static int slot_for(Lowering *l, const Term *term, IrSetList *sets) {
+    if (!term)
         return COURANT_NONE;
-    const int low = ir_new_slot(l->ir);
-    const int high = ir_new_slot(l->ir);
-    PUSH(l->arena, *sets, (IrSet){low, lower_number(l, output->low)});
-    PUSH(l->arena, *sets, (IrSet){high, lower_number(l, output->high)});
-    return low;
+    PUSH(l->arena, *sets, (IrSet){ir_new_slot(l->ir), lower_number(l, term)});
+    return sets->items[sets->count - 1].slot;
+}
+
+// With points, all lies where their fields do; or if they have none, where the items do.
+static CourantStagger stagger_of_points(const Output *output) {
+    Place place = {0};
+    EACH (item, output->points)
+        place = place_join(place, item->value->place);
+    for (int i = 0; !place.is_anchored && i < output->items.count; i++)
+        place = place_join(place, output->items.items[i].value->place);
+    return place.stagger;
+}
+
+static void lower_items(Lowering *l, const Output *output, IrOutput *lowered, IrSetList *sets) {
+    OutputItems all = {0};
+    const OutputItems lists[] = {output->items, output->points, output->arrows};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        EACH (item, lists[i])
+            PUSH(l->arena, all, *item);
+    CourantItem *items = NEW_ARRAY(l->arena, CourantItem, all.count);
+    lowered->homes = NEW_ARRAY(l->arena, IrHome, all.count);
+    lowered->home_count = all.count;
+    for (int i = 0; i < all.count; i++) {
+        const Term *term = all.items[i].value;
+        const bool is_array = term->place.is_placed || i >= output->items.count;
+        items[i] = (CourantItem){.name = all.items[i].name, .vector = all.items[i].vector};
+        items[i].stagger = output->points.count && is_array ? stagger_of_points(output) : term->place.stagger;
+        lowered->homes[i] =
+            is_array ? home_for_output(l, term, items[i].stagger) : (IrHome){.slot = slot_for(l, term, sets)};
+    }
+    lowered->abi.items = items;
+    lowered->abi.item_count = output->items.count;
+    lowered->abi.point_count = output->points.count;
+    lowered->abi.arrow_count = output->arrows.count;
 }
 
 static void lower_output(Lowering *l, const Action *action) {
     const Output *output = &action->output;
-    const int count = output->items.count;
-    CourantItem *items = NEW_ARRAY(l->arena, CourantItem, count);
     IrOutput *lowered = NEW(l->arena, IrOutput);
-    lowered->homes = NEW_ARRAY(l->arena, IrHome, count);
+    lowered->abi = output->abi;
+    lowered->abi.site = site_of(l, action->span);
     Message path = {0};
-    for (int i = 0; i < count; i++) {
-        items[i].name = output->items.items[i].name;
-        items[i].stagger = output->items.items[i].value->place.stagger;
-        lowered->homes[i] = home_for_output(l, output->items.items[i].value, &path.sets);
-    }
-    const int range_slot = lower_range(l, output, &path.sets);
+    lower_items(l, output, lowered, &path.sets);
+    for (int i = 0; i < COURANT_SETTINGS; i++)
+        lowered->abi.settings[i] = slot_for(l, output->settings[i], &path.sets);
     say_text(l, &path, &output->path);
-    lowered->abi = (CourantOutput){.site = site_of(l, action->span),
-                                   .path = finish_message(l, &path),
-                                   .items = items,
-                                   .item_count = count,
-                                   .is_picture = output->is_picture,
-                                   .colour_map = output->colour_map,
-                                   .range_slot = range_slot,
-                                   .bare = output->bare};
+    lowered->abi.path = finish_message(l, &path);
+    lowered->abi.title = lower_text(l, &output->title);
     PUSH(l->arena, l->program->outputs, lowered);
     emit(l, (IrStmt){.kind = IR_OUTPUT, .output = lowered});
 }

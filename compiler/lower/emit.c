@@ -105,6 +105,12 @@ CourantText finish_message(Lowering *l, const Message *message) {
     return (CourantText){message->pieces.items, message->pieces.count};
 }
 
+CourantText lower_text(Lowering *l, const Text *text) {
+    Message message = {0};
+    say_text(l, &message, text);
+    return finish_message(l, &message);
+}
+
 void emit_report(Lowering *l, CourantReportKind kind, Span span, const Message *message) {
     CourantReport *report = NEW(l->arena, CourantReport);
     report->kind = kind;

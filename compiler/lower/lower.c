@@ -256,6 +256,9 @@ static void describe_model(Lowering *l) {
     const Model *model = l->model;
     CourantModel *abi = &l->program->abi;
     abi->path = model->source->path;
+    abi->text = arena_text(l->arena, model->source->text, (size_t)model->source->length);
+    abi->imported_text = model->imported_text;
+    abi->geometry = l->grid->geometry;
     abi->overrides = model->overrides;
     abi->text_digest = model->text_digest;
     abi->source_crc = model->source_crc;

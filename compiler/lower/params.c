@@ -29,6 +29,9 @@ void set_params(Lowering *l) {
         const IrExpr *usual = ir_convert(l->ir, lower_number(l, param->definition), IR_F64);
         emit_set(l, slot, ir_select(l->ir, is_given(l, param), ir_slot(l->ir, slot), usual));
     }
+    for (int i = 0; i < l->model->params.count; i++)
+        if (l->model->params.items[i].text)
+            l->program->params.items[i].text = lower_text(l, l->model->params.items[i].text);
 }
 
 static const IrExpr *truth_at(Lowering *l, const Assumption *assumption, At at) {

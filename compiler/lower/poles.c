@@ -154,7 +154,7 @@ static const IrExpr *between_sides(Lowering *l, const Edge *edge, int sign) {
 static const IrExpr *value_on_pole(Lowering *l, const Edge *edge) {
     const Grid *grid = l->grid;
     const bool has_colatitude =
-        grid->geometry == GEOMETRY_SPHERICAL && grid->axis_count > 1 && edge->wall == 0;
+        grid->geometry == COURANT_SPHERICAL && grid->axis_count > 1 && edge->wall == 0;
     if (grid->angle_axis == COURANT_NONE && !has_colatitude)
         return ir_number(l->ir, 0);
     const int sign =

@@ -170,7 +170,7 @@ static const IrProcedure *lower_tangent(Lowering *l, const Solve *solve, const I
 // ---- What its points weigh ----
 
 static bool has_even_volumes(const Lowering *l, const Solve *solve) {
-    bool is_even = l->grid->geometry == GEOMETRY_CARTESIAN;
+    bool is_even = l->grid->geometry == COURANT_CARTESIAN;
     for (int axis = 0; axis < l->grid->axis_count; axis++) {
         const Axis *along = &l->grid->axes[axis];
         is_even &= !along->map && (along->periodic || l->model->order == 2);

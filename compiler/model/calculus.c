@@ -69,7 +69,7 @@ static const Term *per_shell(Checker *c, const Term *angular, int direction) {
     const Grid *grid = c->grid;
     const Axis *radius = &grid->axes[0];
     const bool turns_around = direction == grid->angle_axis && grid->axes[direction].periodic;
-    const bool differs = grid->geometry == GEOMETRY_SPHERICAL ? direction > 0 : radius->map && turns_around;
+    const bool differs = grid->geometry == COURANT_SPHERICAL ? direction > 0 : radius->map && turns_around;
     if (!differs || !radius->is_pole[0])
         return angular;
     const Term *volume = term_derivative(c->terms, radius->cumulative, 0, 1);
@@ -124,7 +124,7 @@ static Triple turn(Checker *c, Triple v, int j) {
 }
 
 static bool is_curved(const Checker *c) {
-    return c->grid->geometry != GEOMETRY_CARTESIAN;
+    return c->grid->geometry != COURANT_CARTESIAN;
 }
 
 // On a curved grid, only a field's place tells a true vector from a list of numbers.
@@ -272,9 +272,9 @@ static const Term *scale_along(Checker *c, int direction) {
     const Axis *axes = c->grid->axes;
     if (direction < c->grid->axis_count)
         return axes[direction].scale;
-    if (c->grid->geometry == GEOMETRY_SPHERICAL)
+    if (c->grid->geometry == COURANT_SPHERICAL)
         return term_times(c->terms, axes[1].scale, axes[1].density);
-    return c->grid->geometry == GEOMETRY_CYLINDRICAL ? axes[0].density : term_number(c->terms, 1);
+    return c->grid->geometry == COURANT_CYLINDRICAL ? axes[0].density : term_number(c->terms, 1);
 }
 
 // The circulation for each unit of area in the plane of directions i and j.
@@ -295,7 +295,7 @@ static const Term *circulation(Checker *c, Triple v, int i, int j) {
 
 // Of the two axes r and z, the third direction is the angle, and (r, z, angle) is left-handed.
 static const Term *oriented(Checker *c, const Term *term) {
-    const bool is_left_handed = c->grid->geometry == GEOMETRY_CYLINDRICAL && c->grid->axis_count == 2;
+    const bool is_left_handed = c->grid->geometry == COURANT_CYLINDRICAL && c->grid->axis_count == 2;
     return is_left_handed ? term_unary(c->terms, OP_NEGATE, term) : term;
 }
 

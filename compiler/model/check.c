@@ -209,6 +209,7 @@ Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnosti
     Model *model = NEW(arena, Model);
     *model = (Model){.source = tree->source,
                      .terms = {.arena = arena},
+                     .imported_text = "",
                      .order = 2,
                      .grid = {.hidden_size = 1, .angle_axis = COURANT_NONE}};
     Checker c = {.arena = arena,
@@ -229,6 +230,9 @@ Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnosti
         if (!source->is_library)
             model->source_crc =
                 (uint32_t)crc32_z(model->source_crc, (const Bytef *)source->text, source->length);
+        if (!source->is_library && *module != c.main)
+            model->imported_text = arena_format(arena, "%s# %s\n%.*s\n", model->imported_text, source->path,
+                                                (int)source->length, source->text);
     }
     if (!diagnostics->error_count)
         mark_params_of_grid(model);

@@ -250,6 +250,7 @@ Value check_param(Checker *c, const Symbol *symbol);
 void check_grid(Checker *c);
 void check_hole(Checker *c, const Stmt *stmt);
 bool need_grid(Checker *c, Span span, const char *what);
+bool need_inside(Checker *c, const Term *coordinate, int index, Span span); // of that axis, if it is constant
 
 void find_equation(Checker *c, const Stmt *stmt);
 void check_equation(Checker *c, Symbol *symbol, Span use);
@@ -375,8 +376,8 @@ void derive_multipliers(Checker *c, Solve *solve);
 void derive_implicit_parts(Checker *c);
 void check_sensitivities(Checker *c);
 
-// ---- Statements and time (statements.c, assignments.c, copies.c, outputs.c, triggers.c, schedule.c,
-// integrators.c) ----
+// ---- Statements and time (statements.c, assignments.c, copies.c, outputs.c, styles.c, triggers.c,
+// schedule.c, integrators.c) ----
 
 Action *begin_action(Checker *c, ActionKind kind, Span span);
 void check_statement(Checker *c, const Stmt *stmt);
@@ -393,6 +394,10 @@ void assign(Checker *c, Value target, const Term *value, Span span);
 void check_print(Checker *c, const Stmt *stmt);
 void check_expect(Checker *c, const Stmt *stmt);
 void check_output(Checker *c, const Stmt *stmt);
+bool output_has_field(const Output *output);
+bool is_vector_in_space(const Checker *c, Value value);
+void check_styles(Checker *c, const Stmt *stmt, Output *output);
+void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const char *ending);
 void check_trigger(Checker *c, const Stmt *stmt);
 void check_schedule(Checker *c, const Stmt *integrate);
 const Method *check_integrator(Checker *c, Symbol *symbol);

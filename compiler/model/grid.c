@@ -152,12 +152,12 @@ static void shape_angle(Checker *c, int direction, const Term *scale) {
 // Polar is (r) or (r, angle); cylindrical is (r), (r, z) or (r, angle, z).
 static bool shape_cylinder(Checker *c, const Stmt *stmt) {
     Grid *grid = c->grid;
-    if (grid->geometry == GEOMETRY_POLAR && grid->axis_count > 2) {
+    if (grid->geometry == COURANT_POLAR && grid->axis_count > 2) {
         error_at(c, stmt->name.span,
                  "a polar grid has a radius and an angle; with a third axis it is cylindrical");
         return false;
     }
-    const int angle = grid->geometry == GEOMETRY_CYLINDRICAL && grid->axis_count == 2 ? 2 : 1;
+    const int angle = grid->geometry == COURANT_CYLINDRICAL && grid->axis_count == 2 ? 2 : 1;
     shape_angle(c, angle, straight_coordinate(c, 0));
     grid->hidden_size = angle < grid->axis_count ? 1 : 2 * M_PI;
     return shape_radius(c, 1);
@@ -202,16 +202,16 @@ static bool shape_sphere(Checker *c) {
 }
 
 static bool check_geometry(Checker *c, const Stmt *stmt) {
-    const int geometry = stmt->name.text ? find_word(stmt->name.text, geometry_names) : GEOMETRY_CARTESIAN;
+    const int geometry = stmt->name.text ? find_word(stmt->name.text, geometry_names) : COURANT_CARTESIAN;
     if (geometry < 0) {
         error_at(c, stmt->name.span, "unknown geometry '%s'%s", stmt->name.text,
                  suggest_word(c, stmt->name.text, geometry_names));
         return false;
     }
-    c->grid->geometry = (Geometry)geometry;
-    if (geometry == GEOMETRY_CARTESIAN)
+    c->grid->geometry = (CourantGeometry)geometry;
+    if (geometry == COURANT_CARTESIAN)
         return true;
-    return geometry == GEOMETRY_SPHERICAL ? shape_sphere(c) : shape_cylinder(c, stmt);
+    return geometry == COURANT_SPHERICAL ? shape_sphere(c) : shape_cylinder(c, stmt);
 }
 
 void check_grid(Checker *c) {

@@ -10,7 +10,7 @@ bool grid_has_wall(const Grid *grid, int wall) {
 }
 
 static bool is_on_axis(const Grid *grid, int pole) {
-    return grid->axes[pole / 2].is_pole[pole % 2] && !(grid->geometry == GEOMETRY_SPHERICAL && pole == 0);
+    return grid->axes[pole / 2].is_pole[pole % 2] && !(grid->geometry == COURANT_SPHERICAL && pole == 0);
 }
 
 bool grid_is_symmetric_about(const Grid *grid, int pole) {

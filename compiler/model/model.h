@@ -8,13 +8,6 @@
 
 // ---- The grid ----
 
-typedef enum Geometry {
-    GEOMETRY_CARTESIAN,
-    GEOMETRY_POLAR,
-    GEOMETRY_CYLINDRICAL,
-    GEOMETRY_SPHERICAL
-} Geometry;
-
 typedef struct Axis {
     const char *name;
     Span span;
@@ -43,7 +36,7 @@ enum { FIRST_HOLE = 2 * COURANT_MAX_AXES };
 
 typedef struct Grid {
     Span span;
-    Geometry geometry;
+    CourantGeometry geometry;
     int axis_count;
     Axis axes[COURANT_MAX_AXES];
     int angle_axis;     // the one that turns about the poles, or COURANT_NONE
@@ -154,14 +147,15 @@ typedef struct Claim {
 typedef struct OutputItem {
     const char *name;
     const Term *value;
+    const char *vector; // as in CourantItem
 } OutputItem;
+typedef LIST(OutputItem) OutputItems;
 
 typedef struct Output {
-    Text path;
-    LIST(OutputItem) items;
-    bool is_picture, bare;
-    const char *colour_map;
-    const Term *low, *high; // a picture's range, or null
+    CourantOutput abi; // its style
+    Text path, title;
+    OutputItems items, points, arrows;
+    const Term *settings[COURANT_SETTINGS]; // null where none is given
 } Output;
 
 typedef enum ActionKind {
@@ -254,6 +248,8 @@ typedef struct Schedule {
 typedef struct Param {
     CourantParam abi;      // but for its slots
     const Quantity *first; // of its components; null for a string
+    const Text *text;      // of a string
+    bool is_set;           // on the command line
 } Param;
 
 typedef enum Scope { ONCE, ALL_ALONG_WALL, IN_SOME_CELL } Scope;
@@ -278,7 +274,7 @@ typedef struct Model {
     const Source *source;
     uint64_t text_digest; // of that and all that it imports
     uint32_t source_crc;  // of those that are not the library's
-    const char *overrides;
+    const char *overrides, *imported_text;
     ImportList imports;
     LIST(Param) params; // those that --set can reach
     LIST(Assumption) assumptions;

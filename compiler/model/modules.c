@@ -11,7 +11,7 @@ enum { MAX_IMPORT_DEPTH = 64 };
 
 // Every model has these without an import.
 static const char *const prelude_names[] = {"integrators", "advection", "sources"};
-static const char *const pending_modules[] = {"fluids", "waves", "solids", NULL};
+static const char *const pending_modules[] = {"solids", NULL};
 
 Symbol *own_symbol(const Module *module, const char *name) {
     return table_get(&module->by_name, name, strlen(name));

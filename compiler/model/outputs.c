@@ -3,11 +3,8 @@
 
 #include "compiler/model/checker.h"
 
-static const char *const data_endings[] = {".nc", ".csv", NULL};
-static const char *const picture_endings[] = {".png", ".gif", NULL};
-static const char *const pending_endings[] = {".pvd", ".npy", ".obj", ".mp4", NULL};
-static const char *const styles[] = {"image",  "viridis", "magma",    "inferno",
-                                     "plasma", "gray",    "coolwarm", NULL};
+static const char *const data_endings[] = {".nc", ".csv", ".npy", ".pvd", ".obj", NULL};
+static const char *const picture_endings[] = {".png", ".gif", ".mp4", NULL};
 
 void check_print(Checker *c, const Stmt *stmt) {
     Action *action = begin_action(c, ACTION_PRINT, stmt->span);
@@ -38,19 +35,27 @@ static const char *check_path(Checker *c, const Stmt *stmt, Output *output) {
     }
     output->path = *path.text;
     const char *ending = ending_of(c, path.text);
-    if (find_word(ending, output->is_picture ? picture_endings : data_endings) >= 0)
+    if (find_word(ending, output->abi.is_picture ? picture_endings : data_endings) >= 0)
         return ending;
-    if (find_word(ending, pending_endings) >= 0)
-        not_supported(c, span, arena_format(c->arena, "writing %s files", ending));
-    else if (find_word(ending, output->is_picture ? data_endings : picture_endings) >= 0)
-        error_at(c, span, "a %s file is written by '%s'", ending, output->is_picture ? "save" : "draw");
+    if (find_word(ending, output->abi.is_picture ? data_endings : picture_endings) >= 0)
+        error_at(c, span, "a %s file is written by '%s'", ending, output->abi.is_picture ? "save" : "draw");
     else
         error_at(c, span, "the name's ending chooses the format: %s",
-                 output->is_picture ? ".png or .gif" : ".nc or .csv");
+                 output->abi.is_picture ? ".png, .gif or .mp4" : ".nc, .csv, .npy, .pvd or .obj");
     return "";
 }
 
 // ---- What goes into it ----
+
+// On a curved grid, any other vector may be just a list of numbers.
+bool is_vector_in_space(const Checker *c, Value value) {
+    if (value.shape.rank != 1 || size_of(value) != c->grid->axis_count || size_of(value) < 2)
+        return false;
+    for (int i = 0; i < size_of(value); i++)
+        if (!value.terms[i]->place.is_placed)
+            return false;
+    return c->grid->geometry == COURANT_CARTESIAN || value.is_gradient || place_of(value).reads_staggered;
+}
 
 // A name, a component or a time derivative names itself; null for anything else.
 static const char *plain_name(Checker *c, const Expr *expr) {
@@ -75,99 +80,81 @@ static void add_items(Checker *c, Output *output, const Argument *argument, bool
     const Span span = argument->value->span;
     const Value value = need_numbers(c, check_expr(c, argument->value), span, "what is written");
     const char *name = argument->name.text;
-    if (!name && !output->is_picture)
+    if (!name && !output->abi.is_picture)
         name = plain_name(c, argument->value);
     if (!name && needs_name && !failed(value))
         error_at(c, span, "a variable in this file needs a name; write name = %s", span_text(c->arena, span));
     if (traits_of(value) & HAS_NOISE)
         error_at(c, span, "noise() has a meaning only in an equation");
     for (int i = 0; i < size_of(value); i++) {
-        const char *full =
-            component_name(c, name ? name : span_text(c->arena, span), value.shape, i, !output->is_picture);
+        const char *full = component_name(c, name ? name : span_text(c->arena, span), value.shape, i,
+                                          !output->abi.is_picture);
         EACH (item, output->items)
             if (strcmp(item->name, full) == 0)
                 error_at(c, span, "'%s' is written twice; give one another name", full);
-        if (output->is_picture && output->items.count &&
+        if (output->abi.is_picture && output->items.count &&
             output->items.items[0].value->place.is_placed != value.terms[i]->place.is_placed)
             error_at(c, span, "one picture shows either fields, or numbers against time; draw these apart");
-        PUSH(c->arena, output->items, (OutputItem){full, value.terms[i]});
-    }
-}
-
-// ---- How it looks ----
-
-static void check_range(Checker *c, Output *output, const Argument *argument) {
-    const Expr *range = argument->value;
-    if (!argument->name.text || strcmp(argument->name.text, "range") != 0 || range->kind != EXPR_RANGE) {
-        error_at(c, argument->name.text ? argument->name.span : range->span,
-                 "the one option here is the range, as in range = 0..1");
-        return;
-    }
-    if (output->low)
-        error_at(c, argument->name.span, "a picture has one range");
-    output->low = need_placeless(c, check_expr(c, range->left), range->left->span, "an end of the range");
-    output->high = need_placeless(c, check_expr(c, range->right), range->right->span, "an end of the range");
-    if (!output->low || !output->high || !term_is_constant(output->low) || !term_is_constant(output->high))
-        return;
-    assume_that(c->model, term_binary(c->terms, OP_LESS, output->low, output->high), range->span,
-                "this range does not run upward");
-    if (!(output->low->value < output->high->value))
-        error_at(c, range->span, "a range must run upward");
-}
-
-static void check_style(Checker *c, Output *output, const Argument *option) {
-    const Expr *expr = option->value;
-    if (option->name.text && strcmp(option->name.text, "points") == 0) {
-        not_supported(c, option->name.span, "'with points'");
-    } else if (!output->is_picture) {
-        error_at(c, expr->span, "'save' takes no style; that is for 'draw'");
-    } else if (option->name.text) {
-        check_range(c, output, option);
-    } else {
-        const char *word = expr->kind == EXPR_NAME || expr->kind == EXPR_CALL ? expr->name.text : NULL;
-        const int style = find_word(word, styles);
-        if (style < 0 || (style && output->colour_map))
-            error_at(c, expr->span, style < 0 ? "unknown style%s" : "a picture has one colour map%s",
-                     style < 0 ? suggest_word(c, word, styles) : "");
-        output->bare |= style == 0;
-        output->colour_map = style > 0 ? word : output->colour_map;
-        EACH (argument, expr->arguments)
-            check_range(c, output, argument);
+        const char *whole = name ? name : span_text(c->arena, span);
+        PUSH(c->arena, output->items,
+             (OutputItem){full, value.terms[i], i == 0 && is_vector_in_space(c, value) ? whole : NULL});
     }
 }
 
 // ---- The whole ----
 
-static bool has_field(const Output *output) {
+bool output_has_field(const Output *output) {
     EACH (item, output->items)
         if (item->value->place.is_placed)
             return true;
     return false;
 }
 
-// The run would find these too, but perhaps only at its end.
-static void check_fit(Checker *c, const Stmt *stmt, const Output *output) {
-    const bool is_map = has_field(output) && (c->grid->axis_count > 1 || output->bare);
+static void check_names(Checker *c, const Stmt *stmt, const Output *output) {
     EACH (item, output->items)
-        if (!output->is_picture &&
-            (strcmp(item->name, "t") == 0 || (has_field(output) && axis_named(c, item->name) >= 0)))
+        if (strcmp(item->name, "t") == 0 || (output_has_field(output) && axis_named(c, item->name) >= 0))
             error_at(c, stmt->span,
                      "the file has '%s' already, as a coordinate; leave it out, or give it another name",
                      item->name);
-    if (output->bare && !is_map)
-        error_at(c, stmt->span, "'image' needs a field, and this draws only numbers");
-    else if (output->colour_map && !is_map && !output->low)
-        warn_at(c, stmt->span, "this draws curves, so the colour map '%s' has no effect", output->colour_map);
+}
+
+static bool name_changes(const Output *output) {
+    EACH (piece, output->path)
+        if (piece->number && !term_is_constant(piece->number))
+            return true;
+    return false;
+}
+
+// The run would find these too, but perhaps only at its end.
+static void check_fit(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
+    int field_count = 0;
+    EACH (item, output->items)
+        field_count += item->value->place.is_placed;
+    if (strcmp(ending, ".nc") == 0 || strcmp(ending, ".csv") == 0)
+        check_names(c, stmt, output);
+    else if (strcmp(ending, ".npy") == 0 && field_count > 0 && field_count < output->items.count)
+        error_at(c, stmt->span, "a .npy file holds one array, of fields or of numbers; save these apart");
+    else if (strcmp(ending, ".pvd") == 0 && field_count == 0)
+        error_at(c, stmt->span, "a ParaView series needs a field; save numbers to .csv or .nc");
+    else if (strcmp(ending, ".obj") == 0 &&
+             (output->items.count != 1 || !field_count || c->grid->axis_count < 2))
+        error_at(c, stmt->span,
+                 "an OBJ file holds the surface of one field of numbers, on a grid of two or three axes");
+    else if (strcmp(ending, ".mp4") == 0 && name_changes(output))
+        error_at(c, stmt->value->span,
+                 "a video's name cannot change during the run; for a file each time, draw to .png");
 }
 
 void check_output(Checker *c, const Stmt *stmt) {
     Output *output = &begin_action(c, ACTION_OUTPUT, stmt->span)->output;
-    output->is_picture = stmt->kind == STMT_DRAW;
+    output->abi = (CourantOutput){.is_picture = stmt->kind == STMT_DRAW, .slice_axis = COURANT_NONE};
+    const int errors_before = c->diagnostics->error_count;
     const char *ending = check_path(c, stmt, output);
     EACH (argument, stmt->arguments)
         add_items(c, output, argument, strcmp(ending, ".nc") == 0);
-    EACH (option, stmt->with)
-        check_style(c, output, option);
-    if (output->items.count >= stmt->arguments.count)
-        check_fit(c, stmt, output);
+    check_styles(c, stmt, output);
+    if (output->items.count < stmt->arguments.count || c->diagnostics->error_count > errors_before)
+        return;
+    check_fit(c, stmt, output, ending);
+    check_style_fits(c, stmt, output, ending);
 }

@@ -102,8 +102,13 @@ static Value list_param(Checker *c, const Symbol *symbol, Value value) {
                               .rank = value.shape.rank,
                               .rows = value.shape.rows,
                               .columns = value.shape.columns};
-    PUSH(c->arena, c->model->params, (Param){abi, is_text ? NULL : value.terms[0]->quantity});
-    return is_text ? marked_text(c, value, c->model->params.count) : value;
+    PUSH(c->arena, c->model->params,
+         (Param){abi, is_text ? NULL : value.terms[0]->quantity, .is_set = symbol->setting != NULL});
+    if (is_text) {
+        value = marked_text(c, value, c->model->params.count);
+        c->model->params.items[c->model->params.count - 1].text = value.text;
+    }
+    return value;
 }
 
 // ---- Their values ----

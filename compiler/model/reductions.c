@@ -102,7 +102,7 @@ static const Term *reduce_points(Checker *c, Reducer reducer, const Term *term, 
 static const Term *size_of_domain(Checker *c, CourantStagger stagger, int wall) {
     const Grid *grid = c->grid;
     const Term *size = term_number(c->terms, 1);
-    bool is_plain = wall == NO_WALL && grid->geometry == GEOMETRY_CARTESIAN && !grid->holes.count;
+    bool is_plain = wall == NO_WALL && grid->geometry == COURANT_CARTESIAN && !grid->holes.count;
     for (int axis = 0; axis < grid->axis_count; axis++)
         is_plain &= !grid->axes[axis].map;
     if (!is_plain)

@@ -94,7 +94,7 @@ Value builtin_scale_factor(Checker *c, const Call *call) {
 // A constant within rounding of an end is meant to be on it.
 static const double END_TOLERANCE = 1e-12;
 
-static bool need_inside(Checker *c, const Term *coordinate, int index, Span span) {
+bool need_inside(Checker *c, const Term *coordinate, int index, Span span) {
     const Axis *axis = &c->grid->axes[index];
     if (!term_is_constant(coordinate))
         return true;

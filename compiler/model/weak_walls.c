@@ -102,7 +102,7 @@ static void warn_of_robin_on_outlet(const Meeting *m) {
 
 static void warn_of_wave_around_pole(const Meeting *m) {
     const Grid *grid = m->c->grid;
-    const bool is_round = grid->geometry == GEOMETRY_SPHERICAL || grid->angle_axis != COURANT_NONE;
+    const bool is_round = grid->geometry == COURANT_SPHERICAL || grid->angle_axis != COURANT_NONE;
     if (m->condition->bounds_wave && m->condition->constraints.items[0].order == 0 && is_round &&
         grid->axes[0].is_pole[0])
         warn_at(m->c, m->condition->span,

@@ -203,17 +203,42 @@ typedef struct CourantItem {
     const char *name;
     int32_t slot, buffer;
     CourantStagger stagger;
+    // In an output, on the first of the components of a vector in space: the whole's name. The others follow,
+    // one for each axis. Otherwise null.
+    const char *vector;
 } CourantItem;
+
+typedef enum CourantView {
+    COURANT_VIEW_FLAT, // curves, a map, or a slice
+    COURANT_VIEW_SURFACE,
+    COURANT_VIEW_VOLUME,
+} CourantView;
+
+// The numbers that `with` may give.
+typedef enum CourantSetting {
+    COURANT_SETTING_LOW, // of the range
+    COURANT_SETTING_HIGH,
+    COURANT_SETTING_SLICE,
+    COURANT_SETTING_LEVEL,
+    COURANT_SETTING_AZIMUTH,
+    COURANT_SETTING_ELEVATION,
+    COURANT_SETTINGS,
+} CourantSetting;
 
 typedef struct CourantOutput {
     CourantSite site;
-    CourantText path;
+    CourantText path, title;
     const CourantItem *items; // NaN in an array marks an excluded point
     int32_t item_count;
+    int32_t point_count, arrow_count; // of further items: the components of `with points`, then of `arrows`
     bool is_picture;
-    const char *colour_map; // null for the default
-    int32_t range_slot;     // this and the next hold a picture's range; or COURANT_NONE
-    bool bare;              // `with image`
+    const char *colour_map;             // null for the default
+    int32_t settings[COURANT_SETTINGS]; // slots; or COURANT_NONE
+    CourantView view;
+    int32_t slice_axis; // COURANT_NONE unless the model chooses
+    int32_t zoom;
+    bool bare;   // `with image`
+    bool is_rgb; // `with rgb`
 } CourantOutput;
 
 // ---- Problems: equations that the runtime solves ----
@@ -290,12 +315,22 @@ typedef struct CourantProblem {
 // A param that a built program may be given.
 typedef struct CourantParam {
     const char *name, *value, *comment; // as they are written
+    CourantText text;                   // of a string
     int32_t slot;       // of its first number, which the others follow; COURANT_NONE for a string
     int32_t given_slot; // while this is not 0, `setup` leaves those alone
     int32_t rank, rows, columns;
     bool is_fixed;    // its value is compiled in
     bool shapes_grid; // so it cannot change during a run
 } CourantParam;
+
+// Polar is (r) or (r, angle). Cylindrical is (r), (r, height) or (r, angle, height). Spherical is the first
+// one to three of (r, angle from the pole, longitude).
+typedef enum CourantGeometry {
+    COURANT_CARTESIAN,
+    COURANT_POLAR,
+    COURANT_CYLINDRICAL,
+    COURANT_SPHERICAL,
+} CourantGeometry;
 
 typedef struct CourantAxis {
     const char *name;
@@ -368,6 +403,7 @@ typedef struct CourantMethod {
 typedef struct CourantModel {
     int32_t abi_version;
     const char *path;
+    const char *text, *imported_text;    // the second has each of the user's other files, under its path
     const char *overrides;               // that it was compiled with, a line for each, such as "--set n=64"
     uint64_t text_digest;                // of the model and all that it imports
     uint64_t code_digest;                // of all its procedures but `setup`
@@ -380,6 +416,7 @@ typedef struct CourantModel {
     int32_t lanes;         // in a kernel's vectors
     bool uses_opencl;      // so its buffers are on a device
 
+    CourantGeometry geometry;
     int32_t axis_count;
     CourantAxis axes[COURANT_MAX_AXES];
     CourantSite grid_site, integrate_site;

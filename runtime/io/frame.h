@@ -18,19 +18,61 @@ typedef struct FrameItem {
     double number;      // used if `array.origin` is null
     CourantArray array; // NaN marks a missing point
     CourantStagger stagger;
+    const char *vector; // as in CourantItem
 } FrameItem;
 
+// What `with` says. All zeros is the default.
 typedef struct PictureStyle {
     const char *colour_map; // null for the default
-    bool has_range, bare;
+    const char *title;      // null for the usual one
+    CourantView view;
+    bool bare, is_rgb; // under the second, each three items are the red, green and blue of one picture
+    bool has_range, has_slice, has_level, has_azimuth, has_elevation;
     double low, high;
+    int slice_axis;
+    double slice;              // the coordinate along that axis; NaN for the middle
+    double level;              // of a surface in three dimensions
+    double azimuth, elevation; // of the eye, in degrees
+    int zoom;                  // so many times as many pixels each way; 0 stands for 1
 } PictureStyle;
+
+typedef struct FrameParam {
+    const char *name;
+    const char *text; // null unless it is a string
+    const double *numbers;
+    int count;
+} FrameParam;
+
+// What made a run's files. It lasts, unchanged, for as long as any frame that points to it.
+typedef struct Origin {
+    const char *path, *text, *imported_text, *overrides; // as in CourantModel; any may be empty
+    const FrameParam *params;
+    int param_count;
+} Origin;
 
 typedef struct Frame {
     double time;
     bool single_precision; // of the arrays
+    CourantGeometry geometry;
     int axis_count, item_count;
     FrameAxis axes[COURANT_MAX_AXES];
     const FrameItem *items;
+    // Of the arrays that follow those items. The first 2 or 3 say where in space each point is drawn or
+    // saved; they and all the items then have one stagger. The rest are a vector, one for each axis, to draw
+    // as arrows.
+    int point_count, arrow_count;
     PictureStyle style;
+    const Origin *origin; // may be null
 } Frame;
+
+static inline const FrameItem *frame_points(const Frame *frame) {
+    return frame->items + frame->item_count;
+}
+
+static inline const FrameItem *frame_arrows(const Frame *frame) {
+    return frame_points(frame) + frame->point_count;
+}
+
+static inline int frame_total_count(const Frame *frame) {
+    return frame->item_count + frame->point_count + frame->arrow_count;
+}

@@ -1,5 +1,7 @@
 #include "runtime/io/points.h"
 
+#include <math.h>
+
 int frame_array_count(const Frame *frame) {
     int count = 0;
     for (int i = 0; i < frame->item_count; i++)
@@ -13,8 +15,20 @@ int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis) 
     return frame->axes[axis].cells + (is_on_faces(stagger, axis) && !frame->axes[axis].periodic);
 }
 
-int64_t frame_middle_slice(const Frame *frame, const FrameItem *array) {
-    return frame_point_count(frame, array->stagger, 2) / 2;
+int frame_slice_axis(const Frame *frame) {
+    return frame->style.has_slice ? frame->style.slice_axis : 2;
+}
+
+int64_t frame_slice_index(const Frame *frame, const FrameItem *array) {
+    const int axis = frame_slice_axis(frame);
+    const int64_t count = frame_point_count(frame, array->stagger, axis);
+    if (!frame->style.has_slice || isnan(frame->style.slice))
+        return count / 2;
+    const double *coordinates = frame_coordinates(frame, array->stagger, axis);
+    int64_t nearest = 0;
+    while (nearest + 1 < count && (coordinates[nearest] + coordinates[nearest + 1]) / 2 <= frame->style.slice)
+        nearest++;
+    return nearest;
 }
 
 const double *frame_coordinates(const Frame *frame, CourantStagger stagger, int axis) {

@@ -25,7 +25,9 @@ int frame_array_count(const Frame *frame);
 int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis);
 const double *frame_coordinates(const Frame *frame, CourantStagger stagger, int axis);
 
-int64_t frame_middle_slice(const Frame *frame, const FrameItem *array); // the only one that a picture shows
+// A flat picture of three axes shows one plane of each array, and may read no other.
+int frame_slice_axis(const Frame *frame);
+int64_t frame_slice_index(const Frame *frame, const FrameItem *array);
 
 Points points_of(const Frame *frame, const FrameItem *array);
 

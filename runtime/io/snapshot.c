@@ -13,8 +13,10 @@ static size_t row_size(const Points *points) {
 }
 
 size_t snapshot_size(const char *name, const Frame *frame) {
-    size_t size = sizeof(Snapshot) + ((size_t)frame->item_count * sizeof(FrameItem)) + strlen(name) + 1;
-    for (int i = 0; i < frame->item_count; i++) {
+    size_t size =
+        sizeof(Snapshot) + ((size_t)frame_total_count(frame) * sizeof(FrameItem)) + strlen(name) + 1;
+    size += frame->style.title ? strlen(frame->style.title) + 1 : 0;
+    for (int i = 0; i < frame_total_count(frame); i++) {
         if (!item_is_array(&frame->items[i]))
             continue;
         const Points points = points_of(frame, &frame->items[i]);
@@ -48,8 +50,8 @@ Snapshot *snapshot_take(const char *name, const Frame *frame) {
         return NULL;
     snapshot->frame = *frame;
     snapshot->frame.items = snapshot->items;
-    char *space = (char *)&snapshot->items[frame->item_count];
-    for (int i = 0; i < frame->item_count; i++) {
+    char *space = (char *)&snapshot->items[frame_total_count(frame)];
+    for (int i = 0; i < frame_total_count(frame); i++) {
         snapshot->items[i] = frame->items[i];
         if (!item_is_array(&frame->items[i]))
             continue;
@@ -57,5 +59,8 @@ Snapshot *snapshot_take(const char *name, const Frame *frame) {
         snapshot->items[i].array = pack(&points, &space);
     }
     snapshot->name = memcpy(space, name, strlen(name) + 1);
+    if (frame->style.title)
+        snapshot->frame.style.title =
+            memcpy(space + strlen(name) + 1, frame->style.title, strlen(frame->style.title) + 1);
     return snapshot;
 }

@@ -9,16 +9,16 @@
 #include "runtime/io/snapshot.h"
 #include "runtime/io/spool.h"
 
-static char *name_of(Run *run, const CourantOutput *output) {
-    char *name = wording_expand(&output->path, run->context.slots, run->given_texts);
-    if (!name)
+static char *expand(Run *run, const CourantOutput *output, const CourantText *text) {
+    char *expanded = wording_expand(text, run->context.slots, run->given_texts);
+    if (!expanded)
         run_fail(run, STATUS_RUN_FAILED, &output->site, "out of memory");
-    return name;
+    return expanded;
 }
 
 // Of a name with numbers in it, only the ending and the folder before the first of them are known yet.
 static char *name_like(Run *run, const CourantOutput *output) {
-    char *name = name_of(run, output);
+    char *name = expand(run, output, &output->path);
     CourantText start = {output->path.pieces, 0};
     while (start.count < output->path.count && start.pieces[start.count].slot == COURANT_NONE)
         start.count++;
@@ -44,27 +44,46 @@ bool outputs_check(Run *run) {
     return true;
 }
 
+static bool take_setting(const CourantOutput *output, const double *slots, CourantSetting setting,
+                         double *value) {
+    const int32_t slot = output->settings[setting];
+    *value = slot == COURANT_NONE ? NAN : slots[slot];
+    return slot != COURANT_NONE;
+}
+
 static PictureStyle style_of(const CourantOutput *output, const double *slots) {
-    PictureStyle style = {.colour_map = output->colour_map, .bare = output->bare};
-    if (output->is_picture && output->range_slot != COURANT_NONE) {
-        style.has_range = true;
-        style.low = slots[output->range_slot];
-        style.high = slots[output->range_slot + 1];
-    }
+    PictureStyle style = {.colour_map = output->colour_map,
+                          .view = output->view,
+                          .bare = output->bare,
+                          .is_rgb = output->is_rgb,
+                          .has_slice = output->slice_axis != COURANT_NONE,
+                          .slice_axis = output->slice_axis,
+                          .zoom = output->zoom};
+    style.has_range = take_setting(output, slots, COURANT_SETTING_LOW, &style.low);
+    take_setting(output, slots, COURANT_SETTING_HIGH, &style.high);
+    take_setting(output, slots, COURANT_SETTING_SLICE, &style.slice);
+    style.has_level = take_setting(output, slots, COURANT_SETTING_LEVEL, &style.level);
+    style.has_azimuth = take_setting(output, slots, COURANT_SETTING_AZIMUTH, &style.azimuth);
+    style.has_elevation = take_setting(output, slots, COURANT_SETTING_ELEVATION, &style.elevation);
     return style;
 }
 
 static FrameItem frame_item(const CourantContext *context, const CourantItem *item) {
     if (item->buffer == COURANT_NONE)
         return (FrameItem){.name = item->name, .number = context->slots[item->slot]};
-    return (FrameItem){.name = item->name, .array = context->buffers[item->buffer], .stagger = item->stagger};
+    return (FrameItem){.name = item->name,
+                       .array = context->buffers[item->buffer],
+                       .stagger = item->stagger,
+                       .vector = item->vector};
 }
 
 Frame outputs_empty_frame(const Run *run) {
     Frame frame = {
         .time = run_time(run),
         .single_precision = run->model->single_precision,
+        .geometry = run->model->geometry,
         .axis_count = run->domain.axis_count,
+        .origin = &run->origin,
     };
     for (int i = 0; i < frame.axis_count; i++) {
         const DomainAxis *axis = &run->domain.axes[i];
@@ -79,12 +98,15 @@ Frame outputs_empty_frame(const Run *run) {
     return frame;
 }
 
-static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *items) {
+static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *items, const char *title) {
     Frame frame = outputs_empty_frame(run);
     frame.item_count = output->item_count;
     frame.items = items;
+    frame.point_count = output->point_count;
+    frame.arrow_count = output->arrow_count;
     frame.style = style_of(output, run->context.slots);
-    for (int32_t i = 0; i < output->item_count; i++)
+    frame.style.title = output->title.count ? title : NULL;
+    for (int32_t i = 0; i < frame_total_count(&frame); i++)
         items[i] = frame_item(&run->context, &output->items[i]);
     return frame;
 }
@@ -98,7 +120,8 @@ enum { LEAST_SPOOLED_BYTES = 64 << 10, LARGE_BYTES = 4 << 20 };
 static bool is_worth_copying(const CourantOutput *output, const Frame *frame, size_t bytes) {
     if (!output->is_picture)
         return bytes >= LEAST_SPOOLED_BYTES;
-    return frame_array_count(frame) > 0 && (frame->axis_count < 3 || bytes <= LARGE_BYTES);
+    return frame_array_count(frame) > 0 &&
+           (frame->axis_count < 3 || output->view != COURANT_VIEW_FLAT || bytes <= LARGE_BYTES);
 }
 
 // The copy leaves most of what is spare to solvers, which may not have asked for theirs yet.
@@ -136,11 +159,12 @@ bool outputs_wait(Run *run) {
 
 static bool fetch_arrays(Run *run, const CourantOutput *output, const Frame *frame) {
     const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
-    for (const FrameItem *item = frame->items; item < frame->items + frame->item_count; item++) {
+    for (const FrameItem *item = frame->items; item < frame->items + frame_total_count(frame); item++) {
         CourantBox box = domain_points(&run->domain, item->stagger);
-        if (output->is_picture) {
-            box.low[2] = frame_middle_slice(frame, item);
-            box.high[2] = box.low[2] + 1;
+        if (output->is_picture && output->view == COURANT_VIEW_FLAT && frame->axis_count == 3) {
+            const int axis = frame_slice_axis(frame);
+            box.low[axis] = frame_slice_index(frame, item);
+            box.high[axis] = box.low[axis] + 1;
         }
         if (item_is_array(item))
             storage_fetch(&run->storage, &item->array, &box);
@@ -159,16 +183,19 @@ static bool deliver(Run *run, const CourantOutput *output, const char *name, con
 
 int32_t courant_output(CourantContext *context, const CourantOutput *output) {
     Run *run = run_of(context);
-    char *name = name_of(run, output);
-    FrameItem *items = run_allocate(run, output->item_count, sizeof *items);
+    char *name = expand(run, output, &output->path);
+    char *title = expand(run, output, &output->title);
+    FrameItem *items =
+        run_allocate(run, output->item_count + output->point_count + output->arrow_count, sizeof *items);
     bool is_delivered = false;
-    if (name && items) {
-        const Frame frame = frame_of(run, output, items);
+    if (name && title && items) {
+        const Frame frame = frame_of(run, output, items, title);
         const double start = wall_seconds();
         is_delivered = deliver(run, output, name, &frame);
         run->output_seconds += wall_seconds() - start;
     }
     free(items);
+    free(title);
     free(name);
     return !(is_delivered || run_blame(run, &output->site));
 }

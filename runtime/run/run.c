@@ -9,6 +9,7 @@
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
 #include "runtime/domain/coordinates.h"
+#include "runtime/run/origin.h"
 #include "runtime/run/outputs.h"
 #include "runtime/run/params.h"
 #include "runtime/run/reports.h"
@@ -185,7 +186,8 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
         !device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
-    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && outputs_check(run);
+    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && origin_take(run) &&
+           outputs_check(run);
 }
 
 bool run_initialize(Run *run) {
@@ -229,6 +231,7 @@ Status run_close(Run *run) {
     }
     if (status == STATUS_DONE && reports_failed_line(run))
         status = STATUS_EXPECT_FAILED;
+    origin_free(run);
     device_close(&run->device);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         coordinates_free(&run->domain.axes[i]);

@@ -33,6 +33,7 @@ typedef struct Run {
     Accelerator *accelerator;    // null unless the model uses OpenCL
     struct HostPart *host_parts; // that the user has been told of
     Files *files;
+    Origin origin;
     struct Spool *spool; // null until a frame is written in the background
     bool has_sought_spool;
     bool *has_written;          // by output: whether its statement has run

@@ -45,7 +45,7 @@ Exhibits exhibits_of(Arena *arena, const IrStmt *stmt) {
     for (int i = 0; stmt->report && i < stmt->report->text.count; i++)
         if (stmt->report->text.pieces[i].slot != COURANT_NONE)
             PUSH(arena, exhibits, (Exhibit){.home.slot = stmt->report->text.pieces[i].slot});
-    for (int i = 0; stmt->output && i < stmt->output->abi.item_count; i++)
+    for (int i = 0; stmt->output && i < stmt->output->home_count; i++)
         PUSH(arena, exhibits, (Exhibit){stmt->output->homes[i], stmt->output->abi.items[i].stagger});
     return exhibits;
 }

@@ -20,12 +20,13 @@ LLVMValueRef define_report(Emitter *e, const CourantReport *report) {
 }
 
 static LLVMValueRef emit_items(Emitter *e, const IrOutput *output) {
-    const size_t size = (size_t)output->abi.item_count * sizeof(CourantItem);
+    const size_t size = (size_t)output->home_count * sizeof(CourantItem);
     CourantItem *items = arena_copy(e->arena, output->abi.items, size);
     Record record = record_of(e, items, size);
-    for (int i = 0; i < output->abi.item_count; i++) {
+    for (int i = 0; i < output->home_count; i++) {
         place_item(&items[i], output->homes[i]);
         record_link_string(&record, &items[i].name);
+        record_link_string(&record, &items[i].vector);
     }
     return record_finish(&record);
 }
@@ -38,6 +39,7 @@ static LLVMValueRef emit_outputs(Emitter *e) {
         outputs[i] = e->program->outputs.items[i]->abi;
         record_link_site(&record, &outputs[i].site);
         record_link_text(&record, &outputs[i].path);
+        record_link_text(&record, &outputs[i].title);
         record_link_string(&record, &outputs[i].colour_map);
         record_link(&record, (const void *)&outputs[i].items, emit_items(e, e->program->outputs.items[i]));
     }
@@ -88,6 +90,7 @@ static LLVMValueRef emit_params(Emitter *e) {
         record_link_string(&record, &param->name);
         record_link_string(&record, &param->value);
         record_link_string(&record, &param->comment);
+        record_link_text(&record, &param->text);
     }
     return record_finish(&record);
 }
@@ -176,6 +179,8 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     Record record = record_of(e, model, sizeof *model);
     const CourantMethod *method = &model->method;
     record_link_string(&record, &model->path);
+    record_link_string(&record, &model->text);
+    record_link_string(&record, &model->imported_text);
     record_link_string(&record, &model->overrides);
     record_link(&record, (const void *)&model->params, emit_params(e));
     record_link_site(&record, &model->grid_site);

@@ -40,7 +40,7 @@ static Colour shade(const Shading *shading, double value) {
 
 Points map_plot_plane(const Frame *frame, const FrameItem *array) {
     const Points points = points_of(frame, array);
-    return points_slice(&points, frame_middle_slice(frame, array));
+    return points_slice(&points, frame_slice_index(frame, array));
 }
 
 // ---- Panels ----
@@ -96,7 +96,7 @@ static Title title_of(const Frame *frame, const FrameItem *array) {
     title_add(&title, " at ");
     if (frame->axis_count == 3) {
         const double *coordinates = frame_coordinates(frame, array->stagger, 2);
-        title_add_value(&title, frame->axes[2].name, coordinates[frame_middle_slice(frame, array)]);
+        title_add_value(&title, frame->axes[2].name, coordinates[frame_slice_index(frame, array)]);
         title_add(&title, ", ");
     }
     title_add_instant(&title, frame);
