@@ -7,15 +7,22 @@
 #include "runtime/io/disk.h"
 #include "runtime/io/file.h"
 
-// Formats rewrite a count near the start and a trailer at the very end, so those bytes prove nothing.
-enum { CHANGING_START = 12, CHANGING_END = 1, CHECKED_BYTES = 16384 };
+// Version 1 of the checkpoint leaves at least so many bytes at each end of any file out of its sum.
+enum { LEAST_UNCHECKED_START = 12, LEAST_UNCHECKED_END = 1, CHECKED_BYTES = 16384 };
 
-// Reading all of a long run's file would take longer than the checkpoint itself.
-static bool sum_last_bytes(const char *path, off_t size, uint32_t *crc, Error *error) {
-    const off_t end = size - CHANGING_END;
-    const off_t start = end - CHECKED_BYTES > CHANGING_START ? end - CHECKED_BYTES : CHANGING_START;
+static off_t larger(off_t a, off_t b) {
+    return a > b ? a : b;
+}
+
+// Reading all of a long run's file would take longer than the checkpoint itself. The bytes that its format
+// rewrites prove nothing.
+static bool sum_last_bytes(const File *file, uint32_t *crc, Error *error) {
+    const off_t end = file->size - larger(file->format->changing_end, LEAST_UNCHECKED_END);
+    const off_t start =
+        larger(end - CHECKED_BYTES, larger(file->format->changing_start, LEAST_UNCHECKED_START));
     unsigned char bytes[CHECKED_BYTES];
-    const ssize_t count = end > start ? disk_read_at(path, start, bytes, (size_t)(end - start), error) : 0;
+    const ssize_t count =
+        end > start ? disk_read_at(file->path, start, bytes, (size_t)(end - start), error) : 0;
     *crc = count > 0 ? (uint32_t)crc32_z(0, bytes, (size_t)count) : 0;
     return count >= 0;
 }
@@ -30,7 +37,7 @@ static bool sync_file(File *file, Error *error) {
         file->size = 0;
         return true;
     }
-    return disk_sync(file->path, error) && sum_last_bytes(file->path, file->size, &file->crc, error);
+    return disk_sync(file->path, error) && sum_last_bytes(file, &file->crc, error);
 }
 
 bool continuation_sync(Files *files, Error *error) {
@@ -69,7 +76,7 @@ static bool is_as_left(const File *file, off_t present_size, Error *error) {
         return fail(error, STATUS_BAD_INPUT, "'%.300s' had %lld bytes then, and now has only %lld; %s",
                     file->name, (long long)file->size, (long long)present_size, advice);
     uint32_t crc = 0;
-    return sum_last_bytes(file->path, file->size, &crc, error) &&
+    return sum_last_bytes(file, &crc, error) &&
            (crc == file->crc ||
             fail(error, STATUS_BAD_INPUT, "'%.300s' has been changed since; %s", file->name, advice));
 }
@@ -100,7 +107,11 @@ static bool take_up(Files *files, const char *name, Archive *archive, const Fram
     file->size = size;
     file->crc = crc;
     file->is_synced = true;
-    if (size == 0 && file->format->settle)
+    if (file->format->cannot_resume)
+        fail(&archive->error, STATUS_BAD_INPUT,
+             "'%.300s' is a video, which cannot be continued; draw to .gif, or to a .png for each frame",
+             name);
+    else if (size == 0 && file->format->settle)
         fail(&archive->error, STATUS_BAD_INPUT, "it is damaged: it has no size for '%.300s'", name);
     else if (is_as_left(file, status.st_size, &archive->error) && file->format->keep)
         file->format->keep(file->writer, archive);
@@ -121,7 +132,7 @@ Absentees continuation_read(Files *files, Archive *archive, const Frame *grid) {
 
 bool continuation_rewind(Files *files, Error *error) {
     for (File *file = files->all; file; file = file->next)
-        if (!file->format->rewind(file->writer, file->size, error))
+        if (file->format->rewind && !file->format->rewind(file->writer, file->size, error))
             return files_blame(files, file->name, error);
     return true;
 }

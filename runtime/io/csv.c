@@ -6,12 +6,12 @@
 #include <string.h>
 #include <time.h>
 
+#include "runtime/io/averaging.h"
 #include "runtime/io/bytes.h"
 #include "runtime/io/contents.h"
 #include "runtime/io/decimal.h"
 #include "runtime/io/disk.h"
 #include "runtime/io/format.h"
-#include "runtime/io/points.h"
 
 enum { BUFFER_SIZE = 1 << 16, FLUSHES_A_SECOND = 1000 };
 
@@ -23,7 +23,7 @@ typedef struct Csv {
     double next_flush;      // in seconds
     bool has_arrays;
     CourantStagger stagger; // of the rows' points
-    Points arrays[];        // of the frame in hand, one for each item
+    Averaged arrays[];      // of the frame in hand, one for each item
 } Csv;
 
 // ---- The file ----
@@ -65,15 +65,19 @@ static void add_number(Bytes *row, double value, bool as_float) {
     bytes_add(row, text, 1 + decimal_spell_shortest(value, as_float, text + 1));
 }
 
+// A spreadsheet would take a name such as `-u` for a formula, even in quotes.
 static void add_name(Bytes *row, const char *name) {
     const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
+    const bool is_like_formula = strspn(name, "=+-@\t\r") > 0;
     bytes_add_text(row, ",");
     bytes_add_text(row, quote);
+    bytes_add_text(row, is_like_formula ? "(" : "");
     for (const char *next = name; *next; next++) {
         bytes_add(row, next, 1);
         if (*next == '"')
             bytes_add(row, next, 1);
     }
+    bytes_add_text(row, is_like_formula ? ")" : "");
     bytes_add_text(row, quote);
 }
 
@@ -90,24 +94,13 @@ static void add_header(Csv *csv, const Frame *frame) {
     bytes_add_text(&csv->pending, "\n");
 }
 
-// The mean of the points on both sides of `index`, along each of the `axes`.
-static double mean_across(const Points *points, CourantStagger axes, const int64_t index[]) {
-    if (axes == 0)
-        return points_at(points, index[0], index[1], index[2]);
-    const int axis = __builtin_ctz(axes);
-    const CourantStagger others = axes & (axes - 1);
-    int64_t beyond[] = {index[0], index[1], index[2]};
-    beyond[axis] = (index[axis] + 1) % points->count[axis]; // a periodic axis ends at face 0
-    return mean_across(points, others, index) / 2 + mean_across(points, others, beyond) / 2;
-}
-
 static void add_item(Csv *csv, const Frame *frame, int i, const int64_t index[]) {
     const FrameItem *item = &frame->items[i];
     if (!item_is_array(item)) {
         add_number(&csv->pending, item->number, false);
         return;
     }
-    const double value = mean_across(&csv->arrays[i], item->stagger & ~csv->stagger, index);
+    const double value = averaged_at(&csv->arrays[i], index);
     if (isnan(value))
         bytes_add_text(&csv->pending, ",");
     else
@@ -126,7 +119,7 @@ static void add_row(Csv *csv, const Frame *frame, const char *time, const int64_
 
 static bool write_points(Csv *csv, const Frame *frame, const char *time, Error *error) {
     for (int i = 0; i < frame->item_count; i++)
-        csv->arrays[i] = points_of(frame, &frame->items[i]);
+        csv->arrays[i] = averaged_to(frame, &frame->items[i], csv->stagger);
     for (int64_t k = 0; k < frame_point_count(frame, csv->stagger, 2); k++)
         for (int64_t j = 0; j < frame_point_count(frame, csv->stagger, 1); j++)
             for (int64_t i = 0; i < frame_point_count(frame, csv->stagger, 0); i++) {
@@ -144,17 +137,6 @@ static bool write_numbers(Csv *csv, const Frame *frame, const char *time, Error 
 }
 
 // ---- The format ----
-
-// The stagger that all the arrays have, or else that of cell centres.
-static CourantStagger shared_stagger(const Frame *frame) {
-    CourantStagger in_all = ~0U, in_any = 0;
-    for (int i = 0; i < frame->item_count; i++)
-        if (item_is_array(&frame->items[i])) {
-            in_all &= frame->items[i].stagger;
-            in_any |= frame->items[i].stagger;
-        }
-    return in_all == in_any ? in_all : 0;
-}
 
 static bool check_names(const Frame *frame, Error *error) {
     for (int axis = 0; axis < frame->axis_count && frame_array_count(frame) > 0; axis++)
@@ -174,7 +156,7 @@ static void *create_csv(const char *path, const Frame *frame, Error *error) {
     csv->path = path;
     csv->descriptor = -1;
     csv->has_arrays = frame_array_count(frame) > 0;
-    csv->stagger = shared_stagger(frame);
+    csv->stagger = averaging_shared_stagger(frame);
     add_header(csv, frame);
     return csv;
 }

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const FileFormat *const data_formats[] = {&file_format_netcdf, &file_format_csv, NULL};
+static const FileFormat *const data_formats[] = {&file_format_netcdf, &file_format_csv, &file_format_npy,
+                                                 &file_format_pvd,    &file_format_obj, NULL};
 
 const FileFormat *file_format_of(const char *name, const FileFormat *const *pictures, Error *error) {
     const FileFormat *const *const lists[] = {data_formats, pictures};

@@ -10,7 +10,10 @@
 // first, and after a failure it is only closed. Its errors give the reason alone: the caller names the file.
 typedef struct FileFormat {
     const char *ending;
-    // Whether the library that it needs can be loaded; null if it needs none.
+    // So many bytes at the start and at the end of the file are rewritten as it grows.
+    off_t changing_start, changing_end;
+    bool cannot_resume; // a checkpoint cannot take the file up again
+    // Whether the library or program that it needs is there; null if it needs none.
     bool (*is_available)(Error *error);
     // Prepares for frames like `frame`, or gives null. `path` is absolute, and outlives the writer.
     void *(*create)(const char *path, const Frame *frame, Error *error);
@@ -22,13 +25,15 @@ typedef struct FileFormat {
     bool (*settle)(void *writer, off_t *size, Error *error);
     // Writes or reads what the writer remembers beside that size. It must leave the file alone. May be null.
     void (*keep)(void *writer, Archive *archive);
-    // Takes a new writer, which has read that, back to when the file had this size.
+    // Takes a new writer, which has read that, back to when the file had this size. May be null.
     bool (*rewind)(void *writer, off_t size, Error *error);
     // Frees the writer, even on failure.
     bool (*close)(void *writer, Error *error);
 } FileFormat;
 
-extern const FileFormat file_format_netcdf, file_format_csv, file_format_png, file_format_gif;
+extern const FileFormat file_format_netcdf, file_format_csv, file_format_npy, file_format_pvd,
+    file_format_obj;
+extern const FileFormat file_format_png, file_format_gif, file_format_mp4;
 
 // The formats that draw, up to a null. They are apart so that a program which draws nothing need not link
 // them.

@@ -12,7 +12,7 @@
 #include "runtime/io/contents.h"
 #include "runtime/io/disk.h"
 #include "runtime/io/format.h"
-#include "runtime/io/netcdf_library.h"
+#include "runtime/io/netcdf_origin.h"
 #include "runtime/io/points.h"
 
 enum {
@@ -104,16 +104,29 @@ static bool define_coordinate(const Netcdf *file, const char *name, size_t lengt
     return check_name(file, status, name, error) && put_text(file, made->variable, "axis", cf_axis, error);
 }
 
+// By the convention of COMODO, which xgcm reads, a shift of -0.5 says that face i comes before centre i.
+static bool define_axis(const Netcdf *file, const Frame *frame, int axis, int place, Coordinate *made,
+                        Error *error) {
+    static const double shift = -0.5;
+    const CoordinateName name = coordinate_name(frame, axis, place);
+    const size_t length = (size_t)frame_point_count(frame, stagger_of(place, axis), axis);
+    const char cf_axis[] = {(char)('X' + axis), '\0'};
+    char long_name[NC_MAX_NAME + sizeof " at cell faces"];
+    snprintf(long_name, sizeof long_name, "%s%s", frame->axes[axis].name, place ? " at cell faces" : "");
+    return define_coordinate(file, name.text, length, cf_axis, made, error) &&
+           put_text(file, made->variable, "long_name", long_name, error) &&
+           (place == 0 || check(file,
+                                file->library->nc_put_att(file->id, made->variable, "c_grid_axis_shift",
+                                                          NC_DOUBLE, 1, &shift),
+                                error));
+}
+
 static bool define_axes(const Netcdf *file, const Frame *frame, Coordinate axes[][PLACES], Error *error) {
     for (int axis = 0; axis < frame->axis_count; axis++)
-        for (int place = 0; place < PLACES; place++) {
-            const CoordinateName name = coordinate_name(frame, axis, place);
-            const size_t length = (size_t)frame_point_count(frame, stagger_of(place, axis), axis);
-            const char cf_axis[] = {(char)('X' + axis), '\0'};
+        for (int place = 0; place < PLACES; place++)
             if (is_used(frame, axis, place) &&
-                !define_coordinate(file, name.text, length, cf_axis, &axes[axis][place], error))
+                !define_axis(file, frame, axis, place, &axes[axis][place], error))
                 return false;
-        }
     return true;
 }
 
@@ -130,7 +143,8 @@ static bool define_item(Netcdf *file, const Frame *frame, int i, Coordinate time
     int status = file->library->nc_def_var(file->id, item->name, type, rank, dimensions, &file->variables[i]);
     if (status == NC_NOERR)
         status = file->library->nc_put_att(file->id, file->variables[i], "_FillValue", type, 1, missing);
-    return check_name(file, status, item->name, error);
+    return check_name(file, status, item->name, error) &&
+           put_text(file, file->variables[i], "long_name", item->name, error);
 }
 
 static bool write_axes(const Netcdf *file, const Frame *frame, Coordinate axes[][PLACES], Error *error) {
@@ -148,8 +162,7 @@ static bool write_axes(const Netcdf *file, const Frame *frame, Coordinate axes[]
 
 static bool write_header(Netcdf *file, const Frame *frame, Error *error) {
     Coordinate time = {0}, axes[COURANT_MAX_AXES][PLACES] = {0};
-    bool ok = put_text(file, NC_GLOBAL, "Conventions", "CF-1.8", error) &&
-              put_text(file, NC_GLOBAL, "source", "Courant", error) &&
+    bool ok = check(file, netcdf_put_origin(file->library, file->id, frame->origin), error) &&
               define_coordinate(file, "t", NC_UNLIMITED, "T", &time, error) &&
               put_text(file, time.variable, "long_name", "time", error) &&
               define_axes(file, frame, axes, error);
@@ -325,6 +338,7 @@ static bool close_netcdf(void *writer, Error *error) {
 
 const FileFormat file_format_netcdf = {
     .ending = ".nc",
+    .changing_start = FRAME_COUNT_OFFSET + sizeof(uint64_t),
     .is_available = netcdf_is_available,
     .create = create_netcdf,
     .write = write_netcdf,

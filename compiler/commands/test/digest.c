@@ -123,6 +123,99 @@ static bool digest_csv(Arena *arena, FileData contents, Strings *digest) {
     return true;
 }
 
+// Only as Courant writes them: version 1, with this machine's floats or doubles in C's order.
+static bool digest_npy(Arena *arena, FileData contents, Strings *digest) {
+    enum { HEADER_LENGTH = 8, HEADER_START = 10 };
+    if (contents.size < HEADER_START || !text_after(contents.data, "\x93NUMPY\1"))
+        return false;
+    const unsigned char *bytes = (const unsigned char *)contents.data;
+    const size_t start = HEADER_START + bytes[HEADER_LENGTH] + 256U * bytes[HEADER_LENGTH + 1];
+    const char *header = contents.data + HEADER_START, *shape = strchr(header, '(');
+    if (start > contents.size || !shape)
+        return false;
+    const size_t width = strstr(header, "f4'") ? sizeof(float) : sizeof(double);
+    const char *sizes = "";
+    size_t size = width;
+    for (char *end = NULL; shape[1] != ')'; shape = end + strspn(end, ", ") - 1) {
+        const size_t length = strtoull(shape + 1, &end, 10);
+        if (end == shape + 1 || __builtin_mul_overflow(size, length, &size))
+            return false;
+        sizes = arena_format(arena, "%s%s%zu", sizes, *sizes ? ", " : "", length);
+    }
+    if (size != contents.size - start)
+        return false;
+    double *values = NEW_ARRAY(arena, double, size / width);
+    for (size_t i = 0; i < size / width; i++) {
+        float single = 0;
+        memcpy(width == sizeof single ? (void *)&single : &values[i], bytes + start + i * width, width);
+        values[i] = width == sizeof single ? single : values[i];
+    }
+    digest_values(arena, arena_format(arena, "array(%s)", sizes), values, size / width, digest);
+    return true;
+}
+
+typedef struct ObjVertex {
+    double at[3];
+} ObjVertex;
+
+typedef LIST(ObjVertex) ObjVertices;
+
+// Sums over triangles, which unlike their count hardly change when rounding moves a point across the level.
+typedef struct ObjSums {
+    double area, volume; // the second is signed, so it shows which way the triangles face
+    ObjVertex moment;
+} ObjSums;
+
+static bool take_obj_vertex(Arena *arena, const char *text, ObjVertices *vertices) {
+    ObjVertex vertex = {0};
+    for (int axis = 0; axis < 3; axis++)
+        if (!take_csv_number(&text, axis < 2 ? ' ' : '\0', &vertex.at[axis]))
+            return false;
+    PUSH(arena, *vertices, vertex);
+    return true;
+}
+
+static bool take_obj_face(const char *text, ObjVertices vertices, ObjSums *sums) {
+    const double *corners[3];
+    for (int i = 0; i < 3; i++) {
+        char *end = NULL;
+        const long number = strtol(text, &end, 10);
+        if (number < 1 || number > vertices.count)
+            return false;
+        corners[i] = vertices.items[number - 1].at;
+        text = end + strcspn(end, " ");
+    }
+    const double *a = corners[0], *b = corners[1], *c = corners[2];
+    double area = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        const double shadow = ((b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u])) / 2;
+        area = hypot(area, shadow);
+        sums->volume += a[axis] * shadow / 3;
+    }
+    sums->area += area;
+    for (int axis = 0; axis < 3; axis++)
+        sums->moment.at[axis] += area * (a[axis] + b[axis] + c[axis]) / 3;
+    return true;
+}
+
+static bool digest_obj(Arena *arena, FileData contents, Strings *digest) {
+    const Strings lines = text_split(arena, contents.data, '\n');
+    ObjVertices vertices = {0};
+    ObjSums sums = {0};
+    EACH (line, lines) {
+        const char *vertex = text_after(*line, "v "), *face = text_after(*line, "f ");
+        if ((vertex && !take_obj_vertex(arena, vertex, &vertices)) ||
+            (face && !take_obj_face(face, vertices, &sums)))
+            return false;
+    }
+    const double *moment = sums.moment.at;
+    PUSH(arena, *digest,
+         arena_format(arena, "  area %.9g, volume %.9g, moments %.9g %.9g %.9g", sums.area, sums.volume,
+                      moment[0], moment[1], moment[2]));
+    return lines.count > 0;
+}
+
 // A picture's pixels are left out: rounding moves some of them to the next colour.
 static void add_picture_size(Arena *arena, unsigned width, unsigned height, Strings *digest) {
     PUSH(arena, *digest, arena_format(arena, "  %u by %u pixels", width, height));
@@ -156,7 +249,8 @@ static bool digest_gif(Arena *arena, FileData contents, Strings *digest) {
 static const struct {
     const char *ending;
     bool (*digest)(Arena *arena, FileData contents, Strings *digest);
-} formats[] = {{".nc", digest_netcdf}, {".csv", digest_csv}, {".png", digest_png}, {".gif", digest_gif}};
+} formats[] = {{".nc", digest_netcdf}, {".csv", digest_csv}, {".npy", digest_npy},
+               {".obj", digest_obj},   {".png", digest_png}, {".gif", digest_gif}};
 
 bool digest_file(Arena *arena, const char *name, FileData contents, Strings *digest) {
     PUSH(arena, *digest, arena_format(arena, "saves %s", name));

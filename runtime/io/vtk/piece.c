@@ -1,0 +1,306 @@
+// VTK's points are the corners of the grid's cells, unless the frame gives points of its own. A periodic axis
+// has its first face again at its end.
+#include "runtime/io/vtk/piece.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "runtime/io/averaging.h"
+#include "runtime/io/space.h"
+#include "runtime/io/vtk/xml.h"
+
+static const struct {
+    const char *element, *ending;
+} kinds[PIECE_KINDS] = {{"ImageData", ".vti"}, {"RectilinearGrid", ".vtr"}, {"StructuredGrid", ".vts"}};
+
+// The cells, or the points.
+typedef struct Sites {
+    const char *element;
+    CourantStagger stagger;
+    int64_t count[COURANT_MAX_AXES];
+} Sites;
+
+typedef struct Piece {
+    Outflow outflow;
+    const Frame *frame;
+    PieceKind kind;
+    Sites cells, points;
+} Piece;
+
+// A number, an array, or the components of a vector.
+typedef struct Quantity {
+    const char *name;
+    const FrameItem *items;
+    int count;
+} Quantity;
+
+// ---- The kind ----
+
+static double spacing_of(const FrameAxis *axis) {
+    return (axis->faces[axis->cells] - axis->faces[0]) / (double)axis->cells;
+}
+
+static bool is_even(const FrameAxis *axis) {
+    const double spacing = spacing_of(axis);
+    const double rounding = 8 * DBL_EPSILON * (fabs(axis->faces[0]) + fabs(axis->faces[axis->cells]));
+    for (int64_t i = 1; i < axis->cells; i++)
+        if (fabs(axis->faces[i] - (axis->faces[0] + (double)i * spacing)) > rounding)
+            return false;
+    return true;
+}
+
+PieceKind piece_kind(const Frame *frame) {
+    if (frame->point_count > 0 || space_is_curved(frame))
+        return PIECE_STRUCTURED;
+    for (int axis = 0; axis < frame->axis_count; axis++)
+        if (!is_even(&frame->axes[axis]))
+            return PIECE_RECTILINEAR;
+    return PIECE_IMAGE;
+}
+
+const char *piece_ending(PieceKind kind) {
+    return kinds[kind].ending;
+}
+
+// ---- Quantities ----
+
+static Quantity quantity_at(const Frame *frame, int i) {
+    const FrameItem *item = &frame->items[i];
+    return item->vector ? (Quantity){item->vector, item, frame->axis_count} : (Quantity){item->name, item, 1};
+}
+
+static int count_named(const Frame *frame, const char *name) {
+    int count = 0;
+    for (int i = 0; i < frame->item_count; i += quantity_at(frame, i).count)
+        count += strcmp(quantity_at(frame, i).name, name) == 0;
+    return count;
+}
+
+bool piece_check_names(const Frame *frame, Error *error) {
+    for (int i = 0; i < frame->item_count; i += quantity_at(frame, i).count)
+        if (count_named(frame, quantity_at(frame, i).name) > 1)
+            return fail(error, STATUS_BAD_INPUT, "two items are called '%s'; give one another name",
+                        quantity_at(frame, i).name);
+    return true;
+}
+
+// Null for a number.
+static const Sites *sites_of(const Piece *piece, Quantity quantity) {
+    if (!item_is_array(quantity.items))
+        return NULL;
+    for (int i = 0; i < quantity.count; i++)
+        if (quantity.items[i].stagger != piece->points.stagger)
+            return &piece->cells;
+    return &piece->points;
+}
+
+// ---- Arrays ----
+
+static int64_t site_count(const Sites *sites) {
+    return sites->count[0] * sites->count[1] * sites->count[2];
+}
+
+static void step_on(const Sites *sites, int64_t index[]) {
+    for (int axis = 0; axis < COURANT_MAX_AXES && ++index[axis] == sites->count[axis]; axis++)
+        index[axis] = 0;
+}
+
+static Triple coordinates_at(const Frame *frame, const Sites *sites, const int64_t index[]) {
+    Triple coordinates = {0};
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        if (axis < frame->axis_count)
+            coordinates.at[axis] = frame_coordinates(frame, sites->stagger, axis)[index[axis]];
+    return coordinates;
+}
+
+static Triple values_at(const Averaged arrays[], int count, const int64_t index[]) {
+    Triple values = {0};
+    for (int i = 0; i < count; i++) {
+        int64_t inside[COURANT_MAX_AXES];
+        for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+            inside[axis] = index[axis] < arrays[i].points.count[axis] ? index[axis] : 0;
+        values.at[i] = averaged_at(&arrays[i], inside);
+    }
+    return values;
+}
+
+static void add_quantity(Piece *piece, const Sites *sites, Quantity quantity) {
+    const Frame *frame = piece->frame;
+    Averaged arrays[COURANT_MAX_AXES];
+    for (int i = 0; i < quantity.count; i++)
+        arrays[i] = averaged_to(frame, &quantity.items[i], sites->stagger);
+    const int components = quantity.count > 1 ? COURANT_MAX_AXES : 1;
+    const bool is_turned = quantity.items->vector && space_is_curved(frame);
+    XmlArray array;
+    xml_array_begin(&array, &piece->outflow,
+                    (XmlArrayForm){quantity.name, frame->single_precision, components, site_count(sites)});
+    int64_t index[COURANT_MAX_AXES] = {0};
+    for (int64_t left = site_count(sites); left > 0; left--, step_on(sites, index)) {
+        Triple values = values_at(arrays, quantity.count, index);
+        if (is_turned)
+            values = space_vector(frame, coordinates_at(frame, sites, index), values);
+        for (int i = 0; i < components; i++)
+            xml_array_add(&array, values.at[i]);
+    }
+    xml_array_end(&array);
+}
+
+static void add_doubles(Piece *piece, const char *name, const double *values, int64_t count) {
+    XmlArray array;
+    xml_array_begin(&array, &piece->outflow, (XmlArrayForm){.name = name, .components = 1, .tuples = count});
+    for (int64_t i = 0; i < count; i++)
+        xml_array_add(&array, values[i]);
+    xml_array_end(&array);
+}
+
+// ---- Elements ----
+
+// Gives the tag, for attributes to be added to it before its `>`.
+static Bytes *open_tag(Piece *piece, const char *element) {
+    outflow_add_text(&piece->outflow, "<");
+    outflow_add_text(&piece->outflow, element);
+    return &piece->outflow.pending;
+}
+
+static void close_element(Piece *piece, const char *element) {
+    outflow_add_text(&piece->outflow, "</");
+    outflow_add_text(&piece->outflow, element);
+    outflow_add_text(&piece->outflow, ">\n");
+}
+
+// ParaView starts by showing the arrays that are named here.
+static void name_first(const Piece *piece, const Sites *sites, bool is_vector, Bytes *tag) {
+    for (int i = 0; i < piece->frame->item_count; i += quantity_at(piece->frame, i).count) {
+        const Quantity quantity = quantity_at(piece->frame, i);
+        if (sites_of(piece, quantity) == sites && (quantity.count > 1) == is_vector) {
+            xml_add_text(tag, is_vector ? "Vectors" : "Scalars", quantity.name);
+            return;
+        }
+    }
+}
+
+static void add_data(Piece *piece, const Sites *sites) {
+    Bytes *tag = open_tag(piece, sites->element);
+    name_first(piece, sites, false, tag);
+    name_first(piece, sites, true, tag);
+    bytes_add_text(tag, ">\n");
+    for (int i = 0; i < piece->frame->item_count; i += quantity_at(piece->frame, i).count)
+        if (sites_of(piece, quantity_at(piece->frame, i)) == sites)
+            add_quantity(piece, sites, quantity_at(piece->frame, i));
+    close_element(piece, sites->element);
+}
+
+// From `TimeValue`, VTK learns the time of a piece that is opened without its index.
+static void add_numbers(Piece *piece) {
+    const Frame *frame = piece->frame;
+    bytes_add_text(open_tag(piece, "FieldData"), ">\n");
+    if (count_named(frame, "TimeValue") == 0)
+        add_doubles(piece, "TimeValue", &frame->time, 1);
+    for (int i = 0; i < frame->item_count; i++)
+        if (!item_is_array(&frame->items[i]))
+            add_doubles(piece, frame->items[i].name, &frame->items[i].number, 1);
+    close_element(piece, "FieldData");
+}
+
+// ---- The grid ----
+
+static void add_extent(const Piece *piece, const char *name, Bytes *tag) {
+    const int64_t *count = piece->points.count;
+    const double extent[] = {0, (double)count[0] - 1, 0, (double)count[1] - 1, 0, (double)count[2] - 1};
+    xml_add_numbers(tag, name, extent, 2 * COURANT_MAX_AXES);
+}
+
+static void add_spacing(const Frame *frame, Bytes *tag) {
+    Triple origin = {0}, spacing = {{1, 1, 1}};
+    for (int axis = 0; axis < frame->axis_count; axis++) {
+        origin.at[axis] = frame->axes[axis].faces[0];
+        spacing.at[axis] = spacing_of(&frame->axes[axis]);
+    }
+    xml_add_numbers(tag, "Origin", origin.at, COURANT_MAX_AXES);
+    xml_add_numbers(tag, "Spacing", spacing.at, COURANT_MAX_AXES);
+}
+
+static void add_coordinates(Piece *piece) {
+    const Frame *frame = piece->frame;
+    bytes_add_text(open_tag(piece, "Coordinates"), ">\n");
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        if (axis < frame->axis_count)
+            add_doubles(piece, frame->axes[axis].name, frame->axes[axis].faces, piece->points.count[axis]);
+        else
+            add_doubles(piece, "flat", &(double){0}, 1);
+    close_element(piece, "Coordinates");
+}
+
+static void add_corners(Piece *piece) {
+    const Sites *points = &piece->points;
+    XmlArray array;
+    xml_array_begin(
+        &array, &piece->outflow,
+        (XmlArrayForm){.name = "Points", .components = COURANT_MAX_AXES, .tuples = site_count(points)});
+    int64_t index[COURANT_MAX_AXES] = {0};
+    for (int64_t left = site_count(points); left > 0; left--, step_on(points, index)) {
+        const Triple corner = space_point(piece->frame, coordinates_at(piece->frame, points, index));
+        for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+            xml_array_add(&array, corner.at[axis]);
+    }
+    xml_array_end(&array);
+}
+
+static void add_points(Piece *piece) {
+    const Frame *frame = piece->frame;
+    bytes_add_text(open_tag(piece, "Points"), ">\n");
+    if (frame->point_count > 0)
+        add_quantity(piece, &piece->points, (Quantity){"Points", frame_points(frame), frame->point_count});
+    else
+        add_corners(piece);
+    close_element(piece, "Points");
+}
+
+// ---- The whole ----
+
+static void find_sites(Piece *piece) {
+    const Frame *frame = piece->frame;
+    const bool has_points = frame->point_count > 0;
+    piece->cells = (Sites){.element = "CellData"};
+    piece->points =
+        (Sites){.element = "PointData",
+                .stagger = has_points ? frame_points(frame)->stagger : (1U << frame->axis_count) - 1};
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        piece->cells.count[axis] = frame_point_count(frame, 0, axis);
+        piece->points.count[axis] = has_points ? frame_point_count(frame, piece->points.stagger, axis)
+                                               : piece->cells.count[axis] + (axis < frame->axis_count);
+    }
+}
+
+static void add_grid(Piece *piece) {
+    Bytes *tag = open_tag(piece, kinds[piece->kind].element);
+    add_extent(piece, "WholeExtent", tag);
+    if (piece->kind == PIECE_IMAGE)
+        add_spacing(piece->frame, tag);
+    bytes_add_text(tag, ">\n");
+    add_numbers(piece);
+    add_extent(piece, "Extent", open_tag(piece, "Piece"));
+    bytes_add_text(tag, ">\n");
+    add_data(piece, &piece->points);
+    add_data(piece, &piece->cells);
+    if (piece->kind == PIECE_RECTILINEAR)
+        add_coordinates(piece);
+    if (piece->kind == PIECE_STRUCTURED)
+        add_points(piece);
+    close_element(piece, "Piece");
+    close_element(piece, kinds[piece->kind].element);
+}
+
+bool piece_write(int descriptor, const Frame *frame, Error *error) {
+    Piece piece = {
+        .outflow = {.descriptor = descriptor, .error = error}, .frame = frame, .kind = piece_kind(frame)};
+    find_sites(&piece);
+    outflow_add_text(&piece.outflow, "<?xml version=\"1.0\"?>\n");
+    Bytes *tag = open_tag(&piece, "VTKFile");
+    xml_add_text(tag, "type", kinds[piece.kind].element);
+    bytes_add_text(tag, " version=\"1.0\" byte_order=\"" XML_BYTE_ORDER "\" header_type=\"UInt64\">\n");
+    add_grid(&piece);
+    close_element(&piece, "VTKFile");
+    return outflow_finish(&piece.outflow);
+}
