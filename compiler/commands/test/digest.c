@@ -209,10 +209,10 @@ static bool digest_obj(Arena *arena, FileData contents, Strings *digest) {
             (face && !take_obj_face(face, vertices, &sums)))
             return false;
     }
-    const double *moment = sums.moment.at;
+    const double *moment = sums.moment.at, area = sums.area > 0 ? sums.area : 1;
     PUSH(arena, *digest,
-         arena_format(arena, "  area %.9g, volume %.9g, moments %.9g %.9g %.9g", sums.area, sums.volume,
-                      moment[0], moment[1], moment[2]));
+         arena_format(arena, "  area %.9g, volume %.9g, centre %.9g %.9g %.9g", sums.area, sums.volume,
+                      moment[0] / area, moment[1] / area, moment[2] / area));
     return lines.count > 0;
 }
 
