@@ -99,8 +99,8 @@ static void bad_names_are_refused(void **state) {
     scene_refuse(scene, "empty.csv", STATUS_BAD_INPUT, "nothing");
     scene_add_number(scene, "q", 7);
     scene_write(scene, "a.csv", 0);
-    scene_refuse(scene, "a.jpg", STATUS_BAD_INPUT, ".nc .csv .png .gif");
-    scene_refuse(scene, "", STATUS_BAD_INPUT, ".nc .csv .png .gif");
+    scene_refuse(scene, "a.jpg", STATUS_BAD_INPUT, ".nc .csv .npy .pvd .obj .png .gif .mp4");
+    scene_refuse(scene, "", STATUS_BAD_INPUT, ".nc .csv .npy .pvd .obj .png .gif .mp4");
     scene_refuse(scene, "a.csv/b.png", STATUS_RUN_FAILED, "Not a directory");
 
     char *endless = memset(scene_allocate(scene, 9000), 'a', 8990);

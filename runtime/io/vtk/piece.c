@@ -134,7 +134,8 @@ static void add_quantity(Piece *piece, const Sites *sites, Quantity quantity) {
     const bool is_turned = quantity.items->vector && space_is_curved(frame);
     XmlArray array;
     xml_array_begin(&array, &piece->outflow,
-                    (XmlArrayForm){quantity.name, frame->single_precision, components, site_count(sites)});
+                    (XmlArrayForm){quantity.name, frame->single_precision ? XML_FLOAT : XML_DOUBLE,
+                                   components, site_count(sites)});
     int64_t index[COURANT_MAX_AXES] = {0};
     for (int64_t left = site_count(sites); left > 0; left--, step_on(sites, index)) {
         Triple values = values_at(arrays, quantity.count, index);
@@ -151,6 +152,24 @@ static void add_doubles(Piece *piece, const char *name, const double *values, in
     xml_array_begin(&array, &piece->outflow, (XmlArrayForm){.name = name, .components = 1, .tuples = count});
     for (int64_t i = 0; i < count; i++)
         xml_array_add(&array, values[i]);
+    xml_array_end(&array);
+}
+
+// VTK leaves a hidden point, and the cells around it, out of its pictures and its bounds.
+static void hide_missing_points(Piece *piece) {
+    enum { HIDDEN_POINT = 2 };
+    const Frame *frame = piece->frame;
+    const Sites *points = &piece->points;
+    Averaged places[COURANT_MAX_AXES];
+    for (int i = 0; i < frame->point_count; i++)
+        places[i] = averaged_to(frame, &frame_points(frame)[i], points->stagger);
+    XmlArray array;
+    xml_array_begin(&array, &piece->outflow, (XmlArrayForm){"vtkGhostType", XML_BYTE, 1, site_count(points)});
+    int64_t index[COURANT_MAX_AXES] = {0};
+    for (int64_t left = site_count(points); left > 0; left--, step_on(points, index)) {
+        const Triple place = values_at(places, frame->point_count, index);
+        xml_array_add(&array, isfinite(place.at[0] + place.at[1] + place.at[2]) ? 0 : HIDDEN_POINT);
+    }
     xml_array_end(&array);
 }
 
@@ -188,6 +207,8 @@ static void add_data(Piece *piece, const Sites *sites) {
     for (int i = 0; i < piece->frame->item_count; i += quantity_at(piece->frame, i).count)
         if (sites_of(piece, quantity_at(piece->frame, i)) == sites)
             add_quantity(piece, sites, quantity_at(piece->frame, i));
+    if (sites == &piece->points && piece->frame->point_count > 0)
+        hide_missing_points(piece);
     close_element(piece, sites->element);
 }
 

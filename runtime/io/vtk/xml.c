@@ -93,21 +93,26 @@ static inline void add_bytes(XmlArray *array, const void *data, size_t size) {
 }
 
 void xml_array_begin(XmlArray *array, Outflow *outflow, XmlArrayForm form) {
+    static const struct {
+        const char *name;
+        size_t size;
+    } types[] = {[XML_DOUBLE] = {"Float64", 8}, [XML_FLOAT] = {"Float32", 4}, [XML_BYTE] = {"UInt8", 1}};
     Bytes *tag = &outflow->pending;
     bytes_add_text(tag, "<DataArray");
-    xml_add_text(tag, "type", form.holds_floats ? "Float32" : "Float64");
+    xml_add_text(tag, "type", types[form.type].name);
     xml_add_text(tag, "Name", form.name);
     xml_add_numbers(tag, "NumberOfComponents", &(double){form.components}, 1);
     xml_add_numbers(tag, "NumberOfTuples", &(double){(double)form.tuples}, 1);
     bytes_add_text(tag, " format=\"binary\">\n");
-    *array = (XmlArray){.outflow = outflow, .holds_floats = form.holds_floats};
-    const uint64_t size =
-        (uint64_t)(form.tuples * form.components) * (form.holds_floats ? sizeof(float) : sizeof(double));
+    *array = (XmlArray){.outflow = outflow, .type = form.type};
+    const uint64_t size = (uint64_t)(form.tuples * form.components) * types[form.type].size;
     add_bytes(array, &size, sizeof size);
 }
 
 void xml_array_add(XmlArray *array, double value) {
-    if (array->holds_floats)
+    if (array->type == XML_BYTE)
+        add_bytes(array, &(uint8_t){(uint8_t)value}, 1);
+    else if (array->type == XML_FLOAT)
         add_bytes(array, &(float){(float)value}, sizeof(float));
     else
         add_bytes(array, &value, sizeof value);

@@ -18,17 +18,19 @@ bool xml_can_hold(const char *text);
 void xml_add_text(Bytes *tag, const char *name, const char *value);
 void xml_add_numbers(Bytes *tag, const char *name, const double *values, int count);
 
+typedef enum XmlType { XML_DOUBLE, XML_FLOAT, XML_BYTE } XmlType;
+
 // A DataArray element, whose values go out in base64 as they come.
 typedef struct XmlArray {
     Outflow *outflow;
-    bool holds_floats;
+    XmlType type;
     size_t size;
     unsigned char bytes[3 * 1024]; // whole values, and whole groups of three bytes
 } XmlArray;
 
 typedef struct XmlArrayForm {
     const char *name;
-    bool holds_floats;
+    XmlType type;
     int components;
     int64_t tuples;
 } XmlArrayForm;
