@@ -72,10 +72,10 @@ def smoke_buoyancy(soot, heat, weight = 1, lift = 1, up = upward()) = (lift*heat
 def confinement(vel, strength = 1) {
   let spin = from_cells(curl(vel), order = 2)
   let size = from_cells(norm(components(spin)), order = 2)
-  let rise = cell_size()*grad(size)
-  let inward = rise/_guarded(norm(rise) + size/1000)
-  let push = if _dimensions() == 2 then spin*[inward[1], -inward[0]] else cross(inward, spin)
-  return from_cells(strength*cell_size()*push, order = 2)
+  # With two axes, the curls give grad(size) × the third direction, whichever way that points.
+  let push = if _dimensions() == 2 then spin*(curl(size) - size*curl(1)) else cross(grad(size), spin)
+  let steepness = _guarded(norm(grad(size)) + size/(1000*cell_size()))
+  return from_cells(strength*cell_size()*push/steepness, order = 2)
 }
 
 # ---- Level sets ----
@@ -131,6 +131,13 @@ def extend(f, φ, cells = 4) {
   repeat cells {
     f = reshape([_from_nearer(part, φ) for part in components(f)], like = f) where φ > 0
   }
+}
+
+def _is_dry(φ, a) = min(shift(φ, a, -1/2), shift(φ, a, 1/2)) >= 0
+
+# The same for a liquid's velocity on faces. Every face of a wet cell keeps its value, so the volume is kept too.
+def extend_velocity(vel, φ, cells = 4) {
+  repeat cells { vel = [if _is_dry(φ, a) then _from_nearer(vel[a], φ) else vel[a] for a in axes] }
 }
 
 def _wet_slope(p, φ, a) {

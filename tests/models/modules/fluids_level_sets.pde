@@ -17,7 +17,7 @@ expect near*(curvature(disc) - 1/r) == 0 within 0.01
 # The same circle, as the zeros of a function that is up to three times too steep or too flat.
 field φ = (r^2 - 0.25)*exp(2*x)
 field dye = if disc < 0 then x/r else 7
-field flow on faces = if r < 0.5 then position/r else [7, 7]
+field flow on faces = if r < 0.5 + 0.6*dx then position/r else [7, 7]
 on boundary { dn(φ) = 0; dn(dye) = 0; dn(flow) = [0, 0] }
 at start {
   redistance(φ, cells = 12)
@@ -27,6 +27,6 @@ at start {
 
   extend(dye, disc, cells = 8)
   expect near*(dye - x/r) == 0 within 0.03
-  extend(flow, disc, cells = 8)
+  extend_velocity(flow, disc, cells = 8)
   expect near*(flow - position/r) == [0, 0] within 0.03
 }
