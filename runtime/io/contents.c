@@ -12,9 +12,17 @@ typedef struct HeldItem {
     CourantStagger stagger;
 } HeldItem;
 
+// The rest of what decides a picture's size, and what it remembers. All are 0 in the usual style.
+enum { TRAIT_VIEW, TRAIT_RGB, TRAIT_SLICE, TRAIT_ZOOM, TRAIT_TITLE, TRAIT_POINTS, TRAIT_ARROWS, TRAIT_COUNT };
+
+typedef struct Traits {
+    int of[TRAIT_COUNT];
+} Traits;
+
 // One allocation: the strings follow the items.
 struct Contents {
     const char *colour_map;
+    Traits traits;
     bool bare, single_precision;
     int64_t cells[COURANT_MAX_AXES];
     int item_count;
@@ -23,6 +31,35 @@ struct Contents {
 
 static const char *colour_map_of(const Frame *frame) {
     return frame->style.colour_map ? frame->style.colour_map : "";
+}
+
+static Traits traits_of(const Frame *frame) {
+    const PictureStyle *style = &frame->style;
+    return (Traits){{
+        [TRAIT_VIEW] = (int)style->view,
+        [TRAIT_RGB] = style->is_rgb,
+        [TRAIT_SLICE] = COURANT_MAX_AXES - 1 - frame_slice_axis(frame),
+        [TRAIT_ZOOM] = style->zoom > 1 ? style->zoom : 0,
+        [TRAIT_TITLE] = style->title != NULL,
+        [TRAIT_POINTS] = frame->point_count,
+        [TRAIT_ARROWS] = frame->arrow_count,
+    }};
+}
+
+static void give_traits(Frame *frame, Traits traits) {
+    PictureStyle *style = &frame->style;
+    style->view = (CourantView)traits.of[TRAIT_VIEW];
+    style->is_rgb = traits.of[TRAIT_RGB];
+    style->has_slice = traits.of[TRAIT_SLICE] > 0;
+    style->slice_axis = COURANT_MAX_AXES - 1 - traits.of[TRAIT_SLICE];
+    style->zoom = traits.of[TRAIT_ZOOM];
+    style->title = traits.of[TRAIT_TITLE] ? "" : NULL;
+    frame->point_count = traits.of[TRAIT_POINTS];
+    frame->arrow_count = traits.of[TRAIT_ARROWS];
+}
+
+static bool same_traits(Traits a, Traits b) {
+    return memcmp(a.of, b.of, sizeof a.of) == 0;
 }
 
 static const char *keep(char **space, const char *text) {
@@ -41,6 +78,7 @@ Contents *contents_of(const Frame *frame) {
 
     char *space = (char *)&contents->items[frame->item_count];
     contents->colour_map = keep(&space, colour_map_of(frame));
+    contents->traits = traits_of(frame);
     contents->bare = frame->style.bare;
     contents->single_precision = frame->single_precision;
     contents->item_count = frame->item_count;
@@ -65,9 +103,33 @@ static HeldItem keep_item(Archive *archive, HeldItem item) {
     return item;
 }
 
+// Traits are kept only if there are any, which the record of `image` then says.
+enum { IS_IMAGE = 1, HAS_TRAITS = 2 };
+
+static void keep_style(Archive *archive, bool *bare, Traits *traits) {
+    static const struct {
+        const char *name;
+        int most;
+    } records[TRAIT_COUNT] = {
+        [TRAIT_VIEW] = {"view", COURANT_VIEW_VOLUME},
+        [TRAIT_RGB] = {"is rgb", 1},
+        [TRAIT_SLICE] = {"axes after slice", COURANT_MAX_AXES - 1},
+        [TRAIT_ZOOM] = {"zoom", 64},
+        [TRAIT_TITLE] = {"has title", 1},
+        [TRAIT_POINTS] = {"point components", COURANT_MAX_AXES},
+        [TRAIT_ARROWS] = {"arrow components", COURANT_MAX_AXES},
+    };
+    const int own = (*bare ? IS_IMAGE : 0) | (same_traits(*traits, (Traits){0}) ? 0 : HAS_TRAITS);
+    const int64_t flags = archive_whole(archive, "is image", own, IS_IMAGE | HAS_TRAITS);
+    *bare = flags & IS_IMAGE;
+    for (int i = 0; i < TRAIT_COUNT && (flags & HAS_TRAITS); i++)
+        traits->of[i] = (int)archive_whole(archive, records[i].name, traits->of[i], records[i].most);
+}
+
 void contents_write(const Contents *contents, Archive *archive) {
     archive_text(archive, "colour map", contents->colour_map);
-    archive_whole(archive, "is image", contents->bare, 1);
+    Traits traits = contents->traits;
+    keep_style(archive, &(bool){contents->bare}, &traits);
     archive_whole(archive, "item count", contents->item_count, MOST_ITEMS);
     for (int i = 0; i < contents->item_count; i++)
         keep_item(archive, contents->items[i]);
@@ -76,9 +138,11 @@ void contents_write(const Contents *contents, Archive *archive) {
 FrameItem *contents_read(Archive *archive, Frame *frame) {
     const char *colour_map = archive_text(archive, "colour map", NULL);
     frame->style.colour_map = *colour_map ? colour_map : NULL;
-    frame->style.bare = archive_whole(archive, "is image", 0, 1);
+    Traits traits = {0};
+    keep_style(archive, &frame->style.bare, &traits);
+    give_traits(frame, traits);
     frame->item_count = (int)archive_whole(archive, "item count", 0, MOST_ITEMS);
-    FrameItem *items = frame->item_count ? calloc((size_t)frame->item_count, sizeof *items) : NULL;
+    FrameItem *items = frame->item_count ? calloc((size_t)frame_total_count(frame), sizeof *items) : NULL;
     if (!items && archive_is_sound(archive))
         fail(&archive->error, STATUS_BAD_INPUT, "it is damaged: a file has %d items", frame->item_count);
     for (int i = 0; items && i < frame->item_count; i++) {
@@ -133,7 +197,8 @@ bool contents_match(const Contents *contents, const Frame *frame, Error *error) 
             return fail(error, STATUS_BAD_INPUT,
                         "its earlier frames hold '%s' at other points; use another file",
                         frame->items[i].name);
-    if (contents->bare != frame->style.bare || strcmp(contents->colour_map, colour_map_of(frame)) != 0)
+    if (contents->bare != frame->style.bare || !same_traits(contents->traits, traits_of(frame)) ||
+        strcmp(contents->colour_map, colour_map_of(frame)) != 0)
         return fail(error, STATUS_BAD_INPUT,
                     "its earlier frames were drawn in another style; use another file");
     return true;

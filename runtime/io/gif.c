@@ -30,15 +30,18 @@ static int collect(GifFileType *gif, const GifByteType *data, int size) {
     return size;
 }
 
+static ColorMapObject table_of(const Palette *palette, GifColorType colours[static PALETTE_SIZE]) {
+    for (int i = 0; i < PALETTE_SIZE; i++)
+        colours[i] =
+            (GifColorType){palette->colours[i].red, palette->colours[i].green, palette->colours[i].blue};
+    return (ColorMapObject){.ColorCount = PALETTE_SIZE, .BitsPerPixel = BITS_IN_INDEX, .Colors = colours};
+}
+
 static bool put_header(GifFileType *gif, const Canvas *canvas, const Palette *palette) {
     static const char looping[] = "NETSCAPE2.0";
     static const GifByteType for_ever[] = {1, 0, 0};
     GifColorType colours[PALETTE_SIZE];
-    for (int i = 0; i < PALETTE_SIZE; i++)
-        colours[i] =
-            (GifColorType){palette->colours[i].red, palette->colours[i].green, palette->colours[i].blue};
-    const ColorMapObject table = {
-        .ColorCount = PALETTE_SIZE, .BitsPerPixel = BITS_IN_INDEX, .Colors = colours};
+    const ColorMapObject table = table_of(palette, colours);
     EGifSetGifVersion(gif, true);
     return EGifPutScreenDesc(gif, canvas->width, canvas->height, BITS_IN_INDEX, 0, &table) &&
            EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE) &&
@@ -52,9 +55,12 @@ static bool put_frame(GifFileType *gif, const Canvas *canvas, Palette *palette) 
                                           .TransparentColor = NO_TRANSPARENT_COLOR};
     GifByteType extension[4];
     const int extension_size = (int)EGifGCBToExtension(&control, extension);
+    GifColorType colours[PALETTE_SIZE];
+    const ColorMapObject table = table_of(palette, colours);
     GifPixelType *row = malloc((size_t)canvas->width);
     bool ok = row && EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, extension_size, extension) &&
-              EGifPutImageDesc(gif, 0, 0, canvas->width, canvas->height, false, NULL);
+              EGifPutImageDesc(gif, 0, 0, canvas->width, canvas->height, false,
+                               canvas->has_mixed_colours ? &table : NULL);
     for (int y = 0; ok && y < canvas->height; y++) {
         palette_match(palette, canvas_at(canvas, 0, y), canvas->width, row);
         ok = EGifPutLine(gif, row, canvas->width);
@@ -75,7 +81,8 @@ static bool encode(const Canvas *canvas, Encoding *encoding, Error *error) {
     palette_init(&palette, canvas->colour_map);
     bool ok = put_header(gif, canvas, &palette);
     encoding->header_size = encoding->bytes.size;
-    ok = ok && put_frame(gif, canvas, &palette);
+    ok = ok && (!canvas->has_mixed_colours || palette_fit(&palette, canvas)) &&
+         put_frame(gif, canvas, &palette);
     ok = EGifCloseFile(gif, NULL) && ok;
     return (ok && !encoding->bytes.out_of_memory) || disk_fail(error, ENOMEM);
 }

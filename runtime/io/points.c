@@ -46,10 +46,14 @@ Points points_of(const Frame *frame, const FrameItem *array) {
     return points;
 }
 
-Points points_slice(const Points *points, int64_t k) {
-    Points slice = *points;
-    slice.origin = points_row(points, 0, k);
-    slice.count[2] = 1;
-    slice.stride[2] = 0;
+Points points_slice(const Points *points, int axis, int64_t index) {
+    const int64_t size = points->single_precision ? sizeof(float) : sizeof(double);
+    Points slice = {.origin = (const char *)points->origin + index * points->stride[axis] * size,
+                    .count = {1, 1, 1},
+                    .single_precision = points->single_precision};
+    for (int i = 0; i < 2; i++) {
+        slice.count[i] = points->count[i + (i >= axis)];
+        slice.stride[i] = points->stride[i + (i >= axis)];
+    }
     return slice;
 }

@@ -31,8 +31,8 @@ int64_t frame_slice_index(const Frame *frame, const FrameItem *array);
 
 Points points_of(const Frame *frame, const FrameItem *array);
 
-// The plane at index `k` of the last of three axes.
-Points points_slice(const Points *points, int64_t k);
+// The plane at `index` along one of three axes. The other two become its first two, so its rows may have gaps.
+Points points_slice(const Points *points, int axis, int64_t index);
 
 static inline const void *points_row(const Points *points, int64_t j, int64_t k) {
     const int64_t size = points->single_precision ? sizeof(float) : sizeof(double);
@@ -41,5 +41,6 @@ static inline const void *points_row(const Points *points, int64_t j, int64_t k)
 
 static inline double points_at(const Points *points, int64_t i, int64_t j, int64_t k) {
     const void *row = points_row(points, j, k);
-    return points->single_precision ? ((const float *)row)[i] : ((const double *)row)[i];
+    const int64_t at = i * points->stride[0];
+    return points->single_precision ? ((const float *)row)[at] : ((const double *)row)[at];
 }

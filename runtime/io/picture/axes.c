@@ -5,12 +5,11 @@
 
 #include "runtime/io/decimal.h"
 #include "runtime/io/picture/lettering.h"
-#include "runtime/io/picture/ticks.h"
 #include "runtime/io/points.h"
 
 enum {
     TITLE_DIGITS = 6,
-    // The rest are in pixels.
+    // The rest are in dots.
     TITLE_SIZE = 20,
     LEAST_TITLE_SIZE = 11,
     TICK_LENGTH = 5,
@@ -18,7 +17,6 @@ enum {
     DIGIT_HEIGHT = 11,
     X_SPACING = 62, // at least, between ticks
     Y_SPACING = 52,
-    INK = 0x21,
     GRID_INK = 0xe6,
 };
 
@@ -38,6 +36,19 @@ void title_add_value(Title *title, const char *name, double value) {
     title_add(title, name);
     title_add(title, number[0] == '-' ? " = −" : " = ");
     title_add(title, number + (number[0] == '-'));
+}
+
+void title_add_names(Title *title, const FrameItem *items, int count) {
+    const char *first = items[0].name;
+    const size_t stem = strcspn(first, "[.");
+    bool is_shared = count > 1 && stem > 0 && first[stem];
+    for (int i = 1; i < count; i++)
+        is_shared = is_shared && strncmp(items[i].name, first, stem + 1) == 0;
+    for (int i = 0; i < (is_shared ? 1 : count); i++) {
+        const size_t length = strlen(title->text);
+        snprintf(title->text + length, sizeof title->text - length, "%s%.*s", i ? ", " : "",
+                 (int)(is_shared ? stem : sizeof title->text), items[i].name);
+    }
 }
 
 void title_add_instant(Title *title, const Frame *frame) {
@@ -80,7 +91,7 @@ static void draw_ticks_below(Canvas *canvas, Rect area, const Ticks *ticks) {
     const int bottom = area.top + area.height;
     for (const Tick *tick = ticks->marks; tick < ticks->marks + ticks->count; tick++) {
         const int x = column_of(area, tick);
-        canvas_fill(canvas, (Rect){x, bottom + 1, 1, TICK_LENGTH}, colour_grey(INK));
+        canvas_fill(canvas, (Rect){x, bottom + 1, 1, TICK_LENGTH}, colour_grey(AXES_INK));
         lettering_draw(canvas, tick->label,
                        (Lettering){.x = x + 1,
                                    .y = bottom + LABEL_GAP + DIGIT_HEIGHT + 2,
@@ -94,7 +105,7 @@ static void draw_ticks_beside(Canvas *canvas, Rect area, const Ticks *ticks, boo
     for (const Tick *tick = ticks->marks; tick < ticks->marks + ticks->count; tick++) {
         const int y = row_of(area, tick);
         canvas_fill(canvas, (Rect){on_right ? right + 1 : area.left - 1 - TICK_LENGTH, y, TICK_LENGTH, 1},
-                    colour_grey(INK));
+                    colour_grey(AXES_INK));
         lettering_draw(canvas, tick->label,
                        (Lettering){.x = on_right ? right + LABEL_GAP : area.left - LABEL_GAP,
                                    .y = y + 1 + DIGIT_HEIGHT / 2,
@@ -105,7 +116,7 @@ static void draw_ticks_beside(Canvas *canvas, Rect area, const Ticks *ticks, boo
 
 // ---- Axes ----
 
-static Title caption_of(const char *name, const Ticks *ticks) {
+Title axes_caption(const char *name, const Ticks *ticks) {
     Title caption;
     if (*name && *ticks->note)
         snprintf(caption.text, sizeof caption.text, "%s  (%s)", name, ticks->note);
@@ -137,11 +148,11 @@ void axes_draw_grid(Canvas *canvas, const Axes *axes) {
 void axes_draw(Canvas *canvas, const Axes *axes) {
     const Rect area = axes->area;
     const Ticks across = ticks_across(area, axes->x), up = ticks_up(area, axes->y);
-    canvas_outline(canvas, area, colour_grey(INK));
+    canvas_outline(canvas, area, colour_grey(AXES_INK));
     draw_ticks_below(canvas, area, &across);
     draw_ticks_beside(canvas, area, &up, false);
 
-    const Title x_caption = caption_of(axes->x_name, &across), y_caption = caption_of(axes->y_name, &up);
+    const Title x_caption = axes_caption(axes->x_name, &across), y_caption = axes_caption(axes->y_name, &up);
     lettering_draw(canvas, x_caption.text,
                    (Lettering){.x = area.left + area.width / 2,
                                .y = area.top + area.height + AXES_BOTTOM - 14,
@@ -157,7 +168,7 @@ void axes_draw(Canvas *canvas, const Axes *axes) {
 
 void axes_draw_bar(Canvas *canvas, Rect bar, Range range, int right) {
     const Ticks ticks = ticks_up(bar, range);
-    canvas_outline(canvas, bar, colour_grey(INK));
+    canvas_outline(canvas, bar, colour_grey(AXES_INK));
     draw_ticks_beside(canvas, bar, &ticks, true);
     const int latest_start = right - lettering_width(ticks.note, AXES_LABEL_SIZE);
     lettering_draw(canvas, ticks.note,

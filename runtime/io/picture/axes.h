@@ -3,9 +3,11 @@
 
 #include "runtime/io/frame.h"
 #include "runtime/io/picture/canvas.h"
-#include "runtime/io/picture/range.h"
+#include "runtime/io/picture/ticks.h"
 
-// In pixels. The margins are fixed, so that nothing moves between the frames of an animation.
+enum { AXES_INK = 0x21 }; // a grey
+
+// In dots. The margins are fixed, so that nothing moves between the frames of an animation.
 enum {
     AXES_LEFT = 92,
     AXES_TOP = 60,
@@ -29,8 +31,13 @@ typedef struct Title {
 void title_add(Title *title, const char *text);
 void title_add_value(Title *title, const char *name, double value);
 
+// Adds the name that components share, or else each of theirs.
+void title_add_names(Title *title, const FrameItem *items, int count);
+
 // Adds the frame's time, and those of its items that are only numbers.
 void title_add_instant(Title *title, const Frame *frame);
+
+Title axes_caption(const char *name, const Ticks *ticks);
 
 void axes_draw_grid(Canvas *canvas, const Axes *axes); // goes under the data
 void axes_draw(Canvas *canvas, const Axes *axes);

@@ -14,12 +14,18 @@ enum { COLOUR_MAP_KNOTS = 33, COLOUR_MAP_LEVELS = 256, CURVE_COLOURS = 8 };
 typedef struct ColourMap {
     const char *name;
     bool is_diverging;                // its middle stands for zero
-    uint32_t missing;                 // for NaN; this and the knots are 0xRRGGBB
+    uint32_t missing;                 // for NaN; colours are 0xRRGGBB
+    uint32_t backdrop;                // against which a volume shows best
+    double fog_start;                 // the place in the map where a volume's colours start
     uint32_t knots[COLOUR_MAP_KNOTS]; // evenly spaced
 } ColourMap;
 
 static inline Colour colour_of(uint32_t code) {
     return (Colour){(uint8_t)(code >> 16), (uint8_t)(code >> 8), (uint8_t)code};
+}
+
+static inline uint32_t colour_code(Colour colour) {
+    return (uint32_t)(colour.red << 16 | colour.green << 8 | colour.blue);
 }
 
 static inline Colour colour_grey(uint8_t level) {

@@ -5,7 +5,7 @@
 #include "runtime/io/picture/lettering.h"
 #include "runtime/io/picture/stroke.h"
 
-// In pixels.
+// In dots.
 enum {
     WIDTH = 560,
     HEIGHT = 360,
@@ -54,7 +54,7 @@ static void draw_legend(Canvas *canvas, const CurvePlot *plot, Rect area) {
 bool curve_plot_draw(Canvas *canvas, const CurvePlot *plot, Error *error) {
     const bool has_legend = plot->count > 1;
     const int width = AXES_LEFT + WIDTH + (has_legend ? legend_width(plot) : RIGHT_MARGIN);
-    if (!canvas_init(canvas, width, AXES_TOP + HEIGHT + AXES_BOTTOM, error))
+    if (!canvas_init(canvas, width, AXES_TOP + HEIGHT + AXES_BOTTOM, plot->zoom, error))
         return false;
     const Axes axes = {
         .area = {AXES_LEFT, AXES_TOP, WIDTH, HEIGHT},

@@ -15,6 +15,7 @@ typedef struct CurvePlot {
     const char *x_name;
     Range x, y;
     Title title;
+    int zoom;
 } CurvePlot;
 
 bool curve_plot_draw(Canvas *canvas, const CurvePlot *plot, Error *error);

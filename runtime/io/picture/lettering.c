@@ -85,6 +85,9 @@ static void draw_glyph(Canvas *canvas, const Font *font, int glyph, float positi
 }
 
 void lettering_draw(Canvas *canvas, const char *text, Lettering lettering) {
+    lettering.x *= canvas->zoom;
+    lettering.y *= canvas->zoom;
+    lettering.size *= canvas->zoom;
     const Font font = open_font(lettering.size, canvas);
     float position = (float)round(-lettering.anchor * lettering_width(text, lettering.size));
     while (*text) {

@@ -4,8 +4,8 @@
 #include "runtime/io/picture/canvas.h"
 
 typedef struct Lettering {
-    int x, y;      // a point on the baseline
-    int size;      // of an em, in pixels
+    int x, y;      // a point on the baseline, in dots
+    int size;      // of an em, in dots
     double anchor; // how far along the text that point is: 0 at its start, 1 at its end
     bool upward;   // turned to read from the bottom to the top
 } Lettering;

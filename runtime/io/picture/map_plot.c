@@ -1,165 +1,150 @@
-#include "runtime/io/picture/map_plot.h"
-
+// Arrays as colour, in panels with axes, bars and arrows.
 #include <stdlib.h>
 
-#include "runtime/io/picture/axes.h"
+#include "runtime/io/picture/arrows.h"
+#include "runtime/io/picture/layer.h"
+#include "runtime/io/picture/panels.h"
+#include "runtime/io/picture/plots.h"
 #include "runtime/io/picture/resample.h"
 
-enum {
-    MAX_COLUMNS = 3,
-    MAX_ASPECT = 6, // a thinner domain is stretched
-    // The rest are in pixels.
-    BAR_GAP = 18,
-    BAR_WIDTH = 18,
-    LEAST_PANEL_WIDTH = 400, // for the title
-    EDGE = 6,
-};
+typedef struct MapPlot {
+    Canvas *canvas;
+    Scales *scales;
+    Section section;
+    Bounds bounds;
+    Layout layout;
+    Arrows arrows;
+} MapPlot;
 
 // ---- Colour ----
 
-typedef struct Shading {
-    Colour levels[COLOUR_MAP_LEVELS], missing;
-    Range range;
-} Shading;
-
-static Shading shading_of(const ColourMap *map, Range range) {
-    Shading shading = {.missing = colour_of(map->missing), .range = range};
-    for (int i = 0; i < COLOUR_MAP_LEVELS; i++)
-        shading.levels[i] = colour_map_at(map, i / (COLOUR_MAP_LEVELS - 1.0));
-    return shading;
+static void paint_straight(Canvas *canvas, Rect pixels, const Section *section, const Layer *layer) {
+    double *planes[RGB_CHANNELS] = {0};
+    for (int i = 0; i < layer->shading.channels; i++) {
+        planes[i] = resample_plane(&section->flat, &layer->planes[i].points, layer->planes[i].stagger,
+                                   pixels.width, pixels.height);
+        canvas->out_of_memory |= !planes[i];
+    }
+    for (int row = 0; !canvas->out_of_memory && row < pixels.height; row++)
+        for (int column = 0; column < pixels.width; column++) {
+            double values[RGB_CHANNELS] = {0};
+            for (int i = 0; i < RGB_CHANNELS && planes[i]; i++)
+                values[i] = planes[i][row * pixels.width + column];
+            *canvas_at(canvas, pixels.left + column, pixels.top + pixels.height - 1 - row) =
+                shading_colour(&layer->shading, values);
+        }
+    for (int i = 0; i < RGB_CHANNELS; i++)
+        free(planes[i]);
 }
 
-static Colour shade(const Shading *shading, double value) {
-    if (isnan(value))
-        return shading->missing;
-    const double level = range_fraction(shading->range, value) * COLOUR_MAP_LEVELS;
-    if (level >= COLOUR_MAP_LEVELS)
-        return shading->levels[COLOUR_MAP_LEVELS - 1];
-    return shading->levels[level > 0 ? (int)level : 0];
-}
-
-Points map_plot_plane(const Frame *frame, const FrameItem *array) {
-    const Points points = points_of(frame, array);
-    return points_slice(&points, frame_slice_index(frame, array));
+static void paint_curved(Canvas *canvas, Rect pixels, const Section *section, const Bounds *bounds,
+                         const Layer *layer) {
+    const double pixel_size = range_width(bounds->along[0]) / pixels.width, half_line = 0.4 * canvas->zoom;
+    for (int row = 0; row < pixels.height; row++)
+        for (int column = 0; column < pixels.width; column++) {
+            const Triple point = {{range_at(bounds->along[0], (column + 0.5) / pixels.width),
+                                   range_at(bounds->along[1], 1 - (row + 0.5) / pixels.height)}};
+            const Location location = region_locate(&section->flat, point);
+            const double depth = location.depth / pixel_size;
+            if (depth < -half_line - 1)
+                continue;
+            double values[RGB_CHANNELS] = {0};
+            for (int i = 0; i < layer->shading.channels; i++)
+                values[i] = section_sample(section, &layer->planes[i], location.coordinates);
+            const int x = pixels.left + column, y = pixels.top + row;
+            canvas_blend(canvas, x, y, shading_colour(&layer->shading, values), cover_at(depth));
+            canvas_blend(canvas, x, y, colour_grey(AXES_INK), cover_at(half_line - fabs(depth)));
+        }
+    canvas->has_mixed_colours = true;
 }
 
 // ---- Panels ----
 
-typedef struct Layout {
-    int columns, rows;
-    int panel_width, panel_height;
-    int width, height; // of the data in a panel
-} Layout;
-
-static Range extent_of(const FrameAxis *axis) {
-    return range_open((Range){axis->faces[0], axis->faces[axis->cells]});
+static Title subject_of(const Frame *frame, const FrameItem *item) {
+    Title subject = {""};
+    const int span = layer_span(frame, item);
+    const char *fence = layer_is_vector(frame, item) ? "|" : "";
+    title_add(&subject, fence);
+    if (item->vector && span == frame->axis_count)
+        title_add(&subject, item->vector);
+    else
+        title_add_names(&subject, item, span);
+    title_add(&subject, fence);
+    return subject;
 }
 
-static Layout lay_out(const Frame *frame) {
-    const int panels = frame_array_count(frame);
-    const Range x = extent_of(&frame->axes[0]), y = extent_of(&frame->axes[1]);
-    const double aspect = fmax(1.0 / MAX_ASPECT, fmin((x.high - x.low) / (y.high - y.low), MAX_ASPECT));
-    // Multiples of 128, which give each cell of the usual grids a whole number of pixels.
-    const double tallest = panels == 1 ? 512 : 384, widest = panels == 1 ? 640 : 512;
-    const double width = fmin(widest, tallest * aspect);
-
-    Layout layout = {.width = (int)lround(width), .height = (int)lround(width / aspect)};
-    layout.rows = (panels + MAX_COLUMNS - 1) / MAX_COLUMNS;
-    layout.columns = (panels + layout.rows - 1) / layout.rows;
-    layout.panel_width =
-        (int)fmax(LEAST_PANEL_WIDTH, AXES_LEFT + layout.width + BAR_GAP + BAR_WIDTH + AXES_LABELS);
-    layout.panel_height = AXES_TOP + layout.height + AXES_BOTTOM;
-    return layout;
+static void draw_title(const MapPlot *plot, const Panel *panel, const FrameItem *item) {
+    const Frame *frame = plot->section.whole;
+    Title place = {""};
+    // Of a vector, the components in the plane say where that is.
+    const FrameItem *in_plane = item + (layer_is_vector(frame, item) ? plot->section.axes[0] : 0);
+    if (frame->axis_count == 3)
+        title_add_value(&place, frame->axes[frame_slice_axis(frame)].name,
+                        section_place(&plot->section, in_plane));
+    panel_draw_title(plot->canvas, panel, &plot->layout, frame, subject_of(frame, item).text, place.text);
 }
 
-static void paint_data(Canvas *canvas, Rect area, const Frame *frame, const FrameItem *array,
-                       const Shading *shading) {
-    const Points plane = map_plot_plane(frame, array);
-    double *values = resample_plane(frame, &plane, array->stagger, area.width, area.height);
-    canvas->out_of_memory |= !values;
-    const double *value = values;
-    for (int y = area.top + area.height - 1; values && y >= area.top; y--)
-        for (int x = area.left; x < area.left + area.width; x++)
-            *canvas_at(canvas, x, y) = shade(shading, *value++);
-    free(values);
+static Axes axes_of(const MapPlot *plot, int index) {
+    const Bounds *bounds = &plot->bounds;
+    return (Axes){panel_at(&plot->layout, index).area, bounds->along[0], bounds->along[1], bounds->names[0],
+                  bounds->names[1]};
 }
 
-static void paint_bar(Canvas *canvas, Rect bar, const ColourMap *map) {
-    for (int row = 0; row < bar.height; row++)
-        canvas_fill(canvas, (Rect){bar.left, bar.top + row, bar.width, 1},
-                    colour_map_at(map, 1 - row / (bar.height - 1.0)));
+static void draw_arrows(MapPlot *plot, const Axes *axes, const FrameItem *item) {
+    const Frame *frame = plot->section.whole;
+    if (frame->arrow_count == 0 && layer_is_vector(frame, item))
+        arrows_find(&plot->arrows, &plot->section, axes, item, plot->scales,
+                    &plot->scales->values[item - frame->items + 1]);
+    if (frame->arrow_count > 0 || layer_is_vector(frame, item))
+        arrows_draw(plot->canvas, &plot->arrows, axes->area, plot->scales->map);
 }
 
-static Title title_of(const Frame *frame, const FrameItem *array) {
-    Title title = {""};
-    title_add(&title, array->name);
-    title_add(&title, " at ");
-    if (frame->axis_count == 3) {
-        const double *coordinates = frame_coordinates(frame, array->stagger, 2);
-        title_add_value(&title, frame->axes[2].name, coordinates[frame_slice_index(frame, array)]);
-        title_add(&title, ", ");
-    }
-    title_add_instant(&title, frame);
-    return title;
-}
-
-static void draw_panel(Canvas *canvas, const Layout *layout, int panel, const Frame *frame,
-                       const FrameItem *array, Range range) {
-    const int left = panel % layout->columns * layout->panel_width;
-    const int top = panel / layout->columns * layout->panel_height;
-    const int right = left + layout->panel_width - EDGE;
-    const Rect area = {left + AXES_LEFT, top + AXES_TOP, layout->width, layout->height};
-    const Rect bar = {area.left + area.width + BAR_GAP, area.top, BAR_WIDTH, area.height};
-    const Shading shading = shading_of(canvas->colour_map, range);
-    const Title title = title_of(frame, array);
-    const FrameAxis *x = &frame->axes[0], *y = &frame->axes[1];
-
-    paint_data(canvas, area, frame, array, &shading);
-    axes_draw(canvas, &(Axes){area, extent_of(x), extent_of(y), x->name, y->name});
-    paint_bar(canvas, bar, canvas->colour_map);
-    axes_draw_bar(canvas, bar, range, right);
-    axes_draw_title(canvas, area, &title, right);
-}
-
-bool map_plot_draw(Canvas *canvas, const Frame *frame, const ColourMap *map, const Range *ranges,
-                   Error *error) {
-    const Layout layout = lay_out(frame);
-    if (!canvas_init(canvas, (int64_t)layout.columns * layout.panel_width,
-                     (int64_t)layout.rows * layout.panel_height, error))
+static bool draw_panel(MapPlot *plot, int index, const FrameItem *item) {
+    Canvas *canvas = plot->canvas;
+    const Panel panel = panel_at(&plot->layout, index);
+    const Axes axes = axes_of(plot, index);
+    Layer layer;
+    if (!layer_build(&layer, &plot->section, item, plot->scales))
         return false;
-    canvas->colour_map = map;
-    for (int i = 0, panel = 0; i < frame->item_count; i++)
-        if (item_is_array(&frame->items[i]))
-            draw_panel(canvas, &layout, panel++, frame, &frame->items[i], ranges[i]);
+    if (space_is_curved(&plot->section.flat))
+        paint_curved(canvas, canvas_pixels_of(canvas, panel.area), &plot->section, &plot->bounds, &layer);
+    else
+        paint_straight(canvas, canvas_pixels_of(canvas, panel.area), &plot->section, &layer);
+    draw_arrows(plot, &axes, item);
+    axes_draw(canvas, &axes);
+    if (plot->layout.has_bars)
+        panel_draw_bar(canvas, &panel, plot->scales->map, layer.shading.range);
+    draw_title(plot, &panel, item);
+    layer_free(&layer);
     return true;
 }
 
-// ---- Bare pixels ----
-
-static void paint_points(Canvas *canvas, int left, const Points *plane, const Shading *shading) {
-    for (int j = 0; j < plane->count[1]; j++)
-        for (int i = 0; i < plane->count[0]; i++)
-            *canvas_at(canvas, left + i, canvas->height - 1 - j) = shade(shading, points_at(plane, i, j, 0));
+// A curved edge is kept off the border.
+static Bounds bounds_of(const Frame *flat) {
+    Bounds bounds = region_bounds(flat);
+    const double margin = fmax(range_width(bounds.along[0]), range_width(bounds.along[1])) / 40;
+    for (int axis = 0; axis < 2 && space_is_curved(flat); axis++)
+        bounds.along[axis] = range_widen(bounds.along[axis], range_width(bounds.along[axis]) + 2 * margin);
+    return bounds;
 }
 
-bool map_plot_draw_bare(Canvas *canvas, const Frame *frame, const ColourMap *map, const Range *ranges,
-                        Error *error) {
-    int64_t width = 0, height = 0;
-    for (int i = 0; i < frame->item_count; i++)
-        if (item_is_array(&frame->items[i])) {
-            const Points plane = map_plot_plane(frame, &frame->items[i]);
-            width += plane.count[0];
-            height = plane.count[1] > height ? plane.count[1] : height;
-        }
-    if (!canvas_init(canvas, width, height, error))
+bool map_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error *error) {
+    MapPlot plot = {.canvas = canvas, .scales = scales, .section = section_of(frame)};
+    int count = 0;
+    for (const FrameItem *item = layer_next(frame, frame->items); item; item = layer_after(frame, item))
+        count++;
+    plot.bounds = bounds_of(&plot.section.flat);
+    plot.layout =
+        panels_lay_out(frame, count, range_width(plot.bounds.along[0]) / range_width(plot.bounds.along[1]));
+    plot.layout.has_bars = !frame->style.is_rgb;
+    if (!panels_begin(canvas, frame, &plot.layout, error))
         return false;
-    canvas->colour_map = map;
-    for (int i = 0, left = 0; i < frame->item_count; i++)
-        if (item_is_array(&frame->items[i])) {
-            const Points plane = map_plot_plane(frame, &frame->items[i]);
-            const Shading shading = shading_of(map, ranges[i]);
-            paint_points(canvas, left, &plane, &shading);
-            left += (int)plane.count[0];
-        }
+    const Axes first = axes_of(&plot, 0);
+    if (frame->arrow_count > 0)
+        arrows_find(&plot.arrows, &plot.section, &first, frame_arrows(frame), scales, &scales->across);
+    int index = 0;
+    for (const FrameItem *item = layer_next(frame, frame->items); item; item = layer_after(frame, item))
+        if (!draw_panel(&plot, index++, item))
+            return canvas_fail_for_memory(error);
     return true;
 }

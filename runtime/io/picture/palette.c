@@ -3,7 +3,9 @@
 #include <limits.h>
 #include <string.h>
 
-enum { GREYS = 32, HUES = PALETTE_SIZE - GREYS };
+#include "runtime/io/picture/median_cut.h"
+
+enum { GREYS = 32, FITTED_GREYS = 8, HUES = PALETTE_SIZE - GREYS };
 
 static void add_map(Colour hues[static HUES], const ColourMap *map) {
     hues[0] = colour_of(map->missing);
@@ -18,15 +20,25 @@ static void add_tints(Colour hues[static HUES]) {
         hues[i] = colour_mix(colour_of_curve(i / tints), colour_grey(UINT8_MAX), (double)(i % tints) / tints);
 }
 
+static void start_with_greys(Palette *palette, int count) {
+    for (int i = 0; i < count; i++)
+        palette->colours[i] = colour_grey((uint8_t)(i * UINT8_MAX / (count - 1)));
+    // Zero says that black has index 0, which is true, so no entry needs to be marked as empty.
+    memset(palette->memo, 0, sizeof palette->memo);
+}
+
 void palette_init(Palette *palette, const ColourMap *map) {
-    for (int i = 0; i < GREYS; i++)
-        palette->colours[i] = colour_grey((uint8_t)(i * UINT8_MAX / (GREYS - 1)));
+    start_with_greys(palette, GREYS);
     if (map)
         add_map(palette->colours + GREYS, map);
     else
         add_tints(palette->colours + GREYS);
-    // Zero says that black has index 0, which is true, so no entry needs to be marked as empty.
-    memset(palette->memo, 0, sizeof palette->memo);
+}
+
+bool palette_fit(Palette *palette, const Canvas *canvas) {
+    start_with_greys(palette, FITTED_GREYS);
+    return median_cut(canvas->pixels, (int64_t)canvas->width * canvas->height,
+                      palette->colours + FITTED_GREYS, PALETTE_SIZE - FITTED_GREYS);
 }
 
 static uint32_t nearest(const Palette *palette, Colour colour) {
@@ -48,7 +60,7 @@ static uint32_t nearest(const Palette *palette, Colour colour) {
 void palette_match(Palette *palette, const Colour *pixels, int count, uint8_t *indices) {
     const uint32_t golden_ratio = 2654435769U; // Fibonacci hashing
     for (int i = 0; i < count; i++) {
-        const uint32_t code = (uint32_t)(pixels[i].red << 16 | pixels[i].green << 8 | pixels[i].blue);
+        const uint32_t code = colour_code(pixels[i]);
         uint32_t *memo = &palette->memo[code * golden_ratio >> (32 - PALETTE_MEMO_BITS)];
         if (*memo >> 8 != code)
             *memo = code << 8 | nearest(palette, pixels[i]);

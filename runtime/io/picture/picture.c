@@ -4,36 +4,34 @@
 #include <string.h>
 
 #include "runtime/io/picture/curve_plot.h"
-#include "runtime/io/picture/map_plot.h"
+#include "runtime/io/picture/plots.h"
+#include "runtime/io/points.h"
 
 typedef enum PictureKind {
     KIND_HISTORY, // numbers against time
     KIND_PROFILE, // arrays along one axis
-    KIND_MAP,
+    KIND_FIELDS,  // arrays as colour or as shapes
 } PictureKind;
 
 struct Picture {
     PictureKind kind;
-    PictureMotion motion;
-    const ColourMap *map;
-    Range given; // by the latest frame's style, or empty
-    double time; // of the latest frame
-    SteadyRange across;
+    Scales scales;
+    bool has_points, has_title;
+    int zoom;
+    int width, height; // of the earlier frames of an animation, or 0
+    double time;       // of the latest frame
+    Title title;       // the model's own, for that frame
     NamedCurve *curves;
     int curve_count, item_count;
-    SteadyRange values[]; // one for each item; curves share the first
+    SteadyRange values[]; // what the scales point to
 };
-
-static bool fail_for_memory(Error *error) {
-    return fail(error, STATUS_RUN_FAILED, "there is no memory to draw it");
-}
 
 // ---- Making one ----
 
 static PictureKind kind_of(const Frame *frame) {
     if (frame_array_count(frame) == 0)
         return KIND_HISTORY;
-    return frame->axis_count == 1 && !frame->style.bare ? KIND_PROFILE : KIND_MAP;
+    return frame->axis_count == 1 && !frame->style.bare ? KIND_PROFILE : KIND_FIELDS;
 }
 
 static bool name_curves(Picture *picture, const Frame *frame) {
@@ -62,14 +60,17 @@ Picture *picture_create(const Frame *frame, PictureMotion motion, Error *error) 
     Picture *picture = calloc(1, sizeof *picture + (size_t)frame->item_count * sizeof picture->values[0]);
     if (picture) {
         picture->kind = kind_of(frame);
-        picture->motion = motion;
-        picture->map = map;
+        picture->scales =
+            (Scales){.is_moving = motion == PICTURE_MOVING, .map = map, .values = picture->values};
+        picture->has_points = frame->point_count > 0;
+        picture->has_title = frame->style.title != NULL;
+        picture->zoom = frame->style.zoom;
         picture->item_count = frame->item_count;
-        if (picture->kind == KIND_MAP || name_curves(picture, frame))
+        if (picture->kind == KIND_FIELDS || name_curves(picture, frame))
             return picture;
         picture_free(picture);
     }
-    fail_for_memory(error);
+    canvas_fail_for_memory(error);
     return NULL;
 }
 
@@ -84,6 +85,12 @@ void picture_free(Picture *picture) {
 
 bool picture_is_history(const Picture *picture) {
     return picture->kind == KIND_HISTORY;
+}
+
+static void set_title(Picture *picture, const char *text) {
+    Title title = {""};
+    title_add(&title, text ? text : "");
+    picture->title = title;
 }
 
 // ---- In a checkpoint ----
@@ -104,89 +111,73 @@ static void keep_curve(Curve *curve, Archive *archive) {
     const int64_t count = archive_whole(archive, "point count", curve->count, CURVE_MAX_POINTS);
     while (curve->count < (count > 0 ? count : 1) && archive_is_sound(archive))
         if (!curve_add(curve, 0, 0))
-            fail_for_memory(&archive->error);
+            canvas_fail_for_memory(&archive->error);
     archive_start_array(archive, "points", 2 * (size_t)curve->count, sizeof(double));
     archive_part(archive, curve->points, (size_t)curve->count * sizeof *curve->points);
 }
 
 void picture_keep(Picture *picture, Archive *archive) {
-    if (picture->motion == PICTURE_MOVING) {
-        keep_steady_range(&picture->across, archive);
+    if (picture->scales.is_moving) {
+        keep_steady_range(&picture->scales.across, archive);
         for (int i = 0; i < picture->item_count; i++)
             keep_steady_range(&picture->values[i], archive);
+        for (int axis = 0; picture->has_points && axis < COURANT_MAX_AXES; axis++)
+            keep_steady_range(&picture->scales.places[axis], archive);
     }
     if (picture->kind != KIND_HISTORY)
         return;
     archive_number(archive, "drawn until", &picture->time);
-    keep_range(&picture->given, archive);
+    keep_range(&picture->scales.given, archive);
+    if (picture->has_title)
+        set_title(picture, archive_text(archive, "title", picture->title.text));
     for (int i = 0; i < picture->curve_count; i++)
         keep_curve(&picture->curves[i].curve, archive);
 }
 
-// ---- Ranges ----
+// ---- Styles ----
+
+static bool check_setting(bool is_given, double value, const char *name, Error *error) {
+    return !is_given || isfinite(value) ||
+           fail(error, STATUS_BAD_INPUT, "its %s, %g, must be finite", name, isnan(value) ? NAN : value);
+}
 
 static bool take_style(Picture *picture, const PictureStyle *style, Error *error) {
     if (style->has_range && !(isfinite(style->low) && isfinite(style->high) && style->low <= style->high))
         return fail(error, STATUS_BAD_INPUT, "its range, %g..%g, must be finite and start at its lower end",
                     style->low, style->high);
-    picture->given = style->has_range ? (Range){style->low, style->high} : RANGE_EMPTY;
-    return true;
+    picture->scales.given = style->has_range ? (Range){style->low, style->high} : RANGE_EMPTY;
+    set_title(picture, style->title);
+    return check_setting(style->has_level, style->level, "level", error) &&
+           check_setting(style->has_azimuth, style->azimuth, "azimuth", error) &&
+           check_setting(style->has_elevation, style->elevation, "elevation", error);
 }
 
-static bool has_given_range(const Picture *picture) {
-    return picture->given.low <= picture->given.high;
-}
+// ---- Fields ----
 
-static Range fit(const Picture *picture, SteadyRange *steady, Range data) {
-    return picture->motion == PICTURE_MOVING ? range_follow(steady, data) : range_tidy(data);
-}
-
-// ---- Maps ----
-
-static Range range_of_plane(const Points *plane) {
-    Range range = RANGE_EMPTY;
-    for (int64_t j = 0; j < plane->count[1]; j++)
-        for (int64_t i = 0; i < plane->count[0]; i++)
-            range_include(&range, points_at(plane, i, j, 0));
-    return range;
-}
-
-static Range range_of_colours(Picture *picture, const Frame *frame, int item) {
-    if (has_given_range(picture))
-        return range_open(picture->given);
-    const Points plane = map_plot_plane(frame, &frame->items[item]);
-    const Range data = range_of_plane(&plane);
-    // With no bar to read, round ends would only waste levels.
-    const bool is_exact = frame->style.bare && picture->motion == PICTURE_STILL;
-    const Range range = is_exact ? range_open(data) : fit(picture, &picture->values[item], data);
-    if (picture->map->is_diverging && range.low < 0 && range.high > 0)
-        return range_union(range, (Range){-range.high, -range.low});
-    return range;
-}
-
-static bool draw_maps(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
-    Range *ranges = calloc((size_t)frame->item_count, sizeof *ranges);
-    if (!ranges)
-        return fail_for_memory(error);
-    for (int i = 0; i < frame->item_count; i++)
-        if (item_is_array(&frame->items[i]))
-            ranges[i] = range_of_colours(picture, frame, i);
-    const bool ok =
-        (frame->style.bare ? map_plot_draw_bare : map_plot_draw)(canvas, frame, picture->map, ranges, error);
-    free(ranges);
-    return ok && (!canvas->out_of_memory || fail_for_memory(error));
+static bool draw_fields(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
+    const PictureStyle *style = &frame->style;
+    Scales *scales = &picture->scales;
+    bool ok = false;
+    if (style->view == COURANT_VIEW_FLAT)
+        ok = (style->bare ? image_plot_draw : map_plot_draw)(canvas, frame, scales, error);
+    else
+        ok = (style->view == COURANT_VIEW_SURFACE ? surface_plot_draw : volume_plot_draw)(canvas, frame,
+                                                                                          scales, error);
+    canvas->colour_map = scales->map;
+    canvas->has_mixed_colours |= style->is_rgb || style->view != COURANT_VIEW_FLAT;
+    return ok && (!canvas->out_of_memory || canvas_fail_for_memory(error));
 }
 
 // ---- Curves ----
 
 static Range range_of_heights(Picture *picture) {
-    if (has_given_range(picture))
-        return range_open(picture->given);
+    if (scales_are_given(&picture->scales))
+        return range_open(picture->scales.given);
     Range data = RANGE_EMPTY;
     for (const NamedCurve *named = picture->curves; named < picture->curves + picture->curve_count; named++)
         for (int i = 0; i < named->curve.count; i++)
             range_include(&data, named->curve.points[i].y);
-    const Range range = fit(picture, &picture->values[0], data);
+    const Range range = scales_fit(&picture->scales, &picture->values[0], data);
     const double margin = (range.high - range.low) / 25; // keeps a flat stretch off the border
     return (Range){range.low - margin, range.high + margin};
 }
@@ -204,9 +195,14 @@ static Title title_of_curves(const Picture *picture, const char *joint) {
 
 static bool draw_curves(Picture *picture, const char *x_name, Range x, const Title *title, Canvas *canvas,
                         Error *error) {
-    const CurvePlot plot = {picture->curves, picture->curve_count, x_name, x, range_of_heights(picture),
-                            *title};
-    return curve_plot_draw(canvas, &plot, error) && (!canvas->out_of_memory || fail_for_memory(error));
+    const CurvePlot plot = {picture->curves,
+                            picture->curve_count,
+                            x_name,
+                            x,
+                            range_of_heights(picture),
+                            picture->has_title ? picture->title : *title,
+                            picture->zoom};
+    return curve_plot_draw(canvas, &plot, error) && (!canvas->out_of_memory || canvas_fail_for_memory(error));
 }
 
 static bool trace(Curve *curve, const Frame *frame, const FrameItem *array) {
@@ -222,7 +218,8 @@ static bool draw_profiles(Picture *picture, const Frame *frame, Canvas *canvas, 
     bool ok = true;
     for (int i = 0, next = 0; ok && i < frame->item_count; i++)
         if (item_is_array(&frame->items[i]))
-            ok = trace(&picture->curves[next++].curve, frame, &frame->items[i]) || fail_for_memory(error);
+            ok = trace(&picture->curves[next++].curve, frame, &frame->items[i]) ||
+                 canvas_fail_for_memory(error);
 
     const FrameAxis *axis = &frame->axes[0];
     const Range x = range_open((Range){axis->faces[0], axis->faces[axis->cells]});
@@ -240,7 +237,7 @@ bool picture_record(Picture *picture, const Frame *frame, Error *error) {
     picture->time = frame->time;
     for (int i = 0; i < picture->curve_count; i++)
         if (!curve_add(&picture->curves[i].curve, frame->time, frame->items[i].number))
-            return fail_for_memory(error);
+            return canvas_fail_for_memory(error);
     return true;
 }
 
@@ -250,12 +247,29 @@ bool picture_draw_history(Picture *picture, Canvas *canvas, Error *error) {
     range_include(&times, picture->time);
     Title title = title_of_curves(picture, " up to ");
     title_add_value(&title, "t", picture->time);
-    return draw_curves(picture, "t", fit(picture, &picture->across, times), &title, canvas, error);
+    return draw_curves(picture, "t", scales_fit(&picture->scales, &picture->scales.across, times), &title,
+                       canvas, error);
 }
 
-bool picture_draw(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
+// ---- Any frame ----
+
+static bool draw(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
     if (picture->kind == KIND_HISTORY)
         return picture_record(picture, frame, error) && picture_draw_history(picture, canvas, error);
     return take_style(picture, &frame->style, error) &&
-           (picture->kind == KIND_MAP ? draw_maps : draw_profiles)(picture, frame, canvas, error);
+           (picture->kind == KIND_FIELDS ? draw_fields : draw_profiles)(picture, frame, canvas, error);
+}
+
+// A file's contents cannot tell a vector from its components, which make a picture of another size.
+static bool keeps_its_size(Picture *picture, const Canvas *canvas, Error *error) {
+    if (picture->width > 0 && (picture->width != canvas->width || picture->height != canvas->height))
+        return fail(error, STATUS_BAD_INPUT, "its earlier frames have another size; use another file");
+    picture->width = canvas->width;
+    picture->height = canvas->height;
+    return true;
+}
+
+bool picture_draw(Picture *picture, const Frame *frame, Canvas *canvas, Error *error) {
+    return draw(picture, frame, canvas, error) &&
+           (!picture->scales.is_moving || keeps_its_size(picture, canvas, error));
 }

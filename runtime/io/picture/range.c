@@ -15,16 +15,18 @@ enum {
     PATIENCE = 6,    // frames of small data before a range narrows: a standing wave is flat for a moment
 };
 
-static double width_of(Range range) {
-    return range.high - range.low;
-}
-
 static bool has_width(Range range) {
-    return width_of(range) > fmax(narrowest, same_within * fmax(fabs(range.low), fabs(range.high)));
+    return range_width(range) > fmax(narrowest, same_within * fmax(fabs(range.low), fabs(range.high)));
 }
 
 Range range_union(Range a, Range b) {
     return (Range){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+Range range_widen(Range range, double width) {
+    if (range.low > range.high || range_width(range) >= width)
+        return range;
+    return (Range){range_middle(range) - width / 2, range_middle(range) + width / 2};
 }
 
 Range range_open(Range range) {
@@ -48,14 +50,14 @@ RoundStep range_step(double at_least) {
 }
 
 static Range round_outward(Range range, double slack) {
-    const double step = range_step(width_of(range) / ROUND_STEPS).size;
+    const double step = range_step(range_width(range) / ROUND_STEPS).size;
     return (Range){floor((range.low + slack) / step) * step, ceil((range.high - slack) / step) * step};
 }
 
 Range range_tidy(Range range) {
     range = range_open(range);
-    const Range round = round_outward(range, unseen * width_of(range));
-    const double reach = close_by * width_of(range);
+    const Range round = round_outward(range, unseen * range_width(range));
+    const double reach = close_by * range_width(range);
     return (Range){range.low - round.low <= reach ? round.low : range.low,
                    round.high - range.high <= reach ? round.high : range.high};
 }
@@ -64,19 +66,19 @@ Range range_tidy(Range range) {
 static void hold(SteadyRange *steady, Range range) {
     if (has_width(range)) {
         range = range_open(range);
-        range = round_outward(range, unseen * width_of(range));
+        range = round_outward(range, unseen * range_width(range));
     }
     *steady = (SteadyRange){.held = range, .is_held = true};
 }
 
 static bool spills(Range data, Range held) {
-    const double slack = unseen * width_of(held);
+    const double slack = unseen * range_width(held);
     return data.low < held.low - slack || data.high > held.high + slack;
 }
 
 static void note_small(SteadyRange *steady, Range data) {
     steady->small_data = steady->small_frames++ > 0 ? range_union(steady->small_data, data) : data;
-    if (width_of(steady->small_data) >= small * width_of(steady->held))
+    if (range_width(steady->small_data) >= small * range_width(steady->held))
         steady->small_frames = 0;
     else if (steady->small_frames >= PATIENCE)
         hold(steady, steady->small_data);

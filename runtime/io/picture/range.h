@@ -23,6 +23,28 @@ static inline double range_fraction(Range range, double value) {
     return (value - range.low) / (range.high - range.low);
 }
 
+static inline double range_width(Range range) {
+    return range.high - range.low;
+}
+
+static inline double range_at(Range range, double fraction) {
+    return range.low + fraction * range_width(range);
+}
+
+static inline double range_middle(Range range) {
+    return range_at(range, 0.5);
+}
+
+// NaN gives the low end.
+static inline double clamp(double value, double low, double high) {
+    if (value > high)
+        return high;
+    return value > low ? value : low;
+}
+
+// To at least `width`, about its middle. One that is empty stays so.
+Range range_widen(Range range, double width);
+
 Range range_union(Range a, Range b);
 
 // The same range if it can be drawn. One that is empty, or a single value, is given a width.

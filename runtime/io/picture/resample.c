@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/io/picture/sample.h"
+
 // Along one axis, the part of a pixel that a point stands for.
 typedef struct Overlap {
     int64_t point;
@@ -41,22 +43,9 @@ static Overlaps find_overlaps(const FrameAxis *axis, bool on_faces, int pixels) 
     return overlaps;
 }
 
-// Sums are of differences from each pixel's first value, so that a constant stays exactly constant.
-typedef struct Mean {
-    double first, sum, area;
-} Mean;
-
 static void add_row(Mean *means, const Points *plane, const Overlaps *across, const Overlap *row) {
-    for (const Overlap *part = across->parts; part < across->parts + across->count; part++) {
-        const double value = points_at(plane, part->point, row->point, 0), area = part->share * row->share;
-        Mean *mean = &means[part->pixel];
-        if (isnan(value))
-            continue;
-        if (mean->area == 0 && isfinite(value))
-            mean->first = value;
-        mean->sum += area * (value - mean->first);
-        mean->area += area;
-    }
+    for (const Overlap *part = across->parts; part < across->parts + across->count; part++)
+        mean_add(&means[part->pixel], points_at(plane, part->point, row->point, 0), part->share * row->share);
 }
 
 static void average(double *values, Mean *means, int width, int height, const Points *plane,
@@ -66,7 +55,7 @@ static void average(double *values, Mean *means, int width, int height, const Po
         for (; row < up->parts + up->count && row->pixel == y; row++)
             add_row(means, plane, across, row);
         for (Mean *mean = means; mean < means + width; mean++) {
-            *values++ = mean->area >= 0.5 ? mean->first + mean->sum / mean->area : NAN;
+            *values++ = mean_value(mean);
             *mean = (Mean){0};
         }
     }

@@ -1,0 +1,185 @@
+// Fields as shaded surfaces: heights over a plane, sheets that `points` place, and levels in a volume.
+#include "runtime/io/picture/plots.h"
+#include "runtime/io/picture/raster.h"
+#include "runtime/io/picture/sample.h"
+#include "runtime/io/picture/scenery.h"
+
+enum { WALL_GREY = 0xf6, MOST_SHEET_ASPECT = 16 };
+
+static const double height_of_box = 0.4; // for heights, as a part of its longest side
+
+typedef enum SurfaceKind {
+    SURFACE_HEIGHTS,
+    SURFACE_SHEET,
+    SURFACE_FLAT_SHEET, // in a plane, and seen from straight above
+    SURFACE_LEVEL,
+} SurfaceKind;
+
+typedef struct SurfacePlot {
+    Canvas *canvas;
+    const Frame *frame;
+    Scales *scales;
+    SurfaceKind kind;
+    Bounds bounds;
+    Triple size;
+    Layout layout;
+} SurfacePlot;
+
+static SurfaceKind kind_of(const Frame *frame) {
+    if (frame->axis_count == 3)
+        return SURFACE_LEVEL;
+    if (frame->point_count == 0)
+        return SURFACE_HEIGHTS;
+    const bool has_camera = frame->style.has_azimuth || frame->style.has_elevation;
+    return frame->point_count == 2 && !has_camera ? SURFACE_FLAT_SHEET : SURFACE_SHEET;
+}
+
+// ---- The box ----
+
+static double longest_side(const Bounds *bounds) {
+    return fmax(range_width(bounds->along[0]),
+                fmax(range_width(bounds->along[1]), range_width(bounds->along[2])));
+}
+
+// A flat sheet still gets a box with some depth.
+static Bounds bounds_of_points(const Frame *frame, Scales *scales) {
+    Bounds bounds = {.names = {"x", "y", "z"}};
+    for (int axis = 0; axis < frame->point_count; axis++) {
+        const Points points = points_of(frame, &frame_points(frame)[axis]);
+        bounds.along[axis] = sample_range(&points);
+    }
+    const double least = longest_side(&bounds) / MOST_SHEET_ASPECT;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        bounds.along[axis] =
+            scales_fit(scales, &scales->places[axis], range_widen(bounds.along[axis], least));
+    return bounds;
+}
+
+// Gives both axes one scale, with a margin.
+static void fill_area(Bounds *bounds, const Layout *layout) {
+    const double per_dot = 1.05 * fmax(range_width(bounds->along[0]) / layout->width,
+                                       range_width(bounds->along[1]) / layout->height);
+    bounds->along[0] = range_open(range_widen(bounds->along[0], per_dot * layout->width));
+    bounds->along[1] = range_open(range_widen(bounds->along[1], per_dot * layout->height));
+}
+
+// Points move, and the size of a picture must not, so that comes from the grid alone.
+static void lay_out(SurfacePlot *plot) {
+    const Frame *frame = plot->frame;
+    plot->bounds = region_bounds(frame);
+    plot->size = stage_size(&plot->bounds, frame->axis_count, PANEL_MOST_ASPECT);
+    if (frame->axis_count == 2)
+        plot->size.at[2] = height_of_box;
+    if (plot->kind == SURFACE_FLAT_SHEET)
+        plot->layout = panels_lay_out(frame, frame_array_count(frame),
+                                      clamp(plot->size.at[0] / plot->size.at[1], 0.75, 2));
+    else
+        plot->layout = stage_lay_out(frame, plot->kind == SURFACE_SHEET ? (Triple){{1, 1, 0.5}} : plot->size);
+    plot->layout.has_bars = plot->kind != SURFACE_LEVEL;
+    if (plot->kind == SURFACE_LEVEL || plot->kind == SURFACE_HEIGHTS)
+        return;
+    plot->bounds = bounds_of_points(frame, plot->scales);
+    plot->size = stage_size(&plot->bounds, COURANT_MAX_AXES, INFINITY);
+    if (plot->kind == SURFACE_FLAT_SHEET)
+        fill_area(&plot->bounds, &plot->layout);
+}
+
+// A normal shrinks along an axis that is stretched. Scaling by its largest part first keeps its length
+// finite.
+static Triple placed_normal(const Stage *stage, Triple normal) {
+    double largest = 0;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        normal.at[axis] *= range_width(stage->bounds.along[axis]) / stage->size.at[axis];
+        largest = fmax(largest, fabs(normal.at[axis]));
+    }
+    return triple_unit(triple_step((Triple){0}, normal, 1 / largest));
+}
+
+// Heights beyond the range lie flat against the top or the bottom of the box.
+static void put_on_stage(Surface *surface, const Stage *stage, SurfaceKind kind) {
+    const double top = stage->size.at[2] / 2;
+    for (int64_t i = 0; i < surface->vertex_count; i++) {
+        SurfaceVertex *vertex = &surface->vertices[i];
+        vertex->position = stage_place(stage, vertex->position);
+        vertex->normal = placed_normal(stage, vertex->normal);
+        if (kind == SURFACE_HEIGHTS && fabs(vertex->position.at[2]) > 1.01 * top) {
+            vertex->position.at[2] = copysign(top, vertex->position.at[2]);
+            vertex->normal = (Triple){{0, 0, 1}};
+        }
+    }
+}
+
+// ---- Panels ----
+
+static Shading shading_for(const SurfacePlot *plot, const FrameItem *array) {
+    const ColourMap *map = plot->scales->map;
+    const Points points = points_of(plot->frame, array);
+    if (plot->kind != SURFACE_LEVEL || scales_are_given(plot->scales))
+        return shading_of(map, scales_fit_colours(plot->scales, plot->frame, array, sample_range(&points)),
+                          1);
+    // A level has only one value, so it takes a colour that shows its shape well.
+    Shading shading = shading_of(map, (Range){0, 1}, 1);
+    for (int i = 0; i < COLOUR_MAP_LEVELS; i++)
+        shading.levels[i] = colour_map_at(map, map->is_diverging ? 0.2 : 0.65);
+    return shading;
+}
+
+static void draw_from_above(const SurfacePlot *plot, Rect area, Surface *surface, const Shading *shading) {
+    const Bounds *bounds = &plot->bounds;
+    const Axes axes = {area, bounds->along[0], bounds->along[1], bounds->names[0], bounds->names[1]};
+    const Stage stage = stage_from_above(bounds, area);
+    put_on_stage(surface, &stage, plot->kind);
+    axes_draw_grid(plot->canvas, &axes);
+    raster_draw(plot->canvas, area, &stage, surface, shading, false);
+    axes_draw(plot->canvas, &axes);
+}
+
+static void draw_in_box(const SurfacePlot *plot, Rect area, Surface *surface, const Shading *shading,
+                        const char *name) {
+    const PictureStyle *style = &plot->frame->style;
+    Stage stage =
+        stage_of(&plot->bounds, plot->size, style, plot->scales->is_moving && style->has_azimuth, area);
+    if (plot->kind == SURFACE_HEIGHTS) {
+        stage.bounds.along[2] = shading->range;
+        stage.bounds.names[2] = name;
+    }
+    put_on_stage(surface, &stage, plot->kind);
+    scenery_draw_walls(plot->canvas, &stage, area, colour_grey(WALL_GREY));
+    raster_draw(plot->canvas, area, &stage, surface, shading, true);
+    scenery_draw_axes(plot->canvas, &stage);
+}
+
+static void draw_panel(const SurfacePlot *plot, int index, const FrameItem *array, Surface *surface) {
+    const PictureStyle *style = &plot->frame->style;
+    const Panel panel = panel_at(&plot->layout, index);
+    const Shading shading = shading_for(plot, array);
+    if (plot->kind == SURFACE_FLAT_SHEET)
+        draw_from_above(plot, panel.area, surface, &shading);
+    else
+        draw_in_box(plot, panel.area, surface, &shading, array->name);
+    Title subject = {""};
+    if (plot->kind == SURFACE_LEVEL) {
+        title_add_value(&subject, array->name, style->has_level ? style->level : 0);
+        title_add(&subject, surface->triangle_count ? "" : " nowhere");
+    } else {
+        title_add(&subject, array->name);
+        panel_draw_bar(plot->canvas, &panel, plot->scales->map, shading.range);
+    }
+    panel_draw_title(plot->canvas, &panel, &plot->layout, plot->frame, subject.text, "");
+}
+
+bool surface_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error *error) {
+    SurfacePlot plot = {.canvas = canvas, .frame = frame, .scales = scales, .kind = kind_of(frame)};
+    lay_out(&plot);
+    bool ok = panels_begin(canvas, frame, &plot.layout, error);
+    for (int i = 0, index = 0; ok && i < frame->item_count; i++) {
+        if (!item_is_array(&frame->items[i]))
+            continue;
+        Surface surface = {0};
+        ok = surface_build(&surface, frame, &frame->items[i], error);
+        if (ok)
+            draw_panel(&plot, index++, &frame->items[i], &surface);
+        surface_free(&surface);
+    }
+    return ok;
+}
