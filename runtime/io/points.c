@@ -46,14 +46,15 @@ Points points_of(const Frame *frame, const FrameItem *array) {
     return points;
 }
 
-Points points_slice(const Points *points, int axis, int64_t index) {
+Points points_slice(const Points *points, const int axes[static 2], int64_t index) {
+    const int other = 3 - axes[0] - axes[1];
     const int64_t size = points->single_precision ? sizeof(float) : sizeof(double);
-    Points slice = {.origin = (const char *)points->origin + index * points->stride[axis] * size,
+    Points slice = {.origin = (const char *)points->origin + index * points->stride[other] * size,
                     .count = {1, 1, 1},
                     .single_precision = points->single_precision};
     for (int i = 0; i < 2; i++) {
-        slice.count[i] = points->count[i + (i >= axis)];
-        slice.stride[i] = points->stride[i + (i >= axis)];
+        slice.count[i] = points->count[axes[i]];
+        slice.stride[i] = points->stride[axes[i]];
     }
     return slice;
 }

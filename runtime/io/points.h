@@ -31,8 +31,9 @@ int64_t frame_slice_index(const Frame *frame, const FrameItem *array);
 
 Points points_of(const Frame *frame, const FrameItem *array);
 
-// The plane at `index` along one of three axes. The other two become its first two, so its rows may have gaps.
-Points points_slice(const Points *points, int axis, int64_t index);
+// The plane of two of three axes, at `index` along the other. They become its first two, so its rows may have
+// gaps.
+Points points_slice(const Points *points, const int axes[static 2], int64_t index);
 
 static inline const void *points_row(const Points *points, int64_t j, int64_t k) {
     const int64_t size = points->single_precision ? sizeof(float) : sizeof(double);

@@ -5,7 +5,7 @@
 #include "runtime/io/picture/lettering.h"
 
 // In dots.
-static const double spacing = 24, full_length = 26, longest = 36, shortest = 1.5;
+static const double spacing = 24, full_length = 22, longest = 33, shortest = 1.5;
 static const double head_length = 7.5, head_half_width = 3, shaft_half_width = 0.7, rim_width = 0.9;
 
 // ---- Where they go ----
@@ -105,7 +105,7 @@ static void draw_arrow(Canvas *canvas, Dot middle, Dot heading, double length, c
 
 static void draw_key(Canvas *canvas, const Arrows *arrows, Rect area) {
     enum { RISE = 8, GAP = 7, SIZE = 14 };
-    const double size = range_step(arrows->full_size / 2).size,
+    const double size = range_step(0.51 * arrows->full_size).size,
                  length = full_length * size / arrows->full_size;
     Title label = {""};
     title_add(&label, "|");

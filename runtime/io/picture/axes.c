@@ -75,7 +75,12 @@ static Ticks ticks_across(Rect area, Range range) {
 }
 
 static Ticks ticks_up(Rect area, Range range) {
-    return ticks_along(range, area.height / Y_SPACING);
+    if (range.low < range.high)
+        return ticks_along(range, area.height / Y_SPACING);
+    Ticks ticks = ticks_along((Range){range.high, range.low}, area.height / Y_SPACING);
+    for (int i = 0; i < ticks.count; i++)
+        ticks.marks[i].fraction = 1 - ticks.marks[i].fraction;
+    return ticks;
 }
 
 // The ends of a range fall on the border.

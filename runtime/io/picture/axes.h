@@ -18,8 +18,8 @@ enum {
 };
 
 typedef struct Axes {
-    Rect area; // of the data
-    Range x, y;
+    Rect area;  // of the data
+    Range x, y; // y runs downward if its ends are exchanged
     const char *x_name, *y_name;
 } Axes;
 

@@ -25,9 +25,11 @@ static bool is_even(const FrameAxis *axis) {
 // An even axis has a whole number of voxels for each cell, which blurs it least.
 static int count_along(const Frame *frame, const Stage *stage, int axis) {
     const double cells = (double)frame->axes[axis].cells, size = stage->size.at[axis];
-    double count = FEWEST_UNEVEN * size;
-    if (!space_is_curved(frame))
-        count = is_even(&frame->axes[axis]) ? cells * ceil(FEWEST_EVEN * size / cells) : fmax(count, cells);
+    double count = fmax(FEWEST_UNEVEN * size, cells);
+    if (space_is_curved(frame))
+        count = size * clamp(3 * (double)frame->axes[0].cells, 2 * FEWEST_EVEN, FEWEST_UNEVEN);
+    else if (is_even(&frame->axes[axis]))
+        count = cells * ceil(FEWEST_EVEN * size / cells);
     return (int)clamp(count, 2, MOST_VOXELS);
 }
 

@@ -30,7 +30,8 @@ static void paint_straight(Canvas *canvas, Rect pixels, const Section *section, 
             double values[RGB_CHANNELS] = {0};
             for (int i = 0; i < RGB_CHANNELS && planes[i]; i++)
                 values[i] = planes[i][row * pixels.width + column];
-            *canvas_at(canvas, pixels.left + column, pixels.top + pixels.height - 1 - row) =
+            *canvas_at(canvas, pixels.left + column,
+                       pixels.top + (section->is_globe ? row : pixels.height - 1 - row)) =
                 shading_colour(&layer->shading, values);
         }
     for (int i = 0; i < RGB_CHANNELS; i++)
@@ -86,8 +87,9 @@ static void draw_title(const MapPlot *plot, const Panel *panel, const FrameItem 
 
 static Axes axes_of(const MapPlot *plot, int index) {
     const Bounds *bounds = &plot->bounds;
-    return (Axes){panel_at(&plot->layout, index).area, bounds->along[0], bounds->along[1], bounds->names[0],
-                  bounds->names[1]};
+    const Range y = bounds->along[1];
+    return (Axes){panel_at(&plot->layout, index).area, bounds->along[0],
+                  plot->section.is_globe ? (Range){y.high, y.low} : y, bounds->names[0], bounds->names[1]};
 }
 
 static void draw_arrows(MapPlot *plot, const Axes *axes, const FrameItem *item) {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CHANNELS = 3, MOST_SAMPLES = 1 << 15 };
+enum { CHANNELS = 3, MOST_SAMPLES = 1 << 15, COUNTED_RUN = 18 };
 
 typedef struct Box {
     Colour *colours;
@@ -52,18 +52,19 @@ static Box cut(Box *box) {
     return box_of(whole.colours + lower, whole.count - lower);
 }
 
-static bool starts_run(const Colour *pixels, int64_t i) {
-    return i == 0 || colour_code(pixels[i]) != colour_code(pixels[i - 1]);
+// Only the start of a run of one colour counts, so that backdrops leave the samples to the detail.
+static bool is_detail(const Colour *pixels, int64_t i) {
+    return i < COUNTED_RUN || colour_code(pixels[i]) != colour_code(pixels[i - 1]) ||
+           colour_code(pixels[i]) != colour_code(pixels[i - COUNTED_RUN]);
 }
 
-// A run of one colour counts once, so that backdrops leave the samples to the detail.
 static int take_samples(const Colour *pixels, int64_t count, Colour samples[static MOST_SAMPLES]) {
-    int64_t runs = 0;
+    int64_t details = 0;
     for (int64_t i = 0; i < count; i++)
-        runs += starts_run(pixels, i);
+        details += is_detail(pixels, i);
     int taken = 0;
-    for (int64_t i = 0, run = 0; i < count; i++)
-        if (starts_run(pixels, i) && run++ * MOST_SAMPLES >= taken * runs)
+    for (int64_t i = 0, seen = 0; i < count; i++)
+        if (is_detail(pixels, i) && seen++ * MOST_SAMPLES >= taken * details)
             samples[taken++] = pixels[i];
     return taken;
 }

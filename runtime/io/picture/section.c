@@ -19,8 +19,9 @@ Section section_of(const Frame *frame) {
     const int cut = frame_slice_axis(frame);
     section.flat.axis_count = 2;
     section.flat.geometry = geometry_of_slice(frame);
+    section.is_globe = frame->geometry == COURANT_SPHERICAL && cut == 0 && !frame->style.bare;
     for (int i = 0; i < 2; i++) {
-        section.axes[i] = i + (i >= cut);
+        section.axes[i] = section.is_globe ? 2 - i : i + (i >= cut);
         section.flat.axes[i] = frame->axes[section.axes[i]];
     }
     return section;
@@ -34,7 +35,7 @@ Plane section_plane(const Section *section, const FrameItem *item) {
             (Points){.origin = &item->number,
                      .count = {plane.points.count[0], plane.points.count[1], plane.points.count[2]}};
     if (frame->axis_count == 3)
-        plane.points = points_slice(&plane.points, frame_slice_axis(frame), frame_slice_index(frame, item));
+        plane.points = points_slice(&plane.points, section->axes, frame_slice_index(frame, item));
     for (unsigned i = 0; i < 2; i++)
         plane.stagger |= (unsigned)is_on_faces(item->stagger, section->axes[i]) << i;
     return plane;
@@ -55,6 +56,7 @@ Triple section_motion(const Section *section, const FrameItem *vector, Triple co
         return space_vector(&section->flat, coordinates, along);
     // On what is unrolled, lengths become angles.
     const double radius = section_place(section, vector);
-    const double second_radius = frame->geometry == COURANT_SPHERICAL ? radius * sin(coordinates.at[0]) : 1;
-    return (Triple){{along.at[0] / radius, along.at[1] / second_radius}};
+    if (section->is_globe)
+        return (Triple){{along.at[0] / (radius * sin(coordinates.at[1])), along.at[1] / radius}};
+    return (Triple){{along.at[0] / radius, along.at[1]}};
 }

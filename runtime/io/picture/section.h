@@ -6,8 +6,9 @@
 
 typedef struct Section {
     const Frame *whole;
-    int axes[2]; // of the whole, across and up
-    Frame flat;  // has only those axes, and the geometry that gives them their true shape
+    int axes[2];   // of the whole, across and up
+    bool is_globe; // a sphere, unrolled as on a map of the world: its second axis runs downward
+    Frame flat;    // has only those axes, and the geometry that gives them their true shape
 } Section;
 
 // Points on the section's axes.
