@@ -69,7 +69,7 @@ static void fill_curved(Fog *fog, const Frame *frame, const FrameItem *array, co
                 const Triple point = {{coordinate_of(fog, stage, 0, i), coordinate_of(fog, stage, 1, j),
                                        coordinate_of(fog, stage, 2, k)}};
                 const Location location = region_locate(frame, point);
-                const float inside = (float)clamp(0.5 + location.depth / fade, 0, 1);
+                const float inside = (float)clamp(0.25 + location.depth / fade, 0, 1);
                 const double value =
                     inside > 0 ? sample_at(frame, &points, array->stagger, location.coordinates.at) : NAN;
                 voxel->level = fog->clear_level + inside * (level_of(fog, range, value) - fog->clear_level);
