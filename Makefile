@@ -65,8 +65,10 @@ LLVM_LIBS        = $(shell $(LLVM_CONFIG) --link-static --ldflags --libs $(LLVM_
 # SLEEF must be shared, since compiled models look its functions up by name.
 CORE_LIBRARIES    := gsl gslcblas z
 PICTURE_LIBRARIES := png gif
+INPUT_LIBRARIES   := jpeg png
+ALL_LIBRARIES     := $(sort $(INPUT_LIBRARIES) $(PICTURE_LIBRARIES)) $(CORE_LIBRARIES)
 SHARED_LIBS       := -lsleef -ldl -lm
-RUNTIME_LIBS       = $(call prefer_static,$(PICTURE_LIBRARIES) $(CORE_LIBRARIES)) $(SHARED_LIBS)
+RUNTIME_LIBS       = $(call prefer_static,$(ALL_LIBRARIES)) $(SHARED_LIBS)
 TEST_LIBS         := -lcmocka -lnetcdf
 
 # ---- The program ----
@@ -105,6 +107,8 @@ KIT_RUNTIME := $(BUILD)/kit_runtime.a
 KIT_FLAGS    = -DKIT_RUNTIME='"$(KIT_RUNTIME)"' -DKIT_LINK_FLAGS='"$(filter -fsanitize=% --coverage,$(CFLAGS))"' \
     -DKIT_STATIC_LIBS='"$(strip $(call prefer_static,$(CORE_LIBRARIES)) $(SHARED_LIBS))"' \
     -DKIT_STATIC_PICTURE_LIBS='"$(strip $(call prefer_static,$(PICTURE_LIBRARIES)))"' \
+    -DKIT_STATIC_INPUT_LIBS='"$(strip $(call prefer_static,$(INPUT_LIBRARIES)))"' \
+    -DKIT_SHARED_INPUT_LIBS='"$(INPUT_LIBRARIES:%=-l%)"' \
     -DKIT_SHARED_LIBS='"$(CORE_LIBRARIES:%=-l%) $(SHARED_LIBS)"' \
     -DKIT_SHARED_PICTURE_LIBS='"$(PICTURE_LIBRARIES:%=-l%)"'
 
@@ -259,8 +263,8 @@ ROOT       = $(DESTDIR)$(PREFIX)
 DOCUMENTS := share/doc/courant
 INSTALLED := bin/courant include/courant.h lib/pkgconfig/courant.pc share/man/man1/courant.1 \
              share/bash-completion/completions/courant
-READING    = README.md LICENSE $(filter-out %.1,$(wildcard docs/*)) $(LIBRARY_MODELS) \
-             $(wildcard $(addprefix examples/*/*.,pde c py))
+READING    = README.md LICENSE $(filter-out %.1,$(wildcard docs/*.* docs/*/*)) $(LIBRARY_MODELS) \
+             $(wildcard $(addprefix examples/*/*.,pde c py png csv)) $(wildcard examples/README.md examples/gallery/*)
 put        = install -D -m $1 $2 "$(ROOT)/$3"
 
 install: $(PROGRAM) ## copy the program and its manual to PREFIX (/usr/local), under DESTDIR if that is set
@@ -271,7 +275,7 @@ install: $(PROGRAM) ## copy the program and its manual to PREFIX (/usr/local), u
 	    $(call put,644,/dev/stdin,share/man/man1/courant.1)
 	$(Q)printf '%s\n' 'prefix=$(PREFIX)' 'Name: courant' 'Version: $(VERSION)' \
 	    'Description: What the static library of a Courant model needs' 'Cflags: -I$${prefix}/include' \
-	    'Libs: $(addprefix -l,$(PICTURE_LIBRARIES) $(CORE_LIBRARIES)) $(SHARED_LIBS) -pthread' | \
+	    'Libs: $(addprefix -l,$(ALL_LIBRARIES)) $(SHARED_LIBS) -pthread' | \
 	    $(call put,644,/dev/stdin,lib/pkgconfig/courant.pc)
 	$(Q)for file in $(READING); do $(call put,644,$$file,$(DOCUMENTS)/$$file) || exit; done
 

@@ -17,6 +17,7 @@ typedef struct Diagnostics {
     Arena *arena;
     LIST(Diagnostic) list;
     int error_count;
+    int data_error_count; // of those, how many are a data file's fault
     bool dropped_last; // the last error or warning was a repeat, so its notes are dropped too
 } Diagnostics;
 

@@ -33,6 +33,8 @@ static Program *translate(const Request *request, Compilation *compilation, Stop
     if (!model)
         return NULL;
     compilation->imports = model->imports;
+    EACH (input, model->inputs)
+        compilation->depends_on_data |= (*input)->abi.kind == COURANT_INPUT_SHAPE;
     return lower_model(model, diagnostics);
 }
 
@@ -89,7 +91,10 @@ Status compile(Arena *arena, const Request *request, Compilation *compilation) {
     if (!program || !request->is_rehearsal)
         diagnostics_print(&compilation->diagnostics, stderr);
     compilation->program = program;
-    return program ? finish(program, request, &watch, &compilation->object) : STATUS_BAD_INPUT;
+    if (program)
+        return finish(program, request, &watch, &compilation->object);
+    const Diagnostics *said = &compilation->diagnostics;
+    return said->data_error_count == said->error_count ? STATUS_RUN_FAILED : STATUS_BAD_INPUT;
 }
 
 static bool refuse_option(const char *word, Error *error) {

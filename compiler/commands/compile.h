@@ -24,6 +24,7 @@ typedef struct Compilation {
     ObjectFile object;
     Diagnostics diagnostics;
     ImportList imports;
+    bool depends_on_data;
 } Compilation;
 
 // Takes the model's path, as what is left when no flag fits.

@@ -6,6 +6,7 @@
 #include "runtime/base/subnormals.h"
 #include "runtime/host/host.h"
 #include "runtime/io/format.h"
+#include "runtime/io/input/reader.h"
 
 typedef struct Job {
     int argc;
@@ -77,6 +78,7 @@ static Status run_once(void *context, const RunOptions *given) {
     RunOptions options = *given;
     options.plan.overrides = (Overrides){0}; // they are compiled in
     options.plan.picture_formats = courant_picture_formats;
+    options.plan.input_readers = &courant_input_readers;
     options.compile_stiff_step = compile_stiff_step;
     options.context = job;
     if (!status)

@@ -253,7 +253,7 @@ const IrExpr *ir_apply(Ir *ir, Operation op, const IrExpr *const *arguments) {
             is_condition ? ir_convert(ir, arguments[i], IR_BOOL) : ir_convert(ir, arguments[i], type);
         expr.arguments[i] = operands[i];
     }
-    const IrExpr *simpler = op == OP_SELECT ? NULL : fold(ir, &expr);
+    const IrExpr *simpler = op == OP_SELECT || operations[op].reads_table ? NULL : fold(ir, &expr);
     if (!simpler)
         simpler = simplify(ir, op, operands);
     return simpler ? simpler : intern(ir, expr);

@@ -7,13 +7,15 @@
 #include "runtime/include/abi.h"
 
 #define NATIVE(function, cost, trend, partial, intrinsic)                                                    \
-    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL, false, false}
+    {#function, 1, cost, {partial}, trend, intrinsic, #function, function, NULL, false, false, false}
 #define CALLED(function, trend, partial) NATIVE(function, 40, trend, partial, NULL)
 #define SLEEF(function, trend, partial)                                                                      \
-    {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true, false}
+    {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true, false, false}
 #define BESSEL(kind, partial)                                                                                \
     {"bessel_" #kind,       2,     200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL, \
-     courant_bessel_##kind, false, true}
+     courant_bessel_##kind, false, true, false}
+
+#define TABLED(function, partial) {#function, 2, 40, {"0", partial}, .symbol = "courant_" #function, .reads_table = true}
 
 // For a product whose other factor may be infinite just where this one is 0.
 #define UNLESS_ZERO(factor, product) factor " 0 == 0 " product " select"
@@ -46,6 +48,9 @@ const OperationInfo operations[OPERATION_COUNT] = {
                   .is_in_sleef = true},
     [OP_MIN] = {"min", 2, .cost = 3},
     [OP_MAX] = {"max", 2, .cost = 3},
+    [OP_LOOKUP] = TABLED(lookup, "a b lookup_slope"),
+    [OP_LOOKUP_SLOPE] = TABLED(lookup_slope, "0"),
+    [OP_LOOKUP_PLACE] = TABLED(lookup_place, "0"),
     [OP_ABS] = {"abs", 1, 1, {"0 a < a 0 < -"}, .intrinsic = "llvm.fabs", .symbol = "fabs", .unary = fabs},
     [OP_FLOOR] = NATIVE(floor, 1, TREND_RISING, "0", "llvm.floor"),
     [OP_CEIL] = NATIVE(ceil, 1, TREND_RISING, "0", "llvm.ceil"),

@@ -24,6 +24,9 @@ typedef enum Operation {
     OP_POWER,
     OP_MIN,
     OP_MAX,            // NaN if either side is
+    OP_LOOKUP,         // in the table with the index a, at b; see courant_lookup
+    OP_LOOKUP_SLOPE,
+    OP_LOOKUP_PLACE,
     OP_FIRST_FUNCTION, // from here on, models call them by name
     OP_ABS = OP_FIRST_FUNCTION,
     OP_FLOOR,
@@ -75,6 +78,7 @@ typedef struct OperationInfo {
     double (*binary)(double, double);
     bool is_in_sleef;   // and is then called there in place of `symbol`, on the CPUs that sleef.h names
     bool is_in_runtime; // `symbol` is the runtime's own, which a device cannot call
+    bool reads_table;   // so only a run can work it out, and `symbol` takes the context first
 } OperationInfo;
 
 extern const OperationInfo operations[OPERATION_COUNT];
@@ -84,5 +88,5 @@ Operation operation_named(const char *name);
 
 bool operation_gives_truth(Operation op);
 
-// Truth values are 0 and 1. Not for the operations on integers only.
+// Truth values are 0 and 1. Not for the operations on integers only, nor those that read a table.
 double operation_fold(Operation op, const double *arguments);

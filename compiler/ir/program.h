@@ -54,6 +54,12 @@ typedef struct IrOutput {
     int home_count;
 } IrOutput;
 
+typedef struct IrInput {
+    CourantInput abi; // its buffer is filled in last
+    IrArray *array;   // null unless it is a field
+    const char *real_folder;
+} IrInput;
+
 typedef struct IrUnknown {
     CourantUnknown abi; // its slots and buffers are filled in last
     IrHome value, direction, result;
@@ -124,7 +130,7 @@ typedef struct IrTrigger {
 typedef struct IrEntries {
     const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
         *may_switch, *forcing, *integrate_stiff, *bind_rates, *constants, *outdate, *check_params,
-        *check_grid, *refresh;
+        *check_grid, *refresh, *mark_excluded;
     const IrProblem *rates_problem;
     const IrProcedure *maps[MAX_AXES];
 } IrEntries;
@@ -137,6 +143,7 @@ typedef struct Program {
     LIST(IrState) states;
     LIST(IrTrigger) triggers;
     LIST(IrOutput *) outputs;
+    LIST(IrInput) inputs;
     LIST(IrProblem *) problems;
     LIST(CourantParam) params;
     bool omits_reserve; // from the object file

@@ -58,11 +58,13 @@ static const IrExpr *tangent_wraps(Ir *ir, Interval a) {
                  ir_less(ir, ir_unary(ir, OP_TAN, a.high), ir_unary(ir, OP_TAN, a.low)));
 }
 
-// Whether it may jump from one branch to the next, as % and atan2 do.
+// Whether it may jump from one branch to the next, as % and atan2 do; or pass a row of a table.
 static const IrExpr *may_wrap(Ir *ir, Operation op, const Interval *parts) {
     switch (op) {
     case OP_REMAINDER: return remainder_wraps(ir, parts[0], parts[1]);
     case OP_TAN: return tangent_wraps(ir, parts[0]);
+    case OP_LOOKUP:
+        return ir_less(ir, ir_binary(ir, OP_LOOKUP_PLACE, parts[0].low, parts[1].low), ir_binary(ir, OP_LOOKUP_PLACE, parts[0].low, parts[1].high));
     case OP_ATAN2:
         return ir_and(ir, may_change_sign(ir, parts[0]), ir_less(ir, parts[1].low, ir_number(ir, 0)));
     default: return ir_truth(ir, false);

@@ -75,6 +75,7 @@ static void set_constant(Lowering *l, int slot, const Term *term, double otherwi
 static void lower_setup(Lowering *l) {
     const Schedule *schedule = &l->model->schedule;
     set_params(l);
+    name_inputs(l);
     for (int axis = 0; axis < MAX_AXES; axis++) {
         set_constant(l, COURANT_SLOT_LOW + axis, l->grid->axes[axis].low, 0);
         set_constant(l, COURANT_SLOT_HIGH + axis, l->grid->axes[axis].high, 1);
@@ -293,6 +294,7 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
                   .ir = &program->ir};
     house_quantities(&l);
     house_params(&l);
+    house_inputs(&l);
     l.constants = begin_procedure(&l, "constants");
     open_standing_solves(&l);
     IrProcedure *initialize = begin_procedure(&l, "initialize");
@@ -307,6 +309,8 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
     program->entries.setup = procedure_of(&l, "setup", lower_setup);
     program->entries.constants = l.constants;
     program->entries.outdate = procedure_of(&l, "outdate", outdate_all);
+    if (model->inputs.count && model->grid.holes.count)
+        program->entries.mark_excluded = procedure_of(&l, "mark_excluded", mark_excluded);
     locate_cuts(&l);
     describe_model(&l);
     lower_for_building(&l);

@@ -90,6 +90,7 @@ typedef struct Lowering {
     IrProcedure *constants; // computes what never changes, once
     Table constant_terms;
     LIST(Snapshot) snapshots;
+    LIST(const Input *) inputs; // one for each of the program's
     LIST(Crossing *) crossings;
     LIST(struct Cuts *) cuts;
     int least_cells[MAX_AXES];
@@ -316,6 +317,13 @@ void keep_constraints(Lowering *l, const Changes *changes); // those that the ch
 
 const IrExpr *lower_partial(Lowering *l, const Term *term, At at);
 const IrExpr *lower_sensitivity(Lowering *l, const Term *term, At at);
+
+// ---- Data files (inputs.c) ----
+
+void house_inputs(Lowering *l);
+const IrExpr *lower_input_on(Lowering *l, const Input *input, CourantStagger stagger); // the sweep's own points
+void name_inputs(Lowering *l); // this and the next come after all that reads them
+void mark_excluded(Lowering *l);
 
 // ---- Params (params.c) ----
 

@@ -78,8 +78,15 @@ Supply *snapshot_supply(Lowering *l, const Quantity *quantity, CourantStagger st
     return supply;
 }
 
+static bool is_own_point(const Lowering *l, const At *at, CourantStagger stagger) {
+    return at->home == (int)stagger && memcmp(at->half, at_points(l, stagger).half, sizeof at->half) == 0;
+}
+
 static const IrExpr *lower_field(Lowering *l, const Term *term, At at) {
     const CourantStagger stagger = term->quantity->place.stagger;
+    if (term->quantity->input && stagger_at(&at) != stagger && is_own_point(l, &at, stagger_at(&at)) &&
+        at.derivatives[0] + at.derivatives[1] + at.derivatives[2] == 0)
+        return lower_input_on(l, term->quantity->input, stagger_at(&at));
     if (stagger_at(&at) != stagger)
         return interpolate(l, term, stagger, at);
     Supply *supply = quantity_supply(l, term->quantity);
@@ -132,9 +139,7 @@ static const IrExpr *lower_operation(Lowering *l, const Term *term, At at) {
 static const IrExpr *lower_stored(Lowering *l, const Term *term, At at) {
     if (stagger_at(&at) != term->stagger)
         return interpolate(l, term, term->stagger, at);
-    const bool is_own_point = at.home == (int)term->stagger &&
-                              memcmp(at.half, at_points(l, term->stagger).half, sizeof at.half) == 0;
-    return term->quantity && is_own_point ? lower_rate_term(l, term->quantity, term->arguments[0])
+    return term->quantity && is_own_point(l, &at, term->stagger) ? lower_rate_term(l, term->quantity, term->arguments[0])
                                           : lower_term(l, term->arguments[0], at);
 }
 

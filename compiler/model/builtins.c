@@ -52,6 +52,8 @@ static const Builtin builtins[] = {
     {"scale_factor", builtin_scale_factor, 1, {"axis"}, .flags = ON_GRID},
     {"cells_from", builtin_cells_from, 2, {"coordinate", "axis"}, .flags = ON_GRID},
     {"sample", builtin_sample, 2, {"f", "p", "interpolation"}, .flags = ON_GRID | UNCHECKED},
+    {"load", builtin_load, 1, {"file", "name", "frame", "missing"}, .flags = ON_GRID | UNCHECKED},
+    {"lookup", builtin_lookup, 3, {"file", "column", "key"}, .flags = UNCHECKED},
     REDUCER("sum", REDUCER_SUM),
     REDUCER("product", REDUCER_PRODUCT),
     REDUCER("min", REDUCER_MIN),
@@ -60,9 +62,6 @@ static const Builtin builtins[] = {
     REDUCER("integral", REDUCER_INTEGRAL),
     PENDING("svd"),
     PENDING("polar"),
-
-    PENDING("load"),
-    PENDING("lookup"),
     PENDING("near"),
     PENDING("incident"),
     PENDING("separation"),

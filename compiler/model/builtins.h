@@ -86,6 +86,10 @@ Value builtin_cells_from(Checker *c, const Call *call);
 Value builtin_sample(Checker *c, const Call *call);
 Value sample_call(Checker *c, Value field, const Expr *call);
 
+// inputs.c
+Value builtin_load(Checker *c, const Call *call);
+Value builtin_lookup(Checker *c, const Call *call);
+
 // reductions.c
 typedef enum Reducer {
     REDUCER_SUM,

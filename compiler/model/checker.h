@@ -234,7 +234,7 @@ Value check_expr_or_word(Checker *c, const Expr *expr, const char *const *words)
 // Starts on a top-level declaration from wherever it was needed, and gives the context to go back to.
 Context enter_top_level(Checker *c, Module *module, const char *draw_label);
 
-// ---- Declarations (params.c, declarations.c, grid.c, equations.c) ----
+// ---- Declarations (params.c, declarations.c, grid.c, inputs.c, equations.c) ----
 
 Value resolve_symbol(Checker *c, Symbol *symbol, Span use);
 
@@ -248,6 +248,7 @@ void attach_settings(Checker *c);
 Value check_param(Checker *c, const Symbol *symbol);
 
 void check_grid(Checker *c);
+bool shape_grid_like(Checker *c, const Expr *file); // gives the axes their names, ends and cells
 void check_hole(Checker *c, const Stmt *stmt);
 bool need_grid(Checker *c, Span span, const char *what);
 bool need_inside(Checker *c, const Term *coordinate, int index, Span span); // of that axis, if it is constant

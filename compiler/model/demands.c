@@ -57,7 +57,7 @@ static void warn_of_extrapolation(const Census *census, const Quantity *state, P
                 "this reads '%s' beyond a wall where it has no condition, so it is extrapolated; add one, "
                 "such as 'on boundary: dn(%s) = 0'",
                 state->name, state->name);
-    else if (state->kind == QUANTITY_LOCAL && !update->is_occasional)
+    else if (state->kind == QUANTITY_LOCAL && !state->input && !update->is_occasional)
         warn_at(census->c, update->span,
                 "this reads '%s' beyond a wall, where a block's field is extrapolated; a let keeps the "
                 "conditions of what it reads",

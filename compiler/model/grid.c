@@ -92,12 +92,14 @@ static bool check_axis(Checker *c, const AxisSyntax *syntax, int index) {
         return false;
     }
     axis->cells = rounded_count(c, cells.terms[0], syntax->cells->span);
-    if (syntax->map && !check_map(c, syntax, axis))
-        return false;
+    return !syntax->map || check_map(c, syntax, axis);
+}
+
+static void complete_axis(Checker *c, int index) {
+    Axis *axis = &c->grid->axes[index];
     axis->coordinate = term_make(c->terms, (Term){.kind = TERM_COORDINATE, .axis = index});
     axis->spacing = term_over(c->terms, term_minus(c->terms, axis->max, axis->min), axis->cells);
     axis->scale = axis->density = term_number(c->terms, 1);
-    return true;
 }
 
 static bool name_axes(Checker *c, const Stmt *stmt) {
@@ -217,9 +219,13 @@ static bool check_geometry(Checker *c, const Stmt *stmt) {
 void check_grid(Checker *c) {
     const Stmt *stmt = c->grid_statement;
     c->grid->span = c->terms->span = stmt->span;
-    bool is_fine = stmt->value ? !failed(not_supported(c, stmt->span, "'grid like'")) : name_axes(c, stmt);
-    for (int axis = 0; axis < c->grid->axis_count; axis++)
-        is_fine &= check_axis(c, &stmt->axes.items[axis], axis);
+    bool is_fine = stmt->value ? shape_grid_like(c, stmt->value) : name_axes(c, stmt);
+    for (int axis = 0; axis < c->grid->axis_count; axis++) {
+        if (stmt->value || check_axis(c, &stmt->axes.items[axis], axis))
+            complete_axis(c, axis);
+        else
+            is_fine = false;
+    }
     c->grid_failed = !is_fine || !check_geometry(c, stmt);
     c->grid_progress = FINISHED;
 }
@@ -231,7 +237,7 @@ void check_hole(Checker *c, const Stmt *stmt) {
     if (covers && (!term_is_formula(covers) || !covers->place.is_placed))
         error_at(c, stmt->filter->span,
                  "an excluded region is fixed: its condition is a formula in the coordinates, with numbers "
-                 "and params");
+                 "and params; for a shape from a file, mask the equations with 'if' or 'where'");
     else if (covers && strcmp(stmt->name.text, "boundary") == 0)
         error_at(c, stmt->name.span, "'boundary' means every wall; give this region another name");
     else if (covers)

@@ -79,6 +79,7 @@ typedef enum QuantityKind {
 } QuantityKind;
 
 typedef struct Solve Solve;
+typedef struct Input Input;
 
 // One component of something that has a name.
 struct Quantity {
@@ -95,6 +96,7 @@ struct Quantity {
     const Term *rate;       // its time derivative, if an equation gives it
     Quantity *velocity;     // the state dt(this), under a second-order equation
     const Solve *solved_by; // the standing solve that keeps it up to date
+    const Input *input;     // of a local that `load` gives, and nothing changes
     bool is_solved_for;     // by any solve that has it in its equations
     bool is_velocity;
     bool is_coefficient;        // a field without an equation
@@ -129,6 +131,16 @@ typedef struct TextPiece {
     int param, length;
 } TextPiece;
 typedef LIST(TextPiece) Text;
+
+// A data file, or one channel of it.
+struct Input {
+    CourantInput abi; // its kind, channel, table and flags
+    Span span;
+    const char *folder, *real_folder; // as the text's path has it, and absolute
+    Text path, name;
+    const Term *frame, *missing; // either may be null
+    const Term *term;            // that stands for it
+};
 
 typedef struct Assignment {
     Quantity *target;
@@ -263,7 +275,8 @@ typedef struct Assumption {
     const char *refusal;
 } Assumption;
 
-// A file that an `import` named. The cache of compiled models knows of no other input but the model's text.
+// A file that an `import` named. The cache of compiled models knows of no other input but the model's text, and
+// keeps no model whose grid is like a file.
 typedef struct Import {
     const char *path, *identity; // as it was opened, and without links
     const Source *source;
@@ -276,6 +289,8 @@ typedef struct Model {
     uint32_t source_crc;  // of those that are not the library's
     const char *overrides, *imported_text;
     ImportList imports;
+    LIST(Input *) inputs;
+    int table_count;
     LIST(Param) params; // those that --set can reach
     LIST(Assumption) assumptions;
     Terms terms;

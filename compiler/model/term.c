@@ -108,6 +108,7 @@ static void derive(Term *term) {
     switch (term->kind) {
     case TERM_NUMBER: return;
     case TERM_SLOT: term->traits = traits_of_slot(term->slot); return;
+    case TERM_TABLE: term->traits = NEEDS_GRID; return;
     case TERM_QUANTITY: derive_quantity(term); return;
     case TERM_OPERATION: derive_operation(term); return;
     case TERM_PARTIAL:

@@ -42,6 +42,7 @@ typedef enum Trait {
 typedef enum TermKind {
     TERM_NUMBER,     // value
     TERM_SLOT,       // slot: t, dt, steps, or an axis map's argument
+    TERM_TABLE,      // value: the index of a lookup's table, which only a run has
     TERM_QUANTITY,   // quantity
     TERM_COORDINATE, // axis; unless is_straight, it starts again beyond a periodic end
     TERM_WIDTH,      // of a cell along axis, in that coordinate

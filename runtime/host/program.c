@@ -1,4 +1,5 @@
 // The `main` of a built program.
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,13 @@ static Status run_program(const CourantProgram *program, RunOptions *options, in
     return host_sweep(options, &(Runner){check, run, (void *)model});
 }
 
+static const char *own_folder(char path[static PATH_MAX]) {
+    if (!realpath("/proc/self/exe", path))
+        return "";
+    strrchr(path, '/')[1] = '\0';
+    return path;
+}
+
 int32_t courant_main(const CourantProgram *program, int32_t argc, char **argv) {
     if (answer_question(program, argc, argv))
         return STATUS_DONE;
@@ -78,8 +86,9 @@ int32_t courant_main(const CourantProgram *program, int32_t argc, char **argv) {
         fputs("courant: error: out of memory\n", stderr);
         return STATUS_RUN_FAILED;
     }
+    char home[PATH_MAX];
     RunOptions options = {
-        .plan = {.overrides = {.settings = {words}}, .picture_formats = program->picture_formats},
+        .plan = {.overrides = {.settings = {words}}, .picture_formats = program->picture_formats, .input_readers = program->input_readers, .home = own_folder(home)},
         .sweeps = {words + argc}};
     const Status status = run_program(program, &options, argc, argv);
     free((void *)words);

@@ -59,6 +59,9 @@ typedef struct CourantContext {
     double *slots;
     CourantArray *buffers; // generated code swaps entries
     CourantCoordinates coordinates[COURANT_MAX_AXES];
+    // The tables of `lookup`. First come two numbers for each, its start and its count of rows; from its start,
+    // the rising keys and then the values.
+    const double *lookups;
 } CourantContext;
 
 // Procedures and the runtime's calls return 0 to go on. Anything else unwinds to the run loop: the
@@ -240,6 +243,35 @@ typedef struct CourantOutput {
     bool bare;   // `with image`
     bool is_rgb; // `with rgb`
 } CourantOutput;
+
+typedef enum CourantInputKind {
+    COURANT_INPUT_FIELD, // `load`
+    COURANT_INPUT_TABLE, // `lookup`
+    COURANT_INPUT_SHAPE, // `grid like`, which the compiler has read
+} CourantInputKind;
+
+typedef enum CourantChannel {
+    COURANT_CHANNEL_GREY,
+    COURANT_CHANNEL_RED,
+    COURANT_CHANNEL_GREEN,
+    COURANT_CHANNEL_BLUE,
+    COURANT_CHANNEL_ALPHA,
+} CourantChannel;
+
+// A data file that is read before the first values. `setup` fills the slots.
+typedef struct CourantInput {
+    CourantInputKind kind;
+    CourantSite site;
+    const char *folder;     // of the text that names it: empty, or ending in a slash
+    CourantText path, name; // the second, of a variable or a column, may have no pieces
+    CourantChannel channel;
+    int32_t frame_slot, missing_slot; // or COURANT_NONE
+    int32_t buffer;                   // for a field; COURANT_NONE if nothing reads it
+    CourantStagger stagger;
+    int32_t table;     // its index among the tables
+    bool is_given;     // its path comes from the command line
+    bool follows_time; // it is a table that is read at t
+} CourantInput;
 
 // ---- Problems: equations that the runtime solves ----
 
@@ -425,7 +457,8 @@ typedef struct CourantModel {
     const CourantTrigger *triggers; // in the order of the text
     const CourantOutput *outputs;   // every one that the code may write, so that paths can be checked early
     const CourantParam *params;
-    int32_t state_count, trigger_count, output_count, param_count;
+    const CourantInput *inputs;
+    int32_t state_count, trigger_count, output_count, param_count, input_count, table_count;
 
     CourantStepping stepping;
     CourantMethod method;
@@ -462,6 +495,7 @@ typedef struct CourantModel {
     // moves, in units of about its height, and in DETAIL the most radians of a wave. Null if there are none.
     CourantProcedure *forcing;
 
+    CourantProcedure *mark_excluded; // fills the inputs' buffers: 1 at excluded points, else 0. Null if none are
     CourantProcedure *constants; // the part of `initialize` that follows from the params and the grid alone
     CourantProcedure *outdate;   // has every standing solve done again when its answer is next read
 
@@ -484,6 +518,7 @@ typedef struct CourantProgram {
     CourantVariant variants[COURANT_MAX_VARIANTS]; // of each back end, the best first
     int32_t variant_count;
     const struct FileFormat *const *picture_formats; // null if it draws nothing, so that they are not linked
+    const struct InputReaders *input_readers;        // likewise, if it reads no file
 } CourantProgram;
 
 // A built program's `main`.
@@ -510,6 +545,11 @@ double courant_peek(CourantContext *context, int32_t buffer, int64_t i, int64_t 
 
 // The inverse of an axis's map, in cells from its low end: face i is at i. Clamps; NaN gives 0.
 double courant_locate(const CourantContext *context, int32_t axis, double coordinate);
+
+// A table, interpolated linearly and constant beyond its ends; its slope; and how many of its keys are at most `key`.
+double courant_lookup(const CourantContext *context, double table, double key);
+double courant_lookup_slope(const CourantContext *context, double table, double key);
+double courant_lookup_place(const CourantContext *context, double table, double key);
 
 // Bessel functions of real order. They give NaN outside their domain, and never abort.
 double courant_bessel_j(double order, double x);

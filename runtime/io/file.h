@@ -1,6 +1,8 @@
 // The inside of Files, for files.c and continuation.c.
 #pragma once
 
+#include <sys/stat.h>
+
 #include "runtime/io/contents.h"
 #include "runtime/io/files.h"
 
@@ -24,6 +26,8 @@ struct Files {
     void *aliases;                // a tsearch tree, which holds each file's resolved path too
     File *awake[MAX_DESCRIPTORS]; // those that may hold a descriptor, with nulls between
     uint64_t writes;
+    struct stat *inputs;
+    size_t input_count;
     const FileFormat *const *pictures;
     char folder[]; // empty, or ending in a slash
 };

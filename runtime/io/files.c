@@ -66,6 +66,25 @@ static bool add_alias(Files *files, const char *name, File *file, Error *error) 
     return disk_fail(error, ENOMEM);
 }
 
+bool files_protect(Files *files, const char *path, Error *error) {
+    struct stat *inputs = realloc(files->inputs, (files->input_count + 1) * sizeof *inputs);
+    if (!inputs)
+        return disk_fail(error, ENOMEM);
+    files->inputs = inputs;
+    files->input_count += stat(path, &inputs[files->input_count]) == 0;
+    return true;
+}
+
+bool files_spare_inputs(const Files *files, const char *path, Error *error) {
+    struct stat facts;
+    if (files->input_count == 0 || stat(path, &facts) != 0)
+        return true;
+    for (const struct stat *input = files->inputs; input < files->inputs + files->input_count; input++)
+        if (input->st_dev == facts.st_dev && input->st_ino == facts.st_ino)
+            return fail(error, STATUS_BAD_INPUT, "that would overwrite an input of the model; give it another name, or another folder with --out");
+    return true;
+}
+
 // Gives the format of a name that could be written, and its `path`; or null.
 static const FileFormat *examine(const Files *files, const char *name, char path[static PATH_MAX],
                                  Error *error) {
@@ -78,6 +97,11 @@ static const FileFormat *examine(const Files *files, const char *name, char path
 bool files_check(Files *files, const char *name, Error *error) {
     char path[PATH_MAX];
     return examine(files, name, path, error) || files_blame(files, name, error);
+}
+
+bool files_check_inputs(const Files *files, const char *name, Error *error) {
+    char path[PATH_MAX];
+    return (files_locate(files, name, path, error) && files_spare_inputs(files, path, error)) || files_blame(files, name, error);
 }
 
 // ---- Starting a file ----
@@ -115,7 +139,7 @@ static File *start(Files *files, const FileFormat *format, const char *name, con
 File *files_meet(Files *files, const char *name, const Frame *frame, Error *error) {
     char path[PATH_MAX], resolved[PATH_MAX];
     const FileFormat *format = examine(files, name, path, error);
-    if (!format || !disk_resolve(path, resolved, error))
+    if (!format || !disk_resolve(path, resolved, error) || !files_spare_inputs(files, resolved, error))
         return NULL;
     File *file = find(files, resolved);
     if (file && file->format != format) {
@@ -202,6 +226,7 @@ bool files_close(Files *files, Error *error) {
         free(file);
     }
     tdestroy(files->aliases, free);
+    free(files->inputs);
     free(files);
     return ok;
 }

@@ -22,7 +22,7 @@ static void *open_library(Error *error) {
             snprintf(reason, sizeof reason, "%s", dlerror());
     }
     fail(error, STATUS_RUN_FAILED,
-         "the NetCDF library did not load (%s); install it (libnetcdf-dev on Debian), or save to .csv",
+         "the NetCDF library did not load (%s); install it (libnetcdf-dev on Debian), or use .npy or .csv",
          reason);
     return NULL;
 }

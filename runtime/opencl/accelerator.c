@@ -101,10 +101,14 @@ static size_t table_length(const DomainAxis *axis) {
     return (size_t)coordinates_bytes(axis) / sizeof(double);
 }
 
-void accelerator_give_coordinates(Accelerator *a) {
+void accelerator_give_tables(Accelerator *a, const double *lookups, size_t lookup_length) {
     const DomainAxis *axes = a->domain->axes;
     const size_t length = table_length(&axes[0]) + table_length(&axes[1]) + table_length(&axes[2]);
-    a->tables = block_create(a, length * accelerator_wide_size(a));
+    block_release(a, &a->tables);
+    a->tables = block_create(a, (length + lookup_length) * accelerator_wide_size(a));
+    a->frame.lookups = (int)length;
+    if (lookup_length > 0)
+        block_write_wide(a, a->tables, length, lookup_length, lookups);
     size_t start = 0;
     for (int i = 0; i < COURANT_MAX_AXES; start += table_length(&axes[i++])) {
         a->frame.cells[i] = (int)axes[i].cells;

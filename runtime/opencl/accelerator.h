@@ -56,7 +56,7 @@ Accelerator *accelerator_open(const char *wanted, bool needs_doubles, Error *err
 
 // Checks that the device can hold so many arrays of a grid that has only been measured.
 bool accelerator_lay_out(Accelerator *a, const Domain *domain, const Storage *storage, int32_t array_count);
-void accelerator_give_coordinates(Accelerator *a);
+void accelerator_give_tables(Accelerator *a, const double *lookups, size_t lookup_length);
 
 // Gives its failure, if any.
 Error accelerator_close(Accelerator *a);

@@ -16,12 +16,18 @@ static char *expand(Run *run, const CourantOutput *output, const CourantText *te
     return expanded;
 }
 
+// The pieces before the first number.
+static CourantText fixed_start(const CourantText *text) {
+    CourantText start = {text->pieces, 0};
+    while (start.count < text->count && start.pieces[start.count].slot == COURANT_NONE)
+        start.count++;
+    return start;
+}
+
 // Of a name with numbers in it, only the ending and the folder before the first of them are known yet.
 static char *name_like(Run *run, const CourantOutput *output) {
     char *name = expand(run, output, &output->path);
-    CourantText start = {output->path.pieces, 0};
-    while (start.count < output->path.count && start.pieces[start.count].slot == COURANT_NONE)
-        start.count++;
+    const CourantText start = fixed_start(&output->path);
     if (!name || start.count == output->path.count)
         return name;
     char *prefix = wording_expand(&start, run->context.slots, run->given_texts);
@@ -36,7 +42,8 @@ bool outputs_check(Run *run) {
     for (int32_t i = 0; i < run->model->output_count; i++) {
         const CourantOutput *output = &run->model->outputs[i];
         char *name = name_like(run, output);
-        const bool is_writable = name && files_check(run->files, name, &run->error);
+        const bool is_exact = fixed_start(&output->path).count == output->path.count;
+        const bool is_writable = name && files_check(run->files, name, &run->error) && (!is_exact || files_check_inputs(run->files, name, &run->error));
         free(name);
         if (!is_writable)
             return run_blame(run, &output->site);

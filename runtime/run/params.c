@@ -43,7 +43,7 @@ static bool give_text(Run *run, const CourantParam *param, const char *value) {
     if (param->is_fixed)
         return strcmp(value, param->value) == 0 ||
                run_fail(run, STATUS_BAD_INPUT, NULL,
-                        "--set %s: this program was built for %s, which the model compares; %s", param->name,
+                        "--set %s: this program was built for %s, which is compiled in; %s", param->name,
                         param->value, rebuild);
     char **text = &run->given_texts[param - run->model->params];
     free(*text);

@@ -51,6 +51,8 @@ void provenance_write(const Run *run, Archive *archive) {
         archive_text(archive, "overrides", overrides.data);
     bytes_free(&overrides);
     archive_text(archive, "signature", signature_of(run->model).text);
+    if (run->model->input_count > 0)
+        archive_whole(archive, "input crc", run->input_crc, UINT32_MAX);
     archive_numbers(archive, "grid", run->context.slots + COURANT_SLOT_LOW,
                     COURANT_SLOT_DETAIL - COURANT_SLOT_LOW);
 }
@@ -122,6 +124,14 @@ static void compare_models(const Run *run, Archive *archive) {
              path);
 }
 
+// Under other settings, the model may have read other files, or none.
+static bool has_same_inputs(const Run *run, Archive *archive) {
+    if (run->model->input_count == 0 || archive_whole(archive, "input crc", 0, UINT32_MAX) == run->input_crc || !archive_is_sound(archive))
+        return true;
+    run_tell(run, MESSAGE_WARNING, NULL, "an input file has changed since the checkpoint; the fields are the checkpoint's, and all else reads the new values");
+    return false;
+}
+
 bool provenance_check(const Run *run, Archive *archive) {
     compare_models(run, archive);
     const char *then = archive_text(archive, "overrides", NULL);
@@ -130,7 +140,7 @@ bool provenance_check(const Run *run, Archive *archive) {
     Bytes now = list_overrides(run, archive);
     refuse_omissions(then, now.data, archive);
     compare_grids(run, archive);
-    const bool has_same_settings = archive_is_sound(archive) && !tell_changes(run, then, now.data);
+    const bool has_same_settings = archive_is_sound(archive) && !tell_changes(run, then, now.data) && has_same_inputs(run, archive);
     bytes_free(&now);
     if (has_same_settings && !has_same_code)
         run_tell(run, MESSAGE_NOTE, NULL,

@@ -9,6 +9,7 @@
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
 #include "runtime/domain/coordinates.h"
+#include "runtime/run/inputs.h"
 #include "runtime/run/origin.h"
 #include "runtime/run/outputs.h"
 #include "runtime/run/params.h"
@@ -159,7 +160,7 @@ static bool build_grid(Run *run) {
         context->coordinates[i] = run->domain.axes[i].coordinates;
     }
     if (run->accelerator)
-        accelerator_give_coordinates(run->accelerator);
+        accelerator_give_tables(run->accelerator, NULL, 0);
     return run_is_sound(run) &&
            storage_map(&run->storage, &run->domain, context->buffers, model->buffer_count, &run->error);
 }
@@ -186,7 +187,7 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
         !device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
-    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && origin_take(run) &&
+    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) && origin_take(run) &&
            outputs_check(run);
 }
 
@@ -232,6 +233,7 @@ Status run_close(Run *run) {
     if (status == STATUS_DONE && reports_failed_line(run))
         status = STATUS_EXPECT_FAILED;
     origin_free(run);
+    inputs_free(run);
     device_close(&run->device);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         coordinates_free(&run->domain.axes[i]);

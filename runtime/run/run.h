@@ -9,6 +9,7 @@
 
 #include "runtime/device/device.h"
 #include "runtime/io/archive.h"
+#include "runtime/io/bytes.h"
 #include "runtime/io/files.h"
 #include "runtime/opencl/accelerator.h"
 #include "runtime/run/listener.h"
@@ -34,6 +35,9 @@ typedef struct Run {
     struct HostPart *host_parts; // that the user has been told of
     Files *files;
     Origin origin;
+    Bytes input_choices;  // by which the inputs were last read
+    uint32_t input_crc;   // of what they held
+    size_t lookup_length; // of the context's lookups
     struct Spool *spool; // null until a frame is written in the background
     bool has_sought_spool;
     bool *has_written;          // by output: whether its statement has run

@@ -1,6 +1,7 @@
 #include "runtime/time/course.h"
 
 #include "runtime/base/resources.h"
+#include "runtime/run/inputs.h"
 #include "runtime/run/origin.h"
 #include "runtime/run/outputs.h"
 #include "runtime/run/statistics.h"
@@ -135,7 +136,7 @@ bool course_note_new_values(Course *course) {
 bool course_revise(Course *course) {
     Run *run = &course->run;
     solvers_forget(run);
-    if (!outputs_wait(run) || !origin_take(run) || !run_call(run, run->model->constants) ||
+    if (!outputs_wait(run) || !inputs_read(run) || !origin_take(run) || !run_call(run, run->model->constants) ||
         !forget_answers(run))
         return false;
     triggers_retime(&course->triggers, run);

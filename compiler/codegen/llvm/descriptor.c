@@ -53,6 +53,24 @@ LLVMValueRef output_address(const Emitter *e, const IrOutput *output) {
     return element_at(e, e->i8, e->outputs, const_i64(e, index * (int64_t)sizeof(CourantOutput)));
 }
 
+// A built program may be started from anywhere.
+static LLVMValueRef emit_inputs(Emitter *e) {
+    const int count = e->program->inputs.count;
+    CourantInput *inputs = NEW_ARRAY(e->arena, CourantInput, count);
+    Record record = record_of(e, inputs, (size_t)count * sizeof *inputs);
+    for (int i = 0; i < count; i++) {
+        const IrInput *input = &e->program->inputs.items[i];
+        inputs[i] = input->abi;
+        inputs[i].buffer = input->array ? input->array->buffer : COURANT_NONE;
+        inputs[i].folder = e->program->is_for_building ? input->real_folder : input->abi.folder;
+        record_link_site(&record, &inputs[i].site);
+        record_link_string(&record, &inputs[i].folder);
+        record_link_text(&record, &inputs[i].path);
+        record_link_text(&record, &inputs[i].name);
+    }
+    return record_finish(&record);
+}
+
 static LLVMValueRef emit_states(Emitter *e) {
     const int count = e->program->states.count;
     CourantState *states = NEW_ARRAY(e->arena, CourantState, count);
@@ -141,6 +159,7 @@ static void link_entries(Record *record, const CourantModel *model, const IrEntr
     link_procedure(record, &model->restore, entries->restore);
     link_procedure(record, &model->may_switch, entries->may_switch);
     link_procedure(record, &model->forcing, entries->forcing);
+    link_procedure(record, &model->mark_excluded, entries->mark_excluded);
     link_procedure(record, &model->constants, entries->constants);
     link_procedure(record, &model->outdate, entries->outdate);
     link_procedure(record, &model->check_params, entries->check_params);
@@ -173,6 +192,7 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     model->state_count = program->states.count;
     model->trigger_count = program->triggers.count;
     model->output_count = program->outputs.count;
+    model->input_count = program->inputs.count;
     model->param_count = program->params.count;
     model->code_digest = ir_digest(e->program);
 
@@ -183,6 +203,7 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     record_link_string(&record, &model->imported_text);
     record_link_string(&record, &model->overrides);
     record_link(&record, (const void *)&model->params, emit_params(e));
+    record_link(&record, (const void *)&model->inputs, emit_inputs(e));
     record_link_site(&record, &model->grid_site);
     record_link_site(&record, &model->integrate_site);
     record_link(&record, (const void *)&model->states, emit_states(e));

@@ -26,6 +26,8 @@ static LLVMValueRef define_program(Emitter *e, const Entry *entry) {
     if (draws_pictures(e->program))
         record_link(&record, (const void *)&program->picture_formats,
                     hidden_symbol(e, "courant_picture_formats"));
+    if (e->program->inputs.count)
+        record_link(&record, (const void *)&program->input_readers, hidden_symbol(e, "courant_input_readers"));
     return record_finish(&record);
 }
 

@@ -192,7 +192,8 @@ static LLVMValueRef build_with_sleef(const Emitter *e, const IrExpr *expr, LLVMV
 
 static LLVMValueRef call_one_lane(const Values *values, const IrExpr *expr, int lane) {
     const Emitter *e = values->e;
-    LLVMValueRef arguments[MAX_ARITY] = {0};
+    LLVMValueRef with_context[1 + MAX_ARITY] = {values->context};
+    LLVMValueRef *arguments = with_context + 1;
     for (int i = 0; i < expr->arity; i++)
         arguments[i] = lane_of(e, narrow_value(values, expr->arguments[i]), lane);
     LLVMTypeRef type = llvm_type(e, expr->type, 1);
@@ -201,8 +202,9 @@ static LLVMValueRef call_one_lane(const Values *values, const IrExpr *expr, int 
                            (LLVMValueRef[]){values->context, const_i32(e, expr->axis), arguments[0]}, 3);
     for (int i = 0; i < expr->arity; i++)
         arguments[i] = LLVMBuildFPCast(e->builder, arguments[i], e->f64, "");
-    return LLVMBuildFPCast(
-        e->builder, call_symbol(e, operations[expr->op].symbol, e->f64, arguments, expr->arity), type, "");
+    const OperationInfo *info = &operations[expr->op];
+    LLVMValueRef result = call_symbol(e, info->symbol, e->f64, arguments - info->reads_table, expr->arity + info->reads_table);
+    return LLVMBuildFPCast(e->builder, result, type, "");
 }
 
 // The points of an interpolation are all a constant way from one, so each lane finds only that one's address.

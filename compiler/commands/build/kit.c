@@ -18,9 +18,10 @@ const char *kit_header(void) {
 }
 
 // Distributions do not compile their static libraries to go into shared ones.
-Strings kit_libraries(Arena *arena, bool is_shared, bool draws) {
+Strings kit_libraries(Arena *arena, bool is_shared, bool draws, bool reads) {
     const char *pictures = is_shared ? KIT_SHARED_PICTURE_LIBS : KIT_STATIC_PICTURE_LIBS;
+    const char *inputs = is_shared ? KIT_SHARED_INPUT_LIBS : KIT_STATIC_INPUT_LIBS;
     const char *others = is_shared ? KIT_SHARED_LIBS : KIT_STATIC_LIBS;
-    return text_words(arena, arena_format(arena, "%s -pthread -Wl,--as-needed %s %s", KIT_LINK_FLAGS,
-                                          draws ? pictures : "", others));
+    return text_words(arena, arena_format(arena, "%s -pthread -Wl,--as-needed %s %s %s", KIT_LINK_FLAGS,
+                                          draws ? pictures : "", reads ? inputs : "", others));
 }

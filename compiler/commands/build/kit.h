@@ -7,4 +7,4 @@ FileData kit_runtime(void);   // an archive
 const char *kit_header(void); // courant.h
 
 // The linker's last arguments: the libraries that the runtime needs.
-Strings kit_libraries(Arena *arena, bool is_shared, bool draws);
+Strings kit_libraries(Arena *arena, bool is_shared, bool draws, bool reads);

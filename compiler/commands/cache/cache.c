@@ -170,7 +170,7 @@ Status cache_compile(const Cache *cache, Arena *arena, const Request *request, O
         return STATUS_DONE;
     Compilation compilation = {0};
     const Status status = compile(arena, request, &compilation);
-    if (key.bytes && !status)
+    if (key.bytes && !status && !compilation.depends_on_data)
         keep(cache, arena, key, &compilation);
     *object = compilation.object;
     return status;

@@ -8,6 +8,7 @@ typedef struct KernelFrame {
     int origin, row, plane; // point (i, j, k) of any array is at origin + i + j*row + k*plane
     int cells[3];
     int tables[3][4]; // where the coordinates of an axis start: of centres and of faces, straight and wrapped
+    int lookups;      // where the tables of `lookup` start, among those
     int low[3], high[3];
     int run;           // how far a work-item goes along the slowest axis
     unsigned parts;    // which of a kernel's walls are to be done, a bit for each

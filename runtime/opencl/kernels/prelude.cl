@@ -218,3 +218,29 @@ wide locate(global const wide *centres, global const wide *faces, int cells, wid
             differences[n] = (differences[n] - differences[n - 1]) / level;
     return (first + invert_locally(differences, count, x, low - first)) / 2;
 }
+
+// ---- Tables, as in runtime/run/lookups.c ----
+
+enum { LOOKUP_VALUE, LOOKUP_SLOPE, LOOKUP_PLACE };
+
+#define courant_lookup(table, key) lookup(tables + frame.lookups, (int)(table), key, LOOKUP_VALUE)
+#define courant_lookup_slope(table, key) lookup(tables + frame.lookups, (int)(table), key, LOOKUP_SLOPE)
+#define courant_lookup_place(table, key) lookup(tables + frame.lookups, (int)(table), key, LOOKUP_PLACE)
+
+wide lookup(global const wide *all, int table, wide key, int part) {
+    const int count = (int)all[2 * table + 1];
+    global const wide *keys = all + (int)all[2 * table], *values = keys + count;
+    int place = 0;
+    for (int high = count; place < high;) {
+        const int middle = place + (high - place) / 2;
+        if (keys[middle] <= key)
+            place = middle + 1;
+        else
+            high = middle;
+    }
+    const int below = max(0, place - 1), above = min(place, count - 1);
+    const wide slope = below == above ? 0 : (values[above] - values[below]) / (keys[above] - keys[below]);
+    if (part != LOOKUP_VALUE)
+        return part == LOOKUP_SLOPE ? slope : place;
+    return below == above && key == key ? values[below] : values[below] + slope * (key - keys[below]);
+}

@@ -1,0 +1,262 @@
+// A field or a table from a CSV file: either a matrix of values, or a row for each point.
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/io/input/sheet.h"
+
+static int64_t body_rows(const Sheet *sheet) {
+    return sheet->row_count - sheet->body;
+}
+
+// ---- A matrix ----
+
+// pandas and R number the rows in a first column, whose name is empty.
+static bool has_row_labels(const Sheet *sheet, int64_t top) {
+    if (top < 0 || *sheet_cell(sheet, top, 0) || top + 1 >= sheet->row_count)
+        return false;
+    const long long first = strtoll(sheet_cell(sheet, top + 1, 0), NULL, 10);
+    for (int64_t row = top + 1; row < sheet->row_count; row++) {
+        char label[32];
+        snprintf(label, sizeof label, "%lld", (first == 1) + (long long)(row - top - 1));
+        if (strcmp(label, sheet_cell(sheet, row, 0)) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool numbers_columns(const Sheet *sheet, int64_t row) {
+    for (int column = 1; column < sheet->width; column++)
+        if (strtod(sheet_cell(sheet, row, column), NULL) != column - 1)
+            return false;
+    return true;
+}
+
+static bool take_matrix(Sheet *sheet, const Wanted *wanted, Raster *raster, Error *error) {
+    if (has_row_labels(sheet, sheet->body) && numbers_columns(sheet, sheet->body))
+        sheet->header = sheet->body++;
+    const int first = has_row_labels(sheet, sheet->header), width = sheet->width - first;
+    const bool is_line = (width == 1 || body_rows(sheet) == 1) && wanted->rank <= 1;
+    raster->rank = is_line ? 1 : 2;
+    raster->axes[0].count = is_line ? width * body_rows(sheet) : width;
+    raster->axes[1].count = body_rows(sheet);
+    return raster_allocate(raster, error) && sheet_numbers(sheet, first, width, raster->values, raster, error);
+}
+
+// ---- A row for each point ----
+
+enum { TIME = COURANT_MAX_AXES, VALUE, ROLES };
+
+typedef struct Listing {
+    const Sheet *sheet;
+    int columns[ROLES];     // of the axes, the time and the value; -1 for one that it lacks
+    double *numbers[ROLES]; // in those
+    double time;            // of the frame that is wanted
+    bool allows_gaps;
+} Listing;
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static bool is_in_frame(const Listing *listing, int64_t row) {
+    return !listing->numbers[TIME] || isnan(listing->time) || listing->numbers[TIME][row] == listing->time;
+}
+
+// The different numbers of one column, in order.
+static bool list_distinct(const Listing *listing, int role, RasterAxis *axis, Error *error) {
+    double *numbers = axis->coordinates = malloc((size_t)body_rows(listing->sheet) * sizeof *numbers);
+    if (!numbers)
+        return fail_for_want_of_memory(error);
+    size_t count = 0;
+    for (int64_t row = 0; row < body_rows(listing->sheet); row++)
+        if (is_in_frame(listing, row))
+            numbers[count++] = listing->numbers[role][row];
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    axis->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || numbers[i] != numbers[i - 1])
+            numbers[axis->count++] = numbers[i];
+    return true;
+}
+
+static bool choose_time(Listing *listing, const Wanted *wanted, Error *error) {
+    RasterAxis times = {.count = 1};
+    int64_t frame = 0;
+    listing->time = NAN;
+    const bool ok = (!listing->numbers[TIME] || list_distinct(listing, TIME, &times, error)) &&
+                    choose_frame(wanted, times.count, &frame, error);
+    listing->time = ok && times.coordinates ? times.coordinates[frame] : NAN;
+    free(times.coordinates);
+    return ok;
+}
+
+static int64_t index_of(const Listing *listing, const Raster *raster, int64_t row) {
+    int64_t index = 0;
+    for (int axis = raster->rank - 1; axis >= 0; axis--) {
+        const RasterAxis *own = &raster->axes[axis];
+        const double *found = bsearch(&listing->numbers[axis][row], own->coordinates, (size_t)own->count,
+                                      sizeof(double), compare_numbers);
+        index = index * own->count + (found - own->coordinates);
+    }
+    return index;
+}
+
+// No value that was read is infinite, so that marks a point which no row has given yet.
+static bool place_rows(const Listing *listing, Raster *raster, Error *error) {
+    const Sheet *sheet = listing->sheet;
+    for (int64_t n = 0; n < raster_size(raster); n++)
+        raster->values[n] = INFINITY;
+    for (int64_t row = 0; row < body_rows(sheet); row++) {
+        if (!is_in_frame(listing, row))
+            continue;
+        double *place = &raster->values[index_of(listing, raster, row)];
+        const double value = listing->numbers[VALUE][row];
+        if (!isinf(*place) && *place != value && !(isnan(*place) && isnan(value)))
+            return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " repeats the point of an earlier row, with another value",
+                        sheet->rows[sheet->body + row].line);
+        *place = value;
+    }
+    return true;
+}
+
+static void note_absent_points(Raster *raster) {
+    for (int64_t n = 0; n < raster_size(raster); n++) {
+        if (!isinf(raster->values[n]))
+            continue;
+        raster->values[n] = NAN;
+        char point[100] = "";
+        for (int64_t axis = 0, rest = n; axis < raster->rank; rest /= raster->axes[axis++].count) {
+            const size_t length = strlen(point);
+            snprintf(point + length, sizeof point - length, "%s%g", axis ? ", " : "",
+                     raster->axes[axis].coordinates[rest % raster->axes[axis].count]);
+        }
+        raster_note_gap(raster, "no row gives the point (%s)", point);
+    }
+}
+
+static bool take_columns(Listing *listing, Raster *raster, Error *error) {
+    for (int role = 0; role < ROLES; role++) {
+        if (listing->columns[role] < 0)
+            continue;
+        listing->numbers[role] = malloc((size_t)body_rows(listing->sheet) * sizeof(double));
+        if (!listing->numbers[role])
+            return fail_for_want_of_memory(error);
+        if (!sheet_numbers(listing->sheet, listing->columns[role], 1, listing->numbers[role],
+                           role == VALUE && listing->allows_gaps ? raster : NULL, error))
+            return false;
+    }
+    return true;
+}
+
+static bool fill_lattice(Listing *listing, const Wanted *wanted, Raster *raster, Error *error) {
+    enum { MOST_POINTS_FOR_ROW = 16 };
+    if (!take_columns(listing, raster, error) || !choose_time(listing, wanted, error))
+        return false;
+    double points = 1;
+    for (int axis = 0; axis < raster->rank; axis++) {
+        if (!list_distinct(listing, axis, &raster->axes[axis], error))
+            return false;
+        points *= (double)raster->axes[axis].count;
+    }
+    if (points > MOST_POINTS_FOR_ROW * (double)body_rows(listing->sheet))
+        return fail(error, STATUS_RUN_FAILED, "its points are scattered, and do not make a grid");
+    if (!raster_allocate(raster, error) || !place_rows(listing, raster, error))
+        return false;
+    note_absent_points(raster);
+    return true;
+}
+
+static bool take_listing(Listing *listing, const Wanted *wanted, Raster *raster, Error *error) {
+    const bool ok = fill_lattice(listing, wanted, raster, error);
+    for (int role = 0; role < ROLES; role++)
+        free(listing->numbers[role]);
+    return ok;
+}
+
+// ---- Which columns are which ----
+
+static bool find_named(const Sheet *sheet, const char *name, int *column, Error *error) {
+    char reason[300];
+    *column = sheet_column(sheet, name);
+    for (int other = *column + 1; *column >= 0 && other < sheet->width; other++)
+        if (strcmp(sheet_cell(sheet, sheet->header, other), name) == 0)
+            return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " calls two columns '%.200s'", sheet->rows[sheet->header].line, name);
+    snprintf(reason, sizeof reason, "it has no column '%.200s'", name);
+    return *column >= 0 || sheet_fail_for_column(sheet, reason, error);
+}
+
+// The only one that is neither a coordinate nor the rows' labels. For a grid's shape, any will do.
+static bool find_value(const Listing *listing, const Wanted *wanted, int *found, Error *error) {
+    const Sheet *sheet = listing->sheet;
+    if (wanted->name)
+        return find_named(sheet, wanted->name, found, error);
+    int count = 0;
+    for (int column = has_row_labels(sheet, sheet->header); column < sheet->width; column++) {
+        bool is_taken = false;
+        for (int role = 0; role < VALUE; role++)
+            is_taken |= listing->columns[role] == column;
+        *found = is_taken ? *found : column;
+        count += !is_taken;
+    }
+    return count == 1 || (count > 1 && wanted->rank == 0) ||
+           sheet_fail_for_column(sheet, count ? "it has several columns of values, so name one after the file" : "it has no column of values", error);
+}
+
+// Gives how many of the first axes have a column.
+static int find_axes(Listing *listing, const Wanted *wanted) {
+    static const char *const usual_names[] = {"x", "y", "z"};
+    int count = 0;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        const bool is_wanted = count == axis && (wanted->rank == 0 || axis < wanted->rank);
+        const int own = is_wanted && wanted->rank ? sheet_column(listing->sheet, wanted->axis_names[axis]) : -1;
+        const int column = own < 0 && is_wanted ? sheet_column(listing->sheet, usual_names[axis]) : own;
+        const bool is_value = wanted->name && column >= 0 && column == sheet_column(listing->sheet, wanted->name);
+        listing->columns[axis] = is_value ? -1 : column;
+        count += listing->columns[axis] >= 0;
+    }
+    listing->columns[TIME] = count ? sheet_column(listing->sheet, "t") : -1;
+    return count;
+}
+
+// Along one axis, a column by itself is spread evenly, and the first of two holds coordinates.
+static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error *error) {
+    Listing listing = {.sheet = sheet, .columns[VALUE] = -1, .allows_gaps = true};
+    raster->rank = find_axes(&listing, wanted);
+    const int first = has_row_labels(sheet, sheet->header);
+    const bool is_pair = sheet->width - first == 2 && body_rows(sheet) > 1;
+    if (raster->rank == 0 && wanted->rank == 1 && is_pair && !wanted->name) {
+        listing.columns[0] = first;
+        raster->rank = 1;
+    }
+    if (raster->rank > 0 && raster->rank >= wanted->rank)
+        return find_value(&listing, wanted, &listing.columns[VALUE], error) && take_listing(&listing, wanted, raster, error);
+    if (!choose_frame(wanted, 1, &(int64_t){0}, error))
+        return false;
+    if (!wanted->name && raster->rank == 0)
+        return take_matrix(sheet, wanted, raster, error);
+    if (wanted->rank > 1)
+        return sheet_fail_for_column(sheet, "it needs a column for each of the grid's axes", error);
+    *raster = (Raster){.rank = 1, .axes = {{.count = body_rows(sheet)}}};
+    return find_value(&listing, wanted, &listing.columns[VALUE], error) && raster_allocate(raster, error) &&
+           sheet_numbers(sheet, listing.columns[VALUE], 1, raster->values, raster, error);
+}
+
+bool read_csv_field(const Wanted *wanted, Content content, Raster *raster, Error *error) {
+    Sheet sheet;
+    const bool ok = sheet_read(&sheet, content, wanted->name, error) && take_field(&sheet, wanted, raster, error);
+    sheet_free(&sheet);
+    return ok;
+}
+
+bool read_csv_table(const Wanted *wanted, Content content, Raster *raster, Error *error) {
+    Sheet sheet;
+    bool ok = sheet_read(&sheet, content, wanted->name, error);
+    Listing listing = {.sheet = &sheet, .columns = {ok && has_row_labels(&sheet, sheet.header), -1, -1, -1, -1}};
+    raster->rank = 1;
+    ok = ok && find_value(&listing, wanted, &listing.columns[VALUE], error) && take_listing(&listing, wanted, raster, error);
+    sheet_free(&sheet);
+    return ok;
+}

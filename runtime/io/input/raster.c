@@ -1,0 +1,59 @@
+#include "runtime/io/input/raster.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/base/resources.h"
+#include "runtime/base/wording.h"
+
+// Below this, asking how much memory is left takes longer than reading the file.
+static const double assured_bytes = 4e6;
+
+bool fail_for_want_of_memory(Error *error) {
+    return fail(error, STATUS_RUN_FAILED, "there is no memory for its values");
+}
+
+bool raster_allocate(Raster *raster, Error *error) {
+    double bytes = sizeof(double);
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
+        if (axis >= raster->rank)
+            raster->axes[axis].count = 1;
+        bytes *= (double)raster->axes[axis].count;
+    }
+    if (bytes == 0)
+        return fail(error, STATUS_RUN_FAILED, "it holds no values");
+    if (bytes > assured_bytes && bytes > resources_memory(0) / 2)
+        return fail(error, STATUS_RUN_FAILED, "its values need %s of memory, which is not available",
+                    wording_bytes(bytes).text);
+    raster->values = malloc((size_t)bytes);
+    return raster->values || fail_for_want_of_memory(error);
+}
+
+void raster_free(Raster *raster) {
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        free(raster->axes[axis].coordinates);
+    free(raster->values);
+    *raster = (Raster){0};
+}
+
+int64_t raster_size(const Raster *raster) {
+    return raster->axes[0].count * raster->axes[1].count * raster->axes[2].count;
+}
+
+void raster_note_gap(Raster *raster, const char *format, ...) {
+    if (*raster->first_gap)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raster->first_gap, sizeof raster->first_gap, format, arguments);
+    va_end(arguments);
+}
+
+int64_t stride_index(const Stride strides[COURANT_MAX_AXES], int64_t start, int64_t n) {
+    for (int axis = 0; axis < COURANT_MAX_AXES && strides[axis].count > 0; axis++) {
+        start += n % strides[axis].count * strides[axis].step;
+        n /= strides[axis].count;
+    }
+    return start;
+}

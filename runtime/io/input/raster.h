@@ -1,0 +1,41 @@
+// Numbers on a lattice, as a data file holds them.
+#pragma once
+
+#include <stddef.h>
+
+#include "runtime/base/error.h"
+#include "runtime/include/abi.h"
+
+typedef struct RasterAxis {
+    int64_t count;
+    double *coordinates; // rising; null if the file has none
+    bool is_on_faces;    // the file says so
+} RasterAxis;
+
+// All zeros is empty, and may be freed.
+typedef struct Raster {
+    int rank;
+    RasterAxis axes[COURANT_MAX_AXES];
+    double *values; // the first axis runs fastest; NaN marks a missing one
+    bool is_picture, has_transparency;
+    char first_gap[160]; // where the first value is missing, and why; empty if none is
+} Raster;
+
+// Makes room for the values, once the rank and the counts are set.
+bool raster_allocate(Raster *raster, Error *error);
+void raster_free(Raster *raster);
+
+int64_t raster_size(const Raster *raster);
+
+// Only the first gap is remembered.
+__attribute__((format(printf, 2, 3))) void raster_note_gap(Raster *raster, const char *format, ...);
+
+// Where a file keeps the points of one of the raster's axes.
+typedef struct Stride {
+    int64_t count, step; // the step is negative if the file has them backwards
+} Stride;
+
+// The file's index of the nth point, where the first has the index `start`.
+int64_t stride_index(const Stride strides[COURANT_MAX_AXES], int64_t start, int64_t n);
+
+bool fail_for_want_of_memory(Error *error);

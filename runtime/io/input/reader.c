@@ -1,0 +1,124 @@
+#include "runtime/io/input/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "runtime/io/disk.h"
+
+typedef struct InputFormat {
+    const char *signature, *kind;
+    bool (*read)(const Wanted *wanted, Content content, Raster *raster, Error *error); // null if none can
+    bool has_names, has_channels, has_frames;
+} InputFormat;
+
+static const InputFormat formats[] = {
+    {"\x89PNG", "a picture", read_png, .has_channels = true},
+    {"\xff\xd8\xff", "a picture", read_jpeg, .has_channels = true},
+    {"\x93NUMPY", "a NumPy array", read_npy, .has_channels = true, .has_frames = true},
+    {"CDF\x01", "a NetCDF file", read_netcdf, .has_names = true, .has_frames = true},
+    {"CDF\x02", "a NetCDF file", read_netcdf, .has_names = true, .has_frames = true},
+    {"CDF\x05", "a NetCDF file", read_netcdf, .has_names = true, .has_frames = true},
+    {"\x89HDF", "a NetCDF file", read_netcdf, .has_names = true, .has_frames = true},
+    {"PK\x03\x04", .kind = "a zip archive, as .npz and .xlsx files are"},
+    {"\x1f\x8b", .kind = "compressed by gzip"},
+    {"GIF8", .kind = "a GIF picture"},
+    {"II*", .kind = "a TIFF picture"},
+    {"", "a text file", read_csv_field, .has_names = true, .has_frames = true},
+};
+
+static const InputFormat *format_of(Content content) {
+    const InputFormat *format = formats;
+    while (content.size < strlen(format->signature) ||
+           memcmp(content.bytes, format->signature, strlen(format->signature)) != 0)
+        format++;
+    return format;
+}
+
+static bool map_file(int descriptor, Content *content, Error *error) {
+    struct stat facts;
+    if (fstat(descriptor, &facts) != 0)
+        return disk_fail(error, errno);
+    if (!S_ISREG(facts.st_mode))
+        return fail(error, STATUS_RUN_FAILED, "it is %s", S_ISDIR(facts.st_mode) ? "a folder" : "not a plain file");
+    if (facts.st_size == 0)
+        return fail(error, STATUS_RUN_FAILED, "it is empty");
+    const void *bytes = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return disk_fail(error, errno);
+    *content = (Content){bytes, (size_t)facts.st_size};
+    return true;
+}
+
+static bool with_content(const Wanted *wanted, bool (*work)(const Wanted *, Content, Raster *, Error *),
+                         Raster *raster, Error *error) {
+    *raster = (Raster){0};
+    const int descriptor = open(wanted->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return disk_fail(error, errno);
+    Content content = {0};
+    const bool is_mapped = map_file(descriptor, &content, error);
+    close(descriptor);
+    if (!is_mapped || !content.bytes)
+        return false;
+    const bool ok = work(wanted, content, raster, error);
+    munmap((void *)content.bytes, content.size);
+    return ok;
+}
+
+static bool take_field(const Wanted *wanted, Content content, Raster *raster, Error *error) {
+    const InputFormat *format = format_of(content);
+    if (!format->read)
+        return fail(error, STATUS_RUN_FAILED, "it is %s; Courant reads PNG, JPEG, NetCDF, .npy and CSV",
+                    format->kind);
+    const char *lacking = NULL;
+    if (wanted->name && !format->has_names)
+        lacking = "named parts";
+    else if (wanted->channel != COURANT_CHANNEL_GREY && !format->has_channels)
+        lacking = "colours";
+    else if (wanted->has_frame && !format->has_frames)
+        lacking = "frames";
+    if (lacking)
+        return fail(error, STATUS_RUN_FAILED, "it is %s, which has no %s", format->kind, lacking);
+    return format->read(wanted, content, raster, error);
+}
+
+static bool take_table(const Wanted *wanted, Content content, Raster *raster, Error *error) {
+    const InputFormat *format = format_of(content);
+    if (format->read != read_csv_field)
+        return fail(error, STATUS_RUN_FAILED, "it is %s, and 'lookup' reads CSV", format->kind);
+    return read_csv_table(wanted, content, raster, error);
+}
+
+static bool read_field(const Wanted *wanted, Raster *raster, Error *error) {
+    return with_content(wanted, take_field, raster, error);
+}
+
+static bool read_table(const Wanted *wanted, Raster *raster, Error *error) {
+    return with_content(wanted, take_table, raster, error);
+}
+
+const InputReaders courant_input_readers = {read_field, read_table};
+
+// ---- For the formats ----
+
+bool choose_frame(const Wanted *wanted, int64_t count, int64_t *frame, Error *error) {
+    const int64_t given = wanted->has_frame ? wanted->frame : -1;
+    *frame = given < 0 ? given + count : given;
+    if (count == 0)
+        return fail(error, STATUS_RUN_FAILED, "it has no frames");
+    return (*frame >= 0 && *frame < count) ||
+           fail(error, STATUS_RUN_FAILED, "it has no frame %" PRId64 ": its frames run from 0 to %" PRId64, given,
+                count - 1);
+}
+
+// Grey is the luma of ITU-R BT.601, in a form that leaves a grey pixel's level exact.
+double channel_of(const double pixel[4], CourantChannel channel) {
+    if (channel != COURANT_CHANNEL_GREY)
+        return pixel[channel - COURANT_CHANNEL_RED];
+    return pixel[1] + 0.299 * (pixel[0] - pixel[1]) + 0.114 * (pixel[2] - pixel[1]);
+}

@@ -1,0 +1,22 @@
+// From a file's lattice to the points of a grid. The file always spans the whole grid.
+#pragma once
+
+#include "runtime/io/frame.h"
+#include "runtime/io/input/raster.h"
+
+typedef struct Stretch {
+    double low, high;
+} Stretch;
+
+// What the points of an axis with coordinates stand for: to its ends if they are faces, and else half a
+// spacing beyond. Without coordinates, each has a unit cell.
+Stretch regrid_extent(const RasterAxis *axis);
+
+bool regrid_is_even(const double *at, int64_t count);
+
+// Whether the file's coordinates have to be moved or scaled to span the grid's axis.
+bool regrid_stretches(const RasterAxis *from, const FrameAxis *onto);
+
+// Gives the raster the grid's points with that stagger. Along each axis, a point takes the mean of what its cell
+// covers where the file is finer, and is interpolated linearly where it is not. It is NaN only if all those are.
+bool regrid(Raster *raster, const Frame *grid, CourantStagger stagger, Error *error);

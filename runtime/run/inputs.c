@@ -1,0 +1,245 @@
+#include "runtime/run/inputs.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "runtime/base/wording.h"
+#include "runtime/io/bytes.h"
+#include "runtime/io/input/reader.h"
+#include "runtime/io/input/regrid.h"
+#include "runtime/io/points.h"
+#include "runtime/run/lookups.h"
+#include "runtime/run/outputs.h"
+
+typedef struct Reading {
+    Run *run;
+    const CourantInput *input;
+    char path[PATH_MAX];
+    Raster raster;
+} Reading;
+
+// ---- Finding the file ----
+
+static bool is_given(const Run *run, const CourantInput *input) {
+    for (const CourantPiece *piece = input->path.pieces; piece < input->path.pieces + input->path.count; piece++)
+        if (piece->param && run->given_texts[piece->param - 1])
+            return true;
+    return input->is_given;
+}
+
+// If it is in none of the folders, the first is the one to name.
+static void locate(Reading *reading, const char *name) {
+    const char *const folders[] = {name[0] == '/' || is_given(reading->run, reading->input) ? "" : NULL,
+                                   reading->run->plan.home, reading->input->folder};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        char path[PATH_MAX];
+        if (!folders[i] || snprintf(path, sizeof path, "%s%s", name[0] == '/' ? "" : folders[i], name) >= PATH_MAX)
+            continue;
+        const bool exists = access(path, F_OK) == 0;
+        if (exists || !*reading->path)
+            memcpy(reading->path, path, sizeof path);
+        if (exists)
+            return;
+    }
+}
+
+static bool blame(const Reading *reading) {
+    const Error reason = reading->run->error;
+    return run_fail(reading->run, reason.status, &reading->input->site, "cannot read '%.300s': %.700s", reading->path,
+                    reason.message);
+}
+
+// ---- Fields ----
+
+// Each channel and each kind of point has an input of its own, but one word is enough.
+static bool is_first_of_its_call(const Reading *reading) {
+    const CourantInput *input = reading->input;
+    for (const CourantInput *other = reading->run->model->inputs; other < input; other++)
+        if (other->buffer != COURANT_NONE && other->site.line == input->site.line && other->site.column == input->site.column)
+            return false;
+    return true;
+}
+
+static void remark_on_field(const Reading *reading, const Frame *grid) {
+    const Raster *raster = &reading->raster;
+    const CourantSite *site = &reading->input->site;
+    bool reads_alpha = false;
+    for (int32_t i = 0; i < reading->run->model->input_count; i++)
+        reads_alpha |= reading->run->model->inputs[i].channel == COURANT_CHANNEL_ALPHA;
+    if (raster->has_transparency && !reads_alpha)
+        run_tell(reading->run, MESSAGE_WARNING, site,
+                 "'%s' has transparent pixels, whose colours are read as they are stored; load it with 'alpha' for their opacity",
+                 reading->path);
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const RasterAxis *from = &raster->axes[axis];
+        const FrameAxis *onto = &grid->axes[axis];
+        if (regrid_stretches(from, onto))
+            run_tell(reading->run, MESSAGE_NOTE, site, "along %s, the points of '%s' run from %g to %g; they are spread over the grid's %g..%g",
+                     onto->name, reading->path, from->coordinates[0], from->coordinates[from->count - 1], onto->faces[0], onto->faces[onto->cells]);
+    }
+}
+
+static bool fail_for_gap(const Reading *reading, const char *gap) {
+    return fail(&reading->run->error, STATUS_RUN_FAILED, "%s; to read such values as 0, say, add missing = 0 to the load", gap);
+}
+
+static bool fail_for_gap_at(const Reading *reading, const Frame *grid, const CourantBox *box, int64_t n) {
+    char gap[200] = "it has no value at ";
+    int64_t point[COURANT_MAX_AXES];
+    box_point(box, n, point);
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const size_t length = strlen(gap);
+        snprintf(gap + length, sizeof gap - length, "%s%.20s = %g", axis ? ", " : "", grid->axes[axis].name,
+                 frame_coordinates(grid, reading->input->stagger, axis)[point[axis]]);
+    }
+    return fail_for_gap(reading, gap);
+}
+
+// A run saves its excluded points as missing, and must be able to read them back.
+static bool excuse_gaps(Reading *reading, const Frame *grid, const CourantBox *box) {
+    Run *run = reading->run;
+    double *values = reading->raster.values;
+    double *is_excluded = run_allocate(run, box_points(box), sizeof *is_excluded);
+    bool ok = is_excluded != NULL;
+    if (ok)
+        storage_read(&run->storage, &run->context.buffers[reading->input->buffer], box, is_excluded);
+    for (int64_t n = 0; ok && n < box_points(box); n++)
+        if (isnan(values[n])) {
+            ok = is_excluded[n] != 0 || fail_for_gap_at(reading, grid, box, n);
+            values[n] = 0;
+        }
+    free(is_excluded);
+    return ok;
+}
+
+static void fill_gaps(Raster *raster, double value) {
+    for (int64_t n = 0; n < raster_size(raster); n++)
+        raster->values[n] = isnan(raster->values[n]) ? value : raster->values[n];
+    *raster->first_gap = '\0';
+}
+
+static bool take_field(Reading *reading) {
+    Run *run = reading->run;
+    const CourantInput *input = reading->input;
+    Raster *raster = &reading->raster;
+    const Frame grid = outputs_empty_frame(run);
+    if (raster->rank != grid.axis_count)
+        return fail(&run->error, STATUS_RUN_FAILED, "it has values along %d ax%s, and the grid has %d", raster->rank,
+                    raster->rank == 1 ? "is" : "es", grid.axis_count);
+    if (is_first_of_its_call(reading))
+        remark_on_field(reading, &grid);
+    if (input->missing_slot != COURANT_NONE)
+        fill_gaps(raster, run->context.slots[input->missing_slot]);
+    if (*raster->first_gap && !run->model->mark_excluded)
+        return fail_for_gap(reading, raster->first_gap);
+    const CourantBox box = domain_points(&run->domain, input->stagger);
+    if (!regrid(raster, &grid, input->stagger, &run->error) || (*raster->first_gap && !excuse_gaps(reading, &grid, &box)))
+        return false;
+    storage_write(&run->storage, &run->context.buffers[input->buffer], &box, raster->values);
+    return true;
+}
+
+// ---- Tables ----
+
+static bool take_table(const Reading *reading) {
+    Run *run = reading->run;
+    const RasterAxis *keys = &reading->raster.axes[0];
+    const double first = keys->coordinates[0], last = keys->coordinates[keys->count - 1];
+    const double start = run->context.slots[COURANT_SLOT_START], end = run->context.slots[COURANT_SLOT_END];
+    const double slack = 1e-9 * (last - first);
+    if (reading->input->follows_time && (start < first - slack || (isfinite(end) && end > last + slack)))
+        run_tell(run, MESSAGE_WARNING, &reading->input->site,
+                 "'%s' covers %g..%g, and the run %g..%g; beyond its ends, the table keeps its first and last values", reading->path, first, last, start, end);
+    return lookups_add(run, reading->input->table, &reading->raster);
+}
+
+// ---- All of them ----
+
+static bool read_file(Reading *reading, const char *name) {
+    Run *run = reading->run;
+    const CourantInput *input = reading->input;
+    Wanted wanted = {.path = reading->path,
+                     .name = input->name.count ? name : NULL,
+                     .channel = input->channel,
+                     .has_frame = input->frame_slot != COURANT_NONE,
+                     .rank = run->model->axis_count};
+    wanted.frame = wanted.has_frame ? llround(run->context.slots[input->frame_slot]) : 0;
+    for (int axis = 0; axis < wanted.rank; axis++)
+        wanted.axis_names[axis] = run->model->axes[axis].name;
+    const bool is_table = input->kind == COURANT_INPUT_TABLE;
+    const InputReaders *readers = run->plan.input_readers;
+    if (!(is_table ? readers->table : readers->field)(&wanted, &reading->raster, &run->error) ||
+        !(is_table ? take_table(reading) : take_field(reading)))
+        return false;
+    const size_t size = (size_t)raster_size(&reading->raster) * sizeof(double);
+    run->input_crc = (uint32_t)crc32_z(run->input_crc, (const Bytef *)reading->raster.values, size);
+    if (is_table)
+        run->input_crc = (uint32_t)crc32_z(run->input_crc, (const Bytef *)reading->raster.axes[0].coordinates, size);
+    return true;
+}
+
+static bool read_input(Run *run, const CourantInput *input, const char *path, const char *name) {
+    Reading reading = {.run = run, .input = input};
+    locate(&reading, path);
+    const bool is_read = input->kind == COURANT_INPUT_TABLE || input->buffer != COURANT_NONE;
+    const bool ok = files_protect(run->files, reading.path, &run->error) && (!is_read || read_file(&reading, name));
+    raster_free(&reading.raster);
+    return ok || blame(&reading);
+}
+
+// For each input, its path, its name and its numbers, as three strings.
+static Bytes list_choices(const Run *run) {
+    Bytes choices = {0};
+    const double *slots = run->context.slots;
+    for (const CourantInput *input = run->model->inputs; input < run->model->inputs + run->model->input_count; input++) {
+        const CourantPiece numbers[] = {{.slot = input->frame_slot, .flags = ".17", .conversion = 'g'},
+                                        {" ", ".17", input->missing_slot, 'g', 0, 0}};
+        const CourantText texts[] = {input->path, input->name, {numbers, 2}};
+        for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+            char *text = wording_expand(&texts[i], slots, run->given_texts);
+            choices.out_of_memory |= !text;
+            bytes_add(&choices, text, text ? strlen(text) + 1 : 0);
+            free(text);
+        }
+    }
+    return choices;
+}
+
+static const char *after(const char *text) {
+    return text + strlen(text) + 1;
+}
+
+static bool read_all(Run *run, const char *choices) {
+    const CourantModel *model = run->model;
+    const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
+    run->input_crc = 0;
+    bool ok = run_call(run, model->mark_excluded) && lookups_begin(run);
+    for (int32_t i = 0; ok && i < model->input_count; i++, choices = after(after(after(choices))))
+        ok = read_input(run, &model->inputs[i], choices, after(choices));
+    if (ok && run->accelerator)
+        accelerator_give_tables(run->accelerator, run->context.lookups, run->lookup_length);
+    accelerator_set_purpose(run->accelerator, purpose);
+    return ok && run_is_sound(run);
+}
+
+bool inputs_read(Run *run) {
+    if (run->model->input_count == 0)
+        return true;
+    Bytes choices = list_choices(run), *last = &run->input_choices;
+    if (choices.out_of_memory || !choices.data) {
+        bytes_free(&choices);
+        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    }
+    const bool are_same = choices.size == last->size && memcmp(choices.data, last->data, choices.size) == 0;
+    bytes_free(last);
+    *last = choices;
+    return are_same || read_all(run, choices.data);
+}
+
+void inputs_free(Run *run) {
+    lookups_free(run);
+    bytes_free(&run->input_choices);
+}
