@@ -18,7 +18,7 @@ typedef struct Diagnostics {
     LIST(Diagnostic) list;
     int error_count;
     int data_error_count; // of those, how many are a data file's fault
-    bool dropped_last; // the last error or warning was a repeat, so its notes are dropped too
+    bool dropped_last;    // the last error or warning was a repeat, so its notes are dropped too
 } Diagnostics;
 
 // A message that was already given at the same place is dropped: a def's mistake shows once, not once a call.

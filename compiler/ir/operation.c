@@ -12,10 +12,21 @@
 #define SLEEF(function, trend, partial)                                                                      \
     {#function, 1, 40, {partial}, trend, NULL, #function, sleef_##function, NULL, true, false, false}
 #define BESSEL(kind, partial)                                                                                \
-    {"bessel_" #kind,       2,     200, {NULL, partial}, TREND_UNKNOWN, NULL, "courant_bessel_" #kind, NULL, \
-     courant_bessel_##kind, false, true, false}
+    {"bessel_" #kind,                                                                                        \
+     2,                                                                                                      \
+     200,                                                                                                    \
+     {NULL, partial},                                                                                        \
+     TREND_UNKNOWN,                                                                                          \
+     NULL,                                                                                                   \
+     "courant_bessel_" #kind,                                                                                \
+     NULL,                                                                                                   \
+     courant_bessel_##kind,                                                                                  \
+     false,                                                                                                  \
+     true,                                                                                                   \
+     false}
 
-#define TABLED(function, partial) {#function, 2, 40, {"0", partial}, .symbol = "courant_" #function, .reads_table = true}
+#define TABLED(function, partial)                                                                            \
+    {#function, 2, 40, {"0", partial}, .symbol = "courant_" #function, .reads_table = true}
 
 // For a product whose other factor may be infinite just where this one is 0.
 #define UNLESS_ZERO(factor, product) factor " 0 == 0 " product " select"

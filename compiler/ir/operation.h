@@ -23,8 +23,8 @@ typedef enum Operation {
     OP_REMAINDER,   // C's fmod
     OP_POWER,
     OP_MIN,
-    OP_MAX,            // NaN if either side is
-    OP_LOOKUP,         // in the table with the index a, at b; see courant_lookup
+    OP_MAX,    // NaN if either side is
+    OP_LOOKUP, // in the table with the index a, at b; see courant_lookup
     OP_LOOKUP_SLOPE,
     OP_LOOKUP_PLACE,
     OP_FIRST_FUNCTION, // from here on, models call them by name

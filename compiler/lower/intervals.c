@@ -64,7 +64,8 @@ static const IrExpr *may_wrap(Ir *ir, Operation op, const Interval *parts) {
     case OP_REMAINDER: return remainder_wraps(ir, parts[0], parts[1]);
     case OP_TAN: return tangent_wraps(ir, parts[0]);
     case OP_LOOKUP:
-        return ir_less(ir, ir_binary(ir, OP_LOOKUP_PLACE, parts[0].low, parts[1].low), ir_binary(ir, OP_LOOKUP_PLACE, parts[0].low, parts[1].high));
+        return ir_less(ir, ir_binary(ir, OP_LOOKUP_PLACE, parts[0].low, parts[1].low),
+                       ir_binary(ir, OP_LOOKUP_PLACE, parts[0].low, parts[1].high));
     case OP_ATAN2:
         return ir_and(ir, may_change_sign(ir, parts[0]), ir_less(ir, parts[1].low, ir_number(ir, 0)));
     default: return ir_truth(ir, false);

@@ -321,8 +321,9 @@ const IrExpr *lower_sensitivity(Lowering *l, const Term *term, At at);
 // ---- Data files (inputs.c) ----
 
 void house_inputs(Lowering *l);
-const IrExpr *lower_input_on(Lowering *l, const Input *input, CourantStagger stagger); // the sweep's own points
-void name_inputs(Lowering *l); // this and the next come after all that reads them
+const IrExpr *lower_input_on(Lowering *l, const Input *input,
+                             CourantStagger stagger); // the sweep's own points
+void name_inputs(Lowering *l);                        // this and the next come after all that reads them
 void mark_excluded(Lowering *l);
 
 // ---- Params (params.c) ----

@@ -139,8 +139,9 @@ static const IrExpr *lower_operation(Lowering *l, const Term *term, At at) {
 static const IrExpr *lower_stored(Lowering *l, const Term *term, At at) {
     if (stagger_at(&at) != term->stagger)
         return interpolate(l, term, term->stagger, at);
-    return term->quantity && is_own_point(l, &at, term->stagger) ? lower_rate_term(l, term->quantity, term->arguments[0])
-                                          : lower_term(l, term->arguments[0], at);
+    return term->quantity && is_own_point(l, &at, term->stagger)
+               ? lower_rate_term(l, term->quantity, term->arguments[0])
+               : lower_term(l, term->arguments[0], at);
 }
 
 static const IrExpr *lower_flux(Lowering *l, const Term *term, At at) {

@@ -33,7 +33,8 @@ static void find_folders(Checker *c, const Source *source, Input *input) {
     const char *slash = strrchr(source->path, '/');
     input->folder = arena_text(c->arena, source->path, slash ? (size_t)(slash - source->path) + 1 : 0);
     char real[PATH_MAX];
-    input->real_folder = realpath(slash ? input->folder : ".", real) ? arena_format(c->arena, "%s/", real) : input->folder;
+    input->real_folder =
+        realpath(slash ? input->folder : ".", real) ? arena_format(c->arena, "%s/", real) : input->folder;
 }
 
 static bool begin_input(Checker *c, CourantInputKind kind, const Expr *file, Span span, Input *input) {
@@ -50,7 +51,8 @@ static bool begin_input(Checker *c, CourantInputKind kind, const Expr *file, Spa
 static bool are_same_texts(const Text *a, const Text *b) {
     for (int i = 0; i < a->count && i < b->count; i++) {
         const TextPiece *own = &a->items[i], *other = &b->items[i];
-        if (strcmp(own->literal, other->literal) != 0 || own->number || other->number || own->param != other->param)
+        if (strcmp(own->literal, other->literal) != 0 || own->number || other->number ||
+            own->param != other->param)
             return false;
     }
     return a->count == b->count;
@@ -81,7 +83,8 @@ static const Term *loaded_term(Checker *c, Input wanted, CourantChannel channel)
     wanted.abi.channel = channel;
     Input *input = intern_input(c, &wanted);
     if (!input->term) {
-        Quantity *quantity = new_hidden(c, span_text(c->arena, input->span), (Place){.is_placed = true}, COURANT_NONE);
+        Quantity *quantity =
+            new_hidden(c, span_text(c->arena, input->span), (Place){.is_placed = true}, COURANT_NONE);
         quantity->is_assigned = false;
         quantity->input = input;
         input->term = term_quantity(c->terms, quantity);
@@ -98,7 +101,8 @@ static bool check_load_options(Checker *c, const Expr *frame, const Expr *missin
     }
     if (!missing)
         return true;
-    input->missing = need_constant(c, check_expr(c, missing), missing->span, "what stands for a missing value");
+    input->missing =
+        need_constant(c, check_expr(c, missing), missing->span, "what stands for a missing value");
     if (input->missing && !isfinite(input->missing->value))
         error_at(c, missing->span, "what stands for a missing value must be finite");
     return input->missing != NULL;
@@ -115,7 +119,8 @@ Value builtin_load(Checker *c, const Call *call) {
         !check_load_options(c, call->arguments[2], call->arguments[3], &input))
         return FAILED;
     if (word != WORD_RGB)
-        return scalar(c, loaded_term(c, input, word == WORD_ALPHA ? COURANT_CHANNEL_ALPHA : COURANT_CHANNEL_GREY));
+        return scalar(
+            c, loaded_term(c, input, word == WORD_ALPHA ? COURANT_CHANNEL_ALPHA : COURANT_CHANNEL_GREY));
     const Value colour = new_value(c, vector_shape(3));
     for (int i = 0; i < size_of(colour); i++)
         colour.terms[i] = loaded_term(c, input, (CourantChannel)(COURANT_CHANNEL_RED + i));
@@ -171,7 +176,9 @@ static const char *path_of(Checker *c, const Input *input) {
 static double tidy(double end, Stretch extent) {
     const double scale = pow(10, 3 - floor(log10(extent.high - extent.low)));
     const double round_number = round(end * scale) / scale;
-    return fabs(round_number - end) <= FLT_EPSILON * fmax(fabs(extent.low), fabs(extent.high)) ? round_number + 0.0 : end;
+    return fabs(round_number - end) <= FLT_EPSILON * fmax(fabs(extent.low), fabs(extent.high))
+               ? round_number + 0.0
+               : end;
 }
 
 static void shape_axis(Checker *c, int index, const RasterAxis *from, Span span) {
@@ -181,9 +188,12 @@ static void shape_axis(Checker *c, int index, const RasterAxis *from, Span span)
     *axis = (Axis){.name = names[index], .span = span};
     axis->min = axis->low = term_number(c->terms, tidy(extent.low, extent));
     axis->max = axis->high = term_number(c->terms, tidy(extent.high, extent));
-    axis->cells = term_number(c->terms, (double)(from->count - (from->is_on_faces && from->coordinates && from->count > 1)));
+    axis->cells = term_number(
+        c->terms, (double)(from->count - (from->is_on_faces && from->coordinates && from->count > 1)));
     if (from->coordinates && !regrid_is_even(from->coordinates, from->count))
-        warn_at(c, span, "the file's points are uneven along %s, and this grid's are even; 'load' will interpolate", axis->name);
+        warn_at(c, span,
+                "the file's points are uneven along %s, and this grid's are even; 'load' will interpolate",
+                axis->name);
     const double shape[] = {axis->low->value, axis->high->value, axis->cells->value};
     c->model->text_digest = (31 * c->model->text_digest) + hash_bytes(shape, sizeof shape);
 }

@@ -275,8 +275,8 @@ typedef struct Assumption {
     const char *refusal;
 } Assumption;
 
-// A file that an `import` named. The cache of compiled models knows of no other input but the model's text, and
-// keeps no model whose grid is like a file.
+// A file that an `import` named. The cache of compiled models knows of no other input but the model's text,
+// and keeps no model whose grid is like a file.
 typedef struct Import {
     const char *path, *identity; // as it was opened, and without links
     const Source *source;

@@ -87,9 +87,11 @@ int32_t courant_main(const CourantProgram *program, int32_t argc, char **argv) {
         return STATUS_RUN_FAILED;
     }
     char home[PATH_MAX];
-    RunOptions options = {
-        .plan = {.overrides = {.settings = {words}}, .picture_formats = program->picture_formats, .input_readers = program->input_readers, .home = own_folder(home)},
-        .sweeps = {words + argc}};
+    RunOptions options = {.plan = {.overrides = {.settings = {words}},
+                                   .picture_formats = program->picture_formats,
+                                   .input_readers = program->input_readers,
+                                   .home = own_folder(home)},
+                          .sweeps = {words + argc}};
     const Status status = run_program(program, &options, argc, argv);
     free((void *)words);
     return (int32_t)status;

@@ -59,8 +59,8 @@ typedef struct CourantContext {
     double *slots;
     CourantArray *buffers; // generated code swaps entries
     CourantCoordinates coordinates[COURANT_MAX_AXES];
-    // The tables of `lookup`. First come two numbers for each, its start and its count of rows; from its start,
-    // the rising keys and then the values.
+    // The tables of `lookup`. First come two numbers for each, its start and its count of rows; from its
+    // start, the rising keys and then the values.
     const double *lookups;
 } CourantContext;
 
@@ -495,7 +495,8 @@ typedef struct CourantModel {
     // moves, in units of about its height, and in DETAIL the most radians of a wave. Null if there are none.
     CourantProcedure *forcing;
 
-    CourantProcedure *mark_excluded; // fills the inputs' buffers: 1 at excluded points, else 0. Null if none are
+    CourantProcedure
+        *mark_excluded;          // fills the inputs' buffers: 1 at excluded points, else 0. Null if none are
     CourantProcedure *constants; // the part of `initialize` that follows from the params and the grid alone
     CourantProcedure *outdate;   // has every standing solve done again when its answer is next read
 
@@ -546,7 +547,8 @@ double courant_peek(CourantContext *context, int32_t buffer, int64_t i, int64_t 
 // The inverse of an axis's map, in cells from its low end: face i is at i. Clamps; NaN gives 0.
 double courant_locate(const CourantContext *context, int32_t axis, double coordinate);
 
-// A table, interpolated linearly and constant beyond its ends; its slope; and how many of its keys are at most `key`.
+// A table, interpolated linearly and constant beyond its ends; its slope; and how many of its keys are at
+// most `key`.
 double courant_lookup(const CourantContext *context, double table, double key);
 double courant_lookup_slope(const CourantContext *context, double table, double key);
 double courant_lookup_place(const CourantContext *context, double table, double key);

@@ -81,7 +81,9 @@ bool files_spare_inputs(const Files *files, const char *path, Error *error) {
         return true;
     for (const struct stat *input = files->inputs; input < files->inputs + files->input_count; input++)
         if (input->st_dev == facts.st_dev && input->st_ino == facts.st_ino)
-            return fail(error, STATUS_BAD_INPUT, "that would overwrite an input of the model; give it another name, or another folder with --out");
+            return fail(error, STATUS_BAD_INPUT,
+                        "that would overwrite an input of the model; give it another name, or another folder "
+                        "with --out");
     return true;
 }
 
@@ -101,7 +103,8 @@ bool files_check(Files *files, const char *name, Error *error) {
 
 bool files_check_inputs(const Files *files, const char *name, Error *error) {
     char path[PATH_MAX];
-    return (files_locate(files, name, path, error) && files_spare_inputs(files, path, error)) || files_blame(files, name, error);
+    return (files_locate(files, name, path, error) && files_spare_inputs(files, path, error)) ||
+           files_blame(files, name, error);
 }
 
 // ---- Starting a file ----

@@ -15,7 +15,8 @@ bool files_spare_inputs(const Files *files, const char *path, Error *error); // 
 
 // Whether `name` could be written, without touching a file that is there.
 bool files_check(Files *files, const char *name, Error *error);
-bool files_check_inputs(const Files *files, const char *name, Error *error); // and whether it would spare those
+bool files_check_inputs(const Files *files, const char *name,
+                        Error *error); // and whether it would spare those
 
 // The first write to a name starts the file afresh, and later ones add a frame.
 bool files_write(Files *files, const char *name, const Frame *frame, Error *error);

@@ -79,7 +79,10 @@ CourantRun *courant_create(const struct CourantProgram *program) {
         return NULL;
     }
     handle->program = program;
-    handle->plan = (Plan){.overrides = {.settings = {settings}}, .picture_formats = program->picture_formats, .input_readers = program->input_readers, .home = ""};
+    handle->plan = (Plan){.overrides = {.settings = {settings}},
+                          .picture_formats = program->picture_formats,
+                          .input_readers = program->input_readers,
+                          .home = ""};
     return handle;
 }
 

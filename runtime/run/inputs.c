@@ -24,7 +24,8 @@ typedef struct Reading {
 // ---- Finding the file ----
 
 static bool is_given(const Run *run, const CourantInput *input) {
-    for (const CourantPiece *piece = input->path.pieces; piece < input->path.pieces + input->path.count; piece++)
+    for (const CourantPiece *piece = input->path.pieces; piece < input->path.pieces + input->path.count;
+         piece++)
         if (piece->param && run->given_texts[piece->param - 1])
             return true;
     return input->is_given;
@@ -36,7 +37,8 @@ static void locate(Reading *reading, const char *name) {
                                    reading->run->plan.home, reading->input->folder};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         char path[PATH_MAX];
-        if (!folders[i] || snprintf(path, sizeof path, "%s%s", name[0] == '/' ? "" : folders[i], name) >= PATH_MAX)
+        if (!folders[i] ||
+            snprintf(path, sizeof path, "%s%s", name[0] == '/' ? "" : folders[i], name) >= PATH_MAX)
             continue;
         const bool exists = access(path, F_OK) == 0;
         if (exists || !*reading->path)
@@ -48,8 +50,8 @@ static void locate(Reading *reading, const char *name) {
 
 static bool blame(const Reading *reading) {
     const Error reason = reading->run->error;
-    return run_fail(reading->run, reason.status, &reading->input->site, "cannot read '%.300s': %.700s", reading->path,
-                    reason.message);
+    return run_fail(reading->run, reason.status, &reading->input->site, "cannot read '%.300s': %.700s",
+                    reading->path, reason.message);
 }
 
 // ---- Fields ----
@@ -58,7 +60,8 @@ static bool blame(const Reading *reading) {
 static bool is_first_of_its_call(const Reading *reading) {
     const CourantInput *input = reading->input;
     for (const CourantInput *other = reading->run->model->inputs; other < input; other++)
-        if (other->buffer != COURANT_NONE && other->site.line == input->site.line && other->site.column == input->site.column)
+        if (other->buffer != COURANT_NONE && other->site.line == input->site.line &&
+            other->site.column == input->site.column)
             return false;
     return true;
 }
@@ -71,19 +74,23 @@ static void remark_on_field(const Reading *reading, const Frame *grid) {
         reads_alpha |= reading->run->model->inputs[i].channel == COURANT_CHANNEL_ALPHA;
     if (raster->has_transparency && !reads_alpha)
         run_tell(reading->run, MESSAGE_WARNING, site,
-                 "'%s' has transparent pixels, whose colours are read as they are stored; load it with 'alpha' for their opacity",
+                 "'%s' has transparent pixels, whose colours are read as they are stored; load it with "
+                 "'alpha' for their opacity",
                  reading->path);
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const RasterAxis *from = &raster->axes[axis];
         const FrameAxis *onto = &grid->axes[axis];
         if (regrid_stretches(from, onto))
-            run_tell(reading->run, MESSAGE_NOTE, site, "along %s, the points of '%s' run from %g to %g; they are spread over the grid's %g..%g",
-                     onto->name, reading->path, from->coordinates[0], from->coordinates[from->count - 1], onto->faces[0], onto->faces[onto->cells]);
+            run_tell(reading->run, MESSAGE_NOTE, site,
+                     "along %s, the points of '%s' run from %g to %g; they are spread over the grid's %g..%g",
+                     onto->name, reading->path, from->coordinates[0], from->coordinates[from->count - 1],
+                     onto->faces[0], onto->faces[onto->cells]);
     }
 }
 
 static bool fail_for_gap(const Reading *reading, const char *gap) {
-    return fail(&reading->run->error, STATUS_RUN_FAILED, "%s; to read such values as 0, say, add missing = 0 to the load", gap);
+    return fail(&reading->run->error, STATUS_RUN_FAILED,
+                "%s; to read such values as 0, say, add missing = 0 to the load", gap);
 }
 
 static bool fail_for_gap_at(const Reading *reading, const Frame *grid, const CourantBox *box, int64_t n) {
@@ -127,8 +134,8 @@ static bool take_field(Reading *reading) {
     Raster *raster = &reading->raster;
     const Frame grid = outputs_empty_frame(run);
     if (raster->rank != grid.axis_count)
-        return fail(&run->error, STATUS_RUN_FAILED, "it has values along %d ax%s, and the grid has %d", raster->rank,
-                    raster->rank == 1 ? "is" : "es", grid.axis_count);
+        return fail(&run->error, STATUS_RUN_FAILED, "it has values along %d ax%s, and the grid has %d",
+                    raster->rank, raster->rank == 1 ? "is" : "es", grid.axis_count);
     if (is_first_of_its_call(reading))
         remark_on_field(reading, &grid);
     if (input->missing_slot != COURANT_NONE)
@@ -136,7 +143,8 @@ static bool take_field(Reading *reading) {
     if (*raster->first_gap && !run->model->mark_excluded)
         return fail_for_gap(reading, raster->first_gap);
     const CourantBox box = domain_points(&run->domain, input->stagger);
-    if (!regrid(raster, &grid, input->stagger, &run->error) || (*raster->first_gap && !excuse_gaps(reading, &grid, &box)))
+    if (!regrid(raster, &grid, input->stagger, &run->error) ||
+        (*raster->first_gap && !excuse_gaps(reading, &grid, &box)))
         return false;
     storage_write(&run->storage, &run->context.buffers[input->buffer], &box, raster->values);
     return true;
@@ -152,7 +160,9 @@ static bool take_table(const Reading *reading) {
     const double slack = 1e-9 * (last - first);
     if (reading->input->follows_time && (start < first - slack || (isfinite(end) && end > last + slack)))
         run_tell(run, MESSAGE_WARNING, &reading->input->site,
-                 "'%s' covers %g..%g, and the run %g..%g; beyond its ends, the table keeps its first and last values", reading->path, first, last, start, end);
+                 "'%s' covers %g..%g, and the run %g..%g; beyond its ends, the table keeps its first and "
+                 "last values",
+                 reading->path, first, last, start, end);
     return lookups_add(run, reading->input->table, &reading->raster);
 }
 
@@ -177,7 +187,8 @@ static bool read_file(Reading *reading, const char *name) {
     const size_t size = (size_t)raster_size(&reading->raster) * sizeof(double);
     run->input_crc = (uint32_t)crc32_z(run->input_crc, (const Bytef *)reading->raster.values, size);
     if (is_table)
-        run->input_crc = (uint32_t)crc32_z(run->input_crc, (const Bytef *)reading->raster.axes[0].coordinates, size);
+        run->input_crc =
+            (uint32_t)crc32_z(run->input_crc, (const Bytef *)reading->raster.axes[0].coordinates, size);
     return true;
 }
 
@@ -185,7 +196,8 @@ static bool read_input(Run *run, const CourantInput *input, const char *path, co
     Reading reading = {.run = run, .input = input};
     locate(&reading, path);
     const bool is_read = input->kind == COURANT_INPUT_TABLE || input->buffer != COURANT_NONE;
-    const bool ok = files_protect(run->files, reading.path, &run->error) && (!is_read || read_file(&reading, name));
+    const bool ok =
+        files_protect(run->files, reading.path, &run->error) && (!is_read || read_file(&reading, name));
     raster_free(&reading.raster);
     return ok || blame(&reading);
 }
@@ -194,7 +206,8 @@ static bool read_input(Run *run, const CourantInput *input, const char *path, co
 static Bytes list_choices(const Run *run) {
     Bytes choices = {0};
     const double *slots = run->context.slots;
-    for (const CourantInput *input = run->model->inputs; input < run->model->inputs + run->model->input_count; input++) {
+    for (const CourantInput *input = run->model->inputs; input < run->model->inputs + run->model->input_count;
+         input++) {
         const CourantPiece numbers[] = {{.slot = input->frame_slot, .flags = ".17", .conversion = 'g'},
                                         {" ", ".17", input->missing_slot, 'g', 0, 0}};
         const CourantText texts[] = {input->path, input->name, {numbers, 2}};

@@ -45,7 +45,9 @@ static Segment segment_of(const CourantContext *context, double table, double ke
 }
 
 static double slope_of(const Segment *s) {
-    return s->below == s->above ? 0 : (s->values[s->above] - s->values[s->below]) / (s->keys[s->above] - s->keys[s->below]);
+    return s->below == s->above
+               ? 0
+               : (s->values[s->above] - s->values[s->below]) / (s->keys[s->above] - s->keys[s->below]);
 }
 
 double courant_lookup(const CourantContext *context, double table, double key) {

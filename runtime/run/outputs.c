@@ -43,7 +43,8 @@ bool outputs_check(Run *run) {
         const CourantOutput *output = &run->model->outputs[i];
         char *name = name_like(run, output);
         const bool is_exact = fixed_start(&output->path).count == output->path.count;
-        const bool is_writable = name && files_check(run->files, name, &run->error) && (!is_exact || files_check_inputs(run->files, name, &run->error));
+        const bool is_writable = name && files_check(run->files, name, &run->error) &&
+                                 (!is_exact || files_check_inputs(run->files, name, &run->error));
         free(name);
         if (!is_writable)
             return run_blame(run, &output->site);

@@ -126,9 +126,12 @@ static void compare_models(const Run *run, Archive *archive) {
 
 // Under other settings, the model may have read other files, or none.
 static bool has_same_inputs(const Run *run, Archive *archive) {
-    if (run->model->input_count == 0 || archive_whole(archive, "input crc", 0, UINT32_MAX) == run->input_crc || !archive_is_sound(archive))
+    if (run->model->input_count == 0 ||
+        archive_whole(archive, "input crc", 0, UINT32_MAX) == run->input_crc || !archive_is_sound(archive))
         return true;
-    run_tell(run, MESSAGE_WARNING, NULL, "an input file has changed since the checkpoint; the fields are the checkpoint's, and all else reads the new values");
+    run_tell(run, MESSAGE_WARNING, NULL,
+             "an input file has changed since the checkpoint; the fields are the checkpoint's, and all else "
+             "reads the new values");
     return false;
 }
 
@@ -140,7 +143,8 @@ bool provenance_check(const Run *run, Archive *archive) {
     Bytes now = list_overrides(run, archive);
     refuse_omissions(then, now.data, archive);
     compare_grids(run, archive);
-    const bool has_same_settings = archive_is_sound(archive) && !tell_changes(run, then, now.data) && has_same_inputs(run, archive);
+    const bool has_same_settings =
+        archive_is_sound(archive) && !tell_changes(run, then, now.data) && has_same_inputs(run, archive);
     bytes_free(&now);
     if (has_same_settings && !has_same_code)
         run_tell(run, MESSAGE_NOTE, NULL,

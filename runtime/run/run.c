@@ -187,8 +187,8 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
         !device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
-    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) && origin_take(run) &&
-           outputs_check(run);
+    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) &&
+           origin_take(run) && outputs_check(run);
 }
 
 bool run_initialize(Run *run) {

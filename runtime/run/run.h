@@ -38,7 +38,7 @@ typedef struct Run {
     Bytes input_choices;  // by which the inputs were last read
     uint32_t input_crc;   // of what they held
     size_t lookup_length; // of the context's lookups
-    struct Spool *spool; // null until a frame is written in the background
+    struct Spool *spool;  // null until a frame is written in the background
     bool has_sought_spool;
     bool *has_written;          // by output: whether its statement has run
     atomic_bool has_lost_frame; // set by the spool; outputs_finish then says why

@@ -93,7 +93,9 @@ bool checkpoint_check(Run *run) {
         return run_fail(run, STATUS_BAD_INPUT, NULL,
                         "'%s' has the ending of a data file; call the checkpoint 'run.ckpt', say",
                         run->plan.checkpoint);
-    return (files_spare_inputs(run->files, run->plan.checkpoint, &reason) && archive_check(run->plan.checkpoint, &reason)) || fail_to_write(run, &reason);
+    return (files_spare_inputs(run->files, run->plan.checkpoint, &reason) &&
+            archive_check(run->plan.checkpoint, &reason)) ||
+           fail_to_write(run, &reason);
 }
 
 bool checkpoint_write(Run *run, Triggers *triggers, March *march) {

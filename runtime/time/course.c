@@ -136,8 +136,8 @@ bool course_note_new_values(Course *course) {
 bool course_revise(Course *course) {
     Run *run = &course->run;
     solvers_forget(run);
-    if (!outputs_wait(run) || !inputs_read(run) || !origin_take(run) || !run_call(run, run->model->constants) ||
-        !forget_answers(run))
+    if (!outputs_wait(run) || !inputs_read(run) || !origin_take(run) ||
+        !run_call(run, run->model->constants) || !forget_answers(run))
         return false;
     triggers_retime(&course->triggers, run);
     if (course->stage != STAGE_UNDER_WAY || run->is_stopping)

@@ -66,7 +66,10 @@ SIGNED = np.arange(12).reshape(3, 4) - 5
 
 
 @pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize("kind", ["?", "i1", "u1", ">i2", "<u2", "<i4", ">u4", ">i8", "<u8", "<f2", ">f2", ">f4", "<f8", ">f8", "g"])
+@pytest.mark.parametrize(
+    "kind",
+    ["?", "i1", "u1", ">i2", "<u2", "<i4", ">u4", ">i8", "<u8", "<f2", ">f2", ">f4", "<f8", ">f8", "g"],
+)
 def test_npy_of_any_type(courant, loaded, kind, order):
     values = (SIGNED / 8 if np.dtype(kind).kind == "f" else SIGNED).astype(kind, order=order)
     np.save(courant.folder / "f.npy", values)
@@ -118,7 +121,10 @@ DATASETS = {
     "transposed, of which one is known": (field("lon", "row").T, {}),
     "a vertical section": (field("x", "depth").T, {}),
     "no coordinates": (field("a", "b").drop_vars(["a", "b"]), {}),
-    "time last, and one level": (xr.concat([0 * field(), field()], "time").expand_dims("lev").transpose(..., "time"), {}),
+    "time last, and one level": (
+        xr.concat([0 * field(), field()], "time").expand_dims("lev").transpose(..., "time"),
+        {},
+    ),
 }
 
 
@@ -132,7 +138,9 @@ def test_netcdf(courant, loaded, array, options):
 def test_netcdf_in_a_group_with_unsigned_bytes(courant, loaded):
     with netCDF4.Dataset(courant.folder / "f.nc", "w") as file:
         group = file.createGroup("ocean")
-        variable = group.createVariable("u", "i1", [group.createDimension(*each) for each in (("j", 3), ("i", 4))])
+        variable = group.createVariable(
+            "u", "i1", [group.createDimension(*each) for each in (("j", 3), ("i", 4))]
+        )
         variable[:] = LEVELS.view(np.int8)
         variable.setncattr("_Unsigned", "true")
     assert (loaded('load("f.nc", "ocean/u")', (3, 4)) == LEVELS).all()

@@ -27,7 +27,10 @@ def test_what_a_run_saves_another_reads_back_exactly(courant, options):
         expect a == u and b == v and c == w
     """
     courant.run(HOLED + fields + again.replace("        ", ""), *options)
-    assert "it has no value at x = " in courant.run(HOLED.replace("0.3", "0.1") + 'print max(load("f.nc", "u"))', status=3).stderr
+    assert (
+        "it has no value at x = "
+        in courant.run(HOLED.replace("0.3", "0.1") + 'print max(load("f.nc", "u"))', status=3).stderr
+    )
 
 
 def test_a_grid_like_a_file_follows_the_file(courant):
@@ -37,7 +40,9 @@ def test_a_grid_like_a_file_follows_the_file(courant):
         assert courant.run(model).stdout == f"{width} 3 1 1\n"
     coordinates = {"lon": np.float32(np.arange(5) * 0.1 + 10.05), "lat": [3.0, 1, -1]}
     xr.DataArray(np.ones((5, 3)), coordinates, name="u").to_netcdf(courant.folder / "f.nc")
-    assert courant.run('grid like "f.nc"\nprint x.min, x.max, dx, y.min, y.max').stdout == "10 10.5 0.1 -2 4\n"
+    assert (
+        courant.run('grid like "f.nc"\nprint x.min, x.max, dx, y.min, y.max').stdout == "10 10.5 0.1 -2 4\n"
+    )
     assert courant.run('grid like "none.png"\nfield u = x', status=3).stderr.count("error:") == 1
 
 

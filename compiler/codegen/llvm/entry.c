@@ -27,7 +27,8 @@ static LLVMValueRef define_program(Emitter *e, const Entry *entry) {
         record_link(&record, (const void *)&program->picture_formats,
                     hidden_symbol(e, "courant_picture_formats"));
     if (e->program->inputs.count)
-        record_link(&record, (const void *)&program->input_readers, hidden_symbol(e, "courant_input_readers"));
+        record_link(&record, (const void *)&program->input_readers,
+                    hidden_symbol(e, "courant_input_readers"));
     return record_finish(&record);
 }
 

@@ -203,7 +203,8 @@ static LLVMValueRef call_one_lane(const Values *values, const IrExpr *expr, int 
     for (int i = 0; i < expr->arity; i++)
         arguments[i] = LLVMBuildFPCast(e->builder, arguments[i], e->f64, "");
     const OperationInfo *info = &operations[expr->op];
-    LLVMValueRef result = call_symbol(e, info->symbol, e->f64, arguments - info->reads_table, expr->arity + info->reads_table);
+    LLVMValueRef result =
+        call_symbol(e, info->symbol, e->f64, arguments - info->reads_table, expr->arity + info->reads_table);
     return LLVMBuildFPCast(e->builder, result, type, "");
 }
 

@@ -126,7 +126,8 @@ static bool link_product(const Workshop *shop, int product, Strings arguments) {
     append_all(arena, &arguments, shop->objects);
     PUSH(arena, arguments, runtime);
     append_all(arena, &arguments,
-               kit_libraries(arena, shop->order->is_library, draws_pictures(shop->program), shop->program->inputs.count > 0));
+               kit_libraries(arena, shop->order->is_library, draws_pictures(shop->program),
+                             shop->program->inputs.count > 0));
     return write_file(shop, runtime, kit_runtime()) && tool_run(arena, TOOL_LINKER, arguments, shop->error);
 }
 

@@ -42,7 +42,8 @@ static bool take_matrix(Sheet *sheet, const Wanted *wanted, Raster *raster, Erro
     raster->rank = is_line ? 1 : 2;
     raster->axes[0].count = is_line ? width * body_rows(sheet) : width;
     raster->axes[1].count = body_rows(sheet);
-    return raster_allocate(raster, error) && sheet_numbers(sheet, first, width, raster->values, raster, error);
+    return raster_allocate(raster, error) &&
+           sheet_numbers(sheet, first, width, raster->values, raster, error);
 }
 
 // ---- A row for each point ----
@@ -115,7 +116,8 @@ static bool place_rows(const Listing *listing, Raster *raster, Error *error) {
         double *place = &raster->values[index_of(listing, raster, row)];
         const double value = listing->numbers[VALUE][row];
         if (!isinf(*place) && *place != value && !(isnan(*place) && isnan(value)))
-            return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " repeats the point of an earlier row, with another value",
+            return fail(error, STATUS_RUN_FAILED,
+                        "row %" PRId64 " repeats the point of an earlier row, with another value",
                         sheet->rows[sheet->body + row].line);
         *place = value;
     }
@@ -183,7 +185,8 @@ static bool find_named(const Sheet *sheet, const char *name, int *column, Error 
     *column = sheet_column(sheet, name);
     for (int other = *column + 1; *column >= 0 && other < sheet->width; other++)
         if (strcmp(sheet_cell(sheet, sheet->header, other), name) == 0)
-            return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " calls two columns '%.200s'", sheet->rows[sheet->header].line, name);
+            return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " calls two columns '%.200s'",
+                        sheet->rows[sheet->header].line, name);
     snprintf(reason, sizeof reason, "it has no column '%.200s'", name);
     return *column >= 0 || sheet_fail_for_column(sheet, reason, error);
 }
@@ -202,7 +205,10 @@ static bool find_value(const Listing *listing, const Wanted *wanted, int *found,
         count += !is_taken;
     }
     return count == 1 || (count > 1 && wanted->rank == 0) ||
-           sheet_fail_for_column(sheet, count ? "it has several columns of values, so name one after the file" : "it has no column of values", error);
+           sheet_fail_for_column(sheet,
+                                 count ? "it has several columns of values, so name one after the file"
+                                       : "it has no column of values",
+                                 error);
 }
 
 // Gives how many of the first axes have a column.
@@ -211,9 +217,11 @@ static int find_axes(Listing *listing, const Wanted *wanted) {
     int count = 0;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
         const bool is_wanted = count == axis && (wanted->rank == 0 || axis < wanted->rank);
-        const int own = is_wanted && wanted->rank ? sheet_column(listing->sheet, wanted->axis_names[axis]) : -1;
+        const int own =
+            is_wanted && wanted->rank ? sheet_column(listing->sheet, wanted->axis_names[axis]) : -1;
         const int column = own < 0 && is_wanted ? sheet_column(listing->sheet, usual_names[axis]) : own;
-        const bool is_value = wanted->name && column >= 0 && column == sheet_column(listing->sheet, wanted->name);
+        const bool is_value =
+            wanted->name && column >= 0 && column == sheet_column(listing->sheet, wanted->name);
         listing->columns[axis] = is_value ? -1 : column;
         count += listing->columns[axis] >= 0;
     }
@@ -232,7 +240,8 @@ static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error
         raster->rank = 1;
     }
     if (raster->rank > 0 && raster->rank >= wanted->rank)
-        return find_value(&listing, wanted, &listing.columns[VALUE], error) && take_listing(&listing, wanted, raster, error);
+        return find_value(&listing, wanted, &listing.columns[VALUE], error) &&
+               take_listing(&listing, wanted, raster, error);
     if (!choose_frame(wanted, 1, &(int64_t){0}, error))
         return false;
     if (!wanted->name && raster->rank == 0)
@@ -246,7 +255,8 @@ static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error
 
 bool read_csv_field(const Wanted *wanted, Content content, Raster *raster, Error *error) {
     Sheet sheet;
-    const bool ok = sheet_read(&sheet, content, wanted->name, error) && take_field(&sheet, wanted, raster, error);
+    const bool ok =
+        sheet_read(&sheet, content, wanted->name, error) && take_field(&sheet, wanted, raster, error);
     sheet_free(&sheet);
     return ok;
 }
@@ -254,9 +264,11 @@ bool read_csv_field(const Wanted *wanted, Content content, Raster *raster, Error
 bool read_csv_table(const Wanted *wanted, Content content, Raster *raster, Error *error) {
     Sheet sheet;
     bool ok = sheet_read(&sheet, content, wanted->name, error);
-    Listing listing = {.sheet = &sheet, .columns = {ok && has_row_labels(&sheet, sheet.header), -1, -1, -1, -1}};
+    Listing listing = {.sheet = &sheet,
+                       .columns = {ok && has_row_labels(&sheet, sheet.header), -1, -1, -1, -1}};
     raster->rank = 1;
-    ok = ok && find_value(&listing, wanted, &listing.columns[VALUE], error) && take_listing(&listing, wanted, raster, error);
+    ok = ok && find_value(&listing, wanted, &listing.columns[VALUE], error) &&
+         take_listing(&listing, wanted, raster, error);
     sheet_free(&sheet);
     return ok;
 }

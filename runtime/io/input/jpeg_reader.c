@@ -30,7 +30,13 @@ static void hear_message(j_common_ptr jpeg, int level) {
 
 // ---- Orientation ----
 
-enum { EXIF_MARKER = JPEG_APP0 + 1, ORIENTATION_TAG = 0x112, ENTRY_BYTES = 12, UPRIGHT = 1, LAST_ORIENTATION = 8 };
+enum {
+    EXIF_MARKER = JPEG_APP0 + 1,
+    ORIENTATION_TAG = 0x112,
+    ENTRY_BYTES = 12,
+    UPRIGHT = 1,
+    LAST_ORIENTATION = 8
+};
 
 // A number of the TIFF structure that holds the tags; 0 beyond its end.
 static size_t tiff_number(Content tiff, size_t offset, size_t size) {
@@ -76,7 +82,8 @@ static double *place_of(const Raster *raster, Turn turn, int64_t column, int64_t
 
 // ---- Pixels ----
 
-static bool take_pixels(struct jpeg_decompress_struct *jpeg, CourantChannel channel, Raster *raster, Error *error) {
+static bool take_pixels(struct jpeg_decompress_struct *jpeg, CourantChannel channel, Raster *raster,
+                        Error *error) {
     const Turn turn = turns[orientation_of(jpeg) - UPRIGHT];
     *raster = (Raster){.rank = 2, .is_picture = true};
     raster->axes[turn.swaps].count = jpeg->image_width;

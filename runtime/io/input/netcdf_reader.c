@@ -28,9 +28,11 @@ static bool fail_for_rank(const Selection *selection, const Wanted *wanted, Erro
     char names[400] = "";
     for (int i = 0; i < selection->variable.rank; i++) {
         const size_t length = strlen(names);
-        snprintf(names + length, sizeof names - length, "%s%.40s", i ? ", " : "", selection->variable.dimensions[i].name);
+        snprintf(names + length, sizeof names - length, "%s%.40s", i ? ", " : "",
+                 selection->variable.dimensions[i].name);
     }
-    return fail(error, STATUS_RUN_FAILED, "its variable %s(%s) has %d dimensions in space, and the grid %s %d",
+    return fail(error, STATUS_RUN_FAILED,
+                "its variable %s(%s) has %d dimensions in space, and the grid %s %d",
                 selection->variable.name, names, selection->rank, wanted->rank ? "has" : "from 1 to",
                 wanted->rank ? wanted->rank : COURANT_MAX_AXES);
 }
@@ -62,7 +64,8 @@ static bool select_frame(Selection *selection, const Wanted *wanted, Error *erro
 static int axis_by_name(const NetcdfDimension *dimension, const Wanted *wanted) {
     const size_t stem = strlen(dimension->name) - (dimension->is_on_faces ? strlen("_face") : 0);
     for (int axis = 0; axis < wanted->rank; axis++)
-        if (strlen(wanted->axis_names[axis]) == stem && strncmp(wanted->axis_names[axis], dimension->name, stem) == 0)
+        if (strlen(wanted->axis_names[axis]) == stem &&
+            strncmp(wanted->axis_names[axis], dimension->name, stem) == 0)
             return axis;
     return -1;
 }
@@ -124,8 +127,8 @@ static bool take_coordinates(const NetcdfSource *source, const NetcdfDimension *
         if (isnan(coordinates[i]) ||
             (i > 0 && !(*falls ? coordinates[i] < coordinates[i - 1] : coordinates[i] > coordinates[i - 1])))
             return fail(source->error, STATUS_RUN_FAILED,
-                        "its coordinate '%s' must only rise or only fall, but is %g at index %lld", dimension->name,
-                        coordinates[i], (long long)i);
+                        "its coordinate '%s' must only rise or only fall, but is %g at index %lld",
+                        dimension->name, coordinates[i], (long long)i);
     if (*falls)
         reverse(coordinates, axis->count);
     return true;
@@ -150,13 +153,15 @@ static void note_gap(const Selection *selection, int64_t index, Raster *raster) 
     raster_note_gap(raster, "'%.30s' is missing at the index (%s)", selection->variable.name, place);
 }
 
-static bool take_values(const NetcdfSource *source, const Selection *selection, double *stored, Raster *raster) {
+static bool take_values(const NetcdfSource *source, const Selection *selection, double *stored,
+                        Raster *raster) {
     Stride strides[COURANT_MAX_AXES] = {0};
     int64_t start = 0;
     for (int axis = 0; axis < raster->rank; axis++) {
         const int dimension = selection->spatial[axis];
         bool falls = false;
-        if (!take_coordinates(source, &selection->variable.dimensions[dimension], &raster->axes[axis], &falls))
+        if (!take_coordinates(source, &selection->variable.dimensions[dimension], &raster->axes[axis],
+                              &falls))
             return false;
         strides[axis] = stride_of(selection, dimension);
         start += falls ? (strides[axis].count - 1) * strides[axis].step : 0;
@@ -175,7 +180,8 @@ static bool take_values(const NetcdfSource *source, const Selection *selection, 
 
 static bool take_field(NetcdfSource *source, const Wanted *wanted, Raster *raster) {
     Selection selection = {0};
-    if (!netcdf_choose(source, wanted, &selection.variable) || !select_frame(&selection, wanted, source->error))
+    if (!netcdf_choose(source, wanted, &selection.variable) ||
+        !select_frame(&selection, wanted, source->error))
         return false;
     order_axes(&selection, wanted);
     raster->rank = selection.rank;
@@ -184,7 +190,8 @@ static bool take_field(NetcdfSource *source, const Wanted *wanted, Raster *raste
     if (!raster_allocate(raster, source->error))
         return false;
     double *stored = calloc((size_t)raster_size(raster), sizeof *stored);
-    const bool ok = stored ? take_values(source, &selection, stored, raster) : fail_for_want_of_memory(source->error);
+    const bool ok =
+        stored ? take_values(source, &selection, stored, raster) : fail_for_want_of_memory(source->error);
     free(stored);
     return ok;
 }

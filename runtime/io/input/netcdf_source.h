@@ -15,8 +15,8 @@ typedef struct NetcdfSource {
 typedef struct NetcdfDimension {
     char name[NC_MAX_NAME + 1];
     size_t length;
-    int coordinate;   // its variable; or -1
-    int direction;    // 0, 1 or 2 if it is known to be the X, Y or Z of the conventions; or -1
+    int coordinate; // its variable; or -1
+    int direction;  // 0, 1 or 2 if it is known to be the X, Y or Z of the conventions; or -1
     bool is_time, is_unlimited, is_on_faces;
 } NetcdfDimension;
 

@@ -8,9 +8,9 @@
 enum { MOST_MARKS = 8 };
 
 bool netcdf_check(const NetcdfSource *source, int status) {
-    return status == NC_NOERR ||
-           fail(source->error, STATUS_RUN_FAILED, "it is damaged, or of a kind that this NetCDF library lacks: %s",
-                source->library->nc_strerror(status));
+    return status == NC_NOERR || fail(source->error, STATUS_RUN_FAILED,
+                                      "it is damaged, or of a kind that this NetCDF library lacks: %s",
+                                      source->library->nc_strerror(status));
 }
 
 // ---- Attributes ----
@@ -25,7 +25,8 @@ AttributeText netcdf_text(const NetcdfSource *source, int id, const char *name) 
         return found;
     if (type == NC_CHAR && length < sizeof found.text)
         library->nc_get_att(source->group, id, name, found.text);
-    if (type == NC_STRING && length == 1 && library->nc_get_att(source->group, id, name, (void *)&string) == NC_NOERR) {
+    if (type == NC_STRING && length == 1 &&
+        library->nc_get_att(source->group, id, name, (void *)&string) == NC_NOERR) {
         snprintf(found.text, sizeof found.text, "%s", string ? string : "");
         library->nc_free_string(1, &string);
     }
@@ -33,7 +34,8 @@ AttributeText netcdf_text(const NetcdfSource *source, int id, const char *name) 
 }
 
 // Gives how many there are; none if they are too many.
-static size_t get_numbers(const NetcdfSource *source, int id, const char *name, double *numbers, size_t most) {
+static size_t get_numbers(const NetcdfSource *source, int id, const char *name, double *numbers,
+                          size_t most) {
     size_t count = 0;
     const bool has_them = source->library->nc_inq_att(source->group, id, name, NULL, &count) == NC_NOERR &&
                           count <= most &&
@@ -92,15 +94,17 @@ static double unpack(const Packing *packing, double stored) {
             return NAN;
     stored = without_sign(packing, stored);
     const double value = stored * packing->scale + packing->offset;
-    const bool is_valid =
-        stored >= without_sign(packing, packing->valid[0]) && stored <= without_sign(packing, packing->valid[1]);
+    const bool is_valid = stored >= without_sign(packing, packing->valid[0]) &&
+                          stored <= without_sign(packing, packing->valid[1]);
     return is_valid && isfinite(value) ? value : NAN;
 }
 
-bool netcdf_get(const NetcdfSource *source, int id, const size_t *start, const size_t *count, double *values) {
+bool netcdf_get(const NetcdfSource *source, int id, const size_t *start, const size_t *count,
+                double *values) {
     nc_type type = NC_NAT;
     int rank = 0;
-    if (!netcdf_check(source, source->library->nc_inq_var(source->group, id, NULL, &type, &rank, NULL, NULL)) ||
+    if (!netcdf_check(source,
+                      source->library->nc_inq_var(source->group, id, NULL, &type, &rank, NULL, NULL)) ||
         !netcdf_check(source, source->library->nc_get_vara_double(source->group, id, start, count, values)))
         return false;
     const Packing packing = packing_of(source, id, type);
@@ -165,8 +169,8 @@ static double variable_bytes(const Measure *measure, int id) {
         source->library->nc_inq_dim(source->group, dimensions[i], NULL, &length);
         values *= (double)length;
     }
-    return name_bytes(measure, name) + (rank + 2) * measure->count_bytes + attribute_bytes(measure, id) + TAG_BYTES +
-           measure->offset_bytes + values;
+    return name_bytes(measure, name) + (rank + 2) * measure->count_bytes + attribute_bytes(measure, id) +
+           TAG_BYTES + measure->offset_bytes + values;
 }
 
 bool netcdf_check_length(const NetcdfSource *source, Content content) {
@@ -181,6 +185,6 @@ bool netcdf_check_length(const NetcdfSource *source, Content content) {
     for (int id = 0; variable_bytes(&measure, id) > 0; id++)
         least += variable_bytes(&measure, id);
     return least <= (double)content.size ||
-           fail(source->error, STATUS_RUN_FAILED, "it is cut short: its variables need %.0f bytes, and it has %zu", least,
-                content.size);
+           fail(source->error, STATUS_RUN_FAILED,
+                "it is cut short: its variables need %.0f bytes, and it has %zu", least, content.size);
 }

@@ -17,8 +17,8 @@ static bool is_among(const char *word, size_t length, const char *words) {
 static int direction_of(const NetcdfSource *source, const NetcdfDimension *dimension, size_t stem) {
     static const char *const names[] = {" x lon longitude easting ", " y lat latitude northing ",
                                         " z depth height level lev altitude "};
-    const AttributeText axis = dimension->coordinate < 0 ? (AttributeText){""}
-                                                         : netcdf_text(source, dimension->coordinate, "axis");
+    const AttributeText axis =
+        dimension->coordinate < 0 ? (AttributeText){""} : netcdf_text(source, dimension->coordinate, "axis");
     if (axis.text[0] >= 'X' && axis.text[0] <= 'Z')
         return axis.text[0] - 'X';
     for (int direction = 0; direction < COURANT_MAX_AXES; direction++)
@@ -41,17 +41,20 @@ static int coordinate_of(const NetcdfSource *source, const char *name, int dimen
 static bool describe_dimension(const NetcdfSource *source, int id, NetcdfDimension *dimension) {
     static const char suffix[] = "_face";
     int unlimited = -1;
-    if (!netcdf_check(source, source->library->nc_inq_dim(source->group, id, dimension->name, &dimension->length)) ||
+    if (!netcdf_check(source,
+                      source->library->nc_inq_dim(source->group, id, dimension->name, &dimension->length)) ||
         !netcdf_check(source, source->library->nc_inq_unlimdim(source->group, &unlimited)))
         return false;
-    const size_t length = strlen(dimension->name), stem = length > strlen(suffix) ? length - strlen(suffix) : length;
+    const size_t length = strlen(dimension->name),
+                 stem = length > strlen(suffix) ? length - strlen(suffix) : length;
     const int coordinate = dimension->coordinate = coordinate_of(source, dimension->name, id);
     dimension->is_on_faces = strcmp(dimension->name + stem, suffix) == 0;
     dimension->direction = direction_of(source, dimension, dimension->is_on_faces ? stem : length);
     dimension->is_unlimited = id == unlimited;
-    dimension->is_time = is_among(dimension->name, length, " t time valid_time ") ||
-                         (coordinate >= 0 && (strcmp(netcdf_text(source, coordinate, "axis").text, "T") == 0 ||
-                                              strstr(netcdf_text(source, coordinate, "units").text, " since ")));
+    dimension->is_time =
+        is_among(dimension->name, length, " t time valid_time ") ||
+        (coordinate >= 0 && (strcmp(netcdf_text(source, coordinate, "axis").text, "T") == 0 ||
+                             strstr(netcdf_text(source, coordinate, "units").text, " since ")));
     return true;
 }
 
@@ -62,13 +65,13 @@ static bool describe(const NetcdfSource *source, int id, NetcdfVariable *variabl
     const NetcdfLibrary *library = source->library;
     int dimensions[MOST_NETCDF_DIMENSIONS];
     variable->id = id;
-    if (!netcdf_check(source, library->nc_inq_var(source->group, id, variable->name, &variable->type, &variable->rank,
-                                                  NULL, NULL)))
+    if (!netcdf_check(source, library->nc_inq_var(source->group, id, variable->name, &variable->type,
+                                                  &variable->rank, NULL, NULL)))
         return false;
     if (variable->rank > MOST_NETCDF_DIMENSIONS || variable->type == NC_CHAR || variable->type >= NC_STRING)
         variable->rank = 0;
-    bool ok = variable->rank == 0 ||
-              netcdf_check(source, library->nc_inq_var(source->group, id, NULL, NULL, NULL, dimensions, NULL));
+    bool ok = variable->rank == 0 || netcdf_check(source, library->nc_inq_var(source->group, id, NULL, NULL,
+                                                                              NULL, dimensions, NULL));
     for (int i = 0; ok && i < variable->rank; i++)
         ok = describe_dimension(source, dimensions[i], &variable->dimensions[i]);
     return ok;
@@ -116,7 +119,8 @@ static bool has_same_dimensions(const NetcdfVariable *a, const NetcdfVariable *b
 }
 
 // Leaves the best in `chosen`. For a grid's shape, only a field of another shape is a rival.
-static bool survey_fields(const NetcdfSource *source, const Wanted *wanted, Survey *survey, NetcdfVariable *chosen) {
+static bool survey_fields(const NetcdfSource *source, const Wanted *wanted, Survey *survey,
+                          NetcdfVariable *chosen) {
     int count = 0;
     if (!netcdf_check(source, source->library->nc_inq_nvars(source->group, &count)))
         return false;
@@ -127,7 +131,8 @@ static bool survey_fields(const NetcdfSource *source, const Wanted *wanted, Surv
         if (space_rank(&variable) == 0 || is_auxiliary(source, &variable, count))
             continue;
         const size_t length = strlen(survey->names);
-        snprintf(survey->names + length, sizeof survey->names - length, "%s'%.60s'", length ? ", " : "", variable.name);
+        snprintf(survey->names + length, sizeof survey->names - length, "%s'%.60s'", length ? ", " : "",
+                 variable.name);
         const int merit = wanted->rank ? 1 + (space_rank(&variable) == wanted->rank) : merit_of(&variable);
         if (merit > survey->best_merit) {
             *chosen = variable;
@@ -155,17 +160,19 @@ bool netcdf_choose(NetcdfSource *source, const Wanted *wanted, NetcdfVariable *v
     const int id = wanted->name ? find_named(source, wanted->name) : -1;
     if (id >= 0)
         return describe(source, id, variable) &&
-               (variable->rank > 0 ||
-                fail(source->error, STATUS_RUN_FAILED, "its variable '%s' is not an array of numbers", variable->name));
+               (variable->rank > 0 || fail(source->error, STATUS_RUN_FAILED,
+                                           "its variable '%s' is not an array of numbers", variable->name));
     Survey survey = {.names = ""};
     if (!survey_fields(source, wanted, &survey, variable))
         return false;
     if (!*survey.names)
-        return fail(source->error, STATUS_RUN_FAILED, "it has no field; one in a group is named as \"group/name\"");
+        return fail(source->error, STATUS_RUN_FAILED,
+                    "it has no field; one in a group is named as \"group/name\"");
     if (wanted->name)
-        return fail(source->error, STATUS_RUN_FAILED, "it has no variable '%.200s'; its fields are %s", wanted->name,
-                    survey.names);
+        return fail(source->error, STATUS_RUN_FAILED, "it has no variable '%.200s'; its fields are %s",
+                    wanted->name, survey.names);
     return survey.rival_count == 0 ||
            fail(source->error, STATUS_RUN_FAILED, "it has several fields, %s; %s", survey.names,
-                wanted->rank ? "name one after the file" : "their shapes differ, so write out the grid's axes");
+                wanted->rank ? "name one after the file"
+                             : "their shapes differ, so write out the grid's axes");
 }

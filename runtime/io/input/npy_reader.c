@@ -39,7 +39,8 @@ static bool read_type(const char *text, Array *array, Error *error) {
     array->kind = text[2];
     const size_t size = array->item_size = strtoul(text + 3, NULL, 10);
     if (array->kind == 'c')
-        return fail(error, STATUS_RUN_FAILED, "it holds complex numbers; save their real and imaginary parts apart");
+        return fail(error, STATUS_RUN_FAILED,
+                    "it holds complex numbers; save their real and imaginary parts apart");
     const bool is_plain_size = size == 1 || size == 2 || size == 4 || size == 8;
     const bool is_real = array->kind == 'f' ? size > 1 && (is_plain_size || size == sizeof(long double))
                                             : strchr("biu", array->kind) && is_plain_size;
@@ -67,10 +68,12 @@ static bool lay_out(Array *array, bool is_fortran, Error *error) {
     if (!(bytes > 0))
         return fail(error, STATUS_RUN_FAILED, "it holds no values");
     if (bytes > (double)array->data.size)
-        return fail(error, STATUS_RUN_FAILED, "it is cut short: its shape needs %.0f bytes of values, and it has %zu",
-                    bytes, array->data.size);
+        return fail(error, STATUS_RUN_FAILED,
+                    "it is cut short: its shape needs %.0f bytes of values, and it has %zu", bytes,
+                    array->data.size);
     if (bytes < (double)array->data.size)
-        return fail(error, STATUS_RUN_FAILED, "it has %.0f bytes after its array, as if several were saved in it",
+        return fail(error, STATUS_RUN_FAILED,
+                    "it has %.0f bytes after its array, as if several were saved in it",
                     (double)array->data.size - bytes);
     int64_t step = 1;
     for (int i = 0; i < array->rank; i++) {
@@ -99,7 +102,8 @@ static bool read_header(Content content, Array *array, Error *error) {
     memcpy(header, content.bytes + start, length < sizeof header ? length : sizeof header - 1);
     array->data = (Content){content.bytes + start + length, content.size - start - length};
     const char order = *value_of(header, "fortran_order");
-    return read_type(value_of(header, "descr"), array, error) && read_shape(value_of(header, "shape"), array, error) &&
+    return read_type(value_of(header, "descr"), array, error) &&
+           read_shape(value_of(header, "shape"), array, error) &&
            (order == 'T' || order == 'F' || fail_as_damaged(error)) && lay_out(array, order == 'T', error);
 }
 
@@ -147,7 +151,8 @@ static double number_at(const Array *array, int64_t index) {
 
 static void drop_dimension(Array *array, int index) {
     array->rank--;
-    memmove(&array->dimensions[index], &array->dimensions[index + 1], (size_t)(array->rank - index) * sizeof(Stride));
+    memmove(&array->dimensions[index], &array->dimensions[index + 1],
+            (size_t)(array->rank - index) * sizeof(Stride));
 }
 
 // Fixes one index, and moves `start` to there.
@@ -181,7 +186,8 @@ static bool fit_rank(const Wanted *wanted, Array *array, Error *error) {
         return true;
     return fail(error, STATUS_RUN_FAILED, "its array has %d dimensions, and the grid %s %d%s", array->rank,
                 wanted->rank ? "has" : "at most", most,
-                array->rank == most + 1 && !wanted->has_frame ? "; if the first counts frames, add frame = -1" : "");
+                array->rank == most + 1 && !wanted->has_frame ? "; if the first counts frames, add frame = -1"
+                                                              : "");
 }
 
 static void note_gap(const Array *array, int64_t n, Raster *raster) {

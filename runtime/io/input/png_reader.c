@@ -60,7 +60,8 @@ static bool take_pixels(png_structp png, png_infop info, Decoding *decoding, Cou
     png_read_info(png, info);
     const int passes = ask_for_wide_pixels(png, info);
     const size_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    *raster = (Raster){.rank = 2, .axes = {{.count = (int64_t)width}, {.count = (int64_t)height}}, .is_picture = true};
+    *raster = (Raster){
+        .rank = 2, .axes = {{.count = (int64_t)width}, {.count = (int64_t)height}}, .is_picture = true};
     if (!raster_allocate(raster, decoding->error))
         return false;
     decoding->pixels = calloc(width * (passes > 1 ? height : 1), PIXEL_BYTES);
@@ -77,7 +78,8 @@ static bool take_pixels(png_structp png, png_infop info, Decoding *decoding, Cou
     return true;
 }
 
-static bool decode(png_structp png, png_infop info, Decoding *decoding, CourantChannel channel, Raster *raster) {
+static bool decode(png_structp png, png_infop info, Decoding *decoding, CourantChannel channel,
+                   Raster *raster) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_read_fn(png, &decoding->rest, supply);
@@ -88,7 +90,8 @@ bool read_png(const Wanted *wanted, Content content, Raster *raster, Error *erro
     Decoding decoding = {.rest = content, .error = error};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoding, give_up, ignore_warning);
     png_infop info = png ? png_create_info_struct(png) : NULL;
-    const bool ok = info ? decode(png, info, &decoding, wanted->channel, raster) : fail_for_want_of_memory(error);
+    const bool ok =
+        info ? decode(png, info, &decoding, wanted->channel, raster) : fail_for_want_of_memory(error);
     png_destroy_read_struct(&png, &info, NULL);
     free(decoding.pixels);
     return ok;

@@ -44,7 +44,8 @@ static bool map_file(int descriptor, Content *content, Error *error) {
     if (fstat(descriptor, &facts) != 0)
         return disk_fail(error, errno);
     if (!S_ISREG(facts.st_mode))
-        return fail(error, STATUS_RUN_FAILED, "it is %s", S_ISDIR(facts.st_mode) ? "a folder" : "not a plain file");
+        return fail(error, STATUS_RUN_FAILED, "it is %s",
+                    S_ISDIR(facts.st_mode) ? "a folder" : "not a plain file");
     if (facts.st_size == 0)
         return fail(error, STATUS_RUN_FAILED, "it is empty");
     const void *bytes = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
@@ -112,8 +113,8 @@ bool choose_frame(const Wanted *wanted, int64_t count, int64_t *frame, Error *er
     if (count == 0)
         return fail(error, STATUS_RUN_FAILED, "it has no frames");
     return (*frame >= 0 && *frame < count) ||
-           fail(error, STATUS_RUN_FAILED, "it has no frame %" PRId64 ": its frames run from 0 to %" PRId64, given,
-                count - 1);
+           fail(error, STATUS_RUN_FAILED, "it has no frame %" PRId64 ": its frames run from 0 to %" PRId64,
+                given, count - 1);
 }
 
 // Grey is the luma of ITU-R BT.601, in a form that leaves a grey pixel's level exact.

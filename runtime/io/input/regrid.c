@@ -54,11 +54,13 @@ static bool agree(const double *at, const double *own, int64_t count, const Fram
 // The grid's own centres or faces, if the file's points stand for those; else null.
 static const double *counterparts(const Raster *raster, const RasterAxis *from, const FrameAxis *onto) {
     const double *at = from->coordinates;
-    const bool fits_cells = from->count == onto->cells, fits_faces = from->count == onto->cells + !onto->periodic;
+    const bool fits_cells = from->count == onto->cells,
+               fits_faces = from->count == onto->cells + !onto->periodic;
     if (at && fits_faces && agree(at, onto->faces, from->count, onto) && (from->is_on_faces || !fits_cells))
         return onto->faces;
     if (fits_cells && !from->is_on_faces &&
-        (!at || agree(at, onto->centres, from->count, onto) || (regrid_is_even(at, from->count) && regrid_is_even(onto->centres, from->count))))
+        (!at || agree(at, onto->centres, from->count, onto) ||
+         (regrid_is_even(at, from->count) && regrid_is_even(onto->centres, from->count))))
         return onto->centres;
     return !at && fits_faces && !raster->is_picture ? onto->faces : NULL;
 }
@@ -69,7 +71,8 @@ typedef struct Source {
     double period;          // or 0
 } Source;
 
-static void place_points(const Raster *raster, const RasterAxis *from, const FrameAxis *onto, Source *source) {
+static void place_points(const Raster *raster, const RasterAxis *from, const FrameAxis *onto,
+                         Source *source) {
     const double low = onto->faces[0], high = onto->faces[onto->cells];
     const double *own = counterparts(raster, from, onto);
     const Stretch extent = regrid_extent(from);
@@ -109,20 +112,23 @@ static int64_t share_by_overlap(const Source *source, Stretch cell, Share *share
     int64_t count = 0;
     for (int64_t i = index_max(0, count_up_to(source->edges, source->count, cell.low) - 1);
          i < source->count && source->edges[i] < cell.high; i++)
-        shares[count++] = (Share){i, fmin(cell.high, source->edges[i + 1]) - fmax(cell.low, source->edges[i])};
+        shares[count++] =
+            (Share){i, fmin(cell.high, source->edges[i + 1]) - fmax(cell.low, source->edges[i])};
     return count;
 }
 
 // A face's cell runs between the centres beside it. One on a wall has no whole cell, and is interpolated.
-static int64_t find_shares(const Source *source, const FrameAxis *onto, bool on_faces, int64_t point, Share *shares) {
+static int64_t find_shares(const Source *source, const FrameAxis *onto, bool on_faces, int64_t point,
+                           Share *shares) {
     const double at = (on_faces ? onto->faces : onto->centres)[point];
     const int64_t below = count_up_to(source->points, source->count, at) - 1;
     if (source->count <= onto->cells + 1 || (on_faces && (point == 0 || point == onto->cells)))
         return share_linearly(source, at, shares);
     const Stretch cell = on_faces ? (Stretch){onto->centres[point - 1], onto->centres[point]}
-                                 : (Stretch){onto->faces[point], onto->faces[point + 1]};
+                                  : (Stretch){onto->faces[point], onto->faces[point + 1]};
     const int64_t near = index_min(index_max(0, below), source->count - 2);
-    const bool is_finer = (source->points[near + 1] - source->points[near]) * (1 + same_within) < cell.high - cell.low;
+    const bool is_finer =
+        (source->points[near + 1] - source->points[near]) * (1 + same_within) < cell.high - cell.low;
     return is_finer ? share_by_overlap(source, cell, shares) : share_linearly(source, at, shares);
 }
 

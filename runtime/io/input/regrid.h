@@ -17,6 +17,7 @@ bool regrid_is_even(const double *at, int64_t count);
 // Whether the file's coordinates have to be moved or scaled to span the grid's axis.
 bool regrid_stretches(const RasterAxis *from, const FrameAxis *onto);
 
-// Gives the raster the grid's points with that stagger. Along each axis, a point takes the mean of what its cell
-// covers where the file is finer, and is interpolated linearly where it is not. It is NaN only if all those are.
+// Gives the raster the grid's points with that stagger. Along each axis, a point takes the mean of what its
+// cell covers where the file is finer, and is interpolated linearly where it is not. It is NaN only if all
+// those are.
 bool regrid(Raster *raster, const Frame *grid, CourantStagger stagger, Error *error);

@@ -29,7 +29,8 @@ static bool is_number(const char *cell) {
 }
 
 CellKind cell_kind(const char *cell) {
-    static const char *const gaps[] = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "inf", "-inf"};
+    static const char *const gaps[] = {"",     "nan",  "-nan", "na", "n/a", "#n/a",
+                                       "null", "none", "-",    "--", "inf", "-inf"};
     if (is_number(cell))
         return CELL_NUMBER;
     for (size_t i = 0; i < sizeof gaps / sizeof *gaps; i++)
@@ -86,29 +87,35 @@ static bool is_above_data(const Sheet *sheet, int64_t row) {
     return starts_with_text && (sheet->rows[row].count != sheet->width || (!has_labels && texts > numbers));
 }
 
-static int column_in(const Sheet *sheet, int64_t row, const char *name, int from) {
-    for (int column = from; column < sheet->rows[row].count; column++)
+static int column_in(const Sheet *sheet, int64_t row, const char *name) {
+    for (int column = 0; column < sheet->rows[row].count; column++)
         if (strcmp(sheet_cell(sheet, row, column), name) == 0)
             return column;
     return -1;
 }
 
 int sheet_column(const Sheet *sheet, const char *name) {
-    return sheet->header < 0 ? -1 : column_in(sheet, sheet->header, name, 0);
+    return sheet->header < 0 ? -1 : column_in(sheet, sheet->header, name);
 }
 
-// A name that is a number, such as a year, makes its row look like data.
+// Too few names, or words that spaces have parted, would not stand over their own columns.
+static bool may_be_header(const Sheet *sheet, int64_t row) {
+    const SheetRow *own = &sheet->rows[row];
+    return own->count == sheet->width ||
+           (own->count > sheet->width && !own->is_comment && sheet->delimiter != ' ');
+}
+
+// Without a name to go by it is the row above the data, or above a row of units. A name that is a number,
+// such as a year, makes its row look like data.
 static void find_header(Sheet *sheet, const char *name) {
     sheet->header = -1;
     while (sheet->body < sheet->row_count && is_above_data(sheet, sheet->body))
         sheet->body++;
-    for (int64_t row = 0; row < sheet->body; row++)
-        if (sheet->header < 0 && sheet->rows[row].count >= sheet->width &&
-            (!sheet->rows[row].is_comment || sheet->rows[row].count == sheet->width) && row + 2 >= sheet->body)
-            sheet->header = row;
+    for (int64_t row = sheet->body - 1; row >= 0 && row + 2 >= sheet->body; row--)
+        sheet->header = may_be_header(sheet, row) ? row : sheet->header;
     for (int64_t row = 0; name && row <= sheet->body && row < sheet->row_count; row++)
-        if (column_in(sheet, row, name, 0) >= 0 && (row < sheet->body || cell_kind(sheet_cell(sheet, row, 0)) != CELL_NUMBER) &&
-            (sheet->rows[row].count > 1 || sheet->width == 1))
+        if (column_in(sheet, row, name) >= 0 && may_be_header(sheet, row) &&
+            (row < sheet->body || cell_kind(sheet_cell(sheet, row, 0)) != CELL_NUMBER))
             sheet->header = row;
     sheet->body += sheet->header == sheet->body;
 }
@@ -140,8 +147,8 @@ static bool check_widths(Sheet *sheet, Error *error) {
 
 // Under a header that names too few columns, whole numbers may be the halves of numbers with decimal commas.
 static bool may_be_halves(const Sheet *sheet) {
-    if (sheet->delimiter != ',' || sheet->header >= 0 || sheet->body == 0 || sheet->rows[sheet->body - 1].is_comment ||
-        2 * sheet->rows[sheet->body - 1].count < sheet->width)
+    if (sheet->delimiter != ',' || sheet->header >= 0 || sheet->body == 0 ||
+        sheet->rows[sheet->body - 1].is_comment || 2 * sheet->rows[sheet->body - 1].count < sheet->width)
         return false;
     for (int64_t row = sheet->body; row < sheet->row_count; row++)
         for (int column = 0; column < sheet->rows[row].count; column++) {
@@ -172,11 +179,13 @@ bool sheet_read(Sheet *sheet, Content content, const char *name, Error *error) {
     if (!may_be_halves(sheet))
         return check_widths(sheet, error);
     const SheetRow above = sheet->rows[sheet->body - 1];
-    if (!name || above.count > 1 || column_in(sheet, sheet->body - 1, name, 0) < 0)
+    if (!name || above.count > 1 || column_in(sheet, sheet->body - 1, name) < 0)
         return fail(error, STATUS_RUN_FAILED,
-                    "row %" PRId64 " has %d name%s, and row %" PRId64 " has %d values, so its commas may be decimal "
+                    "row %" PRId64 " has %d name%s, and row %" PRId64
+                    " has %d values, so its commas may be decimal "
                     "marks; give each column a name, or write decimal points",
-                    above.line, above.count, above.count == 1 ? "" : "s", sheet->rows[sheet->body].line, sheet->width);
+                    above.line, above.count, above.count == 1 ? "" : "s", sheet->rows[sheet->body].line,
+                    sheet->width);
     sheet_free(sheet);
     sheet->delimiter = ';';
     return parse(sheet, content, name, error) && check_widths(sheet, error);
@@ -191,14 +200,16 @@ void sheet_free(Sheet *sheet) {
 
 bool sheet_fail_for_column(const Sheet *sheet, const char *reason, Error *error) {
     if (sheet->header < 0)
-        return fail(error, STATUS_RUN_FAILED, "%s; no row above row %" PRId64 " names its columns", reason,
-                    sheet->rows[sheet->body].line);
+        return fail(error, STATUS_RUN_FAILED, "%s; no row above row %" PRId64 " names each of its columns",
+                    reason, sheet->rows[sheet->body].line);
     char names[400] = "";
     for (int column = 0; column < sheet->rows[sheet->header].count; column++) {
         const size_t length = strlen(names);
-        snprintf(names + length, sizeof names - length, "%s'%.60s'", column ? ", " : "", sheet_cell(sheet, sheet->header, column));
+        snprintf(names + length, sizeof names - length, "%s'%.60s'", column ? ", " : "",
+                 sheet_cell(sheet, sheet->header, column));
     }
-    return fail(error, STATUS_RUN_FAILED, "%s; row %" PRId64 " names %s", reason, sheet->rows[sheet->header].line, names);
+    return fail(error, STATUS_RUN_FAILED, "%s; row %" PRId64 " names %s", reason,
+                sheet->rows[sheet->header].line, names);
 }
 
 // ---- Numbers ----
@@ -207,7 +218,8 @@ bool sheet_fail_for_column(const Sheet *sheet, const char *reason, Error *error)
 static bool may_part_thousands(const char *number) {
     number += *number == '-' || *number == '+';
     const size_t whole = strspn(number, digits);
-    return whole >= 1 && whole <= 3 && *number != '0' && strlen(number) == whole + 4 && strspn(number + whole + 1, digits) == 3;
+    return whole >= 1 && whole <= 3 && *number != '0' && strlen(number) == whole + 4 &&
+           strspn(number + whole + 1, digits) == 3;
 }
 
 typedef struct Marks {
@@ -237,14 +249,16 @@ static bool check_marks(const Sheet *sheet, Error *error) {
         if (marks.doubtful[mark] && (has_other || (mark && sheet->delimiter != ';' && !marks.sure[mark])) &&
             (!marks.sure[mark] || marks.sure[!mark]))
             return fail(error, STATUS_RUN_FAILED,
-                        "in row %" PRId64 ", the %s in '%s' may be a decimal mark or may part thousands; save it with "
+                        "in row %" PRId64
+                        ", the %s in '%s' may be a decimal mark or may part thousands; save it with "
                         "decimal points and no other mark",
                         marks.lines[mark], mark ? "comma" : "point", marks.doubtful[mark]);
     }
     return true;
 }
 
-static bool take_number(const Sheet *sheet, int64_t row, int column, double *number, Raster *gaps, Error *error) {
+static bool take_number(const Sheet *sheet, int64_t row, int column, double *number, Raster *gaps,
+                        Error *error) {
     const char *cell = sheet_cell(sheet, row, column);
     const CellKind kind = cell_kind(cell);
     *number = kind == CELL_NUMBER ? number_in(cell) : NAN;

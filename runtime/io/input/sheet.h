@@ -3,7 +3,11 @@
 
 #include "runtime/io/input/reader.h"
 
-typedef enum CellKind { CELL_EMPTY, CELL_NUMBER, CELL_TEXT } CellKind; // "NaN", "NA" and the like count as empty
+typedef enum CellKind {
+    CELL_EMPTY,
+    CELL_NUMBER,
+    CELL_TEXT
+} CellKind; // "NaN", "NA" and the like count as empty
 
 typedef struct SheetRow {
     int64_t line;  // in the file, from 1
@@ -34,8 +38,8 @@ int sheet_column(const Sheet *sheet, const char *name);              // or -1
 // Fails, with the names that there are.
 bool sheet_fail_for_column(const Sheet *sheet, const char *reason, Error *error);
 
-// Reads the body's cells in some columns, row by row, into `numbers`. NaN stands for a missing value, of which
-// the raster is told; without one, that is a failure.
+// Reads the body's cells in some columns, row by row, into `numbers`. NaN stands for a missing value, of
+// which the raster is told; without one, that is a failure.
 bool sheet_numbers(const Sheet *sheet, int first, int count, double *numbers, Raster *gaps, Error *error);
 
 // ---- Between its files ----

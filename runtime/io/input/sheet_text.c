@@ -23,7 +23,8 @@ static char *from_utf16(Content content, char *text) {
         if ((unit & 0xfc00U) == 0xd800)
             lead = unit & 0x3ffU;
         else
-            text = put_utf8(text, (unit & 0xfc00U) == 0xdc00 ? 0x10000 + (lead << 10U | (unit & 0x3ffU)) : unit);
+            text =
+                put_utf8(text, (unit & 0xfc00U) == 0xdc00 ? 0x10000 + (lead << 10U | (unit & 0x3ffU)) : unit);
     }
     return text;
 }
@@ -54,10 +55,12 @@ static char *transcode(Content content, char *text) {
 
 // Leaves one kind of line end, of space and of minus sign.
 static void simplify(char *text) {
-    static const char *const spellings[][2] = {{"\r\n", "\n"}, {"\r", "\n"}, {"\xc2\xa0", " "}, {"−", "-"}, {"\x1a", " "}};
+    static const char *const spellings[][2] = {
+        {"\r\n", "\n"}, {"\r", "\n"}, {"\xc2\xa0", " "}, {"−", "-"}, {"\x1a", " "}};
     for (const char *next = text; *next || (*text = '\0');) {
         size_t i = *next >= ' ' && *next <= '~' ? sizeof spellings / sizeof *spellings : 0;
-        while (i < sizeof spellings / sizeof *spellings && strncmp(next, spellings[i][0], strlen(spellings[i][0])) != 0)
+        while (i < sizeof spellings / sizeof *spellings &&
+               strncmp(next, spellings[i][0], strlen(spellings[i][0])) != 0)
             i++;
         const bool is_spelling = i < sizeof spellings / sizeof *spellings;
         *text++ = *(is_spelling ? spellings[i][1] : next);
@@ -114,7 +117,8 @@ static char *unquote(Scanner *scanner, char *end) {
 
 static bool ends_cell(const Scanner *scanner) {
     const char letter = *scanner->next;
-    return !letter || letter == '\n' || (scanner->delimiter == ' ' ? is_blank(scanner, letter) : letter == scanner->delimiter);
+    return !letter || letter == '\n' ||
+           (scanner->delimiter == ' ' ? is_blank(scanner, letter) : letter == scanner->delimiter);
 }
 
 // Makes the next cell a string, in place.
@@ -155,8 +159,9 @@ static const char *line_before(const char *text, const char *line) {
     return end ? end + 1 : text;
 }
 
-// The last lines are data, and each votes for the delimiter that leaves it the fewest cells of text. So a comma
-// loses to a semicolon or a tab beside it, and is then a decimal mark. A line of only text, as above them, has no vote.
+// The last lines are data, and each votes for the delimiter that leaves it the fewest cells of text. So a
+// comma loses to a semicolon or a tab beside it, and is then a decimal mark. A line of only text, as above
+// them, has no vote.
 static char find_delimiter(const char *text) {
     static const char delimiters[] = "\t;, ";
     int votes[sizeof delimiters] = {0}, voters = 0, winner = 0;
@@ -196,7 +201,8 @@ static bool make_room(Sheet *sheet, Error *error) {
 // NumPy writes its header as a comment, so one is cut into cells too; but a quote in it ends with its line.
 static SheetRow scan_row(Sheet *sheet, Scanner *scanner) {
     SheetRow row = {.line = scanner->line, .first = sheet->cell_count};
-    row.is_comment = scanner->next[strspn(scanner->next, " ")] == '#' && !strchr("NDV", scanner->next[1] | !scanner->next[1]);
+    row.is_comment = scanner->next[strspn(scanner->next, " ")] == '#' &&
+                     !strchr("NDV", scanner->next[1] | !scanner->next[1]);
     if (row.is_comment) {
         scanner->next += strspn(scanner->next, " #");
         for (char *letter = scanner->next; *letter && *letter != '\n'; letter++)
@@ -217,7 +223,8 @@ bool sheet_split(Sheet *sheet, Error *error) {
     while (*scanner.next) {
         const SheetRow row = scan_row(sheet, &scanner);
         if (scanner.is_in_quotes)
-            return fail(error, STATUS_RUN_FAILED, "row %lld opens a quote that is never closed", (long long)row.line);
+            return fail(error, STATUS_RUN_FAILED, "row %lld opens a quote that is never closed",
+                        (long long)row.line);
         if (row.count > 0)
             sheet->rows[sheet->row_count++] = row;
         else
