@@ -91,7 +91,8 @@ def test_a_ring_is_round_and_its_arrows_turn(courant):
     assert coloured(shown)[(radius > 0.51) & (radius < 0.99)].all()
     assert near(shown, WHITE, 0)[(radius < 0.49) | (radius > 1.01)].all()
     assert len(np.unique(shown[(radius > 1) & (radius < 1.01)])) > 50  # a smooth edge
-    assert near(at(shown, 0.5, 0.85), VIRIDIS_HIGH) and near(at(shown, 0.5, 0.15), VIRIDIS_LOW)
+    assert near(at(shown, 0.5, 0.85), VIRIDIS_HIGH)
+    assert near(at(shown, 0.5, 0.15), VIRIDIS_LOW)
     assert same_angle(arrow_near(area(courant, "v.png"), 0.85, 0.5)[0], 90)
     assert same_angle(arrow_near(area(courant, "v.png"), 0.5, 0.85)[0], 180)
     assert picture(courant, "bare.png").shape == (32, 8, 3)

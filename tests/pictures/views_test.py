@@ -85,7 +85,8 @@ def test_points_give_true_proportions(courant):
         draw u to "tube.png" with points = [cos(a), sin(a), 8*b], azimuth = 0, elevation = 0
     """)
     width, height = extent(near(data_area(picture(courant, "disc.png")), VIRIDIS_HIGH))
-    assert width == pytest.approx(height, abs=2) and width > 250
+    assert width == pytest.approx(height, abs=2)
+    assert width > 250
     width, height = extent(coloured(stage(picture(courant, "tube.png"))))
     assert height / width == pytest.approx(3.5, rel=0.02)
 
