@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/base/wording.h"
+#include "runtime/run/provenance.h"
 
 void origin_free(Run *run) {
     for (int i = 0; i < run->origin.param_count; i++) {
@@ -11,6 +12,7 @@ void origin_free(Run *run) {
         free((void *)run->origin.params[i].numbers);
     }
     free((void *)run->origin.params);
+    free((void *)run->origin.overrides);
     run->origin = (Origin){0};
 }
 
@@ -36,12 +38,15 @@ bool origin_take(Run *run) {
     const CourantModel *model = run->model;
     origin_free(run);
     FrameParam *params = run_allocate(run, model->param_count, sizeof *params);
+    const Bytes overrides = provenance_overrides(run);
     run->origin = (Origin){or_empty(model->path),
                            or_empty(model->text),
                            or_empty(model->imported_text),
-                           or_empty(model->overrides),
+                           overrides.data,
                            params,
                            params ? model->param_count : 0};
+    if (overrides.out_of_memory)
+        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     for (int i = 0; params && i < model->param_count; i++)
         if (!take_param(run, &model->params[i], &params[i]))
             return false;

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/io/bytes.h"
-
 // To be raised when a record of the history is added, or changes its meaning.
 enum { HISTORY_REVISION = 1 };
 
@@ -28,9 +26,7 @@ static void add_line(Bytes *lines, const char *flag, const char *value) {
     bytes_add_text(lines, "\n");
 }
 
-// As in CourantModel, with the plan's after the compiler's. The caller frees them. The end is not among them,
-// since it changes nothing that came before.
-static Bytes list_overrides(const Run *run, Archive *archive) {
+Bytes provenance_overrides(const Run *run) {
     const Overrides *overrides = &run->plan.overrides;
     Bytes lines = {0};
     bytes_add_text(&lines, run->model->overrides ? run->model->overrides : "");
@@ -38,6 +34,11 @@ static Bytes list_overrides(const Run *run, Archive *archive) {
         add_line(&lines, "--set ", overrides->settings.items[i]);
     add_line(&lines, "--step=", overrides->step);
     bytes_add(&lines, "", 1);
+    return lines;
+}
+
+static Bytes list_overrides(const Run *run, Archive *archive) {
+    const Bytes lines = provenance_overrides(run);
     if (lines.out_of_memory)
         fail(&archive->error, STATUS_RUN_FAILED, "out of memory");
     return lines;

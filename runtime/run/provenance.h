@@ -1,7 +1,12 @@
 // Which model a checkpoint is of, and with which overrides.
 #pragma once
 
+#include "runtime/io/bytes.h"
 #include "runtime/run/run.h"
+
+// As in CourantModel, with the plan's after the compiler's. The caller frees them. The end is not among them,
+// since it changes nothing that came before.
+Bytes provenance_overrides(const Run *run);
 
 void provenance_write(const Run *run, Archive *archive);
 

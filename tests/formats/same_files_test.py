@@ -13,7 +13,7 @@ MODEL = """
     field u = sin(2*pi*x) * cos(2*pi*y)
     dt(u) = -u
     integrate to 1 step 0.25
-    every 0.25: save u to "u.npy"
+    every 0.5: save u to "u.npy"
     every 0.25: save max(u) to "top.npy"
     every 0.25: save u, slope = grad(u) to "u.pvd"
     every 0.5: save u to "u.obj" with points = [x + u/10, y, u]
@@ -35,6 +35,7 @@ def test_resumed_built_or_on_one_core(courant):
     assert len(whole) == 9
 
     courant.run(MODEL, "--out", "resumed", "--to", 0.25, "--checkpoint", "run.ckpt")
+    assert np.load(courant.folder / "resumed/u.npy").shape == (96, 96)
     courant.run(MODEL, "--out", "resumed", "--to", 2, "--resume", "run.ckpt")
     courant.run(MODEL, "--out", "resumed", "--resume", "run.ckpt")
     assert files_in(courant.folder / "resumed") == whole
