@@ -6,7 +6,7 @@
 // In dots.
 enum {
     TICK_SPACING = 48,
-    SHORTEST_AXIS = 24,
+    SHORTEST_AXIS = 16,
     TICK_LENGTH = 5,
     LABEL_GAP = 9,
     CAPTION_GAP = 6,
@@ -44,12 +44,26 @@ static Dot span_of(const Stage *stage, int axis) {
     return (Dot){length * stage->right.at[axis], -length * stage->up.at[axis]};
 }
 
-// An axis that is seen nearly end on has none.
+static bool are_crowded(const Tick *first, const Tick *second, Dot span) {
+    const double apart = second->fraction - first->fraction;
+    const double widths =
+        lettering_width(first->label, LABEL_SIZE) + lettering_width(second->label, LABEL_SIZE);
+    return apart * fabs(span.y) < LABEL_SIZE && apart * fabs(span.x) < widths / 2 + TICK_LENGTH;
+}
+
+// A short axis keeps only the ticks whose labels fit, and one that is seen nearly end on has none.
 static Ticks ticks_of(const Stage *stage, int axis) {
     const Dot span = span_of(stage, axis);
     const double length = hypot(span.x, span.y);
-    return length < SHORTEST_AXIS ? (Ticks){0}
-                                  : ticks_along(stage->bounds.along[axis], (int)(length / TICK_SPACING));
+    if (length < SHORTEST_AXIS)
+        return (Ticks){0};
+    Ticks ticks = ticks_along(stage->bounds.along[axis], (int)(length / TICK_SPACING));
+    int kept = 1;
+    for (int i = 1; i < ticks.count; i++)
+        if (!are_crowded(&ticks.marks[kept - 1], &ticks.marks[i], span))
+            ticks.marks[kept++] = ticks.marks[i];
+    ticks.count = kept;
+    return ticks;
 }
 
 static void draw_edge(Canvas *canvas, const Stage *stage, Edge edge, Colour colour) {
