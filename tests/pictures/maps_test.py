@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from reading import (
     LEFT,
     MISSING,
@@ -134,6 +135,17 @@ def test_bare_pictures_give_back_every_byte(courant, precision):
     assert (picture(courant, "c.png") == expected.repeat(5, axis=0).repeat(5, axis=1)).all()
     assert near(picture(courant, "c.gif"), expected, 1).all()
     assert (area(courant, "axes.png")[16::32, 16::32] == expected).all()
+
+
+def test_a_loaded_picture_is_drawn_as_it_was(courant):
+    original = np.random.default_rng(1).integers(0, 256, (9, 14, 3), dtype=np.uint8)
+    Image.fromarray(original).save(courant.folder / "in.png")
+    courant.run("""
+        grid like "in.png"
+        field c = load("in.png", rgb)
+        draw c to "out.png" with image, rgb
+    """)
+    assert (picture(courant, "out.png") == original).all()
 
 
 @pytest.mark.parametrize("drawing", ["w", "w with arrows = [y, x]", "w with surface", "q"])
