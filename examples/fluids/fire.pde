@@ -1,6 +1,6 @@
 # Fuel rises from a row of jets and burns. The hot gas floats up, and cools as it radiates.
 # Metres, seconds and kelvins; the gas is taken to keep its volume.
-# test with: --set n=80 --to 0.4
+# test with: --set n=80 --set frame=0.2 --to 0.4
 import fluids
 param n = 400
 param air = 300        # the temperature of the room
@@ -10,6 +10,7 @@ param burning = 6      # the rate at which it burns
 param yield = 20000    # the heat of burning, over the heat capacity
 param radiance = 3e-9  # the gas cools at radiance*(T⁴ - air⁴)
 param swirl = 12       # the strength of the vorticity confinement
+param frame = 0.025    # the time between pictures
 grid x in -0.6..0.6 cells n, y in 0..1.2 cells n
 
 field vel on faces = [0, draught]
@@ -41,8 +42,8 @@ step {
 
 integrate to 1.5 step 0.9/n
 
-every 0.025: draw T to "fire.gif" with inferno(range = 650..1750)
-draw T to "fire.png" with inferno(range = 650..1750)
+every frame: draw T to "fire.gif" with inferno(range = 650..1750)
+draw T to "fire.png" with inferno(range = 650..1750), title = "Temperature in kelvins at {t} s"
 
 # Whatever the flow, the fuel's total obeys F′ = supply - burning*F, and all the heat is either here or lost.
 # Transport along paths keeps no total exactly, so the books balance only to a few parts in a hundred.

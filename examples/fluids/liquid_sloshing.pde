@@ -1,10 +1,11 @@
 # Water stands in a tank, is given a push, and sloshes. Its surface is where the level set φ is 0.
-# test with: --set n=32
+# test with: --set n=32 --set frame=1
 import fluids
-param n = 160
+param n = 192
 param g = 9.81
 param depth = 0.4
 param height = 0.05  # of the wave
+param frame = 0.05   # the time between pictures
 grid x in 0..1 cells n, y in 0..0.5 cells n/2
 
 field φ = y - depth
@@ -45,9 +46,10 @@ when t > 0.2 and offset > 0 {
 
 integrate to 2.1 step 0.5/n
 
+let flow = (φ < 0)*vel
 let speed = if φ < 0 then norm(vel) else 0/0
-every 0.05: draw speed to "liquid_sloshing.gif" with viridis(range = 0..0.3)
-draw speed to "liquid_sloshing.png" with viridis(range = 0..0.3)
+every frame: draw speed to "liquid_sloshing.gif" with viridis(range = 0..0.25), arrows = flow
+draw speed to "liquid_sloshing.png" with viridis(range = 0..0.25), arrows = flow
 
 print "the period is {period:.4f}, and {2*pi/ω:.4f} in linear theory"
 expect period == 2*pi/ω within 0.015

@@ -1,11 +1,12 @@
 # Hot smoke rises from a vent, parts round a post and curls. These are Stam's stable fluids: carry, push, project.
 # MacCormack's transport keeps the smoke sharp, and vorticity confinement keeps the eddies alive.
-# test with: --set n=48 --to 2
+# test with: --set n=48 --set frame=1 --to 2
 import fluids
 param n = 320
 param swirl = 3       # the strength of the confinement
 param cooling = 0.05  # the rate at which heat is lost
 param weight = 0.1    # of the soot, against the lift of the heat
+param frame = 0.05    # the time between pictures
 grid x in 0..1 cells n, y in 0..1.25 cells 5*n/4
 
 param vent_at = [0.5, 0.15]
@@ -31,8 +32,9 @@ step {
 integrate to 5 step 3/n
 
 let density = if post then 0/0 else smoke
-every 0.05: draw density to "smoke.gif" with magma(range = 0..1)
-draw density to "smoke.png" with magma(range = 0..1)
+every frame: draw density to "smoke.gif" with magma(range = 0..1)
+draw density to "smoke.png" with magma(range = 0..1), title = "Smoke at t = {t}"
+print "the smoke's centre is at a height of {integral(y*smoke)/integral(smoke):.3f}"
 
 # A light disc must push its own mass of air aside, so it sets off with half of its buoyancy.
 when steps == 1 {
