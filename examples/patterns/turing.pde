@@ -1,10 +1,11 @@
 # Turing's two chemicals, with the numbers that Turk (1991) used to grow a leopard's spots. Each cell alone would
 # rest at U = V = 4. But U diffuses faster than V, and that lets the slightest unevenness grow into a pattern.
-# test with: --set n=48
-param n = 160
+# test with: --set n=48 --set frames=1
+param n = 256
 param s = 0.0125      # the pace of the reaction
 param Du = 0.125
 param Dv = 0.03125
+param frames = 50
 grid x in 0..n cells n periodic, y in 0..n cells n periodic
 
 field beta = 12 + 0.1*(2*random() - 1)
@@ -16,8 +17,8 @@ step: V = max(V, 0)
 
 integrate to 20000 step 1 with euler
 
-every 250: draw V to "turing.gif" with inferno(range = 0..7)
-draw V to "turing.png" with inferno
+every 20000/frames: draw V to "turing.gif" with inferno(range = 0..7)
+draw V to "turing.png" with inferno(range = 0..7), title = "Turing's spots"
 
 # Linear theory: a ripple of wavenumber k grows at an eigenvalue of J - k^2 diag(Du, Dv), where J is the reaction's
 # Jacobian at rest. This is the k at which that is greatest.
