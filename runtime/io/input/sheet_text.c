@@ -1,4 +1,5 @@
 // From a CSV file's bytes to its cells: the encoding, the delimiter and the quotes.
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,81 +7,57 @@
 
 // ---- Encodings ----
 
-static char *put_utf8(char *text, uint32_t code) {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *text++ = (char)(leads[following] | code >> 6 * following);
-    while (following-- > 0)
-        *text++ = (char)(0x80U | (code >> 6 * following & 0x3fU));
-    return text;
+enum { MOST_GROWTH = 3 }; // of a byte, in UTF-8
+
+// Gives the end of the text, or null if the bytes are not in that encoding.
+static char *convert(Content content, const char *encoding, char *text) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return NULL;
+    char *bytes = (char *)content.bytes;
+    size_t room = MOST_GROWTH * content.size;
+    const size_t status = iconv(converter, &bytes, &content.size, &text, &room);
+    iconv_close(converter);
+    return status == (size_t)-1 ? NULL : text;
 }
 
-static char *from_utf16(Content content, char *text) {
-    const size_t high = content.bytes[0] == 0xff;
-    uint32_t lead = 0;
-    for (size_t i = 2; i + 1 < content.size; i += 2) {
-        const uint32_t unit = 256U * content.bytes[i + high] + content.bytes[i + 1 - high];
-        if ((unit & 0xfc00U) == 0xd800)
-            lead = unit & 0x3ffU;
-        else
-            text =
-                put_utf8(text, (unit & 0xfc00U) == 0xdc00 ? 0x10000 + (lead << 10U | (unit & 0x3ffU)) : unit);
-    }
-    return text;
-}
-
-static bool is_utf8(Content content) {
-    int following = 0;
-    for (size_t i = 0; i < content.size; i++) {
-        const unsigned byte = content.bytes[i];
-        if (((byte & 0xc0U) == 0x80) != (following > 0))
-            return false;
-        following = following ? following - 1 : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
-    }
-    return following == 0;
-}
-
-// What is neither UTF-16 nor UTF-8 is taken for Latin-1, in which older spreadsheets write ° and µ.
+// Spreadsheets on Windows save as UTF-16 with a mark, as UTF-8, or in the system's code page.
 static char *transcode(Content content, char *text) {
-    const unsigned char *bytes = content.bytes;
-    if (content.size >= 2 && bytes[0] + bytes[1] == 0xff + 0xfe)
-        return from_utf16(content, text);
-    const size_t mark = content.size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    if (is_utf8(content))
-        return mempcpy(text, bytes + mark, content.size - mark);
-    for (size_t i = mark; i < content.size; i++)
-        text = put_utf8(text, bytes[i]);
-    return text;
+    const bool is_wide = content.size >= 2 && content.bytes[0] + content.bytes[1] == 0xff + 0xfe;
+    char *end = convert(content, is_wide ? "UTF-16" : "UTF-8", text);
+    return end || is_wide ? end : convert(content, "WINDOWS-1252", text);
 }
 
 // Leaves one kind of line end, of space and of minus sign.
 static void simplify(char *text) {
-    static const char *const spellings[][2] = {
-        {"\r\n", "\n"}, {"\r", "\n"}, {"\xc2\xa0", " "}, {"−", "-"}, {"\x1a", " "}};
-    for (const char *next = text; *next || (*text = '\0');) {
-        size_t i = *next >= ' ' && *next <= '~' ? sizeof spellings / sizeof *spellings : 0;
-        while (i < sizeof spellings / sizeof *spellings &&
-               strncmp(next, spellings[i][0], strlen(spellings[i][0])) != 0)
+    static const char *const spellings[][2] = {{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u2212", "-"}, {"\ufeff", ""}, {"\x1a", ""}, {"", NULL}};
+    const char *next = text;
+    while (*next) {
+        size_t i = 0;
+        while (strncmp(next, spellings[i][0], strlen(spellings[i][0])) != 0)
             i++;
-        const bool is_spelling = i < sizeof spellings / sizeof *spellings;
-        *text++ = *(is_spelling ? spellings[i][1] : next);
-        next += is_spelling ? strlen(spellings[i][0]) : 1;
+        if (!spellings[i][1])
+            *text++ = *next++;
+        else if (*spellings[i][1])
+            *text++ = *spellings[i][1];
+        next += strlen(spellings[i][0]);
     }
+    *text = '\0';
 }
 
 char *sheet_decode(Content content, Error *error) {
-    char *text = malloc(2 * content.size + 1);
+    char *text = calloc(MOST_GROWTH * content.size + 1, 1);
     if (!text) {
         fail_for_want_of_memory(error);
         return NULL;
     }
     char *end = transcode(content, text);
-    *end = '\0';
-    if (strlen(text) < (size_t)(end - text)) {
+    if (!end || memchr(text, '\0', (size_t)(end - text))) {
         free(text);
         fail(error, STATUS_RUN_FAILED, "it is not text, nor PNG, JPEG, NetCDF or .npy");
         return NULL;
     }
+    *end = '\0';
     simplify(text);
     return text;
 }
@@ -198,11 +175,17 @@ static bool make_room(Sheet *sheet, Error *error) {
     return (sheet->rows && sheet->cells) || fail_for_want_of_memory(error);
 }
 
+// Such as #N/A and #DIV/0!, which must not make a row of data vanish as a comment.
+static bool is_spreadsheet_error(const char *text) {
+    const size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return strncmp(text, "#N/A", strlen("#N/A")) == 0 || (length > 0 && (text[1 + length] == '!' || text[1 + length] == '?'));
+}
+
 // NumPy writes its header as a comment, so one is cut into cells too; but a quote in it ends with its line.
 static SheetRow scan_row(Sheet *sheet, Scanner *scanner) {
     SheetRow row = {.line = scanner->line, .first = sheet->cell_count};
-    row.is_comment = scanner->next[strspn(scanner->next, " ")] == '#' &&
-                     !strchr("NDV", scanner->next[1] | !scanner->next[1]);
+    const char *start = scanner->next + strspn(scanner->next, " ");
+    row.is_comment = *start == '#' && !is_spreadsheet_error(start);
     if (row.is_comment) {
         scanner->next += strspn(scanner->next, " #");
         for (char *letter = scanner->next; *letter && *letter != '\n'; letter++)
