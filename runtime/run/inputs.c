@@ -66,6 +66,23 @@ static bool is_first_of_its_call(const Reading *reading) {
     return true;
 }
 
+static void remark_on_size(const Reading *reading, const Frame *grid) {
+    char sizes[2][80] = {""};
+    bool differs = false;
+    for (int axis = 0; axis < grid->axis_count; axis++) {
+        const RasterAxis *from = &reading->raster.axes[axis];
+        const long long counts[] = {from->count, grid->axes[axis].cells};
+        differs |= from->count != frame_point_count(grid, from->is_on_faces ? ~0U : 0, axis);
+        for (int i = 0; i < 2; i++)
+            snprintf(sizes[i] + strlen(sizes[i]), sizeof *sizes - strlen(sizes[i]), "%s%lld",
+                     axis ? " by " : "", counts[i]);
+    }
+    if (differs)
+        run_tell(reading->run, MESSAGE_NOTE, &reading->input->site,
+                 "'%s' has %s points, which are resampled to the grid's %s", reading->path, sizes[0],
+                 sizes[1]);
+}
+
 static void remark_on_field(const Reading *reading, const Frame *grid) {
     const Raster *raster = &reading->raster;
     const CourantSite *site = &reading->input->site;
@@ -77,6 +94,7 @@ static void remark_on_field(const Reading *reading, const Frame *grid) {
                  "'%s' has transparent pixels, whose colours are read as they are stored; load it with "
                  "'alpha' for their opacity",
                  reading->path);
+    remark_on_size(reading, grid);
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const RasterAxis *from = &raster->axes[axis];
         const FrameAxis *onto = &grid->axes[axis];

@@ -38,12 +38,22 @@ static char *name_like(Run *run, const CourantOutput *output) {
     return name;
 }
 
+static bool suits_checkpoints(Run *run, const char *name) {
+    const FileFormat *format = file_format_of(name, run->plan.picture_formats, &run->error);
+    return !(run->plan.checkpoint && format && format->cannot_resume) ||
+           run_fail(run, STATUS_BAD_INPUT, NULL,
+                    "a resumed run could not continue '%.300s'; with --checkpoint, draw to .gif, or to a "
+                    ".png for each frame",
+                    name);
+}
+
 bool outputs_check(Run *run) {
     for (int32_t i = 0; i < run->model->output_count; i++) {
         const CourantOutput *output = &run->model->outputs[i];
         char *name = name_like(run, output);
         const bool is_exact = fixed_start(&output->path).count == output->path.count;
         const bool is_writable = name && files_check(run->files, name, &run->error) &&
+                                 suits_checkpoints(run, name) &&
                                  (!is_exact || files_check_inputs(run->files, name, &run->error));
         free(name);
         if (!is_writable)

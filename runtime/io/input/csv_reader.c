@@ -184,21 +184,28 @@ static bool find_named(const Sheet *sheet, const char *name, int *column, Error 
     char reason[300];
     *column = sheet_column(sheet, name);
     for (int other = *column + 1; *column >= 0 && other < sheet->width; other++)
-        if (strcmp(sheet_cell(sheet, sheet->header, other), name) == 0)
+        if (strcmp(sheet_cell(sheet, sheet->header, other), sheet_cell(sheet, sheet->header, *column)) == 0)
             return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " calls two columns '%.200s'",
                         sheet->rows[sheet->header].line, name);
     snprintf(reason, sizeof reason, "it has no column '%.200s'", name);
     return *column >= 0 || sheet_fail_for_column(sheet, reason, error);
 }
 
-// The only one that is neither a coordinate nor the rows' labels. For a grid's shape, any will do.
+static bool holds_labels(const Sheet *sheet, int column) {
+    for (int64_t row = sheet->body; row < sheet->row_count; row++)
+        if (cell_kind(sheet_cell(sheet, row, column)) == CELL_NUMBER)
+            return false;
+    return true;
+}
+
+// The only one that holds neither coordinates nor labels. For a grid's shape, any will do.
 static bool find_value(const Listing *listing, const Wanted *wanted, int *found, Error *error) {
     const Sheet *sheet = listing->sheet;
     if (wanted->name)
         return find_named(sheet, wanted->name, found, error);
     int count = 0;
     for (int column = has_row_labels(sheet, sheet->header); column < sheet->width; column++) {
-        bool is_taken = false;
+        bool is_taken = holds_labels(sheet, column);
         for (int role = 0; role < VALUE; role++)
             is_taken |= listing->columns[role] == column;
         *found = is_taken ? *found : column;
@@ -211,22 +218,45 @@ static bool find_value(const Listing *listing, const Wanted *wanted, int *found,
                                  error);
 }
 
-// Gives how many of the first axes have a column.
+static int column_of_axis(const Sheet *sheet, const Wanted *wanted, int axis) {
+    static const char *const usual_names[COURANT_MAX_AXES][3] = {
+        {"x", "lon", "longitude"}, {"y", "lat", "latitude"}, {"z", "z", "z"}};
+    int column = wanted->rank ? sheet_column(sheet, wanted->axis_names[axis]) : -1;
+    for (size_t i = 0; column < 0 && i < sizeof *usual_names / sizeof **usual_names; i++)
+        column = sheet_column(sheet, usual_names[axis][i]);
+    return wanted->name && column == sheet_column(sheet, wanted->name) ? -1 : column;
+}
+
+// Gives how many of the first axes have a column. A column T is more likely a temperature than the time.
 static int find_axes(Listing *listing, const Wanted *wanted) {
-    static const char *const usual_names[] = {"x", "y", "z"};
+    const Sheet *sheet = listing->sheet;
     int count = 0;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
         const bool is_wanted = count == axis && (wanted->rank == 0 || axis < wanted->rank);
-        const int own =
-            is_wanted && wanted->rank ? sheet_column(listing->sheet, wanted->axis_names[axis]) : -1;
-        const int column = own < 0 && is_wanted ? sheet_column(listing->sheet, usual_names[axis]) : own;
-        const bool is_value =
-            wanted->name && column >= 0 && column == sheet_column(listing->sheet, wanted->name);
-        listing->columns[axis] = is_value ? -1 : column;
+        listing->columns[axis] = is_wanted ? column_of_axis(sheet, wanted, axis) : -1;
         count += listing->columns[axis] >= 0;
     }
-    listing->columns[TIME] = count ? sheet_column(listing->sheet, "t") : -1;
+    const int time = count ? sheet_column(sheet, "t") : -1;
+    listing->columns[TIME] = time >= 0 && *sheet_cell(sheet, sheet->header, time) == 't' ? time : -1;
     return count;
+}
+
+// No matrix of values has first columns that list each point of a lattice once, whatever they are called.
+static bool take_unnamed_listing(const Sheet *sheet, const Wanted *wanted, Raster *raster) {
+    const int first = has_row_labels(sheet, sheet->header);
+    if (wanted->rank < 2 || sheet->width - first != wanted->rank + 1)
+        return false;
+    Listing listing = {.sheet = sheet,
+                       .columns = {first, first + 1, wanted->rank > 2 ? first + 2 : -1, -1, sheet->width - 1},
+                       .allows_gaps = true};
+    raster->rank = wanted->rank;
+    bool is_lattice =
+        take_listing(&listing, wanted, raster, &(Error){0}) && raster_size(raster) == body_rows(sheet);
+    for (int axis = 0; axis < wanted->rank; axis++)
+        is_lattice &= raster->axes[axis].count > 1;
+    if (!is_lattice)
+        raster_free(raster);
+    return is_lattice;
 }
 
 // Along one axis, a column by itself is spread evenly, and the first of two holds coordinates.
@@ -245,7 +275,7 @@ static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error
     if (!choose_frame(wanted, 1, &(int64_t){0}, error))
         return false;
     if (!wanted->name && raster->rank == 0)
-        return take_matrix(sheet, wanted, raster, error);
+        return take_unnamed_listing(sheet, wanted, raster) || take_matrix(sheet, wanted, raster, error);
     if (wanted->rank > 1)
         return sheet_fail_for_column(sheet, "it needs a column for each of the grid's axes", error);
     *raster = (Raster){.rank = 1, .axes = {{.count = body_rows(sheet)}}};
@@ -268,6 +298,8 @@ bool read_csv_table(const Wanted *wanted, Content content, Raster *raster, Error
                        .columns = {ok && has_row_labels(&sheet, sheet.header), -1, -1, -1, -1}};
     raster->rank = 1;
     ok = ok && find_value(&listing, wanted, &listing.columns[VALUE], error) &&
+         (listing.columns[VALUE] != listing.columns[0] ||
+          sheet_fail_for_column(&sheet, "the first column holds the keys, so name another", error)) &&
          take_listing(&listing, wanted, raster, error);
     sheet_free(&sheet);
     return ok;

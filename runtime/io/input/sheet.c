@@ -87,11 +87,16 @@ static bool is_above_data(const Sheet *sheet, int64_t row) {
     return starts_with_text && (sheet->rows[row].count != sheet->width || (!has_labels && texts > numbers));
 }
 
+// Case counts only if the row has the name in its very spelling too.
 static int column_in(const Sheet *sheet, int64_t row, const char *name) {
-    for (int column = 0; column < sheet->rows[row].count; column++)
-        if (strcmp(sheet_cell(sheet, row, column), name) == 0)
-            return column;
-    return -1;
+    int found = -1;
+    for (int column = sheet->rows[row].count - 1; column >= 0; column--) {
+        const char *cell = sheet_cell(sheet, row, column);
+        if (strcmp(cell, name) == 0 ||
+            (strcasecmp(cell, name) == 0 && (found < 0 || strcmp(sheet_cell(sheet, row, found), name) != 0)))
+            found = column;
+    }
+    return found;
 }
 
 int sheet_column(const Sheet *sheet, const char *name) {

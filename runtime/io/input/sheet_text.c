@@ -30,7 +30,8 @@ static char *transcode(Content content, char *text) {
 
 // Leaves one kind of line end, of space and of minus sign.
 static void simplify(char *text) {
-    static const char *const spellings[][2] = {{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u2212", "-"}, {"\ufeff", ""}, {"\x1a", ""}, {"", NULL}};
+    static const char *const spellings[][2] = {{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u2212", "-"},
+                                               {"\ufeff", ""}, {"\x1a", ""}, {"", NULL}};
     const char *next = text;
     while (*next) {
         size_t i = 0;
@@ -178,7 +179,8 @@ static bool make_room(Sheet *sheet, Error *error) {
 // Such as #N/A and #DIV/0!, which must not make a row of data vanish as a comment.
 static bool is_spreadsheet_error(const char *text) {
     const size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return strncmp(text, "#N/A", strlen("#N/A")) == 0 || (length > 0 && (text[1 + length] == '!' || text[1 + length] == '?'));
+    return strncmp(text, "#N/A", strlen("#N/A")) == 0 ||
+           (length > 0 && (text[1 + length] == '!' || text[1 + length] == '?'));
 }
 
 // NumPy writes its header as a comment, so one is cut into cells too; but a quote in it ends with its line.
