@@ -159,7 +159,7 @@ static void lower_items(Lowering *l, const Output *output, IrOutput *lowered, Ir
     lowered->home_count = all.count;
     for (int i = 0; i < all.count; i++) {
         const Term *term = all.items[i].value;
-        const bool is_array = term->place.is_placed || i >= output->items.count;
+        const bool is_array = all.items[i].is_field;
         items[i] = (CourantItem){.name = all.items[i].name, .vector = all.items[i].vector};
         items[i].stagger = output->points.count && is_array ? stagger_of_points(output) : term->place.stagger;
         lowered->homes[i] =

@@ -160,6 +160,7 @@ typedef struct OutputItem {
     const char *name;
     const Term *value;
     const char *vector; // as in CourantItem
+    bool is_field;      // though its value may be the same everywhere
 } OutputItem;
 typedef LIST(OutputItem) OutputItems;
 

@@ -49,11 +49,8 @@ static const char *check_path(Checker *c, const Stmt *stmt, Output *output) {
 
 // On a curved grid, any other vector may be just a list of numbers.
 bool is_vector_in_space(const Checker *c, Value value) {
-    if (value.shape.rank != 1 || size_of(value) != c->grid->axis_count || size_of(value) < 2)
+    if (value.shape.rank != 1 || size_of(value) != c->grid->axis_count || size_of(value) < 2 || !place_of(value).is_placed)
         return false;
-    for (int i = 0; i < size_of(value); i++)
-        if (!value.terms[i]->place.is_placed)
-            return false;
     return c->grid->geometry == COURANT_CARTESIAN || value.is_gradient || place_of(value).reads_staggered;
 }
 
@@ -76,7 +73,9 @@ static const char *plain_name(Checker *c, const Expr *expr) {
                       : arena_format(c->arena, "%s_%s", whole, expr->name.text);
 }
 
-static void add_items(Checker *c, Output *output, const Argument *argument, bool needs_name) {
+static void add_items(Checker *c, Output *output, const Argument *argument, const char *ending) {
+    // NetCDF and CSV keep a constant component of a field as a number.
+    const bool needs_name = strcmp(ending, ".nc") == 0, spreads = !needs_name && strcmp(ending, ".csv") != 0;
     const Span span = argument->value->span;
     const Value value = need_numbers(c, check_expr(c, argument->value), span, "what is written");
     const char *name = argument->name.text;
@@ -86,18 +85,18 @@ static void add_items(Checker *c, Output *output, const Argument *argument, bool
         error_at(c, span, "a variable in this file needs a name; write name = %s", span_text(c->arena, span));
     if (traits_of(value) & HAS_NOISE)
         error_at(c, span, "noise() has a meaning only in an equation");
+    const bool is_field = place_of(value).is_placed;
+    if (output->abi.is_picture && output->items.count && !failed(value) && output->items.items[0].is_field != is_field)
+        error_at(c, span, "one picture shows either fields, or numbers against time; draw these apart");
     for (int i = 0; i < size_of(value); i++) {
         const char *full = component_name(c, name ? name : span_text(c->arena, span), value.shape, i,
                                           !output->abi.is_picture);
         EACH (item, output->items)
             if (strcmp(item->name, full) == 0)
                 error_at(c, span, "'%s' is written twice; give one another name", full);
-        if (output->abi.is_picture && output->items.count &&
-            output->items.items[0].value->place.is_placed != value.terms[i]->place.is_placed)
-            error_at(c, span, "one picture shows either fields, or numbers against time; draw these apart");
         const char *whole = name ? name : span_text(c->arena, span);
         PUSH(c->arena, output->items,
-             (OutputItem){full, value.terms[i], i == 0 && is_vector_in_space(c, value) ? whole : NULL});
+             (OutputItem){full, value.terms[i], i == 0 && is_vector_in_space(c, value) ? whole : NULL, value.terms[i]->place.is_placed || (is_field && spreads)});
     }
 }
 
@@ -105,7 +104,7 @@ static void add_items(Checker *c, Output *output, const Argument *argument, bool
 
 bool output_has_field(const Output *output) {
     EACH (item, output->items)
-        if (item->value->place.is_placed)
+        if (item->is_field)
             return true;
     return false;
 }
@@ -129,7 +128,7 @@ static bool name_changes(const Output *output) {
 static void check_fit(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
     int field_count = 0;
     EACH (item, output->items)
-        field_count += item->value->place.is_placed;
+        field_count += item->is_field;
     if (strcmp(ending, ".nc") == 0 || strcmp(ending, ".csv") == 0)
         check_names(c, stmt, output);
     else if (strcmp(ending, ".npy") == 0 && field_count > 0 && field_count < output->items.count)
@@ -151,7 +150,7 @@ void check_output(Checker *c, const Stmt *stmt) {
     const int errors_before = c->diagnostics->error_count;
     const char *ending = check_path(c, stmt, output);
     EACH (argument, stmt->arguments)
-        add_items(c, output, argument, strcmp(ending, ".nc") == 0);
+        add_items(c, output, argument, ending);
     check_styles(c, stmt, output);
     if (output->items.count < stmt->arguments.count || c->diagnostics->error_count > errors_before)
         return;

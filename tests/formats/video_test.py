@@ -90,8 +90,6 @@ def test_trouble_with_ffmpeg_is_named(courant, monkeypatch, script, words):
     assert script or not result.stdout
 
 
-def test_a_video_cannot_be_resumed(courant):
-    courant.run(MODEL, "--to", 2, "--checkpoint", "run.ckpt")
-    before = (courant.folder / "film.mp4").read_bytes()
-    assert "film.mp4" in courant.run(MODEL, "--resume", "run.ckpt", status=2).stderr
-    assert (courant.folder / "film.mp4").read_bytes() == before
+def test_a_video_is_refused_with_checkpoints_before_anything_is_computed(courant):
+    assert "film.mp4" in courant.run(MODEL, "--checkpoint", "run.ckpt", status=2).stderr
+    assert not (courant.folder / "film.mp4").exists()

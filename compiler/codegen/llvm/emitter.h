@@ -66,6 +66,15 @@ typedef struct Values {
 void compute_value(Values *values, const IrExpr *expr);
 LLVMValueRef wide_value(const Values *values, const IrExpr *expr);
 
+LLVMValueRef narrow_value(const Values *values, const IrExpr *expr);
+
+LLVMValueRef stride_of(const Values *values, const IrArray *array, int axis);
+LLVMValueRef row_address(const Values *values, const IrArray *array, LLVMValueRef j, LLVMValueRef k);
+
+// In gather.c. The first does the part of the addressing that is the same at all points, and may be left out.
+void prepare_gather(Values *values, const IrExpr *gather);
+LLVMValueRef build_gather(Values *values, const IrExpr *gather, int lanes);
+
 // Does the part of a load's or a coordinate's addressing that is the same all along a row.
 void prepare_row(Values *values, const IrExpr *expr);
 LLVMValueRef point_address(const Values *values, const IrExpr *prepared);

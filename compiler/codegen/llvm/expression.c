@@ -5,7 +5,7 @@
 
 #include "compiler/ir/sleef.h"
 
-static LLVMValueRef narrow_value(const Values *values, const IrExpr *expr) {
+LLVMValueRef narrow_value(const Values *values, const IrExpr *expr) {
     return table_get(&values->narrow, &expr->id, sizeof expr->id);
 }
 
@@ -23,20 +23,20 @@ static LLVMValueRef plus(const Emitter *e, LLVMValueRef index, int offset) {
     return offset ? LLVMBuildAdd(e->builder, index, const_i64(e, offset), "") : index;
 }
 
-// Counted from `row`, or if that is null, from the origin.
-static LLVMValueRef row_of(const Values *values, const IrArray *array, LLVMValueRef row, LLVMValueRef j,
+LLVMValueRef stride_of(const Values *values, const IrArray *array, int axis) {
+    const size_t member = offsetof(CourantArray, stride) + ((size_t)(axis - 1) * sizeof(int64_t));
+    return load_member(values->e, values->e->i64, values->arrays, ((size_t)array->buffer * sizeof(CourantArray)) + member);
+}
+
+LLVMValueRef row_address(const Values *values, const IrArray *array, LLVMValueRef j,
                            LLVMValueRef k) {
     const Emitter *e = values->e;
     const size_t entry = (size_t)array->buffer * sizeof(CourantArray);
-    if (!row)
-        row = load_member(e, e->pointer, values->arrays, entry + offsetof(CourantArray, origin));
+    LLVMValueRef row = load_member(e, e->pointer, values->arrays, entry + offsetof(CourantArray, origin));
     LLVMValueRef indices[] = {j, k};
-    for (int axis = 1; axis < e->program->abi.axis_count && axis < MAX_AXES; axis++) {
-        const size_t member = offsetof(CourantArray, stride) + ((size_t)(axis - 1) * sizeof(int64_t));
-        LLVMValueRef stride = load_member(e, e->i64, values->arrays, entry + member);
+    for (int axis = 1; axis < e->program->abi.axis_count && axis < MAX_AXES; axis++)
         row = element_at(e, llvm_type(e, e->program->ir.real, 1), row,
-                         LLVMBuildMul(e->builder, indices[axis - 1], stride, ""));
-    }
+                         LLVMBuildMul(e->builder, indices[axis - 1], stride_of(values, array, axis), ""));
     return row;
 }
 
@@ -67,7 +67,7 @@ void prepare_row(Values *values, const IrExpr *expr) {
         return;
     LLVMValueRef row = expr->kind == IR_COORDINATE
                            ? coordinate_table(values, expr)
-                           : row_of(values, expr->array, NULL, plus(e, values->index[1], key.j),
+                           : row_address(values, expr->array, plus(e, values->index[1], key.j),
                                     plus(e, values->index[2], key.k));
     table_put(e->arena, &values->addresses, &key, sizeof key, row);
 }
@@ -208,32 +208,6 @@ static LLVMValueRef call_one_lane(const Values *values, const IrExpr *expr, int 
     return LLVMBuildFPCast(e->builder, result, type, "");
 }
 
-// The points of an interpolation are all a constant way from one, so each lane finds only that one's address.
-static LLVMValueRef gather_one_lane(Values *values, const IrExpr *gather, int lane) {
-    const Emitter *e = values->e;
-    LLVMTypeRef type = llvm_type(e, gather->type, 1);
-    const IrExpr *bases[MAX_AXES];
-    LLVMValueRef offsets[MAX_AXES];
-    for (int axis = 0; axis < MAX_AXES; axis++) {
-        const IrExpr *index = gather->arguments[axis];
-        const bool is_offset =
-            index->kind == IR_OPERATION && index->op == OP_ADD && index->arguments[1]->kind == IR_CONSTANT;
-        bases[axis] = is_offset ? index->arguments[0] : index;
-        offsets[axis] = const_i64(e, is_offset ? index->arguments[1]->integer : 0);
-    }
-    const int key[] = {gather->array->buffer, bases[0]->id, bases[1]->id, bases[2]->id, lane};
-    LLVMValueRef base = table_get(&values->addresses, key, sizeof key);
-    if (!base) {
-        LLVMValueRef indices[MAX_AXES];
-        for (int axis = 0; axis < MAX_AXES; axis++)
-            indices[axis] = lane_of(e, narrow_value(values, bases[axis]), lane);
-        base = element_at(e, type, row_of(values, gather->array, NULL, indices[1], indices[2]), indices[0]);
-        table_put(e->arena, &values->addresses, key, sizeof key, base);
-    }
-    LLVMValueRef row = row_of(values, gather->array, base, offsets[1], offsets[2]);
-    return LLVMBuildLoad2(e->builder, type, element_at(e, type, row, offsets[0]), "");
-}
-
 static LLVMValueRef build_peek(const Values *values, const IrExpr *gather, LLVMValueRef *indices) {
     const Emitter *e = values->e;
     LLVMValueRef arguments[] = {values->context, const_i32(e, gather->array->buffer), indices[0], indices[1],
@@ -242,13 +216,12 @@ static LLVMValueRef build_peek(const Values *values, const IrExpr *gather, LLVMV
                            llvm_type(e, gather->type, 1), "");
 }
 
-static LLVMValueRef build_by_lanes(Values *values, const IrExpr *expr) {
+static LLVMValueRef build_by_lanes(const Values *values, const IrExpr *expr) {
     const Emitter *e = values->e;
     const int lanes = lanes_of(values, expr);
     LLVMValueRef result = LLVMGetPoison(llvm_type(e, expr->type, lanes));
     for (int lane = 0; lane < lanes; lane++) {
-        LLVMValueRef one =
-            expr->kind == IR_GATHER ? gather_one_lane(values, expr, lane) : call_one_lane(values, expr, lane);
+        LLVMValueRef one = call_one_lane(values, expr, lane);
         result = lanes == 1 ? one : LLVMBuildInsertElement(e->builder, result, one, const_i32(e, lane), "");
     }
     return result;
@@ -286,7 +259,7 @@ static LLVMValueRef build(Values *values, const IrExpr *expr) {
     case IR_SLOT: return load_member(e, e->f64, values->slots, (size_t)expr->slot * sizeof(double));
     case IR_LOAD:
     case IR_COORDINATE: return build_load(values, expr);
-    case IR_GATHER: return values->peeks ? build_peek(values, expr, arguments) : build_by_lanes(values, expr);
+    case IR_GATHER: return values->peeks ? build_peek(values, expr, arguments) : build_gather(values, expr, lanes);
     case IR_INDEX: return build_index(values, expr);
     case IR_CONVERT: return build_conversion(e, arguments[0], expr->arguments[0]->type, expr->type, lanes);
     case IR_OPERATION:

@@ -33,6 +33,8 @@ static void compute_outer_level(Kernel *k, const Band *band, int level) {
         const IrExpr *expr = *node;
         if ((expr->kind == IR_COORDINATE && level == MAX_AXES) || (expr->kind == IR_LOAD && level == 1))
             prepare_row(&k->values, expr);
+        if (expr->kind == IR_GATHER && level == MAX_AXES)
+            prepare_gather(&k->values, expr);
         if (loop_of(expr) == level)
             compute_value(&k->values, expr);
     }
