@@ -8,6 +8,7 @@ typedef struct Clearing {
     IrHome twin;
     CourantExtent extent;
     const IrStmt *first_writer; // null if it has values before the block
+    bool is_done;
 } Clearing;
 
 typedef struct Reverse {
@@ -28,7 +29,7 @@ static Clearing *note_use(Reverse *r, IrHome home, CourantExtent extent, const I
     const int key = ir_home_key(home);
     Clearing *clearing = table_get(&r->by_home, &key, sizeof key);
     if (!clearing) {
-        clearing = arena_copy(r->ir->arena, &(Clearing){*twin, extent, writer}, sizeof *clearing);
+        clearing = arena_copy(r->ir->arena, &(Clearing){*twin, extent, writer, false}, sizeof *clearing);
         table_put(r->ir->arena, &r->by_home, &key, sizeof key, clearing);
         PUSH(r->ir->arena, r->clearings, clearing);
     }
@@ -55,6 +56,18 @@ static void note_uses(Reverse *r, const IrBlock *block) {
             note_use(r, (IrHome){.array = stmt->array}, extent, NULL);
         note_uses(r, &stmt->body);
     }
+}
+
+static Clearing *clearing_of(const Reverse *r, IrArray *array) {
+    const int key = ir_home_key((IrHome){.array = array});
+    return table_get(&r->by_home, &key, sizeof key);
+}
+
+// An array is cleared just before its first use, which may turn out to write all of it anyway.
+static void clear(Reverse *r, Clearing *clearing) {
+    if (!clearing->is_done)
+        ir_append_fill(r->ir, r->into, clearing->twin.array, clearing->extent, ir_number(r->ir, 0));
+    clearing->is_done = true;
 }
 
 // ---- Gathering ----
@@ -115,8 +128,13 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
     EACH (read, reads)
         whole = extent_hull(extent_moved(sweep->extent, read->expr->offset), &whole);
 
-    IrArray *twin = twins_find(r->twins, (IrHome){.array = array})->array;
-    const IrExpr *sum = ir_load(ir, twin, (Offset){0});
+    Clearing *clearing = clearing_of(r, array);
+    IrArray *twin = clearing->twin.array;
+    const bool starts_it =
+        !clearing->is_done && !sweep->is_on_wall && extent_equals(&whole, &clearing->extent);
+    clearing->is_done |= starts_it;
+    clear(r, clearing);
+    const IrExpr *sum = starts_it ? ir_number(ir, 0) : ir_load(ir, twin, (Offset){0});
     EACH (read, reads) {
         const int *to = read->expr->offset.along;
         const CourantExtent part = extent_moved(sweep->extent, read->expr->offset);
@@ -132,8 +150,8 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
 // What a store overwrote had no effect, so its derivative is moved aside and starts again from 0.
 static const IrExpr *take_weight(Reverse *r, const IrStmt *stmt, const IrStore *store) {
     Ir *ir = r->ir;
-    const Clearing *clearing =
-        note_use(r, (IrHome){.array = store->array}, extent_moved(stmt->sweep.extent, store->offset), stmt);
+    Clearing *clearing = clearing_of(r, store->array);
+    clear(r, clearing);
     const IrExpr *weight = ir_load(ir, clearing->twin.array, store->offset);
     if (clearing->first_writer == stmt)
         return weight;
@@ -200,6 +218,7 @@ static void transpose_block(Reverse *r, const IrBlock *block) {
         const IrStmt *stmt = block->items[i];
         const IrHome *twin = stmt->array ? twins_find(r->twins, (IrHome){.array = stmt->array}) : NULL;
         if (twin) {
+            clear(r, clearing_of(r, stmt->array));
             IrStmt *transposed = ir_append(r->ir, r->into, *stmt);
             transposed->kind = stmt->kind == IR_WRAP ? IR_FOLD : IR_WRAP;
             transposed->array = twin->array;
@@ -219,11 +238,12 @@ bool ir_adjoint(Twins *twins, const IrBlock *block, int slot, IrHome seed, Coura
     const IrHome *result = twins_find(twins, (IrHome){.slot = slot});
     EACH (entry, r.clearings) {
         const IrHome twin = (*entry)->twin;
-        if (twin.array)
-            ir_append_fill(ir, adjoint, twin.array, (*entry)->extent, ir_number(ir, 0));
-        else
+        (*entry)->is_done = !twin.array;
+        if (!twin.array)
             ir_append_set(ir, adjoint, twin.slot, ir_number(ir, result && twin.slot == result->slot));
     }
     transpose_block(&r, block);
+    EACH (entry, r.clearings)
+        clear(&r, *entry);
     return !r.has_failed;
 }

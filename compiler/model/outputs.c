@@ -49,7 +49,8 @@ static const char *check_path(Checker *c, const Stmt *stmt, Output *output) {
 
 // On a curved grid, any other vector may be just a list of numbers.
 bool is_vector_in_space(const Checker *c, Value value) {
-    if (value.shape.rank != 1 || size_of(value) != c->grid->axis_count || size_of(value) < 2 || !place_of(value).is_placed)
+    if (value.shape.rank != 1 || size_of(value) != c->grid->axis_count || size_of(value) < 2 ||
+        !place_of(value).is_placed)
         return false;
     return c->grid->geometry == COURANT_CARTESIAN || value.is_gradient || place_of(value).reads_staggered;
 }
@@ -86,7 +87,8 @@ static void add_items(Checker *c, Output *output, const Argument *argument, cons
     if (traits_of(value) & HAS_NOISE)
         error_at(c, span, "noise() has a meaning only in an equation");
     const bool is_field = place_of(value).is_placed;
-    if (output->abi.is_picture && output->items.count && !failed(value) && output->items.items[0].is_field != is_field)
+    if (output->abi.is_picture && output->items.count && !failed(value) &&
+        output->items.items[0].is_field != is_field)
         error_at(c, span, "one picture shows either fields, or numbers against time; draw these apart");
     for (int i = 0; i < size_of(value); i++) {
         const char *full = component_name(c, name ? name : span_text(c->arena, span), value.shape, i,
@@ -96,7 +98,8 @@ static void add_items(Checker *c, Output *output, const Argument *argument, cons
                 error_at(c, span, "'%s' is written twice; give one another name", full);
         const char *whole = name ? name : span_text(c->arena, span);
         PUSH(c->arena, output->items,
-             (OutputItem){full, value.terms[i], i == 0 && is_vector_in_space(c, value) ? whole : NULL, value.terms[i]->place.is_placed || (is_field && spreads)});
+             (OutputItem){full, value.terms[i], i == 0 && is_vector_in_space(c, value) ? whole : NULL,
+                          value.terms[i]->place.is_placed || (is_field && spreads)});
     }
 }
 

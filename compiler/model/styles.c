@@ -69,7 +69,8 @@ static void check_vector(Checker *c, OutputItems *items, const Expr *expr, bool 
     else
         for (int i = 0; i < length; i++)
             PUSH(c->arena, *items,
-                 (OutputItem){.name = span_text(c->arena, expr->span), .value = value.terms[i], .is_field = true});
+                 (OutputItem){
+                     .name = span_text(c->arena, expr->span), .value = value.terms[i], .is_field = true});
 }
 
 static void check_option(Checker *c, Output *output, const Argument *argument, unsigned *given) {

@@ -25,11 +25,11 @@ static LLVMValueRef plus(const Emitter *e, LLVMValueRef index, int offset) {
 
 LLVMValueRef stride_of(const Values *values, const IrArray *array, int axis) {
     const size_t member = offsetof(CourantArray, stride) + ((size_t)(axis - 1) * sizeof(int64_t));
-    return load_member(values->e, values->e->i64, values->arrays, ((size_t)array->buffer * sizeof(CourantArray)) + member);
+    return load_member(values->e, values->e->i64, values->arrays,
+                       ((size_t)array->buffer * sizeof(CourantArray)) + member);
 }
 
-LLVMValueRef row_address(const Values *values, const IrArray *array, LLVMValueRef j,
-                           LLVMValueRef k) {
+LLVMValueRef row_address(const Values *values, const IrArray *array, LLVMValueRef j, LLVMValueRef k) {
     const Emitter *e = values->e;
     const size_t entry = (size_t)array->buffer * sizeof(CourantArray);
     LLVMValueRef row = load_member(e, e->pointer, values->arrays, entry + offsetof(CourantArray, origin));
@@ -68,7 +68,7 @@ void prepare_row(Values *values, const IrExpr *expr) {
     LLVMValueRef row = expr->kind == IR_COORDINATE
                            ? coordinate_table(values, expr)
                            : row_address(values, expr->array, plus(e, values->index[1], key.j),
-                                    plus(e, values->index[2], key.k));
+                                         plus(e, values->index[2], key.k));
     table_put(e->arena, &values->addresses, &key, sizeof key, row);
 }
 
@@ -259,7 +259,8 @@ static LLVMValueRef build(Values *values, const IrExpr *expr) {
     case IR_SLOT: return load_member(e, e->f64, values->slots, (size_t)expr->slot * sizeof(double));
     case IR_LOAD:
     case IR_COORDINATE: return build_load(values, expr);
-    case IR_GATHER: return values->peeks ? build_peek(values, expr, arguments) : build_gather(values, expr, lanes);
+    case IR_GATHER:
+        return values->peeks ? build_peek(values, expr, arguments) : build_gather(values, expr, lanes);
     case IR_INDEX: return build_index(values, expr);
     case IR_CONVERT: return build_conversion(e, arguments[0], expr->arguments[0]->type, expr->type, lanes);
     case IR_OPERATION:
