@@ -295,7 +295,7 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
-INSTALLING_GOALS := demo test test-all test-opencl test-sanitized device-check golden lint format bench deb
+INSTALLING_GOALS := demo test test-all test-opencl test-sanitized device-check golden validation gallery lint format bench deb
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -339,6 +339,16 @@ golden: ## rewrite the examples' golden outputs that no longer agree
 	$(INSTALL) build
 	@$(MAKE) $(PARALLEL) all
 	$(PROGRAM) test examples --golden tests/golden --update
+
+validation: ## set the flows beside published values, and rewrite docs/validation.md
+	$(INSTALL) build
+	@$(MAKE) $(PARALLEL) all
+	$(PYTHON) tests/validation/validate.py --courant $(PROGRAM)
+
+gallery: ## run the examples at full size, and rewrite their small pictures; ONLY=NAME chooses
+	$(INSTALL) build venv
+	@$(MAKE) $(PARALLEL) all $(TEST_VENV)/ready
+	$(TEST_VENV)/bin/python tests/gallery/thumbnails.py --courant $(PROGRAM) $(ONLY)
 
 lint: ## run every linter
 	$(INSTALL) build lint venv

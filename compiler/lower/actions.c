@@ -182,7 +182,7 @@ static void lower_output(Lowering *l, const Action *action) {
         lowered->abi.settings[i] = slot_for(l, output->settings[i], &path.sets);
     say_text(l, &path, &output->path);
     lowered->abi.path = finish_message(l, &path);
-    lowered->abi.title = lower_text(l, &output->title);
+    lowered->abi.title = lower_string(l, &output->title);
     PUSH(l->arena, l->program->outputs, lowered);
     emit(l, (IrStmt){.kind = IR_OUTPUT, .output = lowered});
 }

@@ -105,7 +105,7 @@ CourantText finish_message(Lowering *l, const Message *message) {
     return (CourantText){message->pieces.items, message->pieces.count};
 }
 
-CourantText lower_text(Lowering *l, const Text *text) {
+CourantText lower_string(Lowering *l, const Text *text) {
     Message message = {0};
     say_text(l, &message, text);
     return finish_message(l, &message);

@@ -40,8 +40,8 @@ void name_inputs(Lowering *l) {
     for (int i = 0; i < l->inputs.count; i++) {
         const Input *input = l->inputs.items[i];
         CourantInput *abi = &l->program->inputs.items[i].abi;
-        abi->path = lower_text(l, &input->path);
-        abi->name = lower_text(l, &input->name);
+        abi->path = lower_string(l, &input->path);
+        abi->name = lower_string(l, &input->name);
         abi->frame_slot = slot_with(l, input->frame);
         abi->missing_slot = slot_with(l, input->missing);
     }

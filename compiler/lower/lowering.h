@@ -127,7 +127,7 @@ typedef struct Message {
 void say(Lowering *l, Message *message, const char *text, const IrExpr *number);
 void say_text(Lowering *l, Message *message, const Text *text);
 CourantText finish_message(Lowering *l, const Message *message);
-CourantText lower_text(Lowering *l, const Text *text);
+CourantText lower_string(Lowering *l, const Text *text);
 void emit_report(Lowering *l, CourantReportKind kind, Span span, const Message *message);
 void emit_report_if(Lowering *l, const IrExpr *condition, CourantReportKind kind, Span span,
                     const Message *message);

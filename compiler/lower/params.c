@@ -31,7 +31,7 @@ void set_params(Lowering *l) {
     }
     for (int i = 0; i < l->model->params.count; i++)
         if (l->model->params.items[i].text)
-            l->program->params.items[i].text = lower_text(l, l->model->params.items[i].text);
+            l->program->params.items[i].text = lower_string(l, l->model->params.items[i].text);
 }
 
 static const IrExpr *truth_at(Lowering *l, const Assumption *assumption, At at) {

@@ -12,11 +12,12 @@ from typing import Any
 from alone import SECTIONS
 from contestants import Courant, PlainLoop, run_process, tools
 from opencl import bench_opencl
+from smoke import bench_smoke
 from solves import bench_solves
 from stepping import Race, Track, measure_ceilings, print_races
 from workloads import FOLDER, WORKLOADS, Workload
 
-PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "solves"]
+PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "solves"]
 
 
 class Record:
@@ -110,6 +111,8 @@ def main() -> None:
     if "opencl" in parts:
         plain_loop = PlainLoop(options.build / "tests/bench/plain_loop", options.repeats)
         record.add(opencl=bench_opencl(courant, plain_loop, options.shrink))
+    if "smoke" in parts:
+        record.add(smoke=bench_smoke(courant, options.repeats, options.shrink))
     if "solves" in parts:
         bench_solves(courant, options.repeats)
     if wrong := [race.workload for race in record.figures.get("races", []) if not race.agrees]:
