@@ -154,7 +154,9 @@ def liquid_gradient(p, φ) = [_wet_slope(p, φ, a) for a in axes]
 
 # Finds the pressure over density, p, that keeps the volume of a liquid with a free surface, and applies it.
 def project_liquid(vel, p, φ, span = dt, tolerance = 1e-8) {
-  solve p with multigrid(tolerance = tolerance): (if φ < 0 then div(vel/span - liquid_gradient(p, φ)) else p/cell_size()^2) = 0
+  solve p with multigrid(tolerance = tolerance) {
+    (if φ < 0 then div(vel/span - liquid_gradient(p, φ)) else p/cell_size()^2) = 0
+  }
   vel -= span*liquid_gradient(p, φ)
 }
 

@@ -45,12 +45,15 @@ step {
 
 integrate to 1200 step 10
 
-let cloud = 1000*water
-every frame: draw cloud to "clouds.gif" with volume, gray(range = 0..1.2), elevation = 15, title = "Cloud water in g/kg at {t:.0f} s"
-draw cloud to "clouds.png" with volume, gray(range = 0..1.2), elevation = 15, title = "Cloud water in g/kg at {t:.0f} s"
+def show(file) {
+  draw 1000*water to file with volume(elevation = 15), gray(range = 0..1.2), title = "Cloud water in g/kg at {t} s"
+}
+every frame: show("clouds.gif")
+at end: show("clouds.png")
 
 # By Espy's rule, lifted air starts to condense 125 m up for each kelvin by which it is warmer than its dew point.
+param lowest = 125*(ground - dew_point)
+param highest = 125*(ground + warmth - dew_point)
 let base = min(if water > 1e-5 then z else z.max)
-def condensation_level(T) = 125*(T - dew_point)
-print "the cloud base is at {base:.0f} m; by Espy's rule, {condensation_level(ground):.0f} to {condensation_level(ground + warmth):.0f} m"
-expect condensation_level(ground) - dz <= base <= condensation_level(ground + warmth) + dz
+print "the cloud base is at {base:.0f} m; by Espy's rule, {lowest} to {highest} m"
+expect lowest - dz <= base <= highest + dz

@@ -24,8 +24,11 @@ step {
 every 4 steps: redistance(φ)
 
 integrate to 0.72 step 0.3/n
+
 # The range only chooses a blue for the level 0.
-def show(file) { draw φ to file with surface(elevation = 33), coolwarm(range = -1..7), title = "A drop in a pool at t = {t:.2f}" }
+def show(file) {
+  draw φ to file with surface(elevation = 33), coolwarm(range = -1..7), title = "A drop in a pool at t = {t:.2f}"
+}
 every frame: show("liquid.gif")
 at end: show("liquid.png")
 
