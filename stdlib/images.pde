@@ -30,7 +30,7 @@ def edge_keeping_flux(u, contrast, diffusivity = perona_malik) = diffusivity(gra
 #
 # These are the left sides of equations: solve u: guided(u, grad(source), target, mask) = 0.
 
-# Weighted as the Laplacian beside it is, or multigrid would stall on a fine grid.
+# Weighted as the Laplacian beside it is, so that one tolerance suits both.
 def _held(u, fixed) = _own_weight()*(fixed - u)
 
 # u is `fixed` outside the region, and within it has the gradient that is nearest to `guide`.

@@ -4,8 +4,8 @@
 #include "compiler/model/checker.h"
 
 enum { STYLE_IMAGE, STYLE_RGB, STYLE_SLICE, STYLE_SURFACE, STYLE_VOLUME, FIRST_COLOUR_MAP };
-static const char *const styles[] = {"image", "rgb",     "slice",  "surface", "volume",   "viridis",
-                                     "magma", "inferno", "plasma", "gray",    "coolwarm", NULL};
+static const char *const styles[] = {"image",   "rgb",    "slice",   "surface", "volume", "viridis",  "magma",
+                                     "inferno", "plasma", "cividis", "blues",   "gray",   "coolwarm", NULL};
 
 enum {
     OPTION_RANGE,

@@ -19,8 +19,8 @@ let P = gerstner([swell]) + gerstner(chop) - rest
 let period = 2*pi/wave_frequency(swell)
 integrate to period step period/32
 
-every 1 steps: draw P.z to "gerstner.gif" with coolwarm(range = -1.5..4.5), points = P
-draw P.z to "gerstner.png" with coolwarm(range = -1.5..4.5), points = P, title = "Gerstner's waves"
+every 1 steps: draw P.z to "gerstner.gif" with blues(range = -1.5..2), points = P
+draw P.z to "gerstner.png" with blues(range = -1.5..2), points = P, title = "Gerstner's waves"
 every 4 steps: save P.z to "gerstner_{steps:02d}.obj" with points = P
 
 def drop(time) = gerstner([swell], time = time)

@@ -52,6 +52,7 @@ typedef struct Origin {
 
 typedef struct Frame {
     double time;
+    bool is_timeless;      // the model takes no steps
     bool single_precision; // of the arrays
     CourantGeometry geometry;
     int axis_count, item_count;

@@ -98,6 +98,7 @@ static FrameItem frame_item(const CourantContext *context, const CourantItem *it
 Frame outputs_empty_frame(const Run *run) {
     Frame frame = {
         .time = run_time(run),
+        .is_timeless = run->model->stepping == COURANT_STEPS_NONE,
         .single_precision = run->model->single_precision,
         .geometry = run->model->geometry,
         .axis_count = run->domain.axis_count,

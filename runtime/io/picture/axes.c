@@ -51,8 +51,11 @@ void title_add_names(Title *title, const FrameItem *items, int count) {
     }
 }
 
-void title_add_instant(Title *title, const Frame *frame) {
-    title_add_value(title, "t", frame->time);
+void title_add_instant(Title *title, const char *joint, const Frame *frame) {
+    if (!frame->is_timeless) {
+        title_add(title, joint);
+        title_add_value(title, "t", frame->time);
+    }
     for (int i = 0; i < frame->item_count; i++)
         if (!item_is_array(&frame->items[i])) {
             title_add(title, ", ");

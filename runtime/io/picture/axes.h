@@ -34,8 +34,8 @@ void title_add_value(Title *title, const char *name, double value);
 // Adds the name that components share, or else each of theirs.
 void title_add_names(Title *title, const FrameItem *items, int count);
 
-// Adds the frame's time, and those of its items that are only numbers.
-void title_add_instant(Title *title, const Frame *frame);
+// Adds `joint` and the frame's time, if it has one; and those of its items that are only numbers.
+void title_add_instant(Title *title, const char *joint, const Frame *frame);
 
 Title axes_caption(const char *name, const Ticks *ticks);
 

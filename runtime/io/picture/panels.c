@@ -80,10 +80,9 @@ void panel_draw_title(Canvas *canvas, const Panel *panel, const Layout *layout, 
     Title title = {""};
     title_add(&title, subject);
     if (!layout->title) {
-        title_add(&title, " at ");
+        title_add(&title, *place ? " at " : "");
         title_add(&title, place);
-        title_add(&title, *place ? ", " : "");
-        title_add_instant(&title, frame);
+        title_add_instant(&title, *place ? ", " : " at ", frame);
     }
     axes_draw_title(canvas, panel->area, &title, panel->right);
 }

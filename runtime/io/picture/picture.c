@@ -223,8 +223,8 @@ static bool draw_profiles(Picture *picture, const Frame *frame, Canvas *canvas, 
 
     const FrameAxis *axis = &frame->axes[0];
     const Range x = range_open((Range){axis->faces[0], axis->faces[axis->cells]});
-    Title title = title_of_curves(picture, " at ");
-    title_add_instant(&title, frame);
+    Title title = title_of_curves(picture, "");
+    title_add_instant(&title, *title.text ? " at " : "", frame);
     ok = ok && draw_curves(picture, axis->name, x, &title, canvas, error);
     for (int i = 0; i < picture->curve_count; i++)
         curve_free(&picture->curves[i].curve);

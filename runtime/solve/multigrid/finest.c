@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runtime/solve/multigrid/floats.h"
+#include "runtime/solve/multigrid/held.h"
 #include "runtime/solve/multigrid/wide.h"
 
 enum { COST_PER_FIELD = 12, MOST_READINGS = 6, BLIND_EXPONENT = 150 };
@@ -15,7 +16,8 @@ static const float least_diagonal = 1e-4F;                         // against th
 typedef struct Findings {
     _Atomic float largest, largest_foreign; // in its own block, and in the others
     atomic_bool has_positive, has_negative,
-        has_hollow; // of diagonals; a hollow one is 0 in a row that is not
+        has_hollow;        // of diagonals; a hollow one is 0 in a row that is not
+    atomic_bool has_alone; // a row that reads no other point of its own field
 } Findings;
 
 typedef struct Inspection {
@@ -55,20 +57,24 @@ static void note(atomic_bool *flag, bool is_so) {
 }
 
 // `sizes` are those of a block of the equation, and `least` is the share of them that a diagonal must reach.
-VECTORIZED static void note_signs(Findings *findings, const float *centres, const float *sizes, float least,
-                                  int64_t length) {
+VECTORIZED static void note_signs(Findings *findings, const float *centres, const float *sums,
+                                  const float *sizes, float least, int64_t length) {
     LaneMask positive = {0};
     LaneMask negative = {0};
     LaneMask hollow = {0};
+    LaneMask alone = {0};
     for (int64_t i = 0; i < length; i += LANE_COUNT) {
         const LaneMask is_used = WITHIN(i, length) & (LOAD(sizes + i) != 0);
         positive |= is_used & (LOAD(centres + i) > 0);
         negative |= is_used & (LOAD(centres + i) < 0);
         hollow |= is_used & (MAGNITUDE(LOAD(centres + i)) <= least * LOAD(sizes + i));
+        alone |= is_used & (MAGNITUDE(LOAD(centres + i)) == LOAD(sizes + i)) &
+                 (LOAD(sums + i) == LOAD(centres + i));
     }
     note(&findings->has_positive, lanes_total(&positive) != 0);
     note(&findings->has_negative, lanes_total(&negative) != 0);
     note(&findings->has_hollow, lanes_total(&hollow) != 0);
+    note(&findings->has_alone, lanes_total(&alone) != 0);
 }
 
 static void seal_block(const Block *block, const Shape *shape, int64_t j, int64_t k) {
@@ -94,7 +100,8 @@ static void inspect_row(void *context, const Hand *hand, int64_t j, int64_t k) {
                       hand_row(hand, is_own ? 1 : 2));
             raise_to(is_own ? &findings->largest : &findings->largest_foreign,
                      floats_largest(sizes, shape->length[X]));
-            note_signs(findings, hand_row(hand, 1), sizes, is_own ? least_diagonal : 0, shape->length[X]);
+            note_signs(findings, hand_row(hand, 1), block->sums + shape_row(shape, j, k), sizes,
+                       is_own ? least_diagonal : 0, shape->length[X]);
             seal_block(block, shape, j, k);
         }
     }
@@ -160,6 +167,22 @@ static bool read_in_range(Inspection *inspection, const Fields *fields, const Te
             return true;
     }
     return making_decline(making, "the coefficients of one equation are all 0, or not finite");
+}
+
+static bool rescale_held_rows(Inspection *inspection, const Team *team) {
+    Finest *finest = inspection->finest;
+    bool has_changed = false;
+    for (int field = 0; field < finest->stencil.field_count; field++) {
+        if (inspection->findings[field].has_alone &&
+            !held_rescale(&finest->volumes[field], &finest->stencil, field, team))
+            return false;
+        has_changed |= finest->volumes[field].factors != NULL;
+    }
+    if (has_changed) {
+        memset(inspection->findings, 0, sizeof inspection->findings);
+        each_row(inspection, team, inspect_row);
+    }
+    return true;
 }
 
 static bool normalize(Inspection *inspection, const Team *team, Making *making) {
@@ -231,7 +254,8 @@ static bool use_symmetry(Inspection *inspection, const Team *team, const FinestH
         finest->is_symmetric &=
             !inspection->is_lopsided[field] && finest->scales[field] / finest->scales[0] > 0;
         Volumes *volumes = &finest->volumes[field];
-        if (inspection->is_lopsided[field] && !volumes_apply(volumes, &finest->stencil, field, team))
+        if (inspection->is_lopsided[field] && !volumes->factors &&
+            !volumes_apply(volumes, &finest->stencil, field, team))
             return false;
         if (inspection->is_lopsided[field] && !volumes->give_symmetry)
             continue;
@@ -250,7 +274,8 @@ bool finest_build(Finest *finest, const Fields *fields, const Team *team, Making
     for (int field = 0; field < fields->count; field++)
         finest->scales[field] = 1;
     if (!probing_open(&finest->stencil, fields, heaps) || !read_in_range(&inspection, fields, team, making) ||
-        !normalize(&inspection, team, making) || !use_symmetry(&inspection, team, heaps))
+        !rescale_held_rows(&inspection, team) || !normalize(&inspection, team, making) ||
+        !use_symmetry(&inspection, team, heaps))
         return false;
     finest->is_symmetric &= !probing_is_wide(fields);
     stencil_lean_upwind(&finest->stencil, team);

@@ -71,6 +71,11 @@ static void multiply_row(void *context, __attribute__((unused)) const Hand *hand
     }
 }
 
+void volumes_multiply(const float *factors, const Stencil *stencil, int field, const Team *team) {
+    team_each_row(team, &stencil->shape, COST_PER_POINT, multiply_row,
+                  &(Scaling){.factors = factors, .stencil = stencil, .field = field});
+}
+
 bool volumes_apply(Volumes *volumes, const Stencil *stencil, int field, const Team *team) {
     const Shape *shape = &stencil->shape;
     *volumes = (Volumes){.heap = heap_for(team->space)};
@@ -88,7 +93,7 @@ bool volumes_apply(Volumes *volumes, const Stencil *stencil, int field, const Te
         heap_release(&volumes->heap);
         return outcome != FLOOD_FAILED;
     }
-    team_each_row(team, shape, COST_PER_POINT, multiply_row, &scaling);
+    volumes_multiply(factors, stencil, field, team);
     volumes->factors = factors;
     volumes->give_symmetry = scaling.mismatch_after == 0;
     return true;

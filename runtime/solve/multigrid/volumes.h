@@ -13,3 +13,5 @@ typedef struct Volumes {
 // Multiplies a field's equation by the factors, if there are any that make its own block far more symmetric.
 // Returns false if the run has failed. Either way, the heap must be released in the end.
 bool volumes_apply(Volumes *volumes, const Stencil *stencil, int field, const Team *team);
+
+void volumes_multiply(const float *factors, const Stencil *stencil, int field, const Team *team);
