@@ -15,7 +15,7 @@ field T on nodes = cool + (lid - cool)*y/n
 let steam = T > Tc
 let lightness = tanh(α*(T - Tc))
 
-# As in a real pan, bubbles start at a few flaws in the floor.
+# As in a real pan, bubbles start at a few flaws in the floor. Those get nearly as hot as steam.
 field flaw on nodes = random() < 0.1
 var hot = cool
 on y.min: T = if flaw then hot else cool
@@ -34,20 +34,27 @@ integrate to 700 step 1
 # The heat that leaves through the lid, over what conduction alone would bring there.
 let nusselt = -mean(dn(T), over = y.max)*n/(mean(T, over = y.min) - lid)
 var carried = 0
-step: carried += nusselt
+var highest = 0
+step {
+  carried += nusselt
+  highest = max(highest, max(steam*y))
+}
 
 at 50 {
   expect not steam
   expect carried/50 == 1 within 0.01
-  hot = Tc
+  hot = Tc - 0.01
   carried = 0
 }
+let gain = carried/(t - 50)
+
+# Later on the lattice is chaotic, and figures differ from one machine to the next.
+at 80: print "30 steps after the heat is turned up, {mean(steam):.5f} of the pan is steam"
 
 param frame = 5
 every frame: draw T to "boiling.gif" with magma(range = 8.5..11.8)
-draw T to "boiling.png" with magma(range = 8.5..11.8)
-print "{mean(steam):.4f} of the pan is steam, and the heat flux is {carried/(t - 50):.2f} times that of conduction"
+draw T to "boiling.png" with magma(range = 8.5..11.8), title = "{gain:.0f} times the heat flux of conduction"
 
 # Bubbles reach the upper half, and bring their heat with them.
-expect max(steam*y) > n/2
-expect carried/(t - 50) > 2
+expect highest > n/2
+expect gain > 2

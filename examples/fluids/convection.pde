@@ -32,6 +32,7 @@ every frame: draw T to "convection.gif" with coolwarm(range = 0.2..0.8)
 draw T to "convection.png" with coolwarm(range = 0.2..0.8)
 print "of the work {work:.4g}, motion has {energy/work:.4f} and viscosity took {lost/work:.4f}"
 
+# The books balance, but for an error of second order in the thin layers that viscosity makes.
 expect (energy + lost)/work == 1 within 0.1*dx^2/ν
 # Warm fluid rises and cold sinks, which carries more heat than conduction does.
 expect mean(vel.y*T) > κ

@@ -20,6 +20,7 @@ let push = [0, 0.75*U*exp(-((x - 0.35)^2 + (y - 0.2)^2)/D^2)]
 field vel on faces = inflow + push
 field p
 dt(vel) = -advect(vel, vel, scheme = centered) - grad(p) + ν*laplacian(vel)
+# The pressure's matrix never changes, so it is factored once, and one pass through the factors is exact.
 solve p with direct(iterations = 1): div(vel) = 0
 
 on y.min, y.max, cylinder: vel = [0, 0]
