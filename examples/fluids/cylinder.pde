@@ -50,3 +50,5 @@ print "Strouhal number {strouhal:.4f}"
 
 # The benchmark's range is 0.295 to 0.305. A coarse grid adds an error of second order.
 expect strouhal == 0.3 within max(0.005, 1.5/n^2)
+# The street sustains itself: long after the push, fluid still crosses the middle of the channel.
+expect max(abs(vel(0.4 + 0.05*i, 0.2).y) for i in 0..4) > U/2

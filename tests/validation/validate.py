@@ -43,14 +43,14 @@ class Run:
 
 @dataclass
 class Runner:
-    courant: Path
+    courant: str
     options: list[str]
     scratch: Path
 
     def run(self, example: str, n: int) -> Run:
         print(f"running {example}.pde with n = {n}", file=sys.stderr, flush=True)
         folder = self.scratch / f"{example}_{n}"
-        command = [str(self.courant), "run", str(EXAMPLES / f"{example}.pde"), "--quiet", *self.options]
+        command = [self.courant, "run", str(EXAMPLES / f"{example}.pde"), "--quiet", *self.options]
         done = subprocess.run(
             [*command, "--set", f"n={n}", "--out", str(folder)],
             stdout=subprocess.PIPE,
@@ -229,7 +229,7 @@ def validate(runner: Runner, path: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--courant", type=Path, default=ROOT / "build/courant", help="the program to run")
+    parser.add_argument("--courant", default=str(ROOT / "build/courant"), help="the program to run")
     parser.add_argument("--page", type=Path, default=ROOT / "docs/validation.md", help="the page to rewrite")
     parser.add_argument("--threads", type=int, help="at most so many for each run")
     arguments = parser.parse_args()
