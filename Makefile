@@ -264,7 +264,7 @@ DOCUMENTS := share/doc/courant
 INSTALLED := bin/courant include/courant.h lib/pkgconfig/courant.pc share/man/man1/courant.1 \
              share/bash-completion/completions/courant
 READING    = README.md LICENSE $(filter-out %.1,$(wildcard docs/*.* docs/*/*)) $(LIBRARY_MODELS) \
-             $(wildcard $(addprefix examples/*/*.,pde c py png csv)) $(wildcard examples/README.md examples/gallery/*)
+             $(wildcard $(addprefix examples/*/*.,pde c py png csv jpg) examples/README.md)
 put        = install -D -m $1 $2 "$(ROOT)/$3"
 
 install: $(PROGRAM) ## copy the program and its manual to PREFIX (/usr/local), under DESTDIR if that is set

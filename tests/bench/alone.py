@@ -112,7 +112,7 @@ def built(courant: Courant, repeats: int, shrink: int) -> list[Figure]:
         folder = Path(name)
         slowdowns = {
             model.stem: built_slowdown(courant, model, folder, repeats)
-            for model in sorted(FOLDER.parents[1].glob("examples/*/*.pde"))
+            for model in sorted(FOLDER.parents[1].glob("examples/classical/*.pde"))
         }
         courant.call(["build", str(FOLDER / "first_result.pde"), "-o", str(folder / "program")])
         start = median(run_process([str(folder / "program")]).seconds for _ in range(FIRST_RESULT_RUNS))

@@ -23,6 +23,10 @@ MODELS = [
     *(ROOT / f"tests/models/solvers/{name}.pde" for name in SOLVERS.split()),
 ]
 
+# PoCL takes up to half a minute to compile one of the larger examples; `make test-opencl` runs them all.
+CHOSEN = ("patterns/gray_scott", "patterns/poisson_editing", "waves/gerstner", "fluids/shock_tube")
+EXAMPLES = [*sorted(ROOT.glob("examples/classical/*.pde")), *(ROOT / f"examples/{name}.pde" for name in CHOSEN)]
+
 NOISY = """
     param n = 12
     grid x in 0..1 cells n, y in 0..1 cells 9 periodic
@@ -43,7 +47,7 @@ def test_a_model(courant, model):
     courant("test", model, *OPENCL)
 
 
-@pytest.mark.parametrize("model", sorted(ROOT.glob("examples/*/*.pde")), ids=stem)
+@pytest.mark.parametrize("model", EXAMPLES, ids=stem)
 def test_an_example_matches_its_golden_output(courant, model):
     courant("test", model, "--golden", ROOT / "tests/golden", *OPENCL)
 

@@ -10,7 +10,7 @@ BLOCK = re.compile(r"^( *)```pde\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 
 
 def models():
-    for document in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")]):
+    for document in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/**/*.md")]):
         text = document.read_text(encoding="utf-8")
         for block in BLOCK.finditer(text):
             line = text.count("\n", 0, block.start()) + 1
