@@ -77,21 +77,86 @@ static bool belongs_on_faces(const Term *term) {
            (term->place.reads_staggered && !term->place.is_nodal);
 }
 
-// A cut face stands for as much of the boundary as its area times the normal's component across it.
-static const IrExpr *share_of_integral(Lowering *l, const Term *integral, const Cut *cut) {
-    Ir *ir = l->ir;
+static Split parts_of(Lowering *l, const Term *integral, const Cut *cut) {
     Terms *terms = &l->model->terms;
     const Term *whole = integral->arguments[0];
-    const Split parts = belongs_on_faces(whole) ? split(&(Splitter){.terms = terms, .cut = cut}, whole)
-                                                : (Split){term_number(terms, 0), whole};
+    return belongs_on_faces(whole) ? split(&(Splitter){.terms = terms, .cut = cut}, whole)
+                                   : (Split){term_number(terms, 0), whole};
+}
+
+static At face_of(const Cut *cut) {
     At face = moved(cut->from, cut->axis, cut->direction);
     face.flux_axis = cut->axis;
-    const IrExpr *density = lower_term(l, parts.flux, face);
+    return face;
+}
+
+static const IrExpr *times_area(Lowering *l, const IrExpr *density, const Cut *cut) {
+    return ir_multiply(l->ir, density,
+                       lower_term(l, grid_measure(&l->model->terms, l->grid, cut->axis), face_of(cut)));
+}
+
+// A cut face stands for as much of the boundary as its area times the normal's component across it.
+static const IrExpr *share_of_integral(Lowering *l, const Term *integral, const Cut *cut, bool has_flux) {
+    Ir *ir = l->ir;
+    const Split parts = parts_of(l, integral, cut);
+    const IrExpr *density = has_flux ? lower_term(l, parts.flux, face_of(cut)) : ir_number(ir, 0);
     if (!term_is_number(parts.rest, 0))
         density = ir_accumulate(ir, density, ir_abs(ir, cut_normal(l, cut, cut->axis)),
                                 lower_on_cut(l, parts.rest, cut, integral->wall));
-    return ir_multiply(ir, density, lower_term(l, grid_measure(terms, l->grid, cut->axis), face));
+    return times_area(l, density, cut);
 }
+
+static const IrExpr *reduce_to_slot(Lowering *l, CourantReduce kind, CourantStagger stagger,
+                                    const IrExpr *value) {
+    IrSweep sweep = {.extent = own_extent(l, stagger)};
+    const int slot = add_reduction(l, &sweep, kind, value);
+    emit_sweep(l, sweep);
+    return ir_slot(l->ir, slot);
+}
+
+// ---- Stresses ----
+//
+// A velocity that ends on the staircase passes its momentum to the faces that are fixed there, most of which
+// lie outside the region. The force is what crosses from its free faces to any others.
+
+// The component whose momentum the integrand is a flux of: the one that it differentiates along the most
+// axes.
+static const Quantity *stressed_component(const Lowering *l, const Term *integrand) {
+    const Quantity *found = NULL;
+    int most = 0;
+    EACH (quantity, l->model->quantities) {
+        int axes = 0;
+        for (int axis = 0; is_given_on_staircase(*quantity) && axis < l->grid->axis_count; axis++)
+            axes += term_order_in(l->arena, integrand, *quantity, axis) > 0;
+        if (axes >= most)
+            found = axes > most ? *quantity : NULL;
+        most = axes > most ? axes : most;
+    }
+    return found;
+}
+
+static const IrExpr *stress_on_staircase(Lowering *l, const Term *integral, const Quantity *component) {
+    Ir *ir = l->ir;
+    const Hole *hole = &l->grid->holes.items[integral->wall - FIRST_HOLE];
+    const int own = __builtin_ctz(component->place.stagger);
+    const At at = at_quantity(l, component);
+    const IrExpr *zero = ir_number(ir, 0);
+    const IrExpr *total = zero;
+    for (int end = 0; end < 2 * l->grid->axis_count; end++) {
+        const Cut link = {at, end / 2, end % 2 ? 1 : -1};
+        const IrExpr *is_held = ir_or(ir, is_in_hole(l, hole, moved(beyond(&link), own, -1)),
+                                      is_in_hole(l, hole, moved(beyond(&link), own, 1)));
+        const IrExpr *flux =
+            times_area(l, lower_term(l, parts_of(l, integral, &link).flux, face_of(&link)), &link);
+        total = ir_add(ir, total, ir_select(ir, is_held, ir_convert(ir, flux, IR_F64), zero));
+    }
+    const IrExpr *is_free =
+        ir_and(ir, is_in_domain(l, moved(at, own, -1)), is_in_domain(l, moved(at, own, 1)));
+    return reduce_to_slot(l, COURANT_REDUCE_SUM, component->place.stagger,
+                          ir_select(ir, is_free, total, zero));
+}
+
+// ---- The whole ----
 
 const IrExpr *reduce_over_hole(Lowering *l, const Term *term) {
     Ir *ir = l->ir;
@@ -99,18 +164,17 @@ const IrExpr *reduce_over_hole(Lowering *l, const Term *term) {
         [COURANT_REDUCE_SUM] = OP_ADD, [COURANT_REDUCE_MIN] = OP_MIN, [COURANT_REDUCE_MAX] = OP_MAX};
     const IrExpr *nothing = reduction_identity(l, term->reduce);
     const IrExpr *total = nothing;
+    const Quantity *stressed = term->is_quadrature ? stressed_component(l, term->arguments[0]) : NULL;
     l->model->terms.span = term->span;
     for (int end = 0; end < 2 * l->grid->axis_count; end++) {
         const Cut cut = {at_points(l, term->stagger), end / 2, end % 2 ? 1 : -1};
-        const IrExpr *value = term->is_quadrature ? share_of_integral(l, term, &cut)
+        const IrExpr *value = term->is_quadrature ? share_of_integral(l, term, &cut, !stressed)
                                                   : lower_on_cut(l, term->arguments[0], &cut, term->wall);
         const IrExpr *is_here = ir_and(
             ir, is_cut(l, &cut), is_in_hole(l, &l->grid->holes.items[term->wall - FIRST_HOLE], beyond(&cut)));
         total = ir_binary(ir, ops[term->reduce], total,
                           ir_select(ir, is_here, ir_convert(ir, value, IR_F64), nothing));
     }
-    IrSweep sweep = {.extent = own_extent(l, term->stagger)};
-    const int slot = add_reduction(l, &sweep, term->reduce, total);
-    emit_sweep(l, sweep);
-    return ir_slot(ir, slot);
+    const IrExpr *result = reduce_to_slot(l, term->reduce, term->stagger, total);
+    return stressed ? ir_add(ir, result, stress_on_staircase(l, term, stressed)) : result;
 }

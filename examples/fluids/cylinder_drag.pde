@@ -25,7 +25,7 @@ on x.min: vel = inflow
 on x.max { dn(vel) = [0, 0]; p = 0 }
 
 # The momentum that flows into a ring round the cylinder is the force on it. Averaged over many rings, with a
-# weight that falls from 1 to 0, this is far more accurate than the stress on the cut cells.
+# weight that falls from 1 to 0, this is more accurate than the stress on the cylinder itself.
 let weight = (1 + cos(pi*clamp((r - 0.08)/0.1, 0, 1)))/2
 let force = integral((outer(vel, vel) + p*identity - ν*grad(vel))*grad(weight))
 let drag = force.x/(U^2*D/2)
@@ -36,5 +36,6 @@ print "drag coefficient {drag:.4f}"
 print "pressure drop {drop:.5f}"
 
 expect drag == 5.5795 within 5.5795*max(0.005, 1/n^2)
-# The pressure is extrapolated to the cylinder from a staircase of cells, which has first order.
+# The stress and the pressure are taken on a staircase of cells, which has first order.
+expect integral(p*normal - ν*dn(vel), over = cylinder).x/(U^2*D/2) == 5.5795 within 5.5795*0.3/n
 expect drop == 0.11752 within 0.11752*0.6/n

@@ -42,7 +42,9 @@ def main() -> None:
     if not models:
         sys.exit("thumbnails: the gallery shows no such example")
     with tempfile.TemporaryDirectory() as scratch:
-        failed = [model.stem for model in models if not remake(options.courant, model, options.out or Path(scratch))]
+        failed = [
+            model.stem for model in models if not remake(options.courant, model, options.out or Path(scratch))
+        ]
     if failed:
         sys.exit(f"thumbnails: these failed: {', '.join(failed)}")
 

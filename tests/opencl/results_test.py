@@ -25,7 +25,10 @@ MODELS = [
 
 # PoCL takes up to half a minute to compile one of the larger examples; `make test-opencl` runs them all.
 CHOSEN = ("patterns/gray_scott", "patterns/poisson_editing", "waves/gerstner", "fluids/shock_tube")
-EXAMPLES = [*sorted(ROOT.glob("examples/classical/*.pde")), *(ROOT / f"examples/{name}.pde" for name in CHOSEN)]
+EXAMPLES = [
+    *sorted(ROOT.glob("examples/classical/*.pde")),
+    *(ROOT / f"examples/{name}.pde" for name in CHOSEN),
+]
 
 NOISY = """
     param n = 12

@@ -9,8 +9,18 @@ import pytest
 
 FOLDER = Path(__file__).resolve().parents[3] / "examples"
 # Building takes seconds each. These read pictures, sample, project, and write meshes and shaded views.
-CHOSEN = ("patterns/gray_scott", "patterns/poisson_editing", "waves/gerstner", "fluids/shock_tube", "fluids/smoke")
-EXAMPLES = [*sorted(FOLDER.glob("classical/*.pde")), FOLDER / "embedding/plate.pde", *(FOLDER / f"{name}.pde" for name in CHOSEN)]
+CHOSEN = (
+    "patterns/gray_scott",
+    "patterns/poisson_editing",
+    "waves/gerstner",
+    "fluids/shock_tube",
+    "fluids/smoke",
+)
+EXAMPLES = [
+    *sorted(FOLDER.glob("classical/*.pde")),
+    FOLDER / "embedding/plate.pde",
+    *(FOLDER / f"{name}.pde" for name in CHOSEN),
+]
 
 
 def options_of(path):
