@@ -162,11 +162,18 @@ typedef struct Rule {
     const char *message;
 } Rule;
 
-void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
+static bool report_first_broken(Checker *c, const Stmt *stmt, const Rule *rules, int count) {
+    for (int i = 0; i < count; i++)
+        if (rules[i].is_broken) {
+            error_at(c, stmt->span, "%s", rules[i].message);
+            return true;
+        }
+    return false;
+}
+
+static bool report_misfit_of_pixels(Checker *c, const Stmt *stmt, const Output *output, int axes) {
     const CourantOutput *abi = &output->abi;
-    const int axes = output_has_field(output) ? c->grid->axis_count : 0;
-    const bool is_obj = strcmp(ending, ".obj") == 0, is_flat = abi->view == COURANT_VIEW_FLAT;
-    const bool has_surface = is_obj || abi->view == COURANT_VIEW_SURFACE;
+    const bool is_flat = abi->view == COURANT_VIEW_FLAT;
     const Rule rules[] = {
         {abi->bare && axes == 0, "'image' needs a field, and this draws only numbers"},
         {abi->bare && (!is_flat || output->arrows.count || output->title.count),
@@ -175,6 +182,16 @@ void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const 
          "'rgb' needs a vector of 3 on a grid of two or three axes"},
         {abi->is_rgb && (abi->colour_map || !is_flat), "'rgb' takes no colour map, surface or volume"},
         {abi->zoom > MOST_ZOOM && !abi->bare, "the zoom is 1, 2 or 3; only 'image' takes more"},
+    };
+    return report_first_broken(c, stmt, rules, COUNT_OF(rules));
+}
+
+static bool report_misfit_of_view(Checker *c, const Stmt *stmt, const Output *output, int axes,
+                                  const char *ending) {
+    const CourantOutput *abi = &output->abi;
+    const bool is_obj = strcmp(ending, ".obj") == 0, is_flat = abi->view == COURANT_VIEW_FLAT;
+    const bool has_surface = is_obj || abi->view == COURANT_VIEW_SURFACE;
+    const Rule rules[] = {
         {abi->slice_axis != COURANT_NONE && (axes != 3 || !is_flat),
          "'slice' needs a field on three axes, and no surface or volume"},
         {abi->view == COURANT_VIEW_VOLUME && axes != 3, "'volume' needs a field on three axes"},
@@ -191,11 +208,15 @@ void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const 
          "'azimuth' and 'elevation' are for a surface or a volume"},
         {output->arrows.count && (axes < 2 || !is_flat), "'arrows' go over a map or a slice of a field"},
     };
-    for (int i = 0; i < COUNT_OF(rules); i++)
-        if (rules[i].is_broken) {
-            error_at(c, stmt->span, "%s", rules[i].message);
-            return;
-        }
+    return report_first_broken(c, stmt, rules, COUNT_OF(rules));
+}
+
+void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
+    const CourantOutput *abi = &output->abi;
+    const int axes = output_has_field(output) ? c->grid->axis_count : 0;
+    if (report_misfit_of_pixels(c, stmt, output, axes) ||
+        report_misfit_of_view(c, stmt, output, axes, ending))
+        return;
     if (abi->colour_map && axes < 2 && !abi->bare && !output->settings[COURANT_SETTING_LOW])
         warn_at(c, stmt->span, "this draws curves, so the colour map '%s' has no effect", abi->colour_map);
 }

@@ -115,7 +115,7 @@ static bool fail_for_gap_at(const Reading *reading, const Frame *grid, const Cou
     char gap[200] = "it has no value at ";
     int64_t point[COURANT_MAX_AXES];
     box_point(box, n, point);
-    for (int axis = 0; axis < grid->axis_count; axis++) {
+    for (int axis = 0; axis < COURANT_MAX_AXES && axis < grid->axis_count; axis++) {
         const size_t length = strlen(gap);
         snprintf(gap + length, sizeof gap - length, "%s%.20s = %g", axis ? ", " : "", grid->axes[axis].name,
                  frame_coordinates(grid, reading->input->stagger, axis)[point[axis]]);

@@ -83,7 +83,7 @@ def divergence(u: Numbers, v: Numbers, w: Numbers, result: Numbers) -> None:
 @parallel
 def push(u: Numbers, v: Numbers, w: Numbers, p: Numbers) -> None:
     for row in numba.prange(PLANES * N):
-        k, j = np.int64(row) // N, np.int64(row) % N
+        k, j = int(np.int64(row) // N), int(np.int64(row) % N)
         for i in range(N):
             u[k + FIRST_PLANE, j + 1, i + 1] -= p[k, j, i] - p[k, j, max(i - 1, 0)]
             v[k + FIRST_PLANE, j + 1, i + 1] -= p[k, j, i] - p[k, max(j - 1, 0), i]

@@ -85,7 +85,7 @@ static void titles_give_six_digits(void **state) {
     (void)state;
     const FrameItem items[] = {{.name = "E", .number = -2.0 / 3e9}, {.name = "n", .number = NAN}};
     Title title = {""};
-    title_add_instant(&title, &(Frame){.time = 0.1 + 0.2, .item_count = 2, .items = items});
+    title_add_instant(&title, "", &(Frame){.time = 0.1 + 0.2, .item_count = 2, .items = items});
     assert_string_equal(title.text, "t = 0.3, E = −6.66667e-10, n = nan");
 }
 

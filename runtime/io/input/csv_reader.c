@@ -141,7 +141,7 @@ static void note_absent_points(Raster *raster) {
 
 static bool take_columns(Listing *listing, Raster *raster, Error *error) {
     for (int role = 0; role < ROLES; role++) {
-        if (listing->columns[role] < 0)
+        if (role != VALUE && listing->columns[role] < 0)
             continue;
         listing->numbers[role] = malloc((size_t)body_rows(listing->sheet) * sizeof(double));
         if (!listing->numbers[role])

@@ -186,8 +186,8 @@ static bool regrid_axis(Raster *raster, int axis, const Frame *grid, CourantStag
 }
 
 bool regrid(Raster *raster, const Frame *grid, CourantStagger stagger, Error *error) {
-    for (int axis = raster->rank - 1; axis >= 0; axis--)
-        if (!regrid_axis(raster, axis, grid, stagger, error))
+    for (int axis = COURANT_MAX_AXES - 1; axis >= 0; axis--)
+        if (axis < raster->rank && !regrid_axis(raster, axis, grid, stagger, error))
             return false;
     return true;
 }

@@ -160,7 +160,7 @@ static char find_delimiter(const char *text) {
         winner = votes[best] > votes[winner] ? best : winner;
         voters++;
     }
-    return 2 * votes[winner] > voters ? delimiters[winner] : '\t';
+    return (char)(2 * votes[winner] > voters ? delimiters[winner] : '\t');
 }
 
 // ---- Rows ----
@@ -191,7 +191,8 @@ static SheetRow scan_row(Sheet *sheet, Scanner *scanner) {
     if (row.is_comment) {
         scanner->next += strspn(scanner->next, " #");
         for (char *letter = scanner->next; *letter && *letter != '\n'; letter++)
-            *letter = *letter == '"' ? ' ' : *letter;
+            if (*letter == '"')
+                *letter = ' ';
     }
     for (scanner->has_ended_row = false; !scanner->has_ended_row;) {
         const char *cell = sheet->cells[sheet->cell_count++] = scan_cell(scanner);
@@ -201,7 +202,8 @@ static SheetRow scan_row(Sheet *sheet, Scanner *scanner) {
 }
 
 bool sheet_split(Sheet *sheet, Error *error) {
-    sheet->delimiter = sheet->delimiter ? sheet->delimiter : find_delimiter(sheet->text);
+    if (!sheet->delimiter)
+        sheet->delimiter = find_delimiter(sheet->text);
     if (!make_room(sheet, error))
         return false;
     Scanner scanner = {.next = sheet->text, .delimiter = sheet->delimiter, .line = 1};
