@@ -36,8 +36,9 @@ static const IrExpr *on_slots(Ir *ir, Operation op) {
     return ir_apply(ir, op, (const IrExpr *[]){ir_slot(ir, 0), ir_slot(ir, 1), ir_slot(ir, 2)});
 }
 
-static bool is_for_integers(Operation op) {
-    return op == OP_XOR || op == OP_SHIFT_RIGHT;
+// The others take integers, or read a table that exists only during a run.
+static bool folds_reals(Operation op) {
+    return op != OP_XOR && op != OP_SHIFT_RIGHT && !operations[op].reads_table;
 }
 
 // ---- Building ----
@@ -104,7 +105,7 @@ static void nan_survives_folding(void **state) {
         for (int i = op == OP_SELECT; i < operations[op].arity - (op == OP_SELECT); i++) {
             double point[] = {0.5, 0.25, 2};
             point[i] = NAN;
-            if (!operation_gives_truth(op) && !is_for_integers(op) &&
+            if (!operation_gives_truth(op) && folds_reals(op) &&
                 !isnan(value_at(ir, on_slots(ir, op), point)))
                 fail_msg("'%s' loses a NaN in argument %d", operations[op].name, i);
         }
@@ -126,7 +127,7 @@ static void simplifying_keeps_values(void **state) {
     Ir *ir = *state;
     const IrExpr *x = ir_slot(ir, 0);
     for (Operation op = 0; op < OP_FIRST_FUNCTION; op++) {
-        if (operations[op].arity != 2 || is_for_integers(op))
+        if (operations[op].arity != 2 || !folds_reals(op))
             continue;
         for (int i = 0; i < COUNT_OF(numbers) * COUNT_OF(numbers); i++) {
             const double late[MAX_ARITY] = {numbers[i / COUNT_OF(numbers)]};
@@ -189,7 +190,7 @@ static void check_slope(Ir *ir, Operation op, int argument) {
 
 static void derivatives_match_finite_differences(void **state) {
     for (Operation op = 0; op < OPERATION_COUNT; op++)
-        for (int argument = 0; argument < operations[op].arity && !is_for_integers(op); argument++)
+        for (int argument = 0; argument < operations[op].arity && folds_reals(op); argument++)
             check_slope(*state, op, argument);
 }
 
