@@ -42,6 +42,7 @@ void name_inputs(Lowering *l) {
         CourantInput *abi = &l->program->inputs.items[i].abi;
         abi->path = lower_string(l, &input->path);
         abi->name = lower_string(l, &input->name);
+        abi->key = lower_string(l, &input->key);
         abi->frame_slot = slot_with(l, input->frame);
         abi->missing_slot = slot_with(l, input->missing);
     }

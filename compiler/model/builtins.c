@@ -53,7 +53,7 @@ static const Builtin builtins[] = {
     {"cells_from", builtin_cells_from, 2, {"coordinate", "axis"}, .flags = ON_GRID},
     {"sample", builtin_sample, 2, {"f", "p", "interpolation"}, .flags = ON_GRID | UNCHECKED},
     {"load", builtin_load, 1, {"file", "name", "frame", "missing"}, .flags = ON_GRID | UNCHECKED},
-    {"lookup", builtin_lookup, 3, {"file", "column", "key"}, .flags = UNCHECKED},
+    {"lookup", builtin_lookup, 3, {"file", "column", "key", "against"}, .flags = UNCHECKED},
     REDUCER("sum", REDUCER_SUM),
     REDUCER("product", REDUCER_PRODUCT),
     REDUCER("min", REDUCER_MIN),

@@ -68,7 +68,8 @@ static Input *intern_input(Checker *c, const Input *wanted) {
         Input *known = *entry;
         if (known->abi.kind == wanted->abi.kind && known->abi.channel == wanted->abi.channel &&
             strcmp(known->folder, wanted->folder) == 0 && are_same_texts(&known->path, &wanted->path) &&
-            are_same_texts(&known->name, &wanted->name) && are_same_numbers(known->frame, wanted->frame) &&
+            are_same_texts(&known->name, &wanted->name) && are_same_texts(&known->key, &wanted->key) &&
+            are_same_numbers(known->frame, wanted->frame) &&
             are_same_numbers(known->missing, wanted->missing))
             return known;
     }
@@ -133,7 +134,8 @@ Value builtin_lookup(Checker *c, const Call *call) {
     Input wanted;
     const Expr *at = call->arguments[2];
     if (!begin_input(c, COURANT_INPUT_TABLE, call->arguments[0], call->expr->span, &wanted) ||
-        !check_text(c, call->arguments[1], "a column's name", &wanted.name))
+        !check_text(c, call->arguments[1], "a column's name", &wanted.name) ||
+        (call->arguments[3] && !check_text(c, call->arguments[3], "a column's name", &wanted.key)))
         return FAILED;
     const Value key = need_numbers(c, check_expr(c, at), at->span, "what is looked up");
     if (failed(key))

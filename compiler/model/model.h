@@ -137,7 +137,7 @@ struct Input {
     CourantInput abi; // its kind, channel, table and flags
     Span span;
     const char *folder, *real_folder; // as the text's path has it, and absolute
-    Text path, name;
+    Text path, name, key;
     const Term *frame, *missing; // either may be null
     const Term *term;            // that stands for it
 };

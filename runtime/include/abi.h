@@ -264,6 +264,7 @@ typedef struct CourantInput {
     CourantSite site;
     const char *folder;     // of the text that names it: empty, or ending in a slash
     CourantText path, name; // the second, of a variable or a column, may have no pieces
+    CourantText key;        // the column that a table is read against, if it is named
     CourantChannel channel;
     int32_t frame_slot, missing_slot; // or COURANT_NONE
     int32_t buffer;                   // for a field; COURANT_NONE if nothing reads it

@@ -8,6 +8,7 @@
 
 #include "runtime/base/wording.h"
 #include "runtime/io/bytes.h"
+#include "runtime/io/input/placing.h"
 #include "runtime/io/input/reader.h"
 #include "runtime/io/input/regrid.h"
 #include "runtime/io/points.h"
@@ -72,7 +73,8 @@ static void remark_on_size(const Reading *reading, const Frame *grid) {
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const RasterAxis *from = &reading->raster.axes[axis];
         const long long counts[] = {from->count, grid->axes[axis].cells};
-        differs |= from->count != frame_point_count(grid, from->is_on_faces ? ~0U : 0, axis);
+        differs |= from->count != frame_point_count(grid, from->is_on_faces ? ~0U : 0, axis) &&
+                   from->count != frame_point_count(grid, reading->input->stagger, axis);
         for (int i = 0; i < 2; i++)
             snprintf(sizes[i] + strlen(sizes[i]), sizeof *sizes - strlen(sizes[i]), "%s%lld",
                      axis ? " by " : "", counts[i]);
@@ -81,6 +83,23 @@ static void remark_on_size(const Reading *reading, const Frame *grid) {
         run_tell(reading->run, MESSAGE_NOTE, &reading->input->site,
                  "'%s' has %s points, which are resampled to the grid's %s", reading->path, sizes[0],
                  sizes[1]);
+}
+
+static void remark_on_coordinates(const Reading *reading, const RasterAxis *from, const FrameAxis *onto) {
+    const CourantSite *site = &reading->input->site;
+    const double low = onto->faces[0], high = onto->faces[onto->cells];
+    if (regrid_stretches(from, onto))
+        run_tell(reading->run, MESSAGE_WARNING, site,
+                 "along %s, the points of '%s' run from %g to %g; they are spread over the grid's %g..%g",
+                 onto->name, reading->path, from->coordinates[0], from->coordinates[from->count - 1], low,
+                 high);
+    else if (from->is_cut)
+        run_tell(reading->run, MESSAGE_NOTE, site, "along %s, '%s' is cut down to the grid's %g..%g",
+                 onto->name, reading->path, low, high);
+    else if (regrid_nudges(&reading->raster, from, onto))
+        run_tell(reading->run, MESSAGE_NOTE, site,
+                 "along %s, '%s' has a point for each cell, so its first, at %g, is taken for the cell at %g",
+                 onto->name, reading->path, from->coordinates[0], onto->centres[0]);
 }
 
 static void remark_on_field(const Reading *reading, const Frame *grid) {
@@ -95,15 +114,8 @@ static void remark_on_field(const Reading *reading, const Frame *grid) {
                  "'alpha' for their opacity",
                  reading->path);
     remark_on_size(reading, grid);
-    for (int axis = 0; axis < grid->axis_count; axis++) {
-        const RasterAxis *from = &raster->axes[axis];
-        const FrameAxis *onto = &grid->axes[axis];
-        if (regrid_stretches(from, onto))
-            run_tell(reading->run, MESSAGE_NOTE, site,
-                     "along %s, the points of '%s' run from %g to %g; they are spread over the grid's %g..%g",
-                     onto->name, reading->path, from->coordinates[0], from->coordinates[from->count - 1],
-                     onto->faces[0], onto->faces[onto->cells]);
-    }
+    for (int axis = 0; axis < grid->axis_count; axis++)
+        remark_on_coordinates(reading, &raster->axes[axis], &grid->axes[axis]);
 }
 
 static bool fail_for_gap(const Reading *reading, const char *gap) {
@@ -151,9 +163,17 @@ static bool take_field(Reading *reading) {
     const CourantInput *input = reading->input;
     Raster *raster = &reading->raster;
     const Frame grid = outputs_empty_frame(run);
+    const bool is_part = !raster->is_picture && !input->name.count &&
+                         (input->channel != COURANT_CHANNEL_GREY || input->frame_slot != COURANT_NONE);
     if (raster->rank != grid.axis_count)
-        return fail(&run->error, STATUS_RUN_FAILED, "it has values along %d ax%s, and the grid has %d",
-                    raster->rank, raster->rank == 1 ? "is" : "es", grid.axis_count);
+        return fail(
+            &run->error, STATUS_RUN_FAILED, "it has values along %d ax%s, and the grid has %d%s",
+            raster->rank, raster->rank == 1 ? "is" : "es", grid.axis_count,
+            is_part && raster->rank < grid.axis_count
+                ? "; 'grid like' takes an array's frames or colours for an axis, so write the grid out"
+                : "");
+    if (!place_raster(raster, &grid, &run->error))
+        return false;
     if (is_first_of_its_call(reading))
         remark_on_field(reading, &grid);
     if (input->missing_slot != COURANT_NONE)
@@ -186,17 +206,25 @@ static bool take_table(const Reading *reading) {
 
 // ---- All of them ----
 
+static const char *after(const char *text) {
+    return text + strlen(text) + 1;
+}
+
 static bool read_file(Reading *reading, const char *name) {
     Run *run = reading->run;
     const CourantInput *input = reading->input;
     Wanted wanted = {.path = reading->path,
                      .name = input->name.count ? name : NULL,
+                     .key = input->key.count ? after(name) : NULL,
+                     .expects_gaps = input->missing_slot != COURANT_NONE,
                      .channel = input->channel,
                      .has_frame = input->frame_slot != COURANT_NONE,
                      .rank = run->model->axis_count};
     wanted.frame = wanted.has_frame ? llround(run->context.slots[input->frame_slot]) : 0;
-    for (int axis = 0; axis < wanted.rank; axis++)
+    for (int axis = 0; axis < wanted.rank; axis++) {
         wanted.axis_names[axis] = run->model->axes[axis].name;
+        wanted.cells[axis] = outputs_empty_frame(run).axes[axis].cells;
+    }
     const bool is_table = input->kind == COURANT_INPUT_TABLE;
     const InputReaders *readers = run->plan.input_readers;
     if (!(is_table ? readers->table : readers->field)(&wanted, &reading->raster, &run->error) ||
@@ -220,7 +248,7 @@ static bool read_input(Run *run, const CourantInput *input, const char *path, co
     return ok || blame(&reading);
 }
 
-// For each input, its path, its name and its numbers, as three strings.
+// For each input, its path, its name, its key and its numbers, as four strings.
 static Bytes list_choices(const Run *run) {
     Bytes choices = {0};
     const double *slots = run->context.slots;
@@ -228,7 +256,7 @@ static Bytes list_choices(const Run *run) {
          input++) {
         const CourantPiece numbers[] = {{.slot = input->frame_slot, .flags = ".17", .conversion = 'g'},
                                         {" ", ".17", input->missing_slot, 'g', 0, 0}};
-        const CourantText texts[] = {input->path, input->name, {numbers, 2}};
+        const CourantText texts[] = {input->path, input->name, input->key, {numbers, 2}};
         for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
             char *text = wording_expand(&texts[i], slots, run->given_texts);
             choices.out_of_memory |= !text;
@@ -239,16 +267,12 @@ static Bytes list_choices(const Run *run) {
     return choices;
 }
 
-static const char *after(const char *text) {
-    return text + strlen(text) + 1;
-}
-
 static bool read_all(Run *run, const char *choices) {
     const CourantModel *model = run->model;
     const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
     run->input_crc = 0;
     bool ok = run_call(run, model->mark_excluded) && lookups_begin(run);
-    for (int32_t i = 0; ok && i < model->input_count; i++, choices = after(after(after(choices))))
+    for (int32_t i = 0; ok && i < model->input_count; i++, choices = after(after(after(after(choices)))))
         ok = read_input(run, &model->inputs[i], choices, after(choices));
     if (ok && run->accelerator)
         accelerator_give_tables(run->accelerator, run->context.lookups, run->lookup_length);

@@ -110,6 +110,12 @@ def field(x="x", y="y"):
     return xr.DataArray(SIGNED / 4, coordinates, (y, x), name="u")
 
 
+def described(attribute, x, y):
+    array = field("a", "b")
+    array.a.attrs[attribute], array.b.attrs[attribute] = x, y
+    return array
+
+
 PACKED = {"dtype": "int16", "scale_factor": 0.25, "add_offset": 10, "_FillValue": -999}
 DATASETS = {
     "NetCDF-4, compressed": (field(), {"encoding": {"u": {"zlib": True}}}),
@@ -119,6 +125,8 @@ DATASETS = {
     "transposed": (field().T, {}),
     "transposed and descending, by longitude": (field("lon", "lat")[::-1].T, {}),
     "transposed, of which one is known": (field("lon", "row").T, {}),
+    "transposed, by units": (described("units", "degrees_east", "degrees_north").T, {}),
+    "transposed, by standard names": (described("standard_name", "grid_longitude", "grid_latitude").T, {}),
     "a vertical section": (field("x", "depth").T, {}),
     "no coordinates": (field("a", "b").drop_vars(["a", "b"]), {}),
     "time last, and one level": (
@@ -175,9 +183,49 @@ def test_a_finer_file_is_averaged_and_a_coarser_one_interpolated(courant, loaded
     assert loaded('load("f.npy")', (12, 23)) == pytest.approx(np.array(rows))
 
 
-def test_uneven_coordinates_count_and_other_units_get_a_note(courant, loaded):
+def test_uneven_coordinates_count_and_other_units_get_a_warning(courant, loaded):
     places = np.array([0, 0.1, 0.5, 0.6, 1])
     xr.DataArray(3 * places, {"x": places}, name="u").to_netcdf(courant.folder / "f.nc")
     assert loaded('load("f.nc")', (5,)) == pytest.approx(3 * (np.arange(5) + 0.5) / 5)
     said = courant.run('grid x in 0..50 cells 5\nprint max(load("f.nc"))').stderr
     assert "run from 0 to 1; they are spread over the grid's 0..50" in said
+
+
+def seen(courant, array, grid):
+    array.rename("u").to_netcdf(courant.folder / "f.nc")
+    courant.run(f'grid {grid}\nsave u = load("f.nc") to "seen.npy"')
+    return np.load(courant.folder / "seen.npy")
+
+
+def test_a_larger_region_is_cut_down(courant):
+    x, y = np.arange(40) + 0.5, np.arange(20) + 0.5
+    plane = xr.DataArray(x + 100 * y[:, None], {"y": y, "x": x})
+    plane[0, 0] = np.nan
+    assert (seen(courant, plane, "x in 10..20 cells 10, y in 5..9 cells 4") == plane[5:9, 10:20]).all()
+    assert seen(courant, plane, "x in 10..20 cells 5, y in 4..20 cells 4") == pytest.approx(
+        np.arange(11, 20, 2) + 100 * np.arange(6, 20, 4)[:, None]
+    )
+    assert seen(courant, plane, "x in 10.2..14.2 cells 40, y in 5.25..9.25 cells 4") == pytest.approx(
+        np.linspace(10.25, 14.15, 40) + 100 * np.arange(5.75, 9)[:, None]
+    )
+
+
+@pytest.mark.parametrize("end", [360, 370], ids=["once round", "with the first point again"])
+def test_longitudes_are_brought_round(courant, end):
+    lon = np.arange(0, end, 10.0)
+    values = seen(
+        courant, xr.DataArray(np.sin(np.radians(lon)), {"lon": lon}), "x in -185..175 cells 36 periodic"
+    )
+    assert values == pytest.approx(np.sin(np.radians(np.arange(-180, 180, 10))))
+
+
+def test_depths_become_heights(courant):
+    profile = xr.DataArray([20, 18, 10, 4], {"d": [5, 15, 25, 35]})
+    profile.d.attrs["positive"] = "down"
+    assert seen(courant, profile, "z in -40..0 cells 4").tolist() == [4, 10, 18, 20]
+    assert seen(courant, profile, "z in 0..40 cells 4").tolist() == [20, 18, 10, 4]
+
+
+def test_axes_called_by_other_usual_names(courant):
+    values = seen(courant, field("longitude", "latitude"), "lat in 0..1 cells 3, lon in 0..1 cells 4")
+    assert (values == SIGNED.T / 4).all()

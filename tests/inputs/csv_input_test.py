@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import xarray as xr
 
 CLEAN = "s,flux,other\n0,1.5,7\n0.5,-2.25,8\n2,1e3,9\n"
 GERMAN = "s;flux;other\n0;1,5;7\n0,5;-2,25;8\n2;1,0E+03;9\n"
@@ -30,6 +31,12 @@ TABLES = {
     "last delimiter": CLEAN.replace("\n", ",\n").encode(),
     "comments": ("# made by a script\n# " + CLEAN + "# end\n").encode(),
     "row labels": b",s,flux\n0,0,1.5\n1,0.5,-2.25\n2,2,1000\n",
+    "row labels that were read back": b",Unnamed: 0,s,flux\n0,4,0,1.5\n1,7,0.5,-2.25\n2,9,2,1000\n",
+    "an index": b"index,s,flux\n0,0,1.5\n1,0.5,-2.25\n2,2,1000\n",
+    "German thousands": GERMAN.replace("1,0E+03", "1.000,00").encode(),
+    "English thousands": CLEAN.replace("1e3", '"1,000.0"').encode(),
+    "French thousands": GERMAN.replace("1,0E+03", "1\u202f000").replace(";", "\t").encode(),
+    "Swiss thousands": CLEAN.replace(",", ";").replace("1e3", "1'000").encode(),
     "falling": b"s,flux\n2,1d3\n.5,-2.25\n0,+1.5\n",
     "other columns have gaps and words": "s,note,flux,z\n0,a b,1.5,\n0.5,,\u22122.25,3\n2,c,1000,\n".encode(),
 }
@@ -61,10 +68,12 @@ def test_a_table(courant, content):
             "in row 2, the comma in '1,234' may be a decimal mark or may part thousands",
         ),
         ("s;flux\n0;1,5\n1;2.500\n", "in row 3, the point in '2.500'"),
+        ("s;flux\n0;950\n1;1.050\n", "in row 3, the point in '1.050'"),
+        ("s\tflux\n0\t1.234.567\n1\t1.050\n", "in row 3, the point in '1.050'"),
         ("s,flux\n0,1\n1,2\n1,3\n", "row 4 repeats the point of an earlier row"),
         ('s,flux\n0,"1\n1,2\n', "row 2 opens a quote"),
         ("s,flow\n0,1\n", "it has no column 'flux'; row 1 names 's', 'flow'"),
-        ("flux,s\n0,1\n", "the first column holds the keys"),
+        ("flux,s\n0,1\n", "that column holds the keys"),
         ("s,flux\n0,1\n#N/A,2\n2,3\n", "row 3, column 's' is missing"),
         ("s,flux,flux\n0,1,2\n", "row 1 calls two columns 'flux'"),
         ("0,1\n1,2\n", "no row above row 1 names each of its columns"),
@@ -83,6 +92,14 @@ def test_a_table_is_refused_with_its_row_and_the_cause(courant, refusal, content
     assert cause in message
 
 
+def test_a_table_against_another_column(courant):
+    courant.write("date,s,r,flux\n2024-01-01,0,8,1\n2024-01-02,2,4,5\n", "f.csv")
+    printed = courant.run(
+        'print [lookup("f.csv", "flux", 1, against = "s"), lookup("f.csv", "flux", 5, against = "r")]'
+    )
+    assert json.loads(printed.stdout) == [3, 4]
+
+
 VALUES = np.arange(12).reshape(3, 4) + np.array([[0], [0.5], [0.25]])
 
 
@@ -95,7 +112,14 @@ def listing(order, time=""):
 
 
 POINTS = [(j, i) for j in range(3) for i in range(4)]
+LABELLED = xr.DataArray(VALUES, {"lat": (np.arange(3) + 0.5) / 3, "lon": (np.arange(4) + 0.5) / 4}, name="h")
 FIELDS = {
+    "a matrix with coordinates": LABELLED[::-1].to_pandas().to_csv(),
+    "the same, transposed": LABELLED[:, ::-1].T.to_pandas().to_csv(),
+    "the same, with an empty corner": LABELLED.to_pandas().to_csv(index_label=""),
+    "padded with empty cells": ",,,,\n" + matrix().replace("\n", ",\n,,,,\n"),
+    "points with y first": LABELLED.rename(lat="y [m]", lon="x [m]").to_dataframe().to_csv(),
+    "points by northing": LABELLED.rename(lat="Northing", lon="Easting").to_dataframe().to_csv(),
     "matrix": matrix(),
     "German matrix": "Höhe in m\n\n" + matrix(";", ","),
     "named columns": "a,b,c,d\n" + matrix(),
@@ -149,3 +173,46 @@ def test_a_field_is_refused(courant, refusal, content, cause):
 def test_missing_values_can_be_given_one(courant, loaded):
     courant.write(matrix().replace("5.5", "NaN"), "f.csv")
     assert (loaded('load("f.csv", missing = -1)', (3, 4)) == np.where(VALUES == 5.5, -1, VALUES)).all()
+
+
+@pytest.mark.parametrize(
+    "gone", [np.s_[0], np.s_[1], np.s_[2], np.s_[:, 0], np.s_[:, 3], np.s_[1:, 3]], ids=str
+)
+def test_a_row_or_a_column_of_missing_values_keeps_its_place(courant, loaded, refusal, gone):
+    values = LABELLED.copy()
+    values[gone] = np.nan
+    courant.write(values.to_pandas().to_csv(header=False, index=False), "f.csv")
+    assert (loaded('load("f.csv", missing = -1)', (3, 4)) == values.fillna(-1)).all()
+    assert "is missing" in refusal('load("f.csv")')
+
+
+@pytest.mark.parametrize(("content", "arguments"), [("1\n\n3\n", ""), ('u\n1\n""\n3\n', ', "u"')])
+def test_a_gap_in_a_single_column_keeps_its_place(courant, loaded, content, arguments):
+    courant.write(content, "f.csv")
+    assert loaded(f'load("f.csv"{arguments}, missing = -1)', (3,)).tolist() == [1, -1, 3]
+
+
+def test_empty_rows_that_the_grid_does_not_explain(courant, refusal):
+    courant.write("1,2\n,\n3,4\n", "f.csv")
+    said = courant.run('grid like "f.csv"\nprint max(load("f.csv"))', status=3).stderr
+    assert "the value in row 2, column 1 is missing" in said
+    courant.write("1,2\n3,4\n,\n,\n", "f.csv")
+    assert "may be padding or missing values" in refusal('load("f.csv", missing = 0)')
+
+
+SHAPES = {name: content for name, content in FIELDS.items() if name != "padded with empty cells"} | {
+    "points with no names": listing(POINTS),
+    "points of heights": LABELLED.rename("z").to_dataframe().to_csv(),
+}
+
+
+@pytest.mark.parametrize("content", SHAPES.values(), ids=SHAPES)
+def test_a_grid_like_a_field(courant, content):
+    courant.write(content, "f.csv")
+    courant.run('grid like "f.csv"\nsave u = load("f.csv") to "seen.npy"')
+    assert np.load(courant.folder / "seen.npy").tolist() == VALUES.tolist()
+
+
+def test_a_grid_like_a_profile(courant):
+    courant.write("depth,T\n5,20\n15,18\n25,10\n", "f.csv")
+    assert float(courant.run('grid like "f.csv"\nprint integral(load("f.csv"))').stdout) == 480

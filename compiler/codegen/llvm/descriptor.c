@@ -67,6 +67,7 @@ static LLVMValueRef emit_inputs(Emitter *e) {
         record_link_string(&record, &inputs[i].folder);
         record_link_text(&record, &inputs[i].path);
         record_link_text(&record, &inputs[i].name);
+        record_link_text(&record, &inputs[i].key);
     }
     return record_finish(&record);
 }

@@ -1,4 +1,4 @@
-// A field or a table from a CSV file: either a matrix of values, or a row for each point.
+// A field or a table from a CSV file: which columns are which, and the points that its rows list.
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -6,45 +6,6 @@
 #include <string.h>
 
 #include "runtime/io/input/sheet.h"
-
-static int64_t body_rows(const Sheet *sheet) {
-    return sheet->row_count - sheet->body;
-}
-
-// ---- A matrix ----
-
-// pandas and R number the rows in a first column, whose name is empty.
-static bool has_row_labels(const Sheet *sheet, int64_t top) {
-    if (top < 0 || *sheet_cell(sheet, top, 0) || top + 1 >= sheet->row_count)
-        return false;
-    const long long first = strtoll(sheet_cell(sheet, top + 1, 0), NULL, 10);
-    for (int64_t row = top + 1; row < sheet->row_count; row++) {
-        char label[32];
-        snprintf(label, sizeof label, "%lld", (first == 1) + (long long)(row - top - 1));
-        if (strcmp(label, sheet_cell(sheet, row, 0)) != 0)
-            return false;
-    }
-    return true;
-}
-
-static bool numbers_columns(const Sheet *sheet, int64_t row) {
-    for (int column = 1; column < sheet->width; column++)
-        if (strtod(sheet_cell(sheet, row, column), NULL) != column - 1)
-            return false;
-    return true;
-}
-
-static bool take_matrix(Sheet *sheet, const Wanted *wanted, Raster *raster, Error *error) {
-    if (has_row_labels(sheet, sheet->body) && numbers_columns(sheet, sheet->body))
-        sheet->header = sheet->body++;
-    const int first = has_row_labels(sheet, sheet->header), width = sheet->width - first;
-    const bool is_line = (width == 1 || body_rows(sheet) == 1) && wanted->rank <= 1;
-    raster->rank = is_line ? 1 : 2;
-    raster->axes[0].count = is_line ? width * body_rows(sheet) : width;
-    raster->axes[1].count = body_rows(sheet);
-    return raster_allocate(raster, error) &&
-           sheet_numbers(sheet, first, width, raster->values, raster, error);
-}
 
 // ---- A row for each point ----
 
@@ -68,11 +29,11 @@ static bool is_in_frame(const Listing *listing, int64_t row) {
 
 // The different numbers of one column, in order.
 static bool list_distinct(const Listing *listing, int role, RasterAxis *axis, Error *error) {
-    double *numbers = axis->coordinates = malloc((size_t)body_rows(listing->sheet) * sizeof *numbers);
+    double *numbers = axis->coordinates = malloc((size_t)sheet_body_rows(listing->sheet) * sizeof *numbers);
     if (!numbers)
         return fail_for_want_of_memory(error);
     size_t count = 0;
-    for (int64_t row = 0; row < body_rows(listing->sheet); row++)
+    for (int64_t row = 0; row < sheet_body_rows(listing->sheet); row++)
         if (is_in_frame(listing, row))
             numbers[count++] = listing->numbers[role][row];
     qsort(numbers, count, sizeof *numbers, compare_numbers);
@@ -110,15 +71,16 @@ static bool place_rows(const Listing *listing, Raster *raster, Error *error) {
     const Sheet *sheet = listing->sheet;
     for (int64_t n = 0; n < raster_size(raster); n++)
         raster->values[n] = INFINITY;
-    for (int64_t row = 0; row < body_rows(sheet); row++) {
+    for (int64_t row = 0; row < sheet_body_rows(sheet); row++) {
         if (!is_in_frame(listing, row))
             continue;
         double *place = &raster->values[index_of(listing, raster, row)];
         const double value = listing->numbers[VALUE][row];
         if (!isinf(*place) && *place != value && !(isnan(*place) && isnan(value)))
             return fail(error, STATUS_RUN_FAILED,
-                        "row %" PRId64 " repeats the point of an earlier row, with another value",
-                        sheet->rows[sheet->body + row].line);
+                        "row %" PRId64 " repeats the point of an earlier row, with another value%s",
+                        sheet->rows[sheet->body + row].line,
+                        listing->allows_gaps ? "" : "; for a jump, set the two rows a little apart");
         *place = value;
     }
     return true;
@@ -129,28 +91,30 @@ static void note_absent_points(Raster *raster) {
         if (!isinf(raster->values[n]))
             continue;
         raster->values[n] = NAN;
-        char point[100] = "";
-        for (int64_t axis = 0, rest = n; axis < raster->rank; rest /= raster->axes[axis++].count) {
-            const size_t length = strlen(point);
-            snprintf(point + length, sizeof point - length, "%s%g", axis ? ", " : "",
-                     raster->axes[axis].coordinates[rest % raster->axes[axis].count]);
-        }
-        raster_note_gap(raster, "no row gives the point (%s)", point);
+        if (!*raster->first_gap)
+            raster_note_gap(raster, "no row gives the point (%s)", raster_point(raster, n).text);
     }
 }
 
+static double *column_of_numbers(const Sheet *sheet, int column, Raster *gaps, Error *error) {
+    double *numbers = calloc((size_t)sheet_body_rows(sheet), sizeof *numbers);
+    if (numbers ? sheet_numbers(sheet, column, 1, numbers, gaps, error) : fail_for_want_of_memory(error))
+        return numbers;
+    free(numbers);
+    return NULL;
+}
+
 static bool take_columns(Listing *listing, Raster *raster, Error *error) {
-    for (int role = 0; role < ROLES; role++) {
-        if (role != VALUE && listing->columns[role] < 0)
+    for (int role = 0; role < VALUE; role++) {
+        if (listing->columns[role] < 0)
             continue;
-        listing->numbers[role] = malloc((size_t)body_rows(listing->sheet) * sizeof(double));
+        listing->numbers[role] = column_of_numbers(listing->sheet, listing->columns[role], NULL, error);
         if (!listing->numbers[role])
-            return fail_for_want_of_memory(error);
-        if (!sheet_numbers(listing->sheet, listing->columns[role], 1, listing->numbers[role],
-                           role == VALUE && listing->allows_gaps ? raster : NULL, error))
             return false;
     }
-    return true;
+    listing->numbers[VALUE] = column_of_numbers(listing->sheet, listing->columns[VALUE],
+                                                listing->allows_gaps ? raster : NULL, error);
+    return listing->numbers[VALUE] != NULL;
 }
 
 static bool fill_lattice(Listing *listing, const Wanted *wanted, Raster *raster, Error *error) {
@@ -163,7 +127,7 @@ static bool fill_lattice(Listing *listing, const Wanted *wanted, Raster *raster,
             return false;
         points *= (double)raster->axes[axis].count;
     }
-    if (points > MOST_POINTS_FOR_ROW * (double)body_rows(listing->sheet))
+    if (points > MOST_POINTS_FOR_ROW * (double)sheet_body_rows(listing->sheet))
         return fail(error, STATUS_RUN_FAILED, "its points are scattered, and do not make a grid");
     if (!raster_allocate(raster, error) || !place_rows(listing, raster, error))
         return false;
@@ -204,7 +168,7 @@ static bool find_value(const Listing *listing, const Wanted *wanted, int *found,
     if (wanted->name)
         return find_named(sheet, wanted->name, found, error);
     int count = 0;
-    for (int column = has_row_labels(sheet, sheet->header); column < sheet->width; column++) {
+    for (int column = sheet_label_columns(sheet, sheet->header); column < sheet->width; column++) {
         bool is_taken = holds_labels(sheet, column);
         for (int role = 0; role < VALUE; role++)
             is_taken |= listing->columns[role] == column;
@@ -218,21 +182,37 @@ static bool find_value(const Listing *listing, const Wanted *wanted, int *found,
                                  error);
 }
 
+// A depth or a height is as likely to be the value, so only z stands for the third axis.
+int axis_of_heading(const char *heading, const Wanted *wanted) {
+    size_t length = strcspn(heading, "([");
+    while (length > 0 && heading[length - 1] == ' ')
+        length--;
+    for (int axis = 0; axis < wanted->rank; axis++)
+        if (strlen(wanted->axis_names[axis]) == length &&
+            strncmp(wanted->axis_names[axis], heading, length) == 0)
+            return axis;
+    const int direction = direction_of_name(heading, length), named = axis_with_direction(wanted, direction);
+    if (direction == 2 && length > 1)
+        return -1;
+    return named >= 0 ? named : direction;
+}
+
 static int column_of_axis(const Sheet *sheet, const Wanted *wanted, int axis) {
-    static const char *const usual_names[COURANT_MAX_AXES][3] = {
-        {"x", "lon", "longitude"}, {"y", "lat", "latitude"}, {"z", "z", "z"}};
-    int column = wanted->rank ? sheet_column(sheet, wanted->axis_names[axis]) : -1;
-    for (size_t i = 0; column < 0 && i < sizeof *usual_names / sizeof **usual_names; i++)
-        column = sheet_column(sheet, usual_names[axis][i]);
+    static const char *const usual_names[COURANT_MAX_AXES] = {"x", "y", "z"};
+    int column = sheet_column(sheet, wanted->rank ? wanted->axis_names[axis] : usual_names[axis]);
+    for (int other = 0; column < 0 && sheet->header >= 0 && other < sheet->width; other++)
+        column = axis_of_heading(sheet_cell(sheet, sheet->header, other), wanted) == axis ? other : -1;
     return wanted->name && column == sheet_column(sheet, wanted->name) ? -1 : column;
 }
 
 // Gives how many of the first axes have a column. A column T is more likely a temperature than the time.
 static int find_axes(Listing *listing, const Wanted *wanted) {
     const Sheet *sheet = listing->sheet;
+    const int most =
+        wanted->rank ? wanted->rank : sheet->width - sheet_label_columns(sheet, sheet->header) - 1;
     int count = 0;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
-        const bool is_wanted = count == axis && (wanted->rank == 0 || axis < wanted->rank);
+        const bool is_wanted = count == axis && axis < most;
         listing->columns[axis] = is_wanted ? column_of_axis(sheet, wanted, axis) : -1;
         count += listing->columns[axis] >= 0;
     }
@@ -243,16 +223,17 @@ static int find_axes(Listing *listing, const Wanted *wanted) {
 
 // No matrix of values has first columns that list each point of a lattice once, whatever they are called.
 static bool take_unnamed_listing(const Sheet *sheet, const Wanted *wanted, Raster *raster) {
-    const int first = has_row_labels(sheet, sheet->header);
-    if (wanted->rank < 2 || sheet->width - first != wanted->rank + 1)
+    const int first = sheet_label_columns(sheet, sheet->header);
+    const int rank = sheet->width - first - 1;
+    if (rank < 2 || rank > COURANT_MAX_AXES || (wanted->rank && wanted->rank != rank))
         return false;
     Listing listing = {.sheet = sheet,
-                       .columns = {first, first + 1, wanted->rank > 2 ? first + 2 : -1, -1, sheet->width - 1},
+                       .columns = {first, first + 1, rank > 2 ? first + 2 : -1, -1, sheet->width - 1},
                        .allows_gaps = true};
-    raster->rank = wanted->rank;
+    raster->rank = rank;
     bool is_lattice =
-        take_listing(&listing, wanted, raster, &(Error){0}) && raster_size(raster) == body_rows(sheet);
-    for (int axis = 0; axis < wanted->rank; axis++)
+        take_listing(&listing, wanted, raster, &(Error){0}) && raster_size(raster) == sheet_body_rows(sheet);
+    for (int axis = 0; axis < rank; axis++)
         is_lattice &= raster->axes[axis].count > 1;
     if (!is_lattice)
         raster_free(raster);
@@ -263,9 +244,12 @@ static bool take_unnamed_listing(const Sheet *sheet, const Wanted *wanted, Raste
 static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error *error) {
     Listing listing = {.sheet = sheet, .columns[VALUE] = -1, .allows_gaps = true};
     raster->rank = find_axes(&listing, wanted);
-    const int first = has_row_labels(sheet, sheet->header);
-    const bool is_pair = sheet->width - first == 2 && body_rows(sheet) > 1;
-    if (raster->rank == 0 && wanted->rank == 1 && is_pair && !wanted->name) {
+    const int first = sheet_label_columns(sheet, sheet->header);
+    const bool is_pair = sheet->width - first == 2 && sheet_body_rows(sheet) > 1;
+    const bool has_one_axis =
+        wanted->rank == 1 || (wanted->rank == 0 && sheet->header >= 0 &&
+                              cell_kind(sheet_cell(sheet, sheet->header, first)) == CELL_TEXT);
+    if (raster->rank == 0 && has_one_axis && is_pair && !wanted->name) {
         listing.columns[0] = first;
         raster->rank = 1;
     }
@@ -278,7 +262,9 @@ static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error
         return take_unnamed_listing(sheet, wanted, raster) || take_matrix(sheet, wanted, raster, error);
     if (wanted->rank > 1)
         return sheet_fail_for_column(sheet, "it needs a column for each of the grid's axes", error);
-    *raster = (Raster){.rank = 1, .axes = {{.count = body_rows(sheet)}}};
+    if (!sheet_restore_rows(sheet, wanted, wanted->cells[0], error))
+        return false;
+    *raster = (Raster){.rank = 1, .axes = {{.count = sheet_body_rows(sheet)}}};
     return find_value(&listing, wanted, &listing.columns[VALUE], error) && raster_allocate(raster, error) &&
            sheet_numbers(sheet, listing.columns[VALUE], 1, raster->values, raster, error);
 }
@@ -295,11 +281,13 @@ bool read_csv_table(const Wanted *wanted, Content content, Raster *raster, Error
     Sheet sheet;
     bool ok = sheet_read(&sheet, content, wanted->name, error);
     Listing listing = {.sheet = &sheet,
-                       .columns = {ok && has_row_labels(&sheet, sheet.header), -1, -1, -1, -1}};
+                       .columns = {ok ? sheet_label_columns(&sheet, sheet.header) : 0, -1, -1, -1, -1}};
     raster->rank = 1;
-    ok = ok && find_value(&listing, wanted, &listing.columns[VALUE], error) &&
+    ok = ok && (!wanted->key || find_named(&sheet, wanted->key, &listing.columns[0], error)) &&
+         find_value(&listing, wanted, &listing.columns[VALUE], error) &&
          (listing.columns[VALUE] != listing.columns[0] ||
-          sheet_fail_for_column(&sheet, "the first column holds the keys, so name another", error)) &&
+          sheet_fail_for_column(
+              &sheet, "that column holds the keys; name another, or choose others with 'against'", error)) &&
          take_listing(&listing, wanted, raster, error);
     sheet_free(&sheet);
     return ok;

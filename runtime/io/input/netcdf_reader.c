@@ -67,7 +67,7 @@ static int axis_by_name(const NetcdfDimension *dimension, const Wanted *wanted) 
         if (strlen(wanted->axis_names[axis]) == stem &&
             strncmp(wanted->axis_names[axis], dimension->name, stem) == 0)
             return axis;
-    return -1;
+    return axis_with_direction(wanted, dimension->direction);
 }
 
 // Of X and Z, say, Z is the second axis. Gives -1 if nothing is known.
@@ -115,6 +115,7 @@ static void reverse(double *numbers, int64_t count) {
 static bool take_coordinates(const NetcdfSource *source, const NetcdfDimension *dimension, RasterAxis *axis,
                              bool *falls) {
     axis->is_on_faces = dimension->is_on_faces;
+    axis->points_down = dimension->points_down;
     if (dimension->coordinate < 0)
         return true;
     double *coordinates = axis->coordinates = malloc(dimension->length * sizeof *coordinates);

@@ -17,7 +17,7 @@ typedef struct NetcdfDimension {
     size_t length;
     int coordinate; // its variable; or -1
     int direction;  // 0, 1 or 2 if it is known to be the X, Y or Z of the conventions; or -1
-    bool is_time, is_unlimited, is_on_faces;
+    bool is_time, is_unlimited, is_on_faces, points_down;
 } NetcdfDimension;
 
 typedef struct NetcdfVariable {

@@ -14,17 +14,25 @@ static bool is_among(const char *word, size_t length, const char *words) {
     return strcasestr(words, spaced) != NULL;
 }
 
+static AttributeText attribute_of(const NetcdfSource *source, const NetcdfDimension *dimension,
+                                  const char *name) {
+    return dimension->coordinate < 0 ? (AttributeText){""} : netcdf_text(source, dimension->coordinate, name);
+}
+
 static int direction_of(const NetcdfSource *source, const NetcdfDimension *dimension, size_t stem) {
-    static const char *const names[] = {" x lon longitude easting ", " y lat latitude northing ",
-                                        " z depth height level lev altitude "};
-    const AttributeText axis =
-        dimension->coordinate < 0 ? (AttributeText){""} : netcdf_text(source, dimension->coordinate, "axis");
+    const AttributeText axis = attribute_of(source, dimension, "axis"),
+                        units = attribute_of(source, dimension, "units"),
+                        standard = attribute_of(source, dimension, "standard_name");
     if (axis.text[0] >= 'X' && axis.text[0] <= 'Z')
         return axis.text[0] - 'X';
-    for (int direction = 0; direction < COURANT_MAX_AXES; direction++)
-        if (is_among(dimension->name, stem, names[direction]))
-            return direction;
-    return -1;
+    if (is_among(units.text, strlen(units.text), " degrees_east degree_east degrees_E degree_E "))
+        return 0;
+    if (is_among(units.text, strlen(units.text), " degrees_north degree_north degrees_N degree_N "))
+        return 1;
+    if (*attribute_of(source, dimension, "positive").text)
+        return 2;
+    const int direction = direction_of_name(standard.text, strlen(standard.text));
+    return direction >= 0 ? direction : direction_of_name(dimension->name, stem);
 }
 
 static int coordinate_of(const NetcdfSource *source, const char *name, int dimension) {
@@ -50,6 +58,8 @@ static bool describe_dimension(const NetcdfSource *source, int id, NetcdfDimensi
     const int coordinate = dimension->coordinate = coordinate_of(source, dimension->name, id);
     dimension->is_on_faces = strcmp(dimension->name + stem, suffix) == 0;
     dimension->direction = direction_of(source, dimension, dimension->is_on_faces ? stem : length);
+    dimension->points_down = strcasecmp(attribute_of(source, dimension, "positive").text, "down") == 0 ||
+                             strcasecmp(dimension->name, "depth") == 0;
     dimension->is_unlimited = id == unlimited;
     dimension->is_time =
         is_among(dimension->name, length, " t time valid_time ") ||

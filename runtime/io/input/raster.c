@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
@@ -48,6 +49,17 @@ void raster_note_gap(Raster *raster, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(raster->first_gap, sizeof raster->first_gap, format, arguments);
     va_end(arguments);
+}
+
+RasterPoint raster_point(const Raster *raster, int64_t n) {
+    RasterPoint point = {""};
+    for (const RasterAxis *axis = raster->axes; axis < raster->axes + raster->rank; n /= axis++->count) {
+        const size_t length = strlen(point.text);
+        const int64_t index = n % axis->count;
+        snprintf(point.text + length, sizeof point.text - length, "%s%g", length ? ", " : "",
+                 axis->coordinates ? axis->coordinates[index] : (double)index);
+    }
+    return point;
 }
 
 int64_t stride_index(const Stride strides[COURANT_MAX_AXES], int64_t start, int64_t n) {

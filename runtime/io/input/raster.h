@@ -8,8 +8,9 @@
 
 typedef struct RasterAxis {
     int64_t count;
-    double *coordinates; // rising; null if the file has none
-    bool is_on_faces;    // the file says so
+    double *coordinates;           // rising; null if the file has none
+    bool is_on_faces, points_down; // the file says so
+    bool is_cut;                   // down to the grid, so that its ends may lie beyond the walls
 } RasterAxis;
 
 // All zeros is empty, and may be freed.
@@ -29,6 +30,12 @@ int64_t raster_size(const Raster *raster);
 
 // Only the first gap is remembered.
 __attribute__((format(printf, 2, 3))) void raster_note_gap(Raster *raster, const char *format, ...);
+
+// The coordinates of the nth point, as a list; its index along an axis that has none.
+typedef struct RasterPoint {
+    char text[100];
+} RasterPoint;
+RasterPoint raster_point(const Raster *raster, int64_t n);
 
 // Where a file keeps the points of one of the raster's axes.
 typedef struct Stride {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -115,6 +116,28 @@ bool choose_frame(const Wanted *wanted, int64_t count, int64_t *frame, Error *er
     return (*frame >= 0 && *frame < count) ||
            fail(error, STATUS_RUN_FAILED, "it has no frame %" PRId64 ": its frames run from 0 to %" PRId64,
                 given, count - 1);
+}
+
+int direction_of_name(const char *name, size_t length) {
+    static const char *const names[COURANT_MAX_AXES] = {
+        " x lon long longitude rlon grid_longitude easting projection_x_coordinate ",
+        " y lat latitude rlat grid_latitude northing projection_y_coordinate ",
+        " z depth height level lev altitude "};
+    char spaced[40];
+    snprintf(spaced, sizeof spaced, " %.*s ", (int)length, name);
+    for (int direction = 0; direction < COURANT_MAX_AXES; direction++)
+        if (strcasestr(names[direction], spaced))
+            return direction;
+    return -1;
+}
+
+int axis_with_direction(const Wanted *wanted, int direction) {
+    for (int axis = 0; direction >= 0 && axis < wanted->rank; axis++) {
+        const size_t length = strlen(wanted->axis_names[axis]);
+        if (length > 1 && direction_of_name(wanted->axis_names[axis], length) == direction)
+            return axis;
+    }
+    return -1;
 }
 
 // Grey is the luma of ITU-R BT.601, in a form that leaves a grey pixel's level exact.

@@ -7,11 +7,13 @@
 typedef struct Wanted {
     const char *path;
     const char *name; // of a variable or a column; null if the file should have only one
+    const char *key;  // the column that a table is read against; null for the first
     CourantChannel channel;
-    bool has_frame;
+    bool has_frame, expects_gaps;
     int64_t frame; // a negative one counts from the end
     int rank;      // the grid's; 0 if the file is to give the grid its shape
     const char *axis_names[COURANT_MAX_AXES];
+    int64_t cells[COURANT_MAX_AXES];
 } Wanted;
 
 typedef struct Content {
@@ -40,6 +42,12 @@ bool read_csv_table(const Wanted *wanted, Content content, Raster *raster, Error
 
 // The index of the wanted frame among so many, which is the last unless another is asked for.
 bool choose_frame(const Wanted *wanted, int64_t count, int64_t *frame, Error *error);
+
+// 0, 1 or 2 if the start of a name, of that length, is a usual one for X, Y or Z; else -1.
+int direction_of_name(const char *name, size_t length);
+
+// The grid's axis that is called by such a name, other than x, y or z; else -1.
+int axis_with_direction(const Wanted *wanted, int direction);
 
 // Of red, green, blue and opacity, each from 0 to 1.
 double channel_of(const double pixel[4], CourantChannel channel);

@@ -7,9 +7,6 @@
 #include "runtime/domain/box.h"
 #include "runtime/io/points.h"
 
-// In cells. Coordinates that were stored as floats, or printed with a few digits, are off by less.
-static const double same_within = 0.01;
-
 // ---- Where the file's points lie on the grid ----
 
 Stretch regrid_extent(const RasterAxis *axis) {
@@ -27,25 +24,25 @@ Stretch regrid_extent(const RasterAxis *axis) {
 bool regrid_stretches(const RasterAxis *from, const FrameAxis *onto) {
     const double *at = from->coordinates;
     const int64_t last = from->count - 1;
-    if (!at || last == 0)
+    if (!at || last == 0 || from->is_cut)
         return false;
     const double below = (at[0] - onto->faces[0]) / (at[1] - at[0]);
     const double above = (onto->faces[onto->cells] - at[last]) / (at[last] - at[last - 1]);
-    return fmin(below, above) < -same_within || fmax(below, above) > 1 + same_within;
+    return fmin(below, above) < -REGRID_SAME_WITHIN || fmax(below, above) > 1 + REGRID_SAME_WITHIN;
 }
 
 bool regrid_is_even(const double *at, int64_t count) {
     const double spacing = (at[count - 1] - at[0]) / (double)index_max(1, count - 1);
     for (int64_t i = 0; i < count; i++)
-        if (fabs(at[i] - at[0] - (double)i * spacing) > same_within * spacing)
+        if (fabs(at[i] - at[0] - (double)i * spacing) > REGRID_SAME_WITHIN * spacing)
             return false;
     return true;
 }
 
-static bool agree(const double *at, const double *own, int64_t count, const FrameAxis *onto) {
+bool regrid_agree(const double *at, const double *own, int64_t count, const FrameAxis *onto) {
     for (int64_t i = 0; i < count; i++) {
         const int64_t cell = index_min(i, onto->cells - 1);
-        if (fabs(at[i] - own[i]) > same_within * (onto->faces[cell + 1] - onto->faces[cell]))
+        if (fabs(at[i] - own[i]) > REGRID_SAME_WITHIN * (onto->faces[cell + 1] - onto->faces[cell]))
             return false;
     }
     return true;
@@ -56,13 +53,19 @@ static const double *counterparts(const Raster *raster, const RasterAxis *from, 
     const double *at = from->coordinates;
     const bool fits_cells = from->count == onto->cells,
                fits_faces = from->count == onto->cells + !onto->periodic;
-    if (at && fits_faces && agree(at, onto->faces, from->count, onto) && (from->is_on_faces || !fits_cells))
+    if (at && fits_faces && regrid_agree(at, onto->faces, from->count, onto) &&
+        (from->is_on_faces || !fits_cells))
         return onto->faces;
     if (fits_cells && !from->is_on_faces &&
-        (!at || agree(at, onto->centres, from->count, onto) ||
-         (regrid_is_even(at, from->count) && regrid_is_even(onto->centres, from->count))))
+        (!at || regrid_agree(at, onto->centres, from->count, onto) ||
+         (!from->is_cut && regrid_is_even(at, from->count) && regrid_is_even(onto->centres, from->count))))
         return onto->centres;
     return !at && fits_faces && !raster->is_picture ? onto->faces : NULL;
+}
+
+bool regrid_nudges(const Raster *raster, const RasterAxis *from, const FrameAxis *onto) {
+    return from->coordinates && counterparts(raster, from, onto) == onto->centres &&
+           !regrid_agree(from->coordinates, onto->centres, from->count, onto);
 }
 
 typedef struct Source {
@@ -82,7 +85,8 @@ static void place_points(const Raster *raster, const RasterAxis *from, const Fra
         const double spread = low + (given - extent.low) / (extent.high - extent.low) * (high - low);
         source->points[i] = is_spread ? spread : given;
         source->points[i] = own ? own[i] : source->points[i];
-        source->edges[i] = i > 0 ? (source->points[i - 1] + source->points[i]) / 2 : low;
+        source->edges[i] =
+            i > 0 ? fmin(high, fmax(low, (source->points[i - 1] + source->points[i]) / 2)) : low;
     }
     source->edges[from->count] = high;
     source->period = onto->periodic ? high - low : 0;
@@ -128,7 +132,7 @@ static int64_t find_shares(const Source *source, const FrameAxis *onto, bool on_
                                   : (Stretch){onto->faces[point], onto->faces[point + 1]};
     const int64_t near = index_min(index_max(0, below), source->count - 2);
     const bool is_finer =
-        (source->points[near + 1] - source->points[near]) * (1 + same_within) < cell.high - cell.low;
+        (source->points[near + 1] - source->points[near]) * (1 + REGRID_SAME_WITHIN) < cell.high - cell.low;
     return is_finer ? share_by_overlap(source, cell, shares) : share_linearly(source, at, shares);
 }
 

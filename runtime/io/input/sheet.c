@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,7 +40,9 @@ CellKind cell_kind(const char *cell) {
     return CELL_TEXT;
 }
 
-static double number_in(const char *cell) {
+double cell_number(const char *cell) {
+    if (!is_number(cell))
+        return NAN;
     char plain[LONGEST_NUMBER + 1] = "";
     for (size_t i = 0; cell[i] && i < LONGEST_NUMBER; i++) {
         plain[i] = cell[i];
@@ -53,6 +56,42 @@ static double number_in(const char *cell) {
 
 const char *sheet_cell(const Sheet *sheet, int64_t row, int column) {
     return column < sheet->rows[row].count ? sheet->cells[sheet->rows[row].first + column] : "";
+}
+
+int64_t sheet_body_rows(const Sheet *sheet) {
+    return sheet->row_count - sheet->body;
+}
+
+int sheet_fewest_cells(const Sheet *sheet) {
+    int fewest = INT_MAX;
+    for (int64_t row = sheet->body; row < sheet->row_count; row++)
+        fewest = sheet->rows[row].cells < fewest ? sheet->rows[row].cells : fewest;
+    return fewest;
+}
+
+static bool counts_rows(const Sheet *sheet, int64_t header, int column) {
+    const bool is_from_one = strcmp(sheet_cell(sheet, header + 1, column), "1") == 0;
+    for (int64_t row = header + 1; row < sheet->row_count; row++) {
+        char label[32];
+        snprintf(label, sizeof label, "%" PRId64, is_from_one + row - header - 1);
+        if (strcmp(label, sheet_cell(sheet, row, column)) != 0)
+            return false;
+    }
+    return true;
+}
+
+// pandas and R number the rows under an empty name, and give that column a name of their own on reading it
+// back.
+int sheet_label_columns(const Sheet *sheet, int64_t header) {
+    int count = 0;
+    for (; header >= 0 && header + 1 < sheet->row_count && count + 1 < sheet->width; count++) {
+        const char *name = sheet_cell(sheet, header, count);
+        const bool is_leftover = strstr(name, "Unnamed: ") == name || strcmp(name, "...1") == 0;
+        const bool may_be_label = !*name || (strcmp(name, "index") == 0 && count + 2 < sheet->width);
+        if (!is_leftover && !(may_be_label && counts_rows(sheet, header, count)))
+            break;
+    }
+    return count;
 }
 
 static int count_kind(const Sheet *sheet, int64_t row, CellKind kind) {
@@ -135,12 +174,12 @@ static void drop_comments(Sheet *sheet) {
 
 // An empty last cell is a missing value if the header names it, or if the row has delimiters up to it.
 static bool check_widths(Sheet *sheet, Error *error) {
+    const int most = sheet->header >= 0 ? sheet->rows[sheet->header].count : sheet_fewest_cells(sheet);
     for (int64_t row = sheet->body; row < sheet->row_count; row++) {
-        const int64_t end = row + 1 < sheet->row_count ? sheet->rows[row + 1].first : sheet->cell_count;
         const int count = sheet->rows[row].count;
-        if (sheet->header >= 0 && count > sheet->width && count <= sheet->rows[sheet->header].count)
+        if (count > sheet->width && count <= most)
             sheet->width = count;
-        if (count > sheet->width || end - sheet->rows[row].first < sheet->width)
+        if (count > sheet->width || sheet->rows[row].cells < sheet->width)
             return fail(error, STATUS_RUN_FAILED, "row %" PRId64 " has %d value%s, where most rows have %d%s",
                         sheet->rows[row].line, count, count == 1 ? "" : "s", sheet->width,
                         sheet->delimiter == ',' && count > sheet->width
@@ -246,17 +285,18 @@ static Marks find_marks(const Sheet *sheet) {
     return marks;
 }
 
-// Semicolons part the values only where the comma is the decimal mark.
+// Semicolons mostly part the values where the comma is the decimal mark.
 static bool check_marks(const Sheet *sheet, Error *error) {
     const Marks marks = find_marks(sheet);
     for (int mark = 1; mark >= 0; mark--) {
         const bool has_other = marks.sure[!mark] || marks.doubtful[!mark];
-        if (marks.doubtful[mark] && (has_other || (mark && sheet->delimiter != ';' && !marks.sure[mark])) &&
+        const bool is_unusual = mark != (sheet->delimiter == ';');
+        if (marks.doubtful[mark] && (has_other || (is_unusual && !marks.sure[mark])) &&
             (!marks.sure[mark] || marks.sure[!mark]))
             return fail(error, STATUS_RUN_FAILED,
                         "in row %" PRId64
                         ", the %s in '%s' may be a decimal mark or may part thousands; save it with "
-                        "decimal points and no other mark",
+                        "commas between the values, decimal points and no other mark",
                         marks.lines[mark], mark ? "comma" : "point", marks.doubtful[mark]);
     }
     return true;
@@ -266,7 +306,7 @@ static bool take_number(const Sheet *sheet, int64_t row, int column, double *num
                         Error *error) {
     const char *cell = sheet_cell(sheet, row, column);
     const CellKind kind = cell_kind(cell);
-    *number = kind == CELL_NUMBER ? number_in(cell) : NAN;
+    *number = cell_number(cell);
     if (isfinite(*number))
         return true;
     char place[120];

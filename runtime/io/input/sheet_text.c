@@ -30,8 +30,9 @@ static char *transcode(Content content, char *text) {
 
 // Leaves one kind of line end, of space and of minus sign.
 static void simplify(char *text) {
-    static const char *const spellings[][2] = {{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}, {"\u2212", "-"},
-                                               {"\ufeff", ""}, {"\x1a", ""}, {"", NULL}};
+    static const char *const spellings[][2] = {{"\r\r\n", "\n"}, {"\u202f", " "}, {"\r\n", "\n"},
+                                               {"\r", "\n"},     {"\u00a0", " "}, {"\u2212", "-"},
+                                               {"\ufeff", ""},   {"\x1a", ""},    {"", NULL}};
     const char *next = text;
     while (*next) {
         size_t i = 0;
@@ -99,6 +100,33 @@ static bool ends_cell(const Scanner *scanner) {
            (scanner->delimiter == ' ' ? is_blank(scanner, letter) : letter == scanner->delimiter);
 }
 
+// Takes the marks between thousands out of a number in which they can be nothing else, such as 1.410,89 or
+// 1 000. One such as 1.234.567 gains a decimal comma, which casts doubt on a 1.234 elsewhere.
+static char *ungroup(char *cell) {
+    static const char digits[] = "0123456789";
+    char *first = cell + (*cell == '-' || *cell == '+');
+    const size_t lead = strspn(first, digits);
+    const char mark = first[lead], *rest = first + lead;
+    if (lead < 1 || lead > 3 || *first == '0' || !mark || !strchr(".,' ", mark))
+        return cell;
+    int groups = 0;
+    for (; *rest == mark && strspn(rest + 1, digits) == 3; rest += 4)
+        groups++;
+    const bool has_fraction =
+        *rest != mark && (*rest == '.' || *rest == ',') && !rest[1 + strspn(rest + 1, digits)];
+    const bool may_be_decimal = mark == '.' || mark == ',';
+    if (groups == 0 || (*rest && !has_fraction) || (may_be_decimal && groups == 1 && !has_fraction))
+        return cell;
+    char *end = first;
+    for (const char *next = first; *next; next++)
+        if (*next != mark)
+            *end++ = *next;
+    *end = '\0';
+    if (may_be_decimal && !has_fraction)
+        memcpy(end, mark == '.' ? ",0" : ".0", sizeof ",0");
+    return cell;
+}
+
 // Makes the next cell a string, in place.
 static const char *scan_cell(Scanner *scanner) {
     skip_blanks(scanner);
@@ -114,7 +142,7 @@ static const char *scan_cell(Scanner *scanner) {
     while (end > cell && is_blank(scanner, end[-1]))
         end--;
     *end = '\0';
-    return cell + strspn(cell, " ");
+    return ungroup(cell + strspn(cell, " "));
 }
 
 // ---- The delimiter ----
@@ -198,6 +226,7 @@ static SheetRow scan_row(Sheet *sheet, Scanner *scanner) {
         const char *cell = sheet->cells[sheet->cell_count++] = scan_cell(scanner);
         row.count = *cell ? (int)(sheet->cell_count - row.first) : row.count;
     }
+    row.cells = (int)(sheet->cell_count - row.first);
     return row;
 }
 
@@ -207,15 +236,23 @@ bool sheet_split(Sheet *sheet, Error *error) {
     if (!make_room(sheet, error))
         return false;
     Scanner scanner = {.next = sheet->text, .delimiter = sheet->delimiter, .line = 1};
+    int64_t blank_lines = 0;
     while (*scanner.next) {
-        const SheetRow row = scan_row(sheet, &scanner);
+        const bool is_blank_line = strspn(scanner.next, " ") == strcspn(scanner.next, "\n");
+        SheetRow row = scan_row(sheet, &scanner);
         if (scanner.is_in_quotes)
             return fail(error, STATUS_RUN_FAILED, "row %lld opens a quote that is never closed",
                         (long long)row.line);
-        if (row.count > 0)
-            sheet->rows[sheet->row_count++] = row;
-        else
+        if (row.count == 0) {
+            blank_lines += is_blank_line;
+            sheet->empty_below += !is_blank_line && !row.is_comment;
             sheet->cell_count = row.first;
+            continue;
+        }
+        row.blank_above = blank_lines;
+        row.empty_above = sheet->empty_below;
+        blank_lines = sheet->empty_below = 0;
+        sheet->rows[sheet->row_count++] = row;
     }
     return true;
 }
