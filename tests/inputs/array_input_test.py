@@ -217,6 +217,11 @@ def test_longitudes_are_brought_round(courant, end):
         courant, xr.DataArray(np.sin(np.radians(lon)), {"lon": lon}), "x in -185..175 cells 36 periodic"
     )
     assert values == pytest.approx(np.sin(np.radians(np.arange(-180, 180, 10))))
+    # The file's points are the faces of these cells.
+    values = seen(
+        courant, xr.DataArray(np.sin(np.radians(lon)), {"lon": lon}), "x in -180..180 cells 36 periodic"
+    )
+    assert values == pytest.approx(np.sin(np.radians(np.arange(-175, 180, 10))) * np.cos(np.radians(5)))
 
 
 def test_depths_become_heights(courant):

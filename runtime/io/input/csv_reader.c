@@ -240,16 +240,23 @@ static bool take_unnamed_listing(const Sheet *sheet, const Wanted *wanted, Raste
     return is_lattice;
 }
 
-// Along one axis, a column by itself is spread evenly, and the first of two holds coordinates.
+// The first of two columns holds coordinates, unless they look like two fields or a narrow matrix.
+static bool is_profile(const Sheet *sheet, const Wanted *wanted, int first) {
+    const char *heading = sheet->header < 0 ? "" : sheet_cell(sheet, sheet->header, first);
+    if (sheet->width - first != 2 || sheet_body_rows(sheet) < 2 || wanted->rank > 1)
+        return false;
+    if (wanted->name)
+        return direction_of_name(heading, strcspn(heading, " ([")) >= 0 &&
+               sheet_column(sheet, wanted->name) != first;
+    return wanted->rank == 1 || cell_kind(heading) == CELL_TEXT;
+}
+
+// Along one axis, a column by itself is spread evenly.
 static bool take_field(Sheet *sheet, const Wanted *wanted, Raster *raster, Error *error) {
     Listing listing = {.sheet = sheet, .columns[VALUE] = -1, .allows_gaps = true};
     raster->rank = find_axes(&listing, wanted);
     const int first = sheet_label_columns(sheet, sheet->header);
-    const bool is_pair = sheet->width - first == 2 && sheet_body_rows(sheet) > 1;
-    const bool has_one_axis =
-        wanted->rank == 1 || (wanted->rank == 0 && sheet->header >= 0 &&
-                              cell_kind(sheet_cell(sheet, sheet->header, first)) == CELL_TEXT);
-    if (raster->rank == 0 && has_one_axis && is_pair && !wanted->name) {
+    if (raster->rank == 0 && is_profile(sheet, wanted, first)) {
         listing.columns[0] = first;
         raster->rank = 1;
     }
@@ -277,18 +284,30 @@ bool read_csv_field(const Wanted *wanted, Content content, Raster *raster, Error
     return ok;
 }
 
+// R calls its row numbers X when it reads them back, and so may anyone call true keys.
+static bool find_keys(const Sheet *sheet, const Wanted *wanted, int *column, Error *error) {
+    if (wanted->key)
+        return find_named(sheet, wanted->key, column, error);
+    *column = sheet_label_columns(sheet, sheet->header);
+    return sheet->header < 0 || *column + 2 >= sheet->width ||
+           strcmp(sheet_cell(sheet, sheet->header, *column), "X") != 0 ||
+           !sheet_counts_rows(sheet, sheet->header, *column) ||
+           sheet_fail_for_column(
+               sheet, "its column 'X' may only count the rows, so choose the keys with 'against'", error);
+}
+
 bool read_csv_table(const Wanted *wanted, Content content, Raster *raster, Error *error) {
     Sheet sheet;
-    bool ok = sheet_read(&sheet, content, wanted->name, error);
-    Listing listing = {.sheet = &sheet,
-                       .columns = {ok ? sheet_label_columns(&sheet, sheet.header) : 0, -1, -1, -1, -1}};
+    Listing listing = {.sheet = &sheet, .columns = {-1, -1, -1, -1, -1}};
     raster->rank = 1;
-    ok = ok && (!wanted->key || find_named(&sheet, wanted->key, &listing.columns[0], error)) &&
-         find_value(&listing, wanted, &listing.columns[VALUE], error) &&
-         (listing.columns[VALUE] != listing.columns[0] ||
-          sheet_fail_for_column(
-              &sheet, "that column holds the keys; name another, or choose others with 'against'", error)) &&
-         take_listing(&listing, wanted, raster, error);
+    const bool ok =
+        sheet_read(&sheet, content, wanted->name, error) &&
+        find_keys(&sheet, wanted, &listing.columns[0], error) &&
+        find_value(&listing, wanted, &listing.columns[VALUE], error) &&
+        (listing.columns[VALUE] != listing.columns[0] ||
+         sheet_fail_for_column(
+             &sheet, "that column holds the keys; name another, or choose others with 'against'", error)) &&
+        take_listing(&listing, wanted, raster, error);
     sheet_free(&sheet);
     return ok;
 }

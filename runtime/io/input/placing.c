@@ -20,7 +20,7 @@ static bool choose(Raster *raster, int axis, Choice choice, Error *error) {
         inner *= raster->axes[below].count;
     const int64_t outer = raster_size(raster) / inner / own->count;
     double *values = malloc((size_t)(inner * choice.count * outer) * sizeof *values);
-    double *coordinates = malloc((size_t)choice.count * sizeof *coordinates);
+    double *coordinates = calloc((size_t)choice.count, sizeof *coordinates);
     for (int64_t point = 0; values && coordinates && point < choice.count; point++) {
         const int64_t from = (choice.first + choice.direction * point) % own->count;
         coordinates[point] = choice.direction * own->coordinates[from];
@@ -65,10 +65,10 @@ static bool bring_round(Raster *raster, int axis, const FrameAxis *onto, Error *
     const int64_t count = onto->periodic ? points_in_period(own, period) : 0;
     if (count < 2 || !regrid_stretches(own, onto))
         return true;
+    const double low = ends.low - REGRID_SAME_WITHIN * (own->coordinates[1] - own->coordinates[0]);
     if (!choose(raster, axis, (Choice){0, count, 1}, error))
         return false;
     double *at = own->coordinates;
-    const double low = ends.low - REGRID_SAME_WITHIN * (at[1] - at[0]);
     int64_t least = 0;
     for (int64_t i = 0; i < count; i++) {
         at[i] -= period * floor((at[i] - low) / period);

@@ -53,8 +53,7 @@ static const double *counterparts(const Raster *raster, const RasterAxis *from, 
     const double *at = from->coordinates;
     const bool fits_cells = from->count == onto->cells,
                fits_faces = from->count == onto->cells + !onto->periodic;
-    if (at && fits_faces && regrid_agree(at, onto->faces, from->count, onto) &&
-        (from->is_on_faces || !fits_cells))
+    if (at && fits_faces && regrid_agree(at, onto->faces, from->count, onto))
         return onto->faces;
     if (fits_cells && !from->is_on_faces &&
         (!at || regrid_agree(at, onto->centres, from->count, onto) ||
@@ -64,8 +63,8 @@ static const double *counterparts(const Raster *raster, const RasterAxis *from, 
 }
 
 bool regrid_nudges(const Raster *raster, const RasterAxis *from, const FrameAxis *onto) {
-    return from->coordinates && counterparts(raster, from, onto) == onto->centres &&
-           !regrid_agree(from->coordinates, onto->centres, from->count, onto);
+    const double *own = counterparts(raster, from, onto);
+    return from->coordinates && own && !regrid_agree(from->coordinates, own, from->count, onto);
 }
 
 typedef struct Source {

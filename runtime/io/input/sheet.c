@@ -69,7 +69,7 @@ int sheet_fewest_cells(const Sheet *sheet) {
     return fewest;
 }
 
-static bool counts_rows(const Sheet *sheet, int64_t header, int column) {
+bool sheet_counts_rows(const Sheet *sheet, int64_t header, int column) {
     const bool is_from_one = strcmp(sheet_cell(sheet, header + 1, column), "1") == 0;
     for (int64_t row = header + 1; row < sheet->row_count; row++) {
         char label[32];
@@ -88,7 +88,7 @@ int sheet_label_columns(const Sheet *sheet, int64_t header) {
         const char *name = sheet_cell(sheet, header, count);
         const bool is_leftover = strstr(name, "Unnamed: ") == name || strcmp(name, "...1") == 0;
         const bool may_be_label = !*name || (strcmp(name, "index") == 0 && count + 2 < sheet->width);
-        if (!is_leftover && !(may_be_label && counts_rows(sheet, header, count)))
+        if (!is_leftover && !(may_be_label && sheet_counts_rows(sheet, header, count)))
             break;
     }
     return count;

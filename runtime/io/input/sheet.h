@@ -41,6 +41,8 @@ int sheet_column(const Sheet *sheet, const char *name);              // or -1
 int64_t sheet_body_rows(const Sheet *sheet);
 int sheet_fewest_cells(const Sheet *sheet); // in a row of the body
 
+bool sheet_counts_rows(const Sheet *sheet, int64_t header, int column); // from 0 or from 1
+
 // How many of the first columns only number the rows under that header.
 int sheet_label_columns(const Sheet *sheet, int64_t header);
 
