@@ -7,8 +7,11 @@ def conjugate(z) = [z[0], -z[1]]
 
 def modulus(z) = norm(z)
 
-# In -pi..pi.
-def phase(z) = atan2(z[1], z[0])
+# atan2 tells -0 from 0, and negating a real number makes one.
+def _unsigned_zero(a) = if a == 0 then 0 else a
+
+# In -pi..pi: pi on the negative real axis, and 0 at 0.
+def phase(z) = atan2(_unsigned_zero(z[1]), _unsigned_zero(z[0]))
 
 def from_polar(size, angle) = size*[cos(angle), sin(angle)]
 

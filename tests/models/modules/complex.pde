@@ -8,7 +8,11 @@ expect conjugate(a) == [3, -4] and modulus(a) == 5
 expect times(a, b) == [11, -2]
 expect quotient(a, b) == [-1, 2] within 1e-15
 expect phase([-1, -1]) == -3*pi/4 within 1e-15
-expect phase([0, 0]) == 0
+expect phase([0, 0]) == 0 and phase(-[0, 0]) == 0 and phase(0*[-1, 0]) == 0
+expect phase(-[1, 0]) == pi and phase([-1, -1e-300]) == -pi
+expect complex_power(-[4, 0], 1/2) == [0, 2] within 1e-15
+var real = [1, 0]
+expect phase(-real) == pi and phase(-(0*real)) == 0
 expect from_polar(2, pi/3) == [1, sqrt(3)] within 1e-15
 expect complex_exp([log(2), pi]) == [-2, 0] within 1e-15
 expect complex_log([0, -exp(2)]) == [2, -pi/2] within 1e-15
