@@ -4,15 +4,19 @@
 #
 # Airy's small waves of wavenumber k. `tension` is the surface tension over the density.
 
-def dispersion(k, depth = inf, gravity = 9.81, tension = 0) = sqrt((gravity*k + tension*k^3)*tanh(k*depth))
+# The depth in radians of the wave. The bed is not felt at all by 20, and an infinite depth must not meet k = 0.
+def _depth_felt(k, depth) = min(abs(k)*min(depth, 1e30), 20)
 
-def phase_speed(k, depth = inf, gravity = 9.81, tension = 0) = dispersion(k, depth, gravity, tension)/k
+def dispersion(k, depth = inf, gravity = 9.81, tension = 0) =
+  sqrt((gravity + tension*k^2)*abs(k)*tanh(_depth_felt(k, depth)))
+
+def phase_speed(k, depth = inf, gravity = 9.81, tension = 0) =
+  if k != 0 then dispersion(k, depth, gravity, tension)/k else if gravity == 0 then 0 else sqrt(gravity*depth)
 
 def group_speed(k, depth = inf, gravity = 9.81, tension = 0) {
-  # The bed is not felt at all by 40, and an infinite depth would give inf/inf.
-  let reach = min(2*k*depth, 40)
+  let reach = 2*_depth_felt(k, depth)
   let stiffening = (gravity + 3*tension*k^2)/(gravity + tension*k^2)
-  return phase_speed(k, depth, gravity, tension)*(stiffening + reach/sinh(reach))/2
+  return phase_speed(k, depth, gravity, tension)*(if k == 0 then 1 else (stiffening + reach/sinh(reach))/2)
 }
 
 # ---- Water surfaces ----
@@ -54,9 +58,22 @@ def height_normal(h) {
   return _unit([-slope[0], -slope[1], 1])
 }
 
+def _chord(f, a, cells = 1) = shift(f, a, cells) - shift(f, a, -cells)
+
+# Along a periodic axis a surface either closes, as a cylinder does, or is a tile that goes on by the axis's
+# length. A tile's `place` jumps at the seam just as the coordinate does, and its offset from that does not.
+def _tangent(place, a, along) {
+  let offset = place - a*along
+  let gap = _chord(a, a)
+  let is_tile = min(gap) < 0 and max(abs(_chord(dot(offset, along), a))) < max(abs(_chord(dot(place, along), a)))/2
+  # A derivative would interpolate a stored `place` across its jump, and whole shifts do not.
+  let slope = (8*_chord(offset, a) - _chord(offset, a, 2))/(6*(if gap > 0 then gap else gap + a.max - a.min))
+  return if is_tile then along + slope else diff(place, a)
+}
+
 # The unit normal of a surface that puts each point of such a grid at the 3-vector `place`.
-def surface_normal(place) {
-  let tangents = [diff(place, a) for a in axes]
+def parametric_normal(place) {
+  let tangents = [_tangent(place, a, [[1, 0, 0], [0, 1, 0]][a]) for a in axes]
   return _unit(cross(tangents[0], tangents[1]))
 }
 

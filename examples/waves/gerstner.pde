@@ -27,7 +27,7 @@ def drop(time) = gerstner([swell], time = time)
 let h = 1e-3
 let acceleration = (drop(t + h) - 2*drop(t) + drop(t - h))/h^2
 let felt = acceleration + [0, 0, g]
-let misfit = norm(felt/norm(felt) - surface_normal(drop(t)))
+let misfit = norm(felt/norm(felt) - parametric_normal(drop(t)))
 
 every 4 steps {
   # Under the swell alone each drop keeps to a circle about its place of rest.

@@ -7,6 +7,9 @@ expect dispersion(2) == sqrt(2*9.81) within 1e-14
 expect group_speed(2) == phase_speed(2)/2 within 1e-14
 # Long waves on shallow water all go at sqrt(g h).
 expect [phase_speed(1e-4, depth = 2, gravity = 8), group_speed(1e-4, depth = 2, gravity = 8)] == [4, 4] within 1e-6
+expect [dispersion(0), dispersion(0, depth = 2)] == [0, 0]
+expect [phase_speed(0, depth = 2, gravity = 8), group_speed(0, depth = 2, gravity = 8)] == [4, 4]
+expect phase_speed(0) == inf and group_speed(0) == inf
 # The slowest ripple on water goes at 23 cm/s, and there the two speeds meet.
 let slowest = sqrt(9.81/7.3e-5)
 expect phase_speed(slowest, tension = 7.3e-5) == 0.231 within 1e-3
@@ -30,9 +33,9 @@ expect gerstner(sea, sway = 0.5) == [x + 0.05*cos(along), y + 0.1*cos(across), s
 
 let upward = [-0.2*cos(along), -0.2*cos(across), 1]
 expect height_normal(sines(sea)) == upward/norm(upward) within 1e-4
-expect surface_normal(gerstner(sea, sway = 0)) == upward/norm(upward) within 1e-4
+expect parametric_normal(gerstner(sea, sway = 0)) == upward/norm(upward) within 1e-4
 # A sphere's normal is its radius.
 field ball = [cos(x)*cos(y/2), sin(x)*cos(y/2), sin(y/2)]
-expect surface_normal(3*ball) == ball within 1e-4
+expect parametric_normal(3*ball) == ball within 1e-4
 
 integrate to 0.3 step 0.1
