@@ -1,8 +1,15 @@
 // Derivatives, and the vector calculus of orthogonal coordinates. A vector's components are along the
 // local unit vectors.
+#include <math.h>
+
 #include "compiler/model/builtins.h"
 
-enum { HIGHEST_DERIVATIVE = 16, DIRECTIONS = COURANT_MAX_AXES, JUMP_SEARCH_DEPTH = 6 };
+enum {
+    HIGHEST_DERIVATIVE = 16,
+    DIRECTIONS = COURANT_MAX_AXES,
+    JUMP_SEARCH_DEPTH = 6,
+    RAMP_SEARCH_DEPTH = 10
+};
 
 // Whether the term is a flux like k*grad(u) whose k jumps.
 static bool has_jumping_coefficient(const Term *term, int depth) {
@@ -20,7 +27,51 @@ static bool has_jumping_coefficient(const Term *term, int depth) {
     return false;
 }
 
+static double ramp_of(const Term *term, int axis, int depth);
+
+static double ramp_of_operation(const Term *term, int axis, int depth) {
+    if (term->op == OP_SIN || term->op == OP_COS)
+        return 0;
+    double parts[MAX_ARITY] = {0};
+    bool repeats = true;
+    for (int i = 0; i < term->arity; i++) {
+        parts[i] = ramp_of(term->arguments[i], axis, depth + 1);
+        repeats &= parts[i] == 0;
+    }
+    if (term->op == OP_ADD || term->op == OP_SUBTRACT || term->op == OP_NEGATE)
+        return operation_fold(term->op, parts);
+    if (term->op == OP_MULTIPLY && term_is_constant(term->arguments[0]))
+        return term->arguments[0]->value * parts[1];
+    if ((term->op == OP_MULTIPLY || term->op == OP_DIVIDE) && term_is_constant(term->arguments[1]))
+        return operation_fold(term->op, (double[MAX_ARITY]){parts[0], term->arguments[1]->value});
+    return repeats ? 0 : NAN;
+}
+
+// The k of a term that is k times the coordinate plus something that repeats; NaN if it may be anything else.
+static double ramp_of(const Term *term, int axis, int depth) {
+    term = term_unwrap(term);
+    if (!term->place.is_placed)
+        return 0;
+    if (term->kind == TERM_COORDINATE)
+        return term->axis == axis && !term->is_straight;
+    if (depth > RAMP_SEARCH_DEPTH)
+        return NAN;
+    if (term->kind == TERM_OPERATION)
+        return ramp_of_operation(term, axis, depth);
+    return term->kind == TERM_QUANTITY || term->kind == TERM_DERIVATIVE ? 0 : NAN;
+}
+
+static void warn_of_ramp(Checker *c, const Term *of, int axis) {
+    const Axis *along = &c->grid->axes[axis];
+    if (along->periodic && !c->terms->in_library && fabs(ramp_of(of, axis, 0)) > 0)
+        warn_at(c, c->terms->span,
+                "'%s' starts again at its periodic seam, so this derivative has a spike there; take the "
+                "coordinate out of it, as in 1 + d%s(f) for d%s(%s + f)",
+                along->name, along->name, along->name, along->name);
+}
+
 static const Term *derivative(Checker *c, const Term *of, int axis, int count) {
+    warn_of_ramp(c, of, axis);
     if (has_jumping_coefficient(of, 0))
         warn_at(c, c->terms->span,
                 "the coefficient in this flux jumps with position, which costs an order of accuracy; write "
