@@ -266,6 +266,18 @@ static void find_constrained_flows(Checker *c, const Solve *solve) {
     }
 }
 
+// A projection that is written out: a solve reads a flow's divergence, and its answer's gradient moves the
+// flow.
+static void find_corrected_flows(Checker *c, const Solve *solve) {
+    for (int i = 0; c->grid->holes.count && i < solve->equations.count; i++) {
+        const Equation *equation = &solve->equations.items[i];
+        EACH (update, c->updates)
+            if (!update->is_solved &&
+                term_order_in(c->arena, update->value, equation->unknown, COURANT_NONE) == 1)
+                end_on_staircase(c, c->model->quantities.items[update->target->id], equation->residual);
+    }
+}
+
 // Which wall a first-order equation needs a value on is not known, but it needs one somewhere.
 static void warn_of_open_ends(Checker *c, const Solve *solve) {
     const Reads reads = solve_reads(c->model, solve, READS_DIRECTLY);
@@ -308,6 +320,7 @@ void finish_solves(Checker *c) {
     EACH (solve, c->plain_solves) {
         warn_of_open_ends(c, *solve);
         find_constrained_flows(c, *solve);
+        find_corrected_flows(c, *solve);
         const Quantity *absent = absent_unknown(c, *solve);
         if (absent)
             error_at(c, (*solve)->span, "'%s' is not in the equations, so they cannot fix it%s", absent->name,

@@ -71,12 +71,27 @@ static void classify(Checker *c, Quantity *field) {
             "other field is on cells and this one's condition, if any, is a value without 'normal'");
 }
 
+static void warn_of_slip(Checker *c, const Quantity *field) {
+    EACH (condition, field->conditions) {
+        const Constraint *constraint = &(*condition)->constraints.items[0];
+        if ((*condition)->wall >= FIRST_HOLE && !constraint->order &&
+            (constraint->residual->traits & HAS_NORMAL))
+            warn_at(
+                c, (*condition)->span,
+                "with 'normal' in its condition, a flow whose divergence is constrained leaks through an "
+                "excluded region; give '%s' a plain value there, along which it slips unless it is viscous",
+                c->families.items[field->family].name);
+    }
+}
+
 // Only so does a constraint on the divergence conserve what flows, and have a multiplier that keeps it.
 void end_on_staircase(Checker *c, Quantity *field, const Term *constraint) {
-    field->ends_on_staircase |= c->grid->holes.count && __builtin_popcount(field->place.stagger) == 1 &&
-                                !field->place.is_nodal && has_only_plain_values(field) &&
-                                constraint->place.is_placed && !constraint->place.stagger &&
-                                term_order_in(c->arena, constraint, field, COURANT_NONE) == 1;
+    if (!c->grid->holes.count || __builtin_popcount(field->place.stagger) != 1 || field->place.is_nodal ||
+        !constraint->place.is_placed || constraint->place.stagger ||
+        term_order_in(c->arena, constraint, field, COURANT_NONE) != 1)
+        return;
+    field->ends_on_staircase |= has_only_plain_values(field);
+    warn_of_slip(c, field);
 }
 
 void find_staircases(Checker *c) {
