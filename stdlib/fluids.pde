@@ -105,6 +105,16 @@ def curvature(φ) = div(surface_normal(φ))
 # How fast φ rises toward a neighbour, behind (side -1) or ahead (side 1).
 def _slope(φ, a, side) = (shift(φ, a, side) - φ)/_length(a, min(side, 0), max(side, 0))
 
+def _bend(φ, a) = (_slope(φ, a, -1) + _slope(φ, a, 1))/_width(a)
+
+# The same at the point itself, to order 2. The gentler of two bends is taken off, so that no kink is crossed.
+def _fine_slope(φ, a, side) {
+  let here = _bend(φ, a)
+  let there = shift(here, a, side)
+  let bend = clamp(here, min(there, 0), max(there, 0))
+  return _slope(φ, a, side) - bend*_length(a, min(side, 0), max(side, 0))/2
+}
+
 # Makes φ a distance again, to about `cells` from the surface. Points beside the surface are only scaled, which
 # holds it in place (Russo and Smereka, 2000); from them the distance spreads by Godunov's upwind rule.
 def redistance(φ, cells = 4) {
@@ -114,8 +124,10 @@ def redistance(φ, cells = 4) {
   let steepest = max(abs(_slope(φ, a, k)) for a in axes for k in [-1, 1])
   φ = φ/_guarded(max(norm(grad(φ)), steepest/2)) where is_beside
   repeat ceil(cells*_dimensions()) {
-    let slope = norm([max(0, -side*_slope(φ, a, -1), -side*_slope(φ, a, 1)) for a in axes])
-    φ += side*cell_size()/_dimensions()*(1 - slope) where not is_beside
+    let slope = norm([max(0, -side*_fine_slope(φ, a, -1), -side*_fine_slope(φ, a, 1)) for a in axes])
+    # No such point is within half a cell of the surface, and a rough φ must not be thrown across it.
+    let least = min(abs(φ), cell_size()/2)
+    φ = side*max(abs(φ) + cell_size()/_dimensions()*(1 - slope), least) where not is_beside
   }
 }
 
@@ -144,11 +156,11 @@ def _wet_slope(p, φ, a) {
   let before = shift(φ, a, -1/2)
   let after = shift(φ, a, 1/2)
   let share = (max(0, -before) + max(0, -after))/_guarded(abs(before) + abs(after))
-  let rise = (after < 0)*shift(p, a, 1/2) - (before < 0)*shift(p, a, -1/2)
-  return rise/(_width(a)*max(share, 1e-3))
+  # A derivative, unlike a shift, meets the condition of p on each face of an excluded region.
+  return (min(before, after) < 0)*diff(p, a)/(scale_factor(a)*max(share, 1e-3))
 }
 
-# grad(p) on faces, for a p that is 0 on the surface itself and not at the nearest dry cell: the ghost fluid
+# grad(p) on faces, for a p that is 0 in dry cells and reaches that on the surface itself: the ghost fluid
 # method of Gibou, Fedkiw, Cheng and Kang (2002). It is 0 between dry cells.
 def liquid_gradient(p, φ) = [_wet_slope(p, φ, a) for a in axes]
 
