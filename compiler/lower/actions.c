@@ -183,6 +183,7 @@ static void lower_output(Lowering *l, const Action *action) {
     say_text(l, &path, &output->path);
     lowered->abi.path = finish_message(l, &path);
     lowered->abi.title = lower_string(l, &output->title);
+    lowered->abi.labels = lower_string(l, &output->labels);
     PUSH(l->arena, l->program->outputs, lowered);
     emit(l, (IrStmt){.kind = IR_OUTPUT, .output = lowered});
 }

@@ -165,8 +165,8 @@ typedef struct OutputItem {
 typedef LIST(OutputItem) OutputItems;
 
 typedef struct Output {
-    CourantOutput abi; // its style
-    Text path, title;
+    CourantOutput abi;        // its style
+    Text path, title, labels; // as in CourantOutput
     OutputItems items, points, arrows;
     const Term *settings[COURANT_SETTINGS]; // null where none is given
 } Output;

@@ -13,12 +13,13 @@ enum {
     OPTION_AZIMUTH,
     OPTION_ELEVATION,
     OPTION_TITLE,
+    OPTION_LABELS,
     OPTION_ZOOM,
     OPTION_POINTS,
     OPTION_ARROWS
 };
-static const char *const options[] = {"range", "level",  "azimuth", "elevation", "title",
-                                      "zoom",  "points", "arrows",  NULL};
+static const char *const options[] = {"range",  "level", "azimuth", "elevation", "title",
+                                      "labels", "zoom",  "points",  "arrows",    NULL};
 
 enum { MOST_ZOOM = 3, MOST_IMAGE_ZOOM = 64 };
 
@@ -53,6 +54,24 @@ static void check_title(Checker *c, Output *output, const Expr *expr) {
         error_at(c, expr->span, "a title is a string, in double quotes");
 }
 
+static void check_labels(Checker *c, Output *output, const Expr *list) {
+    if (list->kind != EXPR_LIST || list->items.count == 0) {
+        error_at(c, list->span, "labels are a list of strings, as in labels = [\"x (m)\", \"u (K)\"]");
+        return;
+    }
+    output->abi.label_count = list->items.count;
+    EACH (item, list->items) {
+        const Value label = check_expr(c, *item);
+        if (label.kind == VALUE_TEXT) {
+            EACH (piece, *label.text)
+                PUSH(c->arena, output->labels, *piece);
+        } else if (!failed(label)) {
+            error_at(c, (*item)->span, "a label is a string, in double quotes");
+        }
+        PUSH(c->arena, output->labels, (TextPiece){.literal = COURANT_LABEL_END, .flags = ""});
+    }
+}
+
 static void check_vector(Checker *c, OutputItems *items, const Expr *expr, bool is_points) {
     const Value value = need_numbers(c, check_expr(c, expr), expr->span, is_points ? "a point" : "an arrow");
     if (failed(value) || !need_grid(c, expr->span, is_points ? "'points'" : "'arrows'"))
@@ -81,13 +100,16 @@ static void check_option(Checker *c, Output *output, const Argument *argument, u
                  argument->name.text ? "unknown option" : "an option has a name",
                  suggest_word(c, argument->name.text, options));
     else if (*given >> (unsigned)option & 1U)
-        error_at(c, argument->name.span, "a picture has one %s", options[option]);
+        error_at(c, argument->name.span, "a picture has one %s%s", option == OPTION_LABELS ? "list of " : "",
+                 options[option]);
     else if (!output->abi.is_picture && option != OPTION_LEVEL && option != OPTION_POINTS)
         error_at(c, argument->name.span, "'save' takes no %s; that is for 'draw'", options[option]);
     else if (option == OPTION_RANGE)
         check_range(c, output, expr);
     else if (option == OPTION_TITLE)
         check_title(c, output, expr);
+    else if (option == OPTION_LABELS)
+        check_labels(c, output, expr);
     else if (option == OPTION_ZOOM)
         need_whole(c, check_expr(c, expr), expr->span, "the zoom", 1, MOST_IMAGE_ZOOM, &output->abi.zoom);
     else if (option >= OPTION_POINTS)
@@ -176,8 +198,8 @@ static bool report_misfit_of_pixels(Checker *c, const Stmt *stmt, const Output *
     const bool is_flat = abi->view == COURANT_VIEW_FLAT;
     const Rule rules[] = {
         {abi->bare && axes == 0, "'image' needs a field, and this draws only numbers"},
-        {abi->bare && (!is_flat || output->arrows.count || output->title.count),
-         "'image' gives the bare pixels, with no surface, volume, arrows or title"},
+        {abi->bare && (!is_flat || output->arrows.count || output->title.count || abi->label_count),
+         "'image' gives the bare pixels, with no surface, volume, arrows, title or labels"},
         {abi->is_rgb && (axes < 2 || output->items.count % 3),
          "'rgb' needs a vector of 3 on a grid of two or three axes"},
         {abi->is_rgb && (abi->colour_map || !is_flat), "'rgb' takes no colour map, surface or volume"},
@@ -211,12 +233,61 @@ static bool report_misfit_of_view(Checker *c, const Stmt *stmt, const Output *ou
     return report_first_broken(c, stmt, rules, COUNT_OF(rules));
 }
 
+// ---- How many labels ----
+
+// What a picture has to label. The value may have one label, or one for each of its scales.
+typedef struct Labelled {
+    int axes;
+    const char *axes_in_words;
+    int scales;
+    const char *scale_in_words;
+} Labelled;
+
+static int panel_count(const Output *output, int axes) {
+    int count = 0;
+    for (int i = 0; i < output->items.count; count++)
+        i += output->items.items[i].vector && output->abi.view == COURANT_VIEW_FLAT ? axes : 1;
+    return count;
+}
+
+static Labelled labelled_in(const Output *output, int axes) {
+    const CourantOutput *abi = &output->abi;
+    const int panels = panel_count(output, axes);
+    const bool has_camera =
+        output->settings[COURANT_SETTING_AZIMUTH] || output->settings[COURANT_SETTING_ELEVATION];
+    if (axes < 2)
+        return (Labelled){1, "the horizontal axis", 1, "the vertical axis"};
+    if (abi->view == COURANT_VIEW_FLAT || (output->points.count == 2 && !has_camera))
+        return (Labelled){2, "the horizontal and vertical axes", abi->is_rgb ? 0 : panels, "the colour bar"};
+    if (axes == 2 && output->points.count == 0)
+        return (Labelled){2, "the horizontal axes", panels, "the height"};
+    const bool is_level = axes == 3 && abi->view == COURANT_VIEW_SURFACE;
+    return (Labelled){3, "the axes of the box", is_level ? 0 : panels, "the colour bar"};
+}
+
+static void check_label_count(Checker *c, const Stmt *stmt, const Output *output, int axes) {
+    const Labelled has = labelled_in(output, axes);
+    const int given = output->abi.label_count, rest = given - has.axes;
+    if (given == 0 || rest == 0 || rest == has.scales || (rest == 1 && has.scales > 0))
+        return;
+    const char *for_each =
+        has.scales > 1 ? arena_format(c->arena, ", or one for each of its %d panels", has.scales) : "";
+    const char *for_value =
+        has.scales ? arena_format(c->arena, ", and then perhaps one for %s%s", has.scale_in_words, for_each)
+                   : "";
+    error_at(c, stmt->span, "this picture takes %d label%s for %s%s; the list has %d", has.axes,
+             has.axes > 1 ? "s" : "", has.axes_in_words, for_value, given);
+}
+
+// ---- The whole ----
+
 void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
     const CourantOutput *abi = &output->abi;
     const int axes = output_has_field(output) ? c->grid->axis_count : 0;
     if (report_misfit_of_pixels(c, stmt, output, axes) ||
         report_misfit_of_view(c, stmt, output, axes, ending))
         return;
+    check_label_count(c, stmt, output, axes);
     if (abi->colour_map && axes < 2 && !abi->bare && !output->settings[COURANT_SETTING_LOW])
         warn_at(c, stmt->span, "this draws curves, so the colour map '%s' has no effect", abi->colour_map);
 }

@@ -228,9 +228,13 @@ typedef enum CourantSetting {
     COURANT_SETTINGS,
 } CourantSetting;
 
+#define COURANT_LABEL_END "\x1f" // ASCII's unit separator
+
 typedef struct CourantOutput {
     CourantSite site;
     CourantText path, title;
+    CourantText labels; // each is followed by COURANT_LABEL_END
+    int32_t label_count;
     const CourantItem *items; // NaN in an array marks an excluded point
     int32_t item_count;
     int32_t point_count, arrow_count; // of further items: the components of `with points`, then of `arrows`

@@ -13,7 +13,17 @@ typedef struct HeldItem {
 } HeldItem;
 
 // The rest of what decides a picture's size, and what it remembers. All are 0 in the usual style.
-enum { TRAIT_VIEW, TRAIT_RGB, TRAIT_SLICE, TRAIT_ZOOM, TRAIT_TITLE, TRAIT_POINTS, TRAIT_ARROWS, TRAIT_COUNT };
+enum {
+    TRAIT_VIEW,
+    TRAIT_RGB,
+    TRAIT_SLICE,
+    TRAIT_ZOOM,
+    TRAIT_TITLE,
+    TRAIT_POINTS,
+    TRAIT_ARROWS,
+    TRAIT_LABELS,
+    TRAIT_COUNT
+};
 
 typedef struct Traits {
     int of[TRAIT_COUNT];
@@ -43,6 +53,7 @@ static Traits traits_of(const Frame *frame) {
         [TRAIT_TITLE] = style->title != NULL,
         [TRAIT_POINTS] = frame->point_count,
         [TRAIT_ARROWS] = frame->arrow_count,
+        [TRAIT_LABELS] = style->label_count,
     }};
 }
 
@@ -56,6 +67,7 @@ static void give_traits(Frame *frame, Traits traits) {
     style->title = traits.of[TRAIT_TITLE] ? "" : NULL;
     frame->point_count = traits.of[TRAIT_POINTS];
     frame->arrow_count = traits.of[TRAIT_ARROWS];
+    style->label_count = traits.of[TRAIT_LABELS]; // a writer is made without their text
 }
 
 static bool same_traits(Traits a, Traits b) {
@@ -103,8 +115,8 @@ static HeldItem keep_item(Archive *archive, HeldItem item) {
     return item;
 }
 
-// Traits are kept only if there are any, which the record of `image` then says.
-enum { IS_IMAGE = 1, HAS_TRAITS = 2 };
+// Traits are kept only if there are any, and so are labels, which the record of `image` then says.
+enum { IS_IMAGE = 1, HAS_TRAITS = 2, HAS_LABELS = 4 };
 
 static void keep_style(Archive *archive, bool *bare, Traits *traits) {
     static const struct {
@@ -118,12 +130,15 @@ static void keep_style(Archive *archive, bool *bare, Traits *traits) {
         [TRAIT_TITLE] = {"has title", 1},
         [TRAIT_POINTS] = {"point components", COURANT_MAX_AXES},
         [TRAIT_ARROWS] = {"arrow components", COURANT_MAX_AXES},
+        [TRAIT_LABELS] = {"label count", COURANT_MAX_AXES + MOST_ITEMS},
     };
-    const int own = (*bare ? IS_IMAGE : 0) | (same_traits(*traits, (Traits){0}) ? 0 : HAS_TRAITS);
-    const int64_t flags = archive_whole(archive, "is image", own, IS_IMAGE | HAS_TRAITS);
+    const int own = (*bare ? IS_IMAGE : 0) | (same_traits(*traits, (Traits){0}) ? 0 : HAS_TRAITS) |
+                    (traits->of[TRAIT_LABELS] ? HAS_LABELS : 0);
+    const int64_t flags = archive_whole(archive, "is image", own, IS_IMAGE | HAS_TRAITS | HAS_LABELS);
     *bare = flags & IS_IMAGE;
-    for (int i = 0; i < TRAIT_COUNT && (flags & HAS_TRAITS); i++)
-        traits->of[i] = (int)archive_whole(archive, records[i].name, traits->of[i], records[i].most);
+    for (int i = 0; i < TRAIT_COUNT; i++)
+        if (flags & (i == TRAIT_LABELS ? HAS_LABELS : HAS_TRAITS))
+            traits->of[i] = (int)archive_whole(archive, records[i].name, traits->of[i], records[i].most);
 }
 
 void contents_write(const Contents *contents, Archive *archive) {

@@ -15,6 +15,8 @@ typedef struct FileFormat {
     bool cannot_resume; // a checkpoint cannot take the file up again
     // Whether the library or program that it needs is there; null if it needs none.
     bool (*is_available)(Error *error);
+    // Whether it can draw each character of the text; null if it draws none.
+    bool (*check_text)(const char *text, Error *error);
     // Prepares for frames like `frame`, or gives null. `path` is absolute, and outlives the writer.
     void *(*create)(const char *path, const Frame *frame, Error *error);
     // A failure must leave the earlier frames whole.

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "runtime/include/abi.h"
 
@@ -25,6 +26,10 @@ typedef struct FrameItem {
 typedef struct PictureStyle {
     const char *colour_map; // null for the default
     const char *title;      // null for the usual one
+    // So many strings, end to end: for the axes as they are drawn, and then perhaps for the value, either in
+    // all panels or in each.
+    const char *labels;
+    int label_count;
     CourantView view;
     bool bare, is_rgb; // under the second, each three items are the red, green and blue of one picture
     bool has_range, has_slice, has_level, has_azimuth, has_elevation;
@@ -35,6 +40,14 @@ typedef struct PictureStyle {
     double azimuth, elevation; // of the eye, in degrees
     int zoom;                  // so many times as many pixels each way; 0 stands for 1
 } PictureStyle;
+
+// With the count of labels as `index`, it gives where they end.
+static inline const char *style_label(const PictureStyle *style, int index) {
+    const char *label = style->labels;
+    for (int i = 0; i < index; i++)
+        label += strlen(label) + 1;
+    return label;
+}
 
 typedef struct FrameParam {
     const char *name;

@@ -7,6 +7,7 @@
 #include "runtime/io/bytes.h"
 #include "runtime/io/disk.h"
 #include "runtime/io/format.h"
+#include "runtime/io/picture/lettering.h"
 #include "runtime/io/picture/palette.h"
 #include "runtime/io/picture/picture.h"
 
@@ -165,6 +166,7 @@ static bool close_gif(void *writer, Error *error) {
 
 const FileFormat file_format_gif = {
     .ending = ".gif",
+    .check_text = lettering_check,
     .create = create_gif,
     .write = write_gif,
     .settle = settle_gif,

@@ -10,6 +10,7 @@
 #include "runtime/io/disk.h"
 #include "runtime/io/ffmpeg.h"
 #include "runtime/io/format.h"
+#include "runtime/io/picture/lettering.h"
 #include "runtime/io/picture/picture.h"
 
 _Static_assert(sizeof(Colour) == 3, "a canvas's pixels are handed over as they are");
@@ -122,6 +123,7 @@ const FileFormat file_format_mp4 = {
     .ending = ".mp4",
     .cannot_resume = true,
     .is_available = ffmpeg_is_available,
+    .check_text = lettering_check,
     .create = create_mp4,
     .write = write_mp4,
     .close = close_mp4,

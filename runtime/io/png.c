@@ -5,6 +5,7 @@
 
 #include "runtime/io/disk.h"
 #include "runtime/io/format.h"
+#include "runtime/io/picture/lettering.h"
 #include "runtime/io/picture/picture.h"
 
 typedef struct Still {
@@ -85,6 +86,7 @@ static bool close_png(void *writer, Error *error) {
 
 const FileFormat file_format_png = {
     .ending = ".png",
+    .check_text = lettering_check,
     .create = create_png,
     .write = write_png,
     .keep = keep_png,

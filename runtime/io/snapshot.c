@@ -12,10 +12,18 @@ static size_t row_size(const Points *points) {
     return (size_t)points->count[0] * (points->single_precision ? sizeof(float) : sizeof(double));
 }
 
+static size_t title_size(const PictureStyle *style) {
+    return style->title ? strlen(style->title) + 1 : 0;
+}
+
+static size_t labels_size(const PictureStyle *style) {
+    return style->labels ? (size_t)(style_label(style, style->label_count) - style->labels) : 0;
+}
+
 size_t snapshot_size(const char *name, const Frame *frame) {
     size_t size =
         sizeof(Snapshot) + ((size_t)frame_total_count(frame) * sizeof(FrameItem)) + strlen(name) + 1;
-    size += frame->style.title ? strlen(frame->style.title) + 1 : 0;
+    size += title_size(&frame->style) + labels_size(&frame->style);
     for (int i = 0; i < frame_total_count(frame); i++) {
         if (!item_is_array(&frame->items[i]))
             continue;
@@ -44,6 +52,14 @@ static CourantArray pack(const Points *points, char **space) {
     return packed;
 }
 
+static const char *pack_text(const char *text, size_t size, char **space) {
+    if (!text)
+        return NULL;
+    const char *copy = *space;
+    *space = mempcpy(*space, text, size);
+    return copy;
+}
+
 Snapshot *snapshot_take(const char *name, const Frame *frame) {
     Snapshot *snapshot = allocate(snapshot_size(name, frame));
     if (!snapshot)
@@ -58,9 +74,9 @@ Snapshot *snapshot_take(const char *name, const Frame *frame) {
         const Points points = points_of(frame, &frame->items[i]);
         snapshot->items[i].array = pack(&points, &space);
     }
-    snapshot->name = memcpy(space, name, strlen(name) + 1);
-    if (frame->style.title)
-        snapshot->frame.style.title =
-            memcpy(space + strlen(name) + 1, frame->style.title, strlen(frame->style.title) + 1);
+    const PictureStyle *style = &frame->style;
+    snapshot->name = pack_text(name, strlen(name) + 1, &space);
+    snapshot->frame.style.title = pack_text(style->title, title_size(style), &space);
+    snapshot->frame.style.labels = pack_text(style->labels, labels_size(style), &space);
     return snapshot;
 }

@@ -16,6 +16,14 @@ static char *expand(Run *run, const CourantOutput *output, const CourantText *te
     return expanded;
 }
 
+// As PictureStyle has them.
+static char *expand_labels(Run *run, const CourantOutput *output) {
+    char *labels = expand(run, output, &output->labels), *rest = labels;
+    for (int32_t i = 0; i < output->label_count; i++)
+        strsep(&rest, COURANT_LABEL_END);
+    return labels;
+}
+
 // The pieces before the first number.
 static CourantText fixed_start(const CourantText *text) {
     CourantText start = {text->pieces, 0};
@@ -117,7 +125,8 @@ Frame outputs_empty_frame(const Run *run) {
     return frame;
 }
 
-static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *items, const char *title) {
+static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *items, const char *title,
+                      const char *labels) {
     Frame frame = outputs_empty_frame(run);
     frame.item_count = output->item_count;
     frame.items = items;
@@ -125,9 +134,33 @@ static Frame frame_of(const Run *run, const CourantOutput *output, FrameItem *it
     frame.arrow_count = output->arrow_count;
     frame.style = style_of(output, run->context.slots);
     frame.style.title = output->title.count ? title : NULL;
+    frame.style.labels = output->label_count ? labels : NULL;
+    frame.style.label_count = output->label_count;
     for (int32_t i = 0; i < frame_total_count(&frame); i++)
         items[i] = frame_item(&run->context, &output->items[i]);
     return frame;
+}
+
+static bool font_has_all_text(const FileFormat *format, const Frame *frame, Error *error) {
+    const PictureStyle *style = &frame->style;
+    bool ok = !style->title || format->check_text(style->title, error);
+    for (int i = 0; ok && i < style->label_count; i++)
+        ok = format->check_text(style_label(style, i), error);
+    // A title takes the place of a single name.
+    for (int i = 0; ok && i < frame->item_count && (!style->title || frame->item_count > 1); i++)
+        ok = format->check_text(frame->items[i].name, error);
+    return ok;
+}
+
+// Only numbers change in a statement's text, so its first frame tells.
+static void check_characters(Run *run, const CourantOutput *output, const char *name, const Frame *frame) {
+    if (run->has_warned_of_font || run->has_written[output - run->model->outputs] || output->bare)
+        return;
+    Error error = {0};
+    const FileFormat *format = file_format_of(name, run->plan.picture_formats, &error);
+    run->has_warned_of_font = format && format->check_text && !font_has_all_text(format, frame, &error);
+    if (run->has_warned_of_font)
+        run_tell(run, MESSAGE_WARNING, &output->site, "%s", error.message);
 }
 
 // ---- Now, or in the background ----
@@ -204,16 +237,19 @@ int32_t courant_output(CourantContext *context, const CourantOutput *output) {
     Run *run = run_of(context);
     char *name = expand(run, output, &output->path);
     char *title = expand(run, output, &output->title);
+    char *labels = expand_labels(run, output);
     FrameItem *items =
         run_allocate(run, output->item_count + output->point_count + output->arrow_count, sizeof *items);
     bool is_delivered = false;
-    if (name && title && items) {
-        const Frame frame = frame_of(run, output, items, title);
+    if (name && title && labels && items) {
+        const Frame frame = frame_of(run, output, items, title, labels);
         const double start = wall_seconds();
+        check_characters(run, output, name, &frame);
         is_delivered = deliver(run, output, name, &frame);
         run->output_seconds += wall_seconds() - start;
     }
     free(items);
+    free(labels);
     free(title);
     free(name);
     return !(is_delivered || run_blame(run, &output->site));

@@ -40,7 +40,8 @@ typedef struct Run {
     size_t lookup_length; // of the context's lookups
     struct Spool *spool;  // null until a frame is written in the background
     bool has_sought_spool;
-    bool *has_written;          // by output: whether its statement has run
+    bool *has_written; // by output: whether its statement has run
+    bool has_warned_of_font;
     atomic_bool has_lost_frame; // set by the spool; outputs_finish then says why
     double reserved_bytes;
     struct Solver *solvers; // by problem, from the first solve on

@@ -165,6 +165,8 @@ def test_a_title_replaces_the_usual_one(courant):
     courant.run(f"""
         {SQUARE}
         var q = 1
+        dt(q) = 0
+        integrate to 1 step 1
         draw u to "usual.png"
         draw u to "same.png" with title = "u at t = {{t}}"
         draw u to "none.png" with title = ""
@@ -175,7 +177,9 @@ def test_a_title_replaces_the_usual_one(courant):
         assert near(picture(courant, name)[: TOP - 20, LEFT:], WHITE, 0).all()
 
 
-@pytest.mark.parametrize("style", ["zoom = 2", "surface", "arrows = [x, y]", 'title = "u"'])
+@pytest.mark.parametrize(
+    "style", ["zoom = 2", "surface", "arrows = [x, y]", 'title = "u"', 'labels = ["x", "y"]']
+)
 def test_a_file_keeps_one_style(courant, style):
     result = courant.run(SQUARE + f'draw u to "a.gif"\ndraw u to "a.gif" with {style}\n', status=2)
     assert "another style" in result.stderr

@@ -122,16 +122,19 @@ def test_a_resumed_run_draws_the_same_bytes(courant):
         dt(u) = -u
         dt(q) = -q
         every 0.2 {
-          draw u to "sheet.gif" with points = [x*u, y], title = "{q}"
+          draw u to "sheet.gif" with points = [x*u, y], title = "{q}", labels = ["a", "b {q}", "c {t}"]
           draw u to "arrows.gif" with arrows = [u, y]
           draw q to "q.png" with title = "q is {q}", zoom = 2
+          draw q to "labelled.png" with labels = ["time", "q, now {q}"]
         }
         integrate to 0.4 step 0.1
     """
     courant.run(model, "--out", "whole")
     courant.run(model, "--out", "parts", "--to", 0.2, "--checkpoint", "a.ckpt")
-    courant.run(model, "--out", "parts", "--resume", "a.ckpt")
-    for name in ("sheet.gif", "arrows.gif", "q.png"):
+    courant.run(model, "--out", "parts", "--resume", "a.ckpt", "--checkpoint", "b.ckpt")
+    # With no frames left to draw, the curves have only the checkpoint's text.
+    courant.run(model, "--out", "parts", "--resume", "b.ckpt")
+    for name in ("sheet.gif", "arrows.gif", "q.png", "labelled.png"):
         assert (courant.folder / "parts" / name).read_bytes() == (
             courant.folder / "whole" / name
         ).read_bytes()

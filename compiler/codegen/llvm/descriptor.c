@@ -40,6 +40,7 @@ static LLVMValueRef emit_outputs(Emitter *e) {
         record_link_site(&record, &outputs[i].site);
         record_link_text(&record, &outputs[i].path);
         record_link_text(&record, &outputs[i].title);
+        record_link_text(&record, &outputs[i].labels);
         record_link_string(&record, &outputs[i].colour_map);
         record_link(&record, (const void *)&outputs[i].items, emit_items(e, e->program->outputs.items[i]));
     }

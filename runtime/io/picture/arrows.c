@@ -1,5 +1,6 @@
 #include "runtime/io/picture/arrows.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "runtime/io/picture/lettering.h"
@@ -103,14 +104,31 @@ static void draw_arrow(Canvas *canvas, Dot middle, Dot heading, double length, c
         }
 }
 
+// Bytes beyond ASCII count as letters.
+static bool is_plain_name(const char *text) {
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        if (*byte < 0x80 && !isalnum(*byte) && *byte != '_')
+            return false;
+    return true;
+}
+
+// The text of an expression would mean little to a reader of the picture.
+static Title key_label(const char *name, double size) {
+    Title label = {""};
+    if (is_plain_name(name)) {
+        title_add(&label, "|");
+        title_add(&label, name);
+        title_add(&label, "| = ");
+    }
+    title_add_number(&label, size);
+    return label;
+}
+
 static void draw_key(Canvas *canvas, const Arrows *arrows, Rect area) {
     enum { RISE = 8, GAP = 7, SIZE = 14 };
     const double size = range_step(0.51 * arrows->full_size).size,
                  length = full_length * size / arrows->full_size;
-    Title label = {""};
-    title_add(&label, "|");
-    title_add(&label, arrows->name);
-    title_add_value(&label, "|", size);
+    const Title label = key_label(arrows->name, size);
     const int right = area.left + area.width, baseline = area.top - RISE;
     const Look look = {colour_grey(AXES_INK), colour_grey(UINT8_MAX), {0, 0, canvas->width, canvas->height}};
     draw_arrow(canvas, (Dot){right - length / 2, baseline - 4.5}, (Dot){1, 0}, length, &look);

@@ -11,12 +11,13 @@ enum {
     TITLE_DIGITS = 6,
     // The rest are in dots.
     TITLE_SIZE = 20,
-    LEAST_TITLE_SIZE = 11,
+    LEAST_TEXT_SIZE = 11,
     TICK_LENGTH = 5,
     LABEL_GAP = 9, // from the border
     DIGIT_HEIGHT = 11,
     X_SPACING = 62, // at least, between ticks
     Y_SPACING = 52,
+    OVERHANG = 28, // of a caption, beyond each end of its axis
     GRID_INK = 0xe6,
 };
 
@@ -27,15 +28,20 @@ void title_add(Title *title, const char *text) {
     snprintf(title->text + length, sizeof title->text - length, "%s", text);
 }
 
-void title_add_value(Title *title, const char *name, double value) {
+void title_add_number(Title *title, double value) {
     char number[DECIMAL_SIZE];
     if (isfinite(value))
         decimal_spell(decimal_round(decimal_of_double(value), TITLE_DIGITS), number);
     else
         decimal_spell_shortest(value, false, number);
-    title_add(title, name);
-    title_add(title, number[0] == '-' ? " = −" : " = ");
+    title_add(title, number[0] == '-' ? "−" : "");
     title_add(title, number + (number[0] == '-'));
+}
+
+void title_add_value(Title *title, const char *name, double value) {
+    title_add(title, name);
+    title_add(title, " = ");
+    title_add_number(title, value);
 }
 
 void title_add_names(Title *title, const FrameItem *items, int count) {
@@ -63,11 +69,15 @@ void title_add_instant(Title *title, const char *joint, const Frame *frame) {
         }
 }
 
+static int size_to_fit(const char *text, int size, int room) {
+    while (size > LEAST_TEXT_SIZE && lettering_width(text, size) > room)
+        size--;
+    return size;
+}
+
 // It starts at the left, where a number of changing length cannot shake it.
 void axes_draw_title(Canvas *canvas, Rect area, const Title *title, int right) {
-    int size = TITLE_SIZE;
-    while (size > LEAST_TITLE_SIZE && area.left + lettering_width(title->text, size) > right)
-        size--;
+    const int size = size_to_fit(title->text, TITLE_SIZE, right - area.left);
     lettering_draw(canvas, title->text, (Lettering){.x = area.left, .y = area.top - 29, .size = size});
 }
 
@@ -142,6 +152,20 @@ static int caption_distance(const Ticks *ticks) {
     return near;
 }
 
+static int caption_size(const char *text, int axis_length) {
+    return size_to_fit(text, AXES_CAPTION_SIZE, axis_length + 2 * OVERHANG);
+}
+
+// Reads upward beside `area`, with its baseline at `x`.
+static void draw_upright_caption(Canvas *canvas, const char *text, Rect area, int x) {
+    lettering_draw(canvas, text,
+                   (Lettering){.x = x,
+                               .y = area.top + area.height / 2,
+                               .size = caption_size(text, area.height),
+                               .anchor = 0.5,
+                               .upward = true});
+}
+
 void axes_draw_grid(Canvas *canvas, const Axes *axes) {
     const Rect area = axes->area;
     const Ticks across = ticks_across(area, axes->x), up = ticks_up(area, axes->y);
@@ -164,20 +188,17 @@ void axes_draw(Canvas *canvas, const Axes *axes) {
     lettering_draw(canvas, x_caption.text,
                    (Lettering){.x = area.left + area.width / 2,
                                .y = area.top + area.height + AXES_BOTTOM - 14,
-                               .size = AXES_CAPTION_SIZE,
+                               .size = caption_size(x_caption.text, area.width),
                                .anchor = 0.5});
-    lettering_draw(canvas, y_caption.text,
-                   (Lettering){.x = area.left - caption_distance(&up),
-                               .y = area.top + area.height / 2,
-                               .size = AXES_CAPTION_SIZE,
-                               .anchor = 0.5,
-                               .upward = true});
+    draw_upright_caption(canvas, y_caption.text, area, area.left - caption_distance(&up));
 }
 
-void axes_draw_bar(Canvas *canvas, Rect bar, Range range, int right) {
+void axes_draw_bar(Canvas *canvas, Rect bar, Range range, const char *label, int right) {
     const Ticks ticks = ticks_up(bar, range);
     canvas_outline(canvas, bar, colour_grey(AXES_INK));
     draw_ticks_beside(canvas, bar, &ticks, true);
+    draw_upright_caption(canvas, label, bar,
+                         bar.left + bar.width + caption_distance(&ticks) + DIGIT_HEIGHT + 2);
     const int latest_start = right - lettering_width(ticks.note, AXES_LABEL_SIZE);
     lettering_draw(canvas, ticks.note,
                    (Lettering){.x = bar.left < latest_start ? bar.left : latest_start,

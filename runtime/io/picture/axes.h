@@ -15,6 +15,7 @@ enum {
     AXES_LABELS = 72, // the width of a column of ticks and their labels
     AXES_LABEL_SIZE = 15,
     AXES_CAPTION_SIZE = 17,
+    AXES_BAR_LABEL = 24, // the further width of a bar that has a label
 };
 
 typedef struct Axes {
@@ -29,6 +30,7 @@ typedef struct Title {
 } Title;
 
 void title_add(Title *title, const char *text);
+void title_add_number(Title *title, double value);
 void title_add_value(Title *title, const char *name, double value);
 
 // Adds the name that components share, or else each of theirs.
@@ -42,8 +44,8 @@ Title axes_caption(const char *name, const Ticks *ticks);
 void axes_draw_grid(Canvas *canvas, const Axes *axes); // goes under the data
 void axes_draw(Canvas *canvas, const Axes *axes);
 
-// The border and the ticks of a colour bar, whose note must end by `right`.
-void axes_draw_bar(Canvas *canvas, Rect bar, Range range, int right);
+// The border, the ticks and the label of a colour bar, whose note must end by `right`.
+void axes_draw_bar(Canvas *canvas, Rect bar, Range range, const char *label, int right);
 
 // Above `area`, in letters small enough to end by `right`.
 void axes_draw_title(Canvas *canvas, Rect area, const Title *title, int right);

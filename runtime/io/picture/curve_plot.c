@@ -61,7 +61,7 @@ bool curve_plot_draw(Canvas *canvas, const CurvePlot *plot, Error *error) {
         .x = plot->x,
         .y = plot->y,
         .x_name = plot->x_name,
-        .y_name = has_legend ? "" : plot->curves[0].name,
+        .y_name = plot->y_name,
     };
     axes_draw_grid(canvas, &axes);
     for (int i = 0; i < plot->count; i++)

@@ -12,7 +12,7 @@ typedef struct NamedCurve {
 typedef struct CurvePlot {
     const NamedCurve *curves;
     int count;
-    const char *x_name;
+    const char *x_name, *y_name;
     Range x, y;
     Title title;
     int zoom;

@@ -40,15 +40,43 @@ static Font open_font(int size, Canvas *canvas) {
     return font;
 }
 
-// Moves `*text` past one character. A sequence that was cut short gives the font's empty box.
-static int next_glyph(const Font *font, const char **text) {
+enum { NO_CHARACTER = -1 };
+
+// Moves `*text` past one character, or past a sequence that was cut short.
+static int next_character(const char **text) {
     const int lead = (unsigned char)*(*text)++;
     int code = lead, following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
     if (following > 0)
         code &= 0x3f >> following;
     for (; following > 0 && (**text & 0xc0) == 0x80; following--)
         code = code << 6 | (*(*text)++ & 0x3f);
-    return following == 0 ? stbtt_FindGlyphIndex(&font->face, code) : 0;
+    return following == 0 ? code : NO_CHARACTER;
+}
+
+// Glyph 0 is the font's empty box.
+static int glyph_of(const Font *font, int code) {
+    return code == NO_CHARACTER ? 0 : stbtt_FindGlyphIndex(&font->face, code);
+}
+
+static int next_glyph(const Font *font, const char **text) {
+    return glyph_of(font, next_character(text));
+}
+
+bool lettering_check(const char *text, Error *error) {
+    const Font font = open_font(1, NULL);
+    while (*text) {
+        const char *start = text;
+        const int code = next_character(&text);
+        if (glyph_of(&font, code) != 0)
+            continue;
+        if (code < 0xa0) // a control character, or no character at all
+            return fail(error, STATUS_BAD_INPUT, "the byte 0x%02X is drawn as a box in a picture",
+                        (unsigned char)*start);
+        return fail(error, STATUS_BAD_INPUT,
+                    "the font of pictures has no '%.*s' (U+%04X), so it is drawn as a box",
+                    (int)(text - start), start, (unsigned)code);
+    }
+    return true;
 }
 
 static float advance(const Font *font, int glyph) {
@@ -93,6 +121,56 @@ void lettering_draw(Canvas *canvas, const char *text, Lettering lettering) {
     while (*text) {
         const int glyph = next_glyph(&font, &text);
         draw_glyph(canvas, &font, glyph, position, lettering);
+        position += advance(&font, glyph);
+    }
+}
+
+// ---- At any angle ----
+
+// The font's second axis points up, and the canvas's down.
+static void turn_point(stbtt_vertex_type *x, stbtt_vertex_type *y, Dot heading) {
+    const Dot turned = {*x * heading.x + *y * heading.y, *y * heading.x - *x * heading.y};
+    *x = (stbtt_vertex_type)lround(turned.x);
+    *y = (stbtt_vertex_type)lround(turned.y);
+}
+
+// Its outline is turned, which keeps it as sharp as level text. `origin` is in pixels.
+static void draw_turned_glyph(Canvas *canvas, const Font *font, int glyph, Dot origin, Dot heading) {
+    stbtt_vertex *outline = NULL;
+    const int count = stbtt_GetGlyphShape(&font->face, glyph, &outline);
+    Range across = RANGE_EMPTY, down = RANGE_EMPTY;
+    for (int i = 0; i < count; i++) {
+        turn_point(&outline[i].x, &outline[i].y, heading);
+        turn_point(&outline[i].cx, &outline[i].cy, heading);
+        const bool is_curve = outline[i].type == STBTT_vcurve;
+        for (int j = 0; j <= is_curve; j++) {
+            range_include(&across, origin.x + (double)font->scale * (j ? outline[i].cx : outline[i].x));
+            range_include(&down, origin.y - (double)font->scale * (j ? outline[i].cy : outline[i].y));
+        }
+    }
+    if (count > 0 && fmax(range_width(across), range_width(down)) <= MAX_GLYPH - 2) {
+        const int left = (int)floor(across.low), top = (int)floor(down.low);
+        uint8_t cover[MAX_GLYPH][MAX_GLYPH] = {0};
+        stbtt_Rasterize(&(stbtt__bitmap){MAX_GLYPH, MAX_GLYPH, MAX_GLYPH, &cover[0][0]}, 0.35F, outline,
+                        count, font->scale, font->scale, (float)(origin.x - left), (float)(origin.y - top), 0,
+                        0, 1, canvas);
+        for (int row = 0; row < MAX_GLYPH; row++)
+            for (int column = 0; column < MAX_GLYPH; column++)
+                canvas_blend(canvas, left + column, top + row, colour_grey(0), cover[row][column]);
+    }
+    stbtt_FreeShape(&font->face, outline);
+}
+
+void lettering_draw_along(Canvas *canvas, const char *text, int size, Dot middle, Dot heading) {
+    size *= canvas->zoom;
+    const Font font = open_font(size, canvas);
+    const double drop = capital_height * size / 2;
+    double position = -lettering_width(text, size) / 2.0;
+    while (*text) {
+        const int glyph = next_glyph(&font, &text);
+        const Dot origin = {canvas->zoom * middle.x + position * heading.x - drop * heading.y,
+                            canvas->zoom * middle.y + position * heading.y + drop * heading.x};
+        draw_turned_glyph(canvas, &font, glyph, origin, heading);
         position += advance(&font, glyph);
     }
 }

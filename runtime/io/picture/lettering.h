@@ -3,6 +3,8 @@
 
 #include "runtime/io/picture/canvas.h"
 
+static const double capital_height = 0.73; // in ems
+
 typedef struct Lettering {
     int x, y;      // a point on the baseline, in dots
     int size;      // of an em, in dots
@@ -12,3 +14,9 @@ typedef struct Lettering {
 
 int lettering_width(const char *text, int size);
 void lettering_draw(Canvas *canvas, const char *text, Lettering lettering);
+
+// With the middle of its capitals at `middle`, and reading along `heading`, whose length is 1.
+void lettering_draw_along(Canvas *canvas, const char *text, int size, Dot middle, Dot heading);
+
+// Fails, naming it, at the first character that the font lacks.
+bool lettering_check(const char *text, Error *error);

@@ -139,6 +139,7 @@ bool map_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error *er
     plot.layout =
         panels_lay_out(frame, count, range_width(plot.bounds.along[0]) / range_width(plot.bounds.along[1]));
     plot.layout.has_bars = !frame->style.is_rgb;
+    panels_label_axes(&plot.layout, &plot.bounds);
     if (!panels_begin(canvas, frame, &plot.layout, error))
         return false;
     const Axes first = axes_of(&plot, 0);

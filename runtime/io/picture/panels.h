@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/io/picture/axes.h"
+#include "runtime/io/picture/region.h"
 
 enum { PANEL_MOST_ASPECT = 6 }; // a thinner domain is stretched
 
@@ -9,16 +10,21 @@ typedef struct Layout {
     int count;
     int width, height; // of the data in a panel
     bool has_bars;
-    const char *title; // the model's own, or null
+    int drawn_axes;            // whose labels come before those of the value
+    const PictureStyle *style; // for the model's own title and labels
 } Layout;
 
 typedef struct Panel {
     Rect area, bar;
-    int right; // where its text must end
+    int right;         // where its text must end
+    const char *label; // the model's own for the value, or null
 } Panel;
 
 // For data whose width is `aspect` times its height.
 Layout panels_lay_out(const Frame *frame, int count, double aspect);
+
+// Names the axes that are drawn by the model's labels, if it has any.
+void panels_label_axes(const Layout *layout, Bounds *bounds);
 
 bool panels_begin(Canvas *canvas, const Frame *frame, const Layout *layout, Error *error);
 Panel panel_at(const Layout *layout, int index);

@@ -13,14 +13,18 @@ typedef enum PictureKind {
     KIND_FIELDS,  // arrays as colour or as shapes
 } PictureKind;
 
+enum { CURVE_AXES = 2 };
+
 struct Picture {
     PictureKind kind;
     Scales scales;
     bool has_points, has_title;
     int zoom;
-    int width, height; // of the earlier frames of an animation, or 0
-    double time;       // of the latest frame
-    Title title;       // the model's own, for that frame
+    int width, height;        // of the earlier frames of an animation, or 0
+    double time;              // of the latest frame
+    Title title;              // the model's own, for that frame
+    Title labels[CURVE_AXES]; // likewise, of curves
+    int label_count;          // of those
     NamedCurve *curves;
     int curve_count, item_count;
     SteadyRange values[]; // what the scales point to
@@ -64,6 +68,7 @@ Picture *picture_create(const Frame *frame, PictureMotion motion, Error *error) 
             (Scales){.is_moving = motion == PICTURE_MOVING, .map = map, .values = picture->values};
         picture->has_points = frame->point_count > 0;
         picture->has_title = frame->style.title != NULL;
+        picture->label_count = frame->style.label_count < CURVE_AXES ? frame->style.label_count : CURVE_AXES;
         picture->zoom = frame->style.zoom;
         picture->item_count = frame->item_count;
         if (picture->kind == KIND_FIELDS || name_curves(picture, frame))
@@ -87,10 +92,10 @@ bool picture_is_history(const Picture *picture) {
     return picture->kind == KIND_HISTORY;
 }
 
-static void set_title(Picture *picture, const char *text) {
+static Title title_from(const char *text) {
     Title title = {""};
     title_add(&title, text ? text : "");
-    picture->title = title;
+    return title;
 }
 
 // ---- In a checkpoint ----
@@ -129,7 +134,9 @@ void picture_keep(Picture *picture, Archive *archive) {
     archive_number(archive, "drawn until", &picture->time);
     keep_range(&picture->scales.given, archive);
     if (picture->has_title)
-        set_title(picture, archive_text(archive, "title", picture->title.text));
+        picture->title = title_from(archive_text(archive, "title", picture->title.text));
+    for (int i = 0; i < picture->label_count; i++)
+        picture->labels[i] = title_from(archive_text(archive, "label", picture->labels[i].text));
     for (int i = 0; i < picture->curve_count; i++)
         keep_curve(&picture->curves[i].curve, archive);
 }
@@ -146,7 +153,9 @@ static bool take_style(Picture *picture, const PictureStyle *style, Error *error
         return fail(error, STATUS_BAD_INPUT, "its range, %g..%g, must be finite and start at its lower end",
                     style->low, style->high);
     picture->scales.given = style->has_range ? (Range){style->low, style->high} : RANGE_EMPTY;
-    set_title(picture, style->title);
+    picture->title = title_from(style->title);
+    for (int i = 0; i < picture->label_count; i++)
+        picture->labels[i] = title_from(style_label(style, i));
     return check_setting(style->has_level, style->level, "level", error) &&
            check_setting(style->has_azimuth, style->azimuth, "azimuth", error) &&
            check_setting(style->has_elevation, style->elevation, "elevation", error);
@@ -195,9 +204,11 @@ static Title title_of_curves(const Picture *picture, const char *joint) {
 
 static bool draw_curves(Picture *picture, const char *x_name, Range x, const Title *title, Canvas *canvas,
                         Error *error) {
+    const char *y_name = picture->curve_count == 1 ? picture->curves[0].name : ""; // several have a legend
     const CurvePlot plot = {picture->curves,
                             picture->curve_count,
-                            x_name,
+                            picture->label_count > 0 ? picture->labels[0].text : x_name,
+                            picture->label_count > 1 ? picture->labels[1].text : y_name,
                             x,
                             range_of_heights(picture),
                             picture->has_title ? picture->title : *title,

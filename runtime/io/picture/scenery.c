@@ -132,17 +132,29 @@ static Dot moved(Dot dot, Dot direction, double distance) {
 }
 
 // Text that begins at `distance` along `outward`. Gives the distance at which it ends.
-static double draw_beyond(Canvas *canvas, const char *text, Dot dot, Dot outward, double distance,
-                          Lettering lettering) {
-    const double length = lettering_width(text, lettering.size), height = 0.73 * lettering.size;
-    const double depth = fabs(outward.x) * (lettering.upward ? height : length) +
-                         fabs(outward.y) * (lettering.upward ? length : height);
+static double draw_beyond(Canvas *canvas, const char *text, int size, Dot dot, Dot outward, double distance) {
+    const double length = lettering_width(text, size), height = capital_height * size;
+    const double depth = fabs(outward.x) * length + fabs(outward.y) * height;
     const Dot middle = moved(dot, outward, distance + depth / 2);
-    lettering.x = (int)lround(middle.x + (lettering.upward ? height / 2 : 0));
-    lettering.y = (int)lround(middle.y + (lettering.upward ? 0 : height / 2));
-    lettering.anchor = 0.5;
-    lettering_draw(canvas, text, lettering);
+    lettering_draw(canvas, text,
+                   (Lettering){.x = (int)lround(middle.x),
+                               .y = (int)lround(middle.y + height / 2),
+                               .size = size,
+                               .anchor = 0.5});
     return distance + depth;
+}
+
+// A long one runs along its edge, from left to right or else upward.
+static void draw_caption(Canvas *canvas, const char *text, Dot dot, Dot outward, double distance) {
+    if (lettering_width(text, AXES_CAPTION_SIZE) <= 2 * AXES_CAPTION_SIZE) {
+        draw_beyond(canvas, text, AXES_CAPTION_SIZE, dot, outward, distance);
+        return;
+    }
+    const bool is_upright = fabs(outward.y) < 1e-3;
+    const double sense = copysign(1, is_upright ? outward.x : outward.y);
+    const Dot middle = moved(dot, outward, distance + AXES_CAPTION_SIZE / 2.0);
+    lettering_draw_along(canvas, text, AXES_CAPTION_SIZE, middle,
+                         (Dot){sense * outward.y, -sense * outward.x});
 }
 
 // The level axes meet at the lowest corner, where their labels must make room for each other.
@@ -166,13 +178,10 @@ static void draw_axis(Canvas *canvas, const Stage *stage, int axis) {
         const Dot dot = dot_along(stage, edge, tick->fraction);
         stroke_line(canvas, dot, moved(dot, outward, TICK_LENGTH), colour_grey(AXES_INK));
         const Dot foot = dot_along(stage, edge, label_fraction(stage, axis, tick));
-        reach = fmax(reach, draw_beyond(canvas, tick->label, foot, outward, LABEL_GAP,
-                                        (Lettering){.size = LABEL_SIZE}));
+        reach = fmax(reach, draw_beyond(canvas, tick->label, LABEL_SIZE, foot, outward, LABEL_GAP));
     }
     const Title caption = axes_caption(stage->bounds.names[axis], &ticks);
-    const bool is_long = lettering_width(caption.text, AXES_CAPTION_SIZE) > 2 * AXES_CAPTION_SIZE;
-    draw_beyond(canvas, caption.text, dot_along(stage, edge, 0.5), outward, reach + CAPTION_GAP,
-                (Lettering){.size = AXES_CAPTION_SIZE, .upward = is_long && fabs(outward.x) > 0.9});
+    draw_caption(canvas, caption.text, dot_along(stage, edge, 0.5), outward, reach + CAPTION_GAP);
 }
 
 void scenery_draw_axes(Canvas *canvas, const Stage *stage) {

@@ -43,6 +43,7 @@ Layout stage_lay_out(const Frame *frame, Triple size) {
     const double aspect = extent_along(&stage, stage.right, false) / extent_along(&stage, stage.up, false);
     Layout layout = panels_lay_out(frame, frame_array_count(frame), aspect);
     layout.width += LABEL_ROOM;
+    layout.drawn_axes = COURANT_MAX_AXES;
     return layout;
 }
 

@@ -76,6 +76,8 @@ static void lay_out(SurfacePlot *plot) {
     else
         plot->layout = stage_lay_out(frame, plot->kind == SURFACE_SHEET ? (Triple){{1, 1, 0.5}} : plot->size);
     plot->layout.has_bars = plot->kind != SURFACE_LEVEL;
+    if (plot->kind == SURFACE_HEIGHTS)
+        plot->layout.drawn_axes = 2; // the third is the value
     if (plot->kind == SURFACE_LEVEL || plot->kind == SURFACE_HEIGHTS)
         return;
     plot->bounds = bounds_of_points(frame, plot->scales);
@@ -156,7 +158,7 @@ static void draw_panel(const SurfacePlot *plot, int index, const FrameItem *arra
     if (plot->kind == SURFACE_FLAT_SHEET)
         draw_from_above(plot, panel.area, surface, &shading);
     else
-        draw_in_box(plot, panel.area, surface, &shading, array->name);
+        draw_in_box(plot, panel.area, surface, &shading, panel.label ? panel.label : array->name);
     Title subject = {""};
     if (plot->kind == SURFACE_LEVEL) {
         title_add_value(&subject, array->name, style->has_level ? style->level : 0);
@@ -171,6 +173,7 @@ static void draw_panel(const SurfacePlot *plot, int index, const FrameItem *arra
 bool surface_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error *error) {
     SurfacePlot plot = {.canvas = canvas, .frame = frame, .scales = scales, .kind = kind_of(frame)};
     lay_out(&plot);
+    panels_label_axes(&plot.layout, &plot.bounds);
     bool ok = panels_begin(canvas, frame, &plot.layout, error);
     for (int i = 0, index = 0; ok && i < frame->item_count; i++) {
         if (!item_is_array(&frame->items[i]))

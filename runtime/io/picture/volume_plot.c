@@ -52,9 +52,10 @@ static bool draw_panel(Canvas *canvas, const Panel *panel, const Stage *stage, c
 }
 
 bool volume_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error *error) {
-    const Bounds bounds = region_bounds(frame);
+    Bounds bounds = region_bounds(frame);
     const Triple size = stage_size(&bounds, COURANT_MAX_AXES, PANEL_MOST_ASPECT);
     const Layout layout = stage_lay_out(frame, size);
+    panels_label_axes(&layout, &bounds);
     if (!panels_begin(canvas, frame, &layout, error))
         return false;
     for (int i = 0, index = 0; i < frame->item_count; i++) {

@@ -1,6 +1,6 @@
 # Mistakes in one style or option.
 # exit: 2
-# errors: 14
+# errors: 19
 grid x in 0..1 cells 4, y in 0..1 cells 4, z in 0..1 cells 4
 field u = x
 
@@ -10,6 +10,15 @@ draw u to "a.png" with range = 1
 draw u to "b.png" with range = 1..0
 # says: a title is a string
 draw u to "c.png" with title = 3
+# says: labels are a list of strings
+draw u to "c1.png" with labels = "x"
+draw u to "c2.png" with labels = []
+# says: a label is a string
+draw u to "c3.png" with labels = ["x", 3]
+# says: a picture has one list of labels
+draw u to "c4.png" with labels = ["x", "y"], labels = ["x", "y"]
+# says: 'save' takes no labels
+save u to "c5.nc" with labels = ["x", "y"]
 # says: an arrow has a component for each axis
 draw u to "d.png" with arrows = [x, y]
 # says: a point is a vector of 3, or in a plane of 2
