@@ -9,8 +9,8 @@
 #define NETCDF_FUNCTIONS(X) \
     X(nc__create) X(nc__open) X(nc_set_fill) X(nc_def_dim) X(nc_def_var) X(nc_put_att) X(nc_enddef) \
     X(nc_put_vara) X(nc_sync) X(nc_close) X(nc_strerror) \
-    X(nc_open) X(nc_inq_nvars) X(nc_inq_var) X(nc_inq_varid) X(nc_inq_dim) X(nc_inq_unlimdim) X(nc_inq_type) \
-    X(nc_inq_att) X(nc_inq_attname) X(nc_inq_grp_full_ncid) X(nc_get_att) X(nc_get_att_double) \
+    X(nc_open) X(nc_inq_nvars) X(nc_inq_var) X(nc_inq_varid) X(nc_inq_dim) X(nc_inq_unlimdim) \
+    X(nc_inq_att) X(nc_inq_grp_full_ncid) X(nc_get_att) X(nc_get_att_double) \
     X(nc_get_vara_double) X(nc_free_string)
 // clang-format on
 

@@ -171,6 +171,30 @@ def test_netcdf_is_refused(courant, refusal, dataset, arguments, cause):
     assert cause in refusal(f'load("f.nc"{arguments})')
 
 
+@pytest.mark.parametrize("version", ["NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA"])
+@pytest.mark.parametrize("names", ["u", "uv"])
+def test_a_classic_file_is_measured_to_the_byte(courant, loaded, refusal, version, names):
+    path = courant.folder / "f.nc"
+    with netCDF4.Dataset(path, "w", format=version) as file:
+        dimensions = [file.createDimension(*each) for each in (("t", None), ("x", 3))]
+        for name in names:
+            file.createVariable(name, "i2", dimensions)[:] = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+    whole = path.read_bytes()
+    needed = whole[: whole.rindex(b"\0\x09") + 2]
+    path.write_bytes(needed)
+    assert loaded(f'load("f.nc", "{names[-1]}")', (3,)).tolist() == [7, 8, 9]
+    path.write_bytes(needed[:-1])
+    assert "it is cut short" in refusal('load("f.nc", "u")')
+
+
+def test_a_damaged_count_of_dimensions_is_refused(courant, refusal):
+    field().to_netcdf(courant.folder / "f.nc", format="NETCDF3_CLASSIC")
+    content = bytearray((courant.folder / "f.nc").read_bytes())
+    content[12] = 0x8A
+    (courant.folder / "f.nc").write_bytes(content)
+    assert "its header is damaged" in refusal('load("f.nc")')
+
+
 # ---- Resampling ----
 
 

@@ -200,6 +200,8 @@ static bool take_field(NetcdfSource *source, const Wanted *wanted, Raster *raste
 // The library takes some names for addresses on the network, but never a path that is absolute and resolved.
 bool read_netcdf(const Wanted *wanted, Content content, Raster *raster, Error *error) {
     char path[PATH_MAX];
+    if (!netcdf_check_classic(content, error))
+        return false;
     if (!realpath(wanted->path, path))
         return disk_fail(error, errno);
     NetcdfSource source = {.library = netcdf_lock(error), .error = error};
@@ -209,7 +211,7 @@ bool read_netcdf(const Wanted *wanted, Content content, Raster *raster, Error *e
     bool ok = netcdf_check(&source, source.library->nc_open(path, NC_NOWRITE, &file));
     if (ok) {
         source.group = file;
-        ok = netcdf_check_length(&source, content) && take_field(&source, wanted, raster);
+        ok = take_field(&source, wanted, raster);
         source.library->nc_close(file);
     }
     netcdf_unlock();

@@ -41,5 +41,5 @@ typedef struct AttributeText {
 } AttributeText;
 AttributeText netcdf_text(const NetcdfSource *source, int id, const char *name);
 
-// The library reads zeros beyond the end of a file in a classic format, so this fails if it is too short.
-bool netcdf_check_length(const NetcdfSource *source, Content content);
+// In a classic format, the library reads zeros beyond the end of a file, and crashes on some damaged counts.
+bool netcdf_check_classic(Content content, Error *error);

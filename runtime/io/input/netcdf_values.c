@@ -1,4 +1,4 @@
-// The numbers of a NetCDF variable: packed, missing, or lost with the end of the file.
+// The numbers of a NetCDF variable, which may be packed or missing.
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -114,77 +114,4 @@ bool netcdf_get(const NetcdfSource *source, int id, const size_t *start, const s
     for (size_t n = 0; n < total; n++)
         values[n] = unpack(&packing, values[n]);
     return true;
-}
-
-// ---- The length of a classic file ----
-
-typedef struct Measure {
-    const NetcdfSource *source;
-    double count_bytes, offset_bytes; // of those parts of the header, which grew with each version
-} Measure;
-
-enum { TAG_BYTES = 4 };
-
-static double padded(double bytes) {
-    return 4 * ceil(bytes / 4);
-}
-
-static double name_bytes(const Measure *measure, const char *name) {
-    return measure->count_bytes + padded((double)strlen(name));
-}
-
-static double type_bytes(const NetcdfSource *source, nc_type type) {
-    size_t size = 0;
-    source->library->nc_inq_type(source->group, type, NULL, &size);
-    return (double)size;
-}
-
-static double attribute_bytes(const Measure *measure, int id) {
-    const NetcdfSource *source = measure->source;
-    double bytes = TAG_BYTES + measure->count_bytes;
-    char name[NC_MAX_NAME + 1];
-    for (int i = 0; source->library->nc_inq_attname(source->group, id, i, name) == NC_NOERR; i++) {
-        nc_type type = NC_NAT;
-        size_t length = 0;
-        source->library->nc_inq_att(source->group, id, name, &type, &length);
-        bytes += name_bytes(measure, name) + TAG_BYTES + measure->count_bytes +
-                 padded((double)length * type_bytes(source, type));
-    }
-    return bytes;
-}
-
-// Its entry in the header, and its values without their padding. 0 if there is no such variable.
-static double variable_bytes(const Measure *measure, int id) {
-    const NetcdfSource *source = measure->source;
-    char name[NC_MAX_NAME + 1];
-    nc_type type = NC_NAT;
-    int rank = 0, dimensions[NC_MAX_VAR_DIMS];
-    if (source->library->nc_inq_var(source->group, id, NULL, NULL, &rank, NULL, NULL) != NC_NOERR ||
-        rank > NC_MAX_VAR_DIMS ||
-        source->library->nc_inq_var(source->group, id, name, &type, NULL, dimensions, NULL) != NC_NOERR)
-        return 0;
-    double values = type_bytes(source, type);
-    for (int i = 0; i < rank; i++) {
-        size_t length = 0;
-        source->library->nc_inq_dim(source->group, dimensions[i], NULL, &length);
-        values *= (double)length;
-    }
-    return name_bytes(measure, name) + (rank + 2) * measure->count_bytes + attribute_bytes(measure, id) +
-           TAG_BYTES + measure->offset_bytes + values;
-}
-
-bool netcdf_check_length(const NetcdfSource *source, Content content) {
-    if (content.bytes[0] != 'C')
-        return true;
-    const int version = content.bytes[3];
-    const Measure measure = {source, version == 5 ? 8 : 4, version == 1 ? 4 : 8};
-    double least = 3 * (TAG_BYTES + measure.count_bytes) + attribute_bytes(&measure, NC_GLOBAL);
-    char name[NC_MAX_NAME + 1];
-    for (int id = 0; source->library->nc_inq_dim(source->group, id, name, NULL) == NC_NOERR; id++)
-        least += name_bytes(&measure, name) + measure.count_bytes;
-    for (int id = 0; variable_bytes(&measure, id) > 0; id++)
-        least += variable_bytes(&measure, id);
-    return least <= (double)content.size ||
-           fail(source->error, STATUS_RUN_FAILED,
-                "it is cut short: its variables need %.0f bytes, and it has %zu", least, content.size);
 }
