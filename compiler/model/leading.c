@@ -82,6 +82,9 @@ static bool forgets_sign(const Term *term) {
 }
 
 static Leading of_operation(Expansion *e, const Term *term) {
+    // Only a run has the table, so it stands for any value that is even about the pole.
+    if (operations[term->op].reads_table)
+        return monomial(typical(term->id), 0, true);
     Leading parts[MAX_ARITY] = {0};
     bool is_typical = false;
     for (int i = 0; i < term->arity; i++) {

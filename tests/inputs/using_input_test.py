@@ -116,3 +116,16 @@ def test_a_resumed_run_notices_a_changed_input(courant):
     np.save(courant.folder / "f.npy", np.zeros(4))
     resumed = courant.run(model, "--resume", "run.ckpt")
     assert (resumed.stdout, "an input file has changed" in resumed.stderr) == ("3\n", True)
+
+
+def test_a_table_where_wide_stencils_cross_a_pole(courant):
+    courant.write("r,source\n0,3\n1,3\n", "f.csv")
+    courant.run("""
+        option order = 4
+        grid polar r in 0..1 cells 8
+        field u = r^2
+        dt(u) = laplacian(u) + lookup("f.csv", "source", r)
+        on r.max: dn(u) = 2
+        integrate to 0.01
+        expect u == r^2 + 7*t within 1e-6
+    """)
