@@ -329,7 +329,8 @@ device-check: ## check and time an OpenCL device, with a program that can be cop
 	$(DEVICE_CHECK) $(if $(DEVICE),'$(DEVICE)')
 
 # A sanitizer's own exit status, 1, would pass for that of a failed `expect`.
-test-sanitized: export ASAN_OPTIONS  := exitcode=99:allocator_may_return_null=1
+# GCC 12's misjudges the thread-local storage of loaded libraries, and now and then crashes in its leak check.
+test-sanitized: export ASAN_OPTIONS  := exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0
 test-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 test-sanitized: ## run the quick tests under the address and undefined-behaviour sanitizers
 	@$(MAKE) test BUILD=$(BUILD)/sanitized \

@@ -37,8 +37,8 @@ every 0.004: save trace to "seismic.csv"
 let rock = [0.98, 0.94, 0.84] - (c - 1.5)*[0.17, 0.2, 0.2]
 let tint = tanh(u/0.006)
 let picture = (1 - abs(tint))*rock + abs(tint)*(if tint > 0 then [0.75, 0.05, 0.1] else [0.05, 0.2, 0.6])
-every 1.4/frames: draw picture to "seismic.gif" with rgb, title = "A shot over a dome"
-at 0.95: draw picture to "seismic.png" with rgb, title = "A shot over a dome"
+every 1.4/frames: draw picture to "seismic.gif" with rgb, title = "A shot over a dome", labels = ["x (km)", "z (km)"]
+at 0.95: draw picture to "seismic.png" with rgb, title = "A shot over a dome", labels = ["x (km)", "z (km)"]
 
 # A pulse arrives at the mean time of its energy. The third receiver hears one along the ground, and then the
 # echo from the first floor, as if from the shot's mirror image.

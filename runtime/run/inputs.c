@@ -69,10 +69,11 @@ static bool is_first_of_its_call(const Reading *reading) {
 
 static void remark_on_size(const Reading *reading, const Frame *grid) {
     char sizes[2][80] = {""};
-    bool differs = false;
+    bool differs = false, is_cut = false;
     for (int axis = 0; axis < grid->axis_count; axis++) {
         const RasterAxis *from = &reading->raster.axes[axis];
         const long long counts[] = {from->count, grid->axes[axis].cells};
+        is_cut |= from->is_cut;
         differs |= from->count != frame_point_count(grid, from->is_on_faces ? ~0U : 0, axis) &&
                    from->count != frame_point_count(grid, reading->input->stagger, axis);
         for (int i = 0; i < 2; i++)
@@ -81,8 +82,8 @@ static void remark_on_size(const Reading *reading, const Frame *grid) {
     }
     if (differs)
         run_tell(reading->run, MESSAGE_NOTE, &reading->input->site,
-                 "'%s' has %s points, which are resampled to the grid's %s", reading->path, sizes[0],
-                 sizes[1]);
+                 "'%s' has %s points%s, which are resampled to the grid's %s", reading->path, sizes[0],
+                 is_cut ? " there" : "", sizes[1]);
 }
 
 static void remark_on_coordinates(const Reading *reading, const RasterAxis *from, const FrameAxis *onto) {
@@ -113,9 +114,9 @@ static void remark_on_field(const Reading *reading, const Frame *grid) {
                  "'%s' has transparent pixels, whose colours are read as they are stored; load it with "
                  "'alpha' for their opacity",
                  reading->path);
-    remark_on_size(reading, grid);
     for (int axis = 0; axis < grid->axis_count; axis++)
         remark_on_coordinates(reading, &raster->axes[axis], &grid->axes[axis]);
+    remark_on_size(reading, grid);
 }
 
 static bool fail_for_gap(const Reading *reading, const char *gap) {
