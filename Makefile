@@ -70,6 +70,7 @@ ALL_LIBRARIES     := $(sort $(INPUT_LIBRARIES) $(PICTURE_LIBRARIES)) $(CORE_LIBR
 SHARED_LIBS       := -lsleef -ldl -lm
 RUNTIME_LIBS       = $(call prefer_static,$(ALL_LIBRARIES)) $(SHARED_LIBS)
 TEST_LIBS         := -lcmocka -lnetcdf
+COMMAND_LIBS       = $(call prefer_static,jansson) $(RUNTIME_LIBS) $(LLVM_LIBS)
 
 # ---- The program ----
 
@@ -78,7 +79,7 @@ all: $(PROGRAM) ## build the program, installing nothing
 # Only here is unused code dropped: ld 2.40 aborts on dropping a VECTORIZED function, and this uses them all.
 $(PROGRAM): $(call objects_of,$(MAIN)) $(ARCHIVES)
 	$(call step,LINK)
-	$(Q)$(LINK) -Wl,--gc-sections -o $@ $^ $(RUNTIME_LIBS) $(LLVM_LIBS)
+	$(Q)$(LINK) -Wl,--gc-sections -o $@ $^ $(COMMAND_LIBS)
 
 $(BUILD)/libcompiler.a: $(call objects_of,$(COMPILER_SOURCES)) $(GENERATED_OBJECTS) \
                         $(call folders_of,$(COMPILER_SOURCES))
@@ -170,7 +171,7 @@ $(BUILD)/tests/property/libsupport.a: $(call support_in,tests/property)
 .SECONDEXPANSION:
 $(TEST_PROGRAMS): %: %.o $$(@D)/libsupport.a $(ARCHIVES)
 	$(call step,LINK)
-	$(Q)$(LINK) -o $@ $^ $(TEST_LIBS) $(RUNTIME_LIBS) $(LLVM_LIBS)
+	$(Q)$(LINK) -o $@ $^ $(TEST_LIBS) $(COMMAND_LIBS)
 
 # The benchmark measures against these, so they get the flags that are best for them, not the project's.
 $(YARDSTICKS): $(BUILD)/%: %.c
