@@ -45,14 +45,17 @@ static Bytes from_utf16(Arena *arena, Bytes bytes, bool big_endian) {
 static const Source *source_from_bytes(Arena *arena, const char *path, Bytes bytes) {
     static const char mark[] = "\xEF\xBB\xBF";
     const bool big_endian = starts_with(bytes, "\xFE\xFF");
-    if (big_endian || starts_with(bytes, "\xFF\xFE"))
+    Encoding encoding = starts_with(bytes, mark) ? ENCODING_UTF8_MARKED : ENCODING_UTF8;
+    if (big_endian || starts_with(bytes, "\xFF\xFE")) {
+        encoding = big_endian ? ENCODING_UTF16_BIG : ENCODING_UTF16_LITTLE;
         bytes = from_utf16(arena, bytes, big_endian);
+    }
     if (starts_with(bytes, mark))
         bytes = (Bytes){bytes.data + strlen(mark), bytes.length - strlen(mark)};
     for (size_t i = 0; i < bytes.length; i++)
         if (bytes.data[i] == '\r' && bytes.data[i + 1] != '\n')
             bytes.data[i] = '\n';
-    const Source source = {arena_text(arena, path, strlen(path)), bytes.data, bytes.length, false};
+    const Source source = {arena_text(arena, path, strlen(path)), bytes.data, bytes.length, false, encoding};
     return arena_copy(arena, &source, sizeof source);
 }
 

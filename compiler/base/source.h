@@ -6,11 +6,20 @@
 
 #include "compiler/base/arena.h"
 
+// All but the first start with a byte-order mark.
+typedef enum Encoding {
+    ENCODING_UTF8,
+    ENCODING_UTF8_MARKED,
+    ENCODING_UTF16_LITTLE,
+    ENCODING_UTF16_BIG
+} Encoding;
+
 typedef struct Source {
     const char *path; // as messages show it
     const char *text; // UTF-8, with a NUL after its last byte
     size_t length;
-    bool is_library; // part of stdlib/, built into the program
+    bool is_library;   // part of stdlib/, built into the program
+    Encoding encoding; // of the file that it was read from
 } Source;
 
 // The bytes from `begin` up to `end`. A message puts its caret at `caret`: an expression's operator, say.

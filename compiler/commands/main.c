@@ -18,7 +18,7 @@ static const Command commands[] = {
     {"explain", command_explain},
     {"verify", NULL},
     {"build", command_build},
-    {"fmt", NULL},
+    {"fmt", command_fmt},
     {"lsp", NULL},
     {"devices", command_devices},
 };
