@@ -130,15 +130,13 @@ static bool is_punctuation(TokenKind kind) {
 static void separate(Scrambler *scrambler, const Token *token) {
     Dice *dice = &scrambler->dice;
     const bool is_inner = may_break_before(scrambler, token);
-    const bool is_at_brace = token[-1].kind == TOKEN_OPEN_BRACE || token->kind == TOKEN_CLOSE_BRACE;
+    const bool starts_statement = token->starts_line && !is_inner && token[-1].kind != TOKEN_OPEN_BRACE;
     if (token[-1].kind == TOKEN_OPEN_BRACE && one_in(dice, 2))
         break_line(scrambler, scrambler->indent = roll(dice, 9));
-    else if (token->starts_line && !is_inner && !is_at_brace)
+    else if (token->kind == TOKEN_CLOSE_BRACE ? one_in(dice, 2) : starts_statement)
         break_line(scrambler, scrambler->indent);
     else if (is_inner && (token->starts_line || one_in(dice, 12)))
         break_line(scrambler, scrambler->depth > 0 ? roll(dice, 20) : scrambler->indent + 1 + roll(dice, 9));
-    else if (token->kind == TOKEN_CLOSE_BRACE && one_in(dice, 2))
-        break_line(scrambler, scrambler->indent);
     else
         add_spaces(scrambler,
                    roll(dice, 3) + !(is_punctuation(token[-1].kind) || is_punctuation(token->kind)));

@@ -26,7 +26,10 @@ static bool has_only_calls(const SyntaxTree *tree) {
 }
 
 bool is_processing_sketch(Arena *arena, const Source *source) {
+    const ArenaMark mark = arena_mark(arena);
     Diagnostics unheard = {.arena = arena};
     const SyntaxTree *tree = parse_file(source, &unheard);
-    return tree->damaged ? has_line_of_java(source->text) : has_only_calls(tree);
+    const bool is_sketch = tree->damaged ? has_line_of_java(source->text) : has_only_calls(tree);
+    arena_rewind(arena, mark);
+    return is_sketch;
 }
