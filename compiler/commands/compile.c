@@ -35,6 +35,8 @@ static Program *translate(const Request *request, Compilation *compilation, Stop
     compilation->imports = model->imports;
     EACH (input, model->inputs)
         compilation->depends_on_data |= (*input)->abi.kind == COURANT_INPUT_SHAPE;
+    if (request->revise)
+        request->revise(model, request->revise_context);
     return lower_model(model, diagnostics);
 }
 

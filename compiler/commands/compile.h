@@ -16,6 +16,9 @@ typedef struct Request {
     bool omits_reserve;     // the code that only a stiff run needs
     bool uses_opencl;
     ObjectForm form;
+    // Sees the checked model, and may change it before it is lowered; or null. Not for the cache.
+    void (*revise)(Model *model, void *context);
+    void *revise_context;
 } Request;
 
 // All of it lives in the arena.

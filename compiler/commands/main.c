@@ -16,7 +16,7 @@ static const Command commands[] = {
     {"check", command_check},
     {"test", command_test},
     {"explain", command_explain},
-    {"verify", NULL},
+    {"verify", command_verify},
     {"build", command_build},
     {"fmt", command_fmt},
     {"lsp", NULL},

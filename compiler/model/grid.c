@@ -97,6 +97,8 @@ static bool check_axis(Checker *c, const AxisSyntax *syntax, int index) {
 
 static void complete_axis(Checker *c, int index) {
     Axis *axis = &c->grid->axes[index];
+    if (c->overrides->cells)
+        axis->cells = term_number(c->terms, c->overrides->cells[index]);
     axis->coordinate = term_make(c->terms, (Term){.kind = TERM_COORDINATE, .axis = index});
     axis->spacing = term_over(c->terms, term_minus(c->terms, axis->max, axis->min), axis->cells);
     axis->scale = axis->density = term_number(c->terms, 1);

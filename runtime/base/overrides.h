@@ -9,4 +9,5 @@ typedef struct Words {
 typedef struct Overrides {
     Words settings;                 // name=value; of two for one name, the later counts
     const char *to, *step, *method; // each may be null
+    const int *cells;               // for each axis of the grid, whatever its params say; or null
 } Overrides;

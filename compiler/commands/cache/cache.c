@@ -53,7 +53,7 @@ static bool are_equal(Blob a, Blob b) {
 
 // ---- What an object file depends on ----
 
-_Static_assert(sizeof(Overrides) == sizeof(Words) + (3 * sizeof(char *)),
+_Static_assert(sizeof(Overrides) == sizeof(Words) + (4 * sizeof(char *)),
                "a new override must go into the key");
 
 static Blob key_of(const Cache *cache, Arena *arena, const Request *request) {
@@ -68,6 +68,9 @@ static Blob key_of(const Cache *cache, Arena *arena, const Request *request) {
     Fields fields = {0};
     for (int i = 0; i < COUNT_OF(words); i++)
         PUSH(arena, fields, text_field(words[i]));
+    PUSH(arena, fields,
+         overrides->cells ? (Blob){(const char *)overrides->cells, COURANT_MAX_AXES * sizeof(int)}
+                          : text_field(NULL));
     EACH (setting, overrides->settings)
         PUSH(arena, fields, text_field(*setting));
     PUSH(arena, fields, source_field(request->source));

@@ -1,0 +1,59 @@
+#include "compiler/commands/verify/assess.h"
+
+#include <math.h>
+
+static const double cancelling = 3; // the largest part over the total
+static const double gain = 10;
+
+static double error_of(const Assessment *assessment, Cause cause) {
+    return assessment->causes[cause].error.in[NORM_RMS];
+}
+
+// What is left when two estimates cancel is no better known than they are.
+static void add_causes(Assessment *assessment, Points points) {
+    assessment->total = estimates_add(points, assessment->causes, CAUSES);
+    double doubt = 0;
+    for (Cause cause = 0; cause < CAUSES; cause++) {
+        doubt += assessment->causes[cause].doubt;
+        if (error_of(assessment, cause) > error_of(assessment, assessment->limit) ||
+            assessment->causes[assessment->limit].finding == FINDING_ABSENT)
+            assessment->limit = cause;
+    }
+    double *total = assessment->total.in;
+    assessment->cancels = error_of(assessment, assessment->limit) > cancelling * total[NORM_RMS];
+    for (Norm norm = NORM_RMS; assessment->cancels && norm < NORMS; norm++)
+        total[norm] = fmax(total[norm], doubt);
+    if (assessment->causes[assessment->limit].finding == FINDING_NEGLIGIBLE)
+        assessment->finding = FINDING_NEGLIGIBLE;
+    else if (assessment->finding == FINDING_ROUGH)
+        assessment->finding = FINDING_REGULAR;
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        if (assessment->causes[cause].finding == FINDING_ROUGH &&
+            4 * error_of(assessment, cause) > total[NORM_RMS])
+            assessment->finding = FINDING_ROUGH;
+    if (doubt > total[NORM_RMS] / 2 && assessment->cancels)
+        assessment->finding = FINDING_ROUGH;
+}
+
+Assessment assess(const Study *study, int subject) {
+    const Points points = study_points(study, subject);
+    Assessment assessment = {.subject = &study->bench.subjects.list.items[subject]};
+    assessment.size = points_measure(points, study->written->values + assessment.subject->first).in[NORM_RMS];
+    for (Cause cause = 0; cause < CAUSES; cause++) {
+        assessment.causes[cause] = study_estimate(study, cause, subject);
+        if (assessment.causes[cause].finding > assessment.finding)
+            assessment.finding = assessment.causes[cause].finding;
+    }
+    if (assessment.finding < FINDING_DIVERGENT)
+        add_causes(&assessment, points);
+    return assessment;
+}
+
+// Cells and steps each get half of what is allowed, or more if the other needs less.
+double assessment_refinement(const Assessment *assessment, Cause cause) {
+    const Estimate *estimate = &assessment->causes[cause];
+    const double allowed = assessment->total.in[NORM_RMS] / gain;
+    const double other = error_of(assessment, cause == CAUSE_CELLS ? CAUSE_STEPS : CAUSE_CELLS);
+    const double excess = error_of(assessment, cause) / fmax(allowed / 2, allowed - other);
+    return estimate->finding >= FINDING_REGULAR && excess > 1 ? pow(excess, 1 / estimate->taken_order) : 1;
+}

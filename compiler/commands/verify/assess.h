@@ -1,0 +1,21 @@
+// What the runs show about one field or var, all causes of error taken together.
+#pragma once
+
+#include "compiler/commands/verify/study.h"
+
+typedef struct Assessment {
+    const Subject *subject;
+    Estimate causes[CAUSES];
+    Finding finding; // the worst of theirs
+    double size;     // its root mean square
+
+    // Only if the finding is better than FINDING_DIVERGENT.
+    Sizes total;
+    Cause limit;
+    bool cancels; // the total is much less than its parts
+} Assessment;
+
+Assessment assess(const Study *study, int subject);
+
+// By what factor a cause's spacing must fall for the total to fall tenfold; 1 if it need not.
+double assessment_refinement(const Assessment *assessment, Cause cause);

@@ -1,0 +1,27 @@
+// Interpolation along a line, whose own error is far below that of any of Courant's schemes.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Even points along an axis, before any mapping.
+typedef struct Line {
+    int cells;
+    bool is_on_faces, is_periodic;
+} Line;
+
+static inline int line_length(Line line) {
+    return line.cells + (line.is_on_faces && !line.is_periodic);
+}
+
+typedef struct Interpolator {
+    Line from, to;
+    double *differences;
+} Interpolator;
+
+bool interpolator_open(Interpolator *interpolator, Line from, Line to); // false if memory runs out
+void interpolator_close(Interpolator *interpolator);
+
+// Values that are not finite count as absent. A result with too few others near it is NaN.
+void interpolator_apply(const Interpolator *interpolator, const double *values, double *results,
+                        size_t stride);

@@ -1,0 +1,31 @@
+// What there is in a model that decides how it can be refined.
+#pragma once
+
+#include "compiler/ir/program.h"
+#include "compiler/model/model.h"
+
+#define SOLVES_TOLERANCE 1e-10 // the default, and that of the finer runs
+
+typedef struct Outline {
+    const Model *model;
+    double tolerance; // of adaptive steps and of `to steady`
+    int time_order;   // of the method
+    double stiffness; // the longest stable step should go as the size of a cell to this power
+    bool has_steps, adapts, can_stop, has_solves;
+
+    // Each of these has a source if the model has such a statement.
+    Span draws_at_points, draws_in_steps; // random numbers
+    Span counts_steps;                    // changes the state every so many steps
+    Span iterates;                        // a step that does the same whatever its length
+
+    // Sources of error that neither cells nor steps remove.
+    bool has_loose_solves;
+    bool has_missed_events; // that fall between constant steps
+} Outline;
+
+Outline outline_of(Model *model, const Program *program);
+
+bool outline_has_other_errors(const Outline *outline);
+
+// The shortest side of any cell, if the grid had so many.
+double outline_least_width(const Outline *outline, const int cells[COURANT_MAX_AXES]);

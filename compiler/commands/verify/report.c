@@ -1,0 +1,292 @@
+#include "compiler/commands/verify/report.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "compiler/commands/verify/assess.h"
+
+typedef struct Report {
+    const Study *study;
+    Arena *arena;
+    LIST(Assessment) rows;
+} Report;
+
+static const char *const cause_names[CAUSES] = {"cells", "steps", "other"};
+
+static bool has_cause(const Report *report, Cause cause) {
+    return report->study->ladders[cause].own || report->study->ladders[cause].obstacle;
+}
+
+static const char *joined(const Report *report, const char *list, const char *item) {
+    return list ? arena_format(report->arena, "%s, %s", list, item) : item;
+}
+
+// ---- The runs ----
+
+static const char *other_causes(const Report *report) {
+    const Outline *outline = &report->study->bench.outline;
+    const Model *model = outline->model;
+    const char *list = model->single_precision && model->grid.axis_count ? "single precision" : NULL;
+    list = outline->has_loose_solves ? joined(report, list, "loose solves") : list;
+    list = model->schedule.until_steady ? joined(report, list, "stopping short of steady") : list;
+    return outline->has_missed_events ? joined(report, list, "events that fall between steps") : list;
+}
+
+static const char *list_rungs(const Report *report, Cause cause) {
+    const Ladder *ladder = &report->study->ladders[cause];
+    const char *list = NULL;
+    if (cause == CAUSE_OTHER)
+        return other_causes(report);
+    for (int level = 0; ladder->own && level < LEVELS; level++) {
+        const Trial *trial = ladder->rungs[level];
+        list = joined(report, list,
+                      cause == CAUSE_CELLS ? study_name_cells(report->study, trial->variant.cells)
+                                           : arena_format(report->arena, "%.0f", trial->steps));
+    }
+    return list ? list : "not refined";
+}
+
+static void print_runs(const Report *report) {
+    const Study *study = report->study;
+    const Model *model = study->bench.outline.model;
+    printf("%s", model->source->path);
+    if (model->grid.axis_count)
+        printf(" on %s cells", study_name_cells(study, study->cells));
+    if (study->bench.outline.has_steps)
+        printf(" at t = %g, after %.0f steps", study->written->end, study->written->steps);
+    putchar('\n');
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        if (has_cause(report, cause))
+            printf("  %s: %s\n", cause_names[cause], list_rungs(report, cause));
+}
+
+// ---- The table ----
+
+static int width_of(const char *name) {
+    int width = 0;
+    for (; *name; name++)
+        width += ((unsigned char)*name & 0xC0U) != 0x80;
+    return width;
+}
+
+static void print_error(Finding finding, double error) {
+    static const char *const marks[FINDING_UNKNOWN + 1] = {[FINDING_NEGLIGIBLE] = "<", [FINDING_ROUGH] = "~"};
+    if (finding >= FINDING_DIVERGENT || !isfinite(error))
+        printf(" %9s", finding >= FINDING_DIVERGENT ? "?" : "-");
+    else
+        printf(" %2s%.1e", marks[finding] ? marks[finding] : "", error);
+}
+
+static void print_headings(const Report *report, int width) {
+    printf("\n%*s", width, "");
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        if (has_cause(report, cause))
+            fputs(cause == CAUSE_OTHER ? "     other"
+                                       : arena_format(report->arena, "   ---- %s ----", cause_names[cause]),
+                  stdout);
+    printf("   ---------- total ----------\n%*s", width, "");
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        if (has_cause(report, cause))
+            fputs(cause == CAUSE_OTHER ? "     error" : "   order     error", stdout);
+    puts("     error   largest  relative   limited by");
+}
+
+static void print_row(const Report *report, const Assessment *row, int width) {
+    printf("%s%*s", row->subject->name, width - width_of(row->subject->name), "");
+    bool stalls = false;
+    for (Cause cause = 0; cause < CAUSES; cause++) {
+        const Estimate *estimate = &row->causes[cause];
+        if (!has_cause(report, cause))
+            continue;
+        if (cause != CAUSE_OTHER)
+            printf(" %7s",
+                   isnan(estimate->order) ? "-" : arena_format(report->arena, "%.2f", estimate->order));
+        print_error(estimate->finding, estimate->error.in[NORM_RMS]);
+        stalls |= estimate->stalls_at_worst && row->finding == FINDING_REGULAR && cause == row->limit;
+    }
+    print_error(row->finding, row->total.in[NORM_RMS]);
+    print_error(stalls ? FINDING_ROUGH : row->finding, row->total.in[NORM_LARGEST]);
+    print_error(row->finding, row->total.in[NORM_RMS] / row->size);
+    const bool has_limit = row->finding == FINDING_REGULAR || row->finding == FINDING_ROUGH;
+    printf("   %s\n", has_limit ? cause_names[row->limit] : row->finding == FINDING_NEGLIGIBLE ? "-" : "?");
+}
+
+static void print_table(const Report *report) {
+    int width = 0;
+    EACH (row, report->rows)
+        width = width_of(row->subject->name) > width ? width_of(row->subject->name) : width;
+    print_headings(report, width);
+    EACH (row, report->rows)
+        print_row(report, row, width);
+    putchar('\n');
+}
+
+// ---- Remarks ----
+
+static const char *near(const Report *report, const Assessment *row, size_t point) {
+    const char *place = subject_place(report->arena, row->subject, row->subject->first + point);
+    return place ? arena_format(report->arena, ", most at %s", place) : "";
+}
+
+static void remark_on_cause(const Report *report, const Assessment *row, Cause cause) {
+    const Estimate *estimate = &row->causes[cause];
+    const char *name = row->subject->name;
+    const Sizes *gaps = estimate->gaps;
+    if (estimate->finding == FINDING_DIVERGENT && isnan(estimate->order))
+        printf("%s is not finite in every run.\n", name);
+    else if (estimate->finding == FINDING_DIVERGENT)
+        printf("%s does not converge with finer %s: its size is %.1e, and it changes by %.1e and then by "
+               "%.1e%s.\n",
+               name, cause_names[cause], row->size, gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS],
+               near(report, row, gaps[1].worst));
+    else if (estimate->stalls_at_worst && cause == row->limit && row->finding < FINDING_DIVERGENT)
+        printf(
+            "%s converges with finer %s on the whole, but not at every point: it changes by %.1e and then by "
+            "%.1e%s. A jump or a corner does that.\n",
+            name, cause_names[cause], gaps[0].in[NORM_LARGEST], gaps[1].in[NORM_LARGEST],
+            near(report, row, gaps[1].worst));
+}
+
+static bool any_finding(const Report *report, Cause cause, Finding finding) {
+    EACH (row, report->rows)
+        if (row->causes[cause].finding == finding)
+            return true;
+    return false;
+}
+
+static void remark_on_rows(const Report *report) {
+    const char *cancelling = NULL;
+    bool has_rough = false;
+    EACH (row, report->rows) {
+        for (Cause cause = 0; cause < CAUSES; cause++)
+            remark_on_cause(report, row, cause);
+        cancelling = row->cancels ? joined(report, cancelling, row->subject->name) : cancelling;
+        has_rough |= row->finding == FINDING_ROUGH;
+    }
+    if (cancelling)
+        printf("The errors of %s partly cancel, so refining only one cause will make the total larger.\n",
+               cancelling);
+    if (has_rough)
+        puts("An estimate with ~ is rough: the runs converge, but not as a steady power of the spacing.");
+}
+
+static void remark_on_model(const Report *report) {
+    const Outline *outline = &report->study->bench.outline;
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        if (report->study->ladders[cause].obstacle)
+            printf("The error from %s is unknown: %s.\n",
+                   cause == CAUSE_OTHER ? other_causes(report) : cause_names[cause],
+                   report->study->ladders[cause].obstacle);
+    if (outline->counts_steps.source && report->study->ladders[CAUSE_STEPS].own)
+        printf("The trigger on line %d counts steps, so it fired more often in the runs with shorter ones.\n",
+               span_position(outline->counts_steps).line);
+    EACH (input, outline->model->inputs) {
+        if ((*input)->abi.kind == COURANT_INPUT_FIELD && report->study->ladders[CAUSE_CELLS].own) {
+            puts("Each grid resampled the loaded data, so detail that the files lack is not counted.");
+            break;
+        }
+    }
+}
+
+// ---- The verdict ----
+
+static void explain_failure(const Report *report) {
+    const bool by_cells = any_finding(report, CAUSE_CELLS, FINDING_DIVERGENT);
+    const bool by_steps = any_finding(report, CAUSE_STEPS, FINDING_DIVERGENT);
+    if (!by_cells && !by_steps && !any_finding(report, CAUSE_OTHER, FINDING_DIVERGENT)) {
+        puts("Not verified: a part of the error could not be estimated.");
+        return;
+    }
+    puts("Not verified: the runs do not converge.");
+    if (by_cells)
+        puts("- The cells may be too coarse for a feature; try more. Or the solution is singular, or the "
+             "model "
+             "measures a length in cells.");
+    if (by_steps)
+        puts("- The steps may be too long, or unstable; try shorter ones. Or the model measures a time in "
+             "steps.");
+    if (report->study->bench.outline.has_steps)
+        puts("- If the model is chaotic, verify a shorter run with --to, or an average with --only.");
+}
+
+static const char *advise_cells(const Report *report, double factor) {
+    int cells[COURANT_MAX_AXES] = {0};
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        cells[axis] = (int)fmin(2 * ceil(report->study->cells[axis] * factor / 2), 2e9);
+    return arena_format(report->arena, "about %s cells", study_name_cells(report->study, cells));
+}
+
+static const char *advise_steps(const Report *report, double factor) {
+    const Study *study = report->study;
+    const Outline *outline = &study->bench.outline;
+    if (study->written->variant.step > 0)
+        return arena_format(report->arena, "a step of %.2g", study->written->variant.step / factor);
+    const double max_step = study->written->strides.longest / factor;
+    if (outline->adapts)
+        return arena_format(
+            report->arena, "tolerance = %.1g with max_step = %.2g",
+            outline->tolerance / pow(factor, outline->model->schedule.method->error_order + 1), max_step);
+    return arena_format(report->arena, "steps %.2g times shorter (max_step = %.2g)", factor, max_step);
+}
+
+static void advise(const Report *report, const Assessment *row) {
+    const double cells = assessment_refinement(row, CAUSE_CELLS);
+    const double steps = assessment_refinement(row, CAUSE_STEPS);
+    const char *advice = cells > 1 ? advise_cells(report, cells) : NULL;
+    const Outline *outline = &report->study->bench.outline;
+    if (steps > 1)
+        advice = joined(report, advice, advise_steps(report, steps));
+    if (cells > 1 && outline->model->schedule.step && outline->stiffness > 0)
+        advice = arena_format(
+            report->arena,
+            steps > 1 ? "%s or less if stability needs it" : "%s, with a step that is stable there", advice);
+    if (20 * row->causes[CAUSE_OTHER].error.in[NORM_RMS] > row->total.in[NORM_RMS])
+        advice = joined(report, advice,
+                        arena_format(report->arena, "and no error from %s", other_causes(report)) +
+                            (advice ? 0 : 4));
+    if (advice)
+        printf("A tenth of that needs %s.\n", advice);
+}
+
+static void conclude(const Report *report) {
+    const Assessment *worst = NULL;
+    double worst_share = 0;
+    EACH (row, report->rows) {
+        const double share = row->total.in[NORM_RMS] / row->size;
+        if (row->finding > FINDING_NEGLIGIBLE && share > worst_share) {
+            worst = row;
+            worst_share = share;
+        }
+    }
+    if (!worst) {
+        puts("The runs agree as closely as rounding and tolerances let them.");
+        return;
+    }
+    const char *share =
+        worst_share < 1e-4
+            ? arena_format(report->arena, "%.1e", worst_share)
+            : arena_format(report->arena, worst_share < 0.1 ? "%.2g%%" : "%.0f%%", 100 * worst_share);
+    printf("The runs converge. The error of %s is %s of its size, mostly from %s.\n", worst->subject->name,
+           share,
+           worst->limit == CAUSE_OTHER ? other_causes(report)
+                                       : arena_format(report->arena, "the %s", cause_names[worst->limit]));
+    advise(report, worst);
+}
+
+bool report_print(const Study *study) {
+    Report report = {study, study->bench.arena, {0}};
+    bool is_verified = true;
+    for (int subject = 0; subject < study->bench.subjects.list.count; subject++) {
+        PUSH(report.arena, report.rows, assess(study, subject));
+        is_verified &= report.rows.items[subject].finding < FINDING_DIVERGENT;
+    }
+    print_runs(&report);
+    print_table(&report);
+    remark_on_rows(&report);
+    remark_on_model(&report);
+    if (is_verified)
+        conclude(&report);
+    else
+        explain_failure(&report);
+    return is_verified;
+}

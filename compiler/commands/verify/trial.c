@@ -1,0 +1,235 @@
+#include "compiler/commands/verify/trial.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/base/modes.h"
+#include "runtime/host/message.h"
+#include "runtime/host/progress_bar.h"
+#include "runtime/io/input/reader.h"
+#include "runtime/time/course.h"
+
+typedef struct Attempt {
+    const Bench *bench;
+    Trial *trial;
+    Arena *arena; // lasts as long as the run
+    const Model *model;
+    Program *program;
+    LoadedModel loaded, complete;
+    Course course;
+    ProgressBar bar;
+    bool shows_progress;
+} Attempt;
+
+// ---- Messages ----
+
+static void note_failure(const Attempt *attempt, const CourantSite *site, const char *text) {
+    Arena *arena = attempt->bench->arena;
+    Trial *trial = attempt->trial;
+    if (trial->failure)
+        return;
+    trial->failure = arena_format(arena, "%s", text);
+    if (site->file)
+        trial->failure_site = (CourantSite){arena_format(arena, "%s", site->file),
+                                            arena_format(arena, "%s", site->text), site->line, site->column};
+}
+
+void trial_show_failure(const Trial *trial) {
+    if (trial->failure)
+        host_write_message(stderr, diagnostics_use_colour(stderr), MESSAGE_ERROR, &trial->failure_site,
+                           trial->failure);
+}
+
+static void hear_message(void *self, MessageKind kind, const CourantSite *site, const char *text) {
+    Attempt *attempt = self;
+    const bool is_warning = kind == MESSAGE_WARNING && !*attempt->bench->interrupted;
+    if (is_warning && attempt->trial->shows_warnings) {
+        progress_bar_clear(&attempt->bar);
+        host_write_message(stderr, diagnostics_use_colour(stderr), kind, site, text);
+    } else if (kind == MESSAGE_ERROR || (is_warning && strstr(text, " is beyond the stability limit"))) {
+        note_failure(attempt, site, text);
+    }
+}
+
+static bool ignore_line(void *self, const char *line, Error *error) {
+    (void)self;
+    (void)line;
+    (void)error;
+    return true;
+}
+
+static bool hear_progress(void *self, const Progress *progress, Error *error) {
+    Attempt *attempt = self;
+    if (attempt->shows_progress)
+        progress_bar_update(&attempt->bar, progress);
+    return !attempt->trial->failure || fail(error, STATUS_RUN_FAILED, "%s", attempt->trial->failure);
+}
+
+// ---- Compiling ----
+
+static void revise(Model *model, void *context) {
+    Attempt *attempt = context;
+    variant_apply(&attempt->trial->variant, &attempt->bench->outline, model);
+    attempt->model = model;
+}
+
+// Like a library, verify reads what standing solves keep, and so needs the code that brings it up to date.
+static bool load(Attempt *attempt, bool omits_reserve, LoadedModel *into) {
+    attempt->program->is_for_building = true;
+    attempt->program->omits_reserve = omits_reserve;
+    const Target target = {.uses_opencl = attempt->bench->request.uses_opencl};
+    ObjectFile object = {0};
+    const char *error = emit_object(attempt->program, FORM_OBJECT, target, &object);
+    error = error ? error : load_object(attempt->arena, object, into);
+    if (error)
+        note_failure(attempt, &(CourantSite){0}, error);
+    return !error;
+}
+
+static CourantProcedure *compile_stiff_step(void *self) {
+    Attempt *attempt = self;
+    const FloatMode running_mode = subnormals_keep();
+    const bool is_loaded = load(attempt, false, &attempt->complete);
+    subnormals_restore(running_mode);
+    return is_loaded ? attempt->complete.model->integrate_stiff : NULL;
+}
+
+static Status compile_variant(Attempt *attempt) {
+    Request request = attempt->bench->request;
+    request.overrides.cells = attempt->trial->variant.cells;
+    request.is_rehearsal = true;
+    request.revise = revise;
+    request.revise_context = attempt;
+    Compilation compilation;
+    const Status status = compile(attempt->arena, &request, &compilation);
+    attempt->program = compilation.program;
+    return status || load(attempt, true, &attempt->loaded) ? status : STATUS_RUN_FAILED;
+}
+
+// ---- Values ----
+
+static double largest_of(const Run *run, const Part *part) {
+    if (part->state == COURANT_NONE)
+        return 0;
+    const CourantItem *item = &run->model->states[part->state].value;
+    if (item->buffer == COURANT_NONE)
+        return isfinite(run->context.slots[item->slot]) ? fabs(run->context.slots[item->slot]) : 0;
+    const CourantBox box = domain_points(&run->domain, item->stagger);
+    return storage_largest(&run->storage, &run->context.buffers[item->buffer], &box);
+}
+
+static void measure_first_values(const Attempt *attempt) {
+    const Subjects *subjects = &attempt->bench->subjects;
+    double *sizes = attempt->trial->first_sizes =
+        NEW_ARRAY(attempt->bench->arena, double, subjects->list.count);
+    for (int i = 0; i < subjects->list.count; i++)
+        EACH (part, subjects->list.items[i].parts)
+            sizes[i] = fmax(sizes[i], largest_of(&attempt->course.run, part));
+}
+
+static bool take_part(Attempt *attempt, const Part *part) {
+    Run *run = &attempt->course.run;
+    double *result = attempt->trial->values + part->first;
+    const CourantItem *item = part->state == COURANT_NONE ? NULL : &run->model->states[part->state].value;
+    if (!item || item->buffer == COURANT_NONE) {
+        *result = run->context.slots[item ? item->slot : COURANT_SLOT_TIME];
+        return true;
+    }
+    Lattice own = {.grid = &attempt->model->grid, .stagger = item->stagger};
+    memcpy(own.cells, attempt->trial->variant.cells, sizeof own.cells);
+    const CourantBox box = domain_points(&run->domain, item->stagger);
+    double *values = run_allocate(run, box_points(&box), sizeof *values);
+    if (!values)
+        return false;
+    storage_read(&run->storage, &run->context.buffers[item->buffer], &box, values);
+    lattice_mask(&own, values);
+    const bool is_taken = lattice_resample(&own, values, &part->lattice, result);
+    free(values);
+    return (is_taken || run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory")) && run_may_go_on(run);
+}
+
+static void take_values(Attempt *attempt) {
+    Run *run = &attempt->course.run;
+    const Subjects *subjects = &attempt->bench->subjects;
+    attempt->trial->steps = run->context.slots[COURANT_SLOT_STEPS];
+    attempt->trial->end = run_time(run);
+    attempt->trial->values = NEW_ARRAY(attempt->bench->arena, double, subjects->length);
+    if (!run_call(run, run->model->refresh))
+        return;
+    EACH (subject, subjects->list)
+        EACH (part, subject->parts)
+            if (!take_part(attempt, part))
+                return;
+}
+
+// ---- Running ----
+
+// The guide only caps a step, so the method still shortens one that would be unstable or too coarse.
+static void go_step_by_step(Attempt *attempt) {
+    Course *course = &attempt->course;
+    const Variant *variant = &attempt->trial->variant;
+    double *slots = course->run.context.slots;
+    const double max_step = slots[COURANT_SLOT_MAX_STEP];
+    int cursor = 0;
+    while (course->stage == STAGE_READY || course->stage == STAGE_UNDER_WAY) {
+        const double from = slots[COURANT_SLOT_TIME];
+        if (variant->guide)
+            slots[COURANT_SLOT_MAX_STEP] =
+                fmin(max_step, strides_step_at(variant->guide, from, &cursor) / variant->shortening);
+        course_go(course, (Goal){INFINITY, slots[COURANT_SLOT_STEPS] + 1});
+        strides_note(attempt->bench->arena, &attempt->trial->strides, from, slots[COURANT_SLOT_TIME]);
+    }
+}
+
+static Status run_course(Attempt *attempt) {
+    const Listener listener = {.self = attempt,
+                               .message = hear_message,
+                               .print = ignore_line,
+                               .progress = hear_progress,
+                               .interrupted = attempt->bench->interrupted,
+                               .compile_stiff_step = compile_stiff_step};
+    const Plan *given = &attempt->bench->options.plan;
+    const Plan plan = {.threads = given->threads,
+                       .backend = given->backend,
+                       .device = given->device,
+                       .input_readers = &courant_input_readers};
+    Course *course = &attempt->course;
+    attempt->trial->has_started = course_open(course, attempt->loaded.model, &listener, &plan);
+    if (attempt->trial->has_started) {
+        measure_first_values(attempt);
+        if (attempt->bench->outline.model->schedule.stepping > COURANT_STEPS_CONSTANT)
+            go_step_by_step(attempt);
+        else
+            course_go(course, (Goal){INFINITY, INFINITY});
+    }
+    if (course->stage == STAGE_ENDED)
+        take_values(attempt);
+    progress_bar_clear(&attempt->bar);
+    const Status status = course_close(course);
+    return !status && attempt->trial->failure ? STATUS_RUN_FAILED : status;
+}
+
+static Status compile_and_run(Arena *arena, void *context) {
+    Attempt *attempt = context;
+    attempt->arena = arena;
+    Status status = compile_variant(attempt);
+    if (status)
+        return status;
+    Modes modes;
+    if (!modes_enter(&modes))
+        return STATUS_RUN_FAILED;
+    status = run_course(attempt);
+    modes_leave(&modes);
+    return status;
+}
+
+void trial_perform(const Bench *bench, Trial *trial) {
+    const char *terminal = getenv("TERM");
+    Attempt attempt = {bench, trial,
+                       .shows_progress = !bench->options.quiet && isatty(STDERR_FILENO) &&
+                                         !(terminal && strcmp(terminal, "dumb") == 0)};
+    trial->status = *bench->interrupted ? STATUS_INTERRUPTED : with_arena(compile_and_run, &attempt);
+    unload_object(&attempt.complete);
+    unload_object(&attempt.loaded);
+}
