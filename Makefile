@@ -26,6 +26,8 @@ YARDSTICKS := $(BUILD)/tests/bench/plain_loop $(BUILD)/tests/bench/ceilings
 DEVICE_CHECK := $(BUILD)/device-check
 TEST_VENV  := $(BUILD)/venv/test
 BENCH_VENV := $(BUILD)/venv/bench
+TOOLS      := $(BUILD)/tools
+FRONT_END  := $(BUILD)/tests/editors/front_end
 
 MAIN             := compiler/commands/main.c
 COMPILER_SOURCES := $(filter-out $(MAIN),$(wildcard compiler/*/*.c compiler/*/*/*.c))
@@ -39,7 +41,7 @@ folders_of = $(sort $(dir $1))
 
 GENERATED_OBJECTS := $(GENERATED)/lexer.o $(GENERATED)/grammar.o $(GENERATED)/library.o
 SOURCE_OBJECTS    := $(call objects_of,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES) $(TEST_SOURCES) \
-                                       tests/opencl/check/check.c)
+                                       tests/opencl/check/check.c tests/editors/front_end.c)
 TEST_PROGRAMS     := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 
 # ---- Flags ----
@@ -194,8 +196,12 @@ $(DEVICE_CHECK): $(CHECKED_FOLDER)/check.o $(BUILD)/libruntime.a
 	$(call step,LINK)
 	$(Q)$(LINK) -o $@ $< $(filter $(CHECKED_FOLDER)/%.a,$^) $(BUILD)/libruntime.a $(RUNTIME_LIBS)
 
+$(FRONT_END): %: %.o $(BUILD)/tests/unit/syntax_outline.o $(ARCHIVES)
+	$(call step,LINK)
+	$(Q)$(LINK) -o $@ $^ $(COMMAND_LIBS)
+
 # Every program that is written in C alone.
-programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK)
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK) $(FRONT_END)
 
 # ---- Python environments ----
 
@@ -205,6 +211,42 @@ $(TEST_VENV)/ready $(BENCH_VENV)/ready:
 	$(call step,VENV)
 	$(Q)$(PYTHON) -m venv --clear $(@D)
 	$(Q)$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $^ && touch $@
+
+# ---- Programs from conda-forge, of which Debian has none or only an old one ----
+
+CONDA_PACKAGES := tree-sitter-cli=0.26.7 nvim=0.12.2 biome=2.4.10
+
+$(TOOLS)/packages: always
+	@mkdir -p $(@D) && echo '$(CONDA_PACKAGES)' | cmp -s - $@ || echo '$(CONDA_PACKAGES)' >$@
+
+$(TOOLS)/ready: $(TOOLS)/packages
+	@command -v micromamba >/dev/null || \
+	    { echo "micromamba is needed, to fetch $(CONDA_PACKAGES) from conda-forge: put it on PATH" >&2; exit 1; }
+	$(call step,CONDA)
+	$(Q)rm -rf $(TOOLS)/conda
+	$(Q)micromamba create --yes --quiet --prefix $(abspath $(TOOLS))/conda --channel conda-forge $(CONDA_PACKAGES)
+	$(Q)touch $@
+
+# ---- For editors ----
+
+VSIX        := $(BUILD)/courant.vsix
+GRAMMAR     := $(BUILD)/tree-sitter
+TREE_SITTER ?= $(abspath $(TOOLS))/conda/bin/tree-sitter
+
+vsix: $(VSIX) ## pack the extension for VS Code as build/courant.vsix
+$(VSIX): $(wildcard editor/vscode/*) editor/vscode LICENSE
+	$(call step,ZIP)
+	$(Q)rm -rf $@ $(BUILD)/vsix && mkdir $(BUILD)/vsix && cp -R editor/vscode $(BUILD)/vsix/extension
+	$(Q)cp LICENSE $(BUILD)/vsix/extension/ && $(PYTHON) -m zipfile --create $@ $(BUILD)/vsix/extension
+
+# A copy of the grammar's folder with all that is generated. Neovim can take it for a plugin.
+tree-sitter: $(GRAMMAR)/parser/courant.so ## build the tree-sitter parser in build/tree-sitter
+$(GRAMMAR)/parser/courant.so: $(shell find editor/tree-sitter) $(if $(filter file,$(origin TREE_SITTER)),$(TOOLS)/ready)
+	$(call step,PARSER)
+	$(Q)rm -rf $(GRAMMAR) && cp -R editor/tree-sitter $(GRAMMAR) && mkdir $(@D)
+	$(Q)cp -R editor/tree-sitter/queries $(GRAMMAR)/queries/courant
+	$(Q)cd $(GRAMMAR) && $(TREE_SITTER) generate --js-runtime native
+	$(Q)$(CC) -O2 -shared -fPIC -I$(GRAMMAR)/src $(WARNINGS) $(GRAMMAR)/src/*.c -o $@
 
 # ---- Suites of tests ----
 
@@ -225,14 +267,21 @@ suite-tools: $(PROGRAM)
 	COURANT=$(PROGRAM) pytest tests/tools --ignore=tests/tools/slow
 
 suite-slow: $(PROGRAM) $(DEVICE_CHECK) $(TEST_VENV)/ready
-	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest -n auto --dist worksteal tests $(addprefix --ignore=,$(QUICK_PYTESTS))
+	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest -n auto --dist worksteal tests \
+	    $(addprefix --ignore=,$(QUICK_PYTESTS) tests/editors)
+
+suite-editors: $(PROGRAM) $(FRONT_END) $(TEST_VENV)/ready $(TOOLS)/ready vsix tree-sitter
+	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests/editors
 
 # ---- Linters ----
 
-C_FILES       = $(shell find compiler runtime examples tests -name '*.[ch]' | sort)
+C_FILES       = $(shell find compiler runtime examples tests editor -name '*.[ch]' | sort)
+JS_FILES      = $(shell find compiler runtime editor tests -name '*.js' | sort)
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci tests) editor/shell/courant.bash
+BIOME        := $(TOOLS)/conda/bin/biome
+JS_STYLE     := --indent-style space --line-width 110
 PYTHON_FOLDERS := examples tests
-LINTERS      := lint-format lint-tidy lint-shell lint-ruff lint-mypy
+LINTERS      := lint-format lint-tidy lint-shell lint-ruff lint-mypy lint-js lint-lua
 
 lint-format:
 	$(Q)clang-format-19 --dry-run --Werror $(C_FILES)
@@ -243,8 +292,9 @@ lint-tidy: $$(addprefix tidy/,$$(filter %.c,$$(C_FILES)))
 ANALYZER_NODES ?= 40000
 $(addprefix tidy/,$(filter %.c,$(C_FILES))): tidy/%.c: $(GENERATED)/grammar.h
 	$(Q)report=$$(clang-tidy-19 --quiet $*.c -- $(LANGUAGE) $(LLVM_INCLUDES) $(KIT_FLAGS) -isystem $(BUILD)/embedding \
-	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) 2>&1) || { echo "$$report"; exit 1; }
+	    -isystem $(GRAMMAR)/src -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES) 2>&1) || { echo "$$report"; exit 1; }
 
+tidy/editor/tree-sitter/src/scanner.c: tree-sitter
 tidy/examples/embedding/thermostat.c: $(BUILD)/embedding/plate.h
 $(BUILD)/embedding/plate.h: examples/embedding/plate.pde $(PROGRAM)
 	$(Q)$(PROGRAM) build --lib $< -o $(@D)/
@@ -258,6 +308,12 @@ lint-ruff: $(TEST_VENV)/ready
 lint-mypy: $(TEST_VENV)/ready
 	$(Q)$(TEST_VENV)/bin/mypy
 
+lint-js: $(TOOLS)/ready
+	$(Q)$(BIOME) lint --error-on-warnings $(JS_FILES) && $(BIOME) format $(JS_STYLE) $(filter editor/%,$(JS_FILES))
+
+lint-lua:
+	$(Q)luacheck --quiet --std luajit --globals vim --max-line-length 110 -- editor/vim
+
 # ---- Installing ----
 
 ROOT       = $(DESTDIR)$(PREFIX)
@@ -266,6 +322,8 @@ INSTALLED := bin/courant include/courant.h lib/pkgconfig/courant.pc share/man/ma
              share/bash-completion/completions/courant
 READING    = README.md LICENSE $(filter-out %.1,$(wildcard docs/*.* docs/*/*)) $(LIBRARY_MODELS) \
              $(wildcard $(addprefix examples/*/*.,pde c py png csv jpg) examples/README.md)
+VIM_FILES  = $(patsubst editor/vim/%,%,$(wildcard editor/vim/*/*))
+VIM_PACKS := share/vim/vimfiles/pack/courant share/nvim/site/pack/courant
 put        = install -D -m $1 $2 "$(ROOT)/$3"
 
 install: $(PROGRAM) ## copy the program and its manual to PREFIX (/usr/local), under DESTDIR if that is set
@@ -279,10 +337,15 @@ install: $(PROGRAM) ## copy the program and its manual to PREFIX (/usr/local), u
 	    'Libs: $(addprefix -l,$(ALL_LIBRARIES)) $(SHARED_LIBS) -pthread' | \
 	    $(call put,644,/dev/stdin,lib/pkgconfig/courant.pc)
 	$(Q)for file in $(READING); do $(call put,644,$$file,$(DOCUMENTS)/$$file) || exit; done
+	$(Q)for pack in $(VIM_PACKS); do for file in $(VIM_FILES); do \
+	    $(call put,644,editor/vim/$$file,$$pack/start/courant/$$file) || exit; done; done
 
 uninstall: ## remove what `make install` put there, given the same PREFIX and DESTDIR
-	$(Q)for file in $(INSTALLED) $(addprefix $(DOCUMENTS)/,$(READING)); do rm -f "$(ROOT)/$$file" || exit; done
-	$(Q)[ ! -d "$(ROOT)/$(DOCUMENTS)" ] || find "$(ROOT)/$(DOCUMENTS)" -type d -empty -delete
+	$(Q)for file in $(INSTALLED) $(addprefix $(DOCUMENTS)/,$(READING)) \
+	    $(foreach pack,$(VIM_PACKS),$(addprefix $(pack)/start/courant/,$(VIM_FILES))); do \
+	    rm -f "$(ROOT)/$$file" || exit; done
+	$(Q)for folder in $(DOCUMENTS) $(VIM_PACKS); do \
+	    [ ! -d "$(ROOT)/$$folder" ] || find "$(ROOT)/$$folder" -type d -empty -delete || exit; done
 
 SOURCES := Makefile README.md LICENSE compiler runtime stdlib examples tests editor docs \
            .ci .clang-format .clang-tidy .gitignore .mypy.ini .ruff.toml
@@ -296,7 +359,8 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
-INSTALLING_GOALS := demo test test-all test-opencl test-sanitized device-check golden validation gallery lint format bench deb
+INSTALLING_GOALS := demo test test-all test-editors test-opencl test-sanitized device-check golden validation \
+                    gallery lint format bench deb
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -315,8 +379,12 @@ test: ## run the quick tests
 	@$(MAKE) $(PARALLEL) --keep-going $(QUICK_SUITES)
 
 test-all: ## run the slow and heavy tests, which `make test` leaves out
-	$(INSTALL) build test opencl venv slow
-	@$(MAKE) $(PARALLEL) suite-slow
+	$(INSTALL) build test opencl venv slow editors
+	@$(MAKE) $(PARALLEL) --keep-going suite-slow suite-editors
+
+test-editors: ## run the part of `make test-all` that tests editor/
+	$(INSTALL) build venv editors
+	@$(MAKE) $(PARALLEL) suite-editors
 
 test-opencl: ## run every model test and example on an OpenCL device; DEVICE chooses it
 	$(INSTALL) build opencl
@@ -356,9 +424,10 @@ lint: ## run every linter
 	$(INSTALL) build lint venv
 	@$(MAKE) $(PARALLEL) --keep-going $(LINTERS)
 
-format: ## lay out all C and Python in the project's style
+format: ## lay out all C and Python, and the editors' JavaScript, in the project's style
 	$(INSTALL) lint venv
-	@$(MAKE) $(TEST_VENV)/ready
+	@$(MAKE) $(TEST_VENV)/ready $(TOOLS)/ready
+	$(Q)$(BIOME) format --write $(JS_STYLE) $(filter editor/%,$(JS_FILES))
 	$(Q)clang-format-19 -i $(C_FILES)
 	$(Q)$(TEST_VENV)/bin/ruff format --quiet $(PYTHON_FOLDERS)
 
@@ -379,6 +448,7 @@ clean: ## remove all that was built
 help: ## list these goals
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all programs install uninstall dist clean help suite-slow $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
+.PHONY: all always programs vsix tree-sitter install uninstall dist clean help suite-slow suite-editors \
+        $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
 
 -include $(SOURCE_OBJECTS:.o=.d) $(GENERATED_OBJECTS:.o=.d)

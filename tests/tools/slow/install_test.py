@@ -32,6 +32,25 @@ def runs_and_builds(program):
     assert output_of("./model", cwd=program.folder) == "42\n"
 
 
+def editors_find_their_files(prefix, folder):
+    (folder / "vimrc").write_text("set nocompatible\nfiletype plugin on\nsyntax on\nlet g:courant_lsp = 0\n")
+    ask = [
+        "-i",
+        "NONE",
+        "-u",
+        "vimrc",
+        "-c",
+        "call writefile([b:current_syntax], 'syntax') | quit",
+        "model.pde",
+    ]
+    home = {"PATH": os.environ["PATH"], "HOME": str(folder), "XDG_DATA_DIRS": str(prefix / "share")}
+    as_under_usr = f"let &packpath = '{prefix}/share/vim/vimfiles'"
+    for editor in [["nvim", "--headless"], ["vim", "--not-a-term", "--cmd", as_under_usr]]:
+        output_of(*editor, *ask, cwd=folder, env=home, stdin=subprocess.DEVNULL, timeout=60)
+        assert (folder / "syntax").read_text() == "courant\n"
+        (folder / "syntax").unlink()
+
+
 def test_install_and_uninstall(courant):
     stage = courant.folder / "a stage"
     where = [f"DESTDIR={stage}", "PREFIX=/opt/c"]
@@ -50,6 +69,12 @@ def test_install_and_uninstall(courant):
     ).split()
     assert "-I/opt/c/include" in flags
     output_of("cc", "-I.", ROOT / "examples/embedding/thermostat.c", "libplate.a", *flags, cwd=courant.folder)
+
+    documents = prefix / "share/doc/courant"
+    for page in documents.glob("docs/**/*.md"):
+        for picture in re.findall(r"!\[[^]]*\]\(([^)]+)\)", page.read_text(encoding="utf-8")):
+            assert (page.parent / picture).is_file(), picture
+    editors_find_their_files(prefix, courant.folder)
 
     make(courant, "uninstall", *where)
     assert [path for path in stage.rglob("*") if not path.is_dir()] == []

@@ -1,0 +1,1 @@
+[(block) (relation_block) (tableau) (list)] @fold

@@ -1,0 +1,138 @@
+"""editor/vim, in Vim and in an old and a new Neovim."""
+
+import json
+import re
+
+import pytest
+from editing import EDITOR, VIMS, compilers_trees, in_vim, output_of, project_models, write_all
+
+each_vim = pytest.mark.parametrize("vim", VIMS)
+each_neovim = pytest.mark.parametrize("vim", ["old-nvim", "new-nvim"])
+
+SKETCHES = [
+    "void setup() {\n  size(200, 200);\n}\n",
+    "/**\n * A bouncing ball.\n print it\n */\nint x = 0;\n",
+    "// A wave\nfloat dt = 0.1;\n",
+    "import processing.opengl.*;\n",
+    "import peasy.*; // a camera\r\n",
+    "size(200, 200);\nbackground(#FF0000);\n",
+    "\n\nvar count = 0;\n",
+    "class Field\n{\n}\n",
+    "#include <Servo.h>\nServo arm;\n",
+    "#define LED 13\n",
+    "TITLE 'Heat flow'\nVARIABLES\n  temperature\n",
+]
+MODELS = ["", "\n", "# include the walls\n", "#heat\ngrid x in 0..1 cells 4\n", "dt(u) = 1 # so;\r\n"]
+
+
+def real_models():
+    return [text for name, text in project_models().items() if not name.startswith("tests/models/")]
+
+
+# ---- Telling models from sketches ----
+
+
+@each_vim
+def test_the_file_type_goes_by_content(vim, tmp_path):
+    write_all(tmp_path, MODELS + SKETCHES)
+    script = f"""
+        let g:courant_lsp = 0
+        let g:result = []
+        for name in ['new'] + range({len(MODELS + SKETCHES)})
+          execute 'edit' name . '.pde'
+          call add(g:result, [&filetype, &syntax, &commentstring[0], &cindent])
+        endfor
+    """
+    new, *found = in_vim(vim, tmp_path, script.replace("&cindent", "+&cindent"))
+    assert [new, *found[: len(MODELS)]] == [["courant", "courant", "#", 0]] * (1 + len(MODELS))
+    assert [row[:3] for row in found[len(MODELS) :]] == [["arduino", "arduino", "/"]] * len(SKETCHES)
+
+
+def test_vim_and_vs_code_agree_on_what_is_a_model(tmp_path):
+    texts = [*SKETCHES, *MODELS, *project_models().values()]
+    (tmp_path / "texts.json").write_text(json.dumps([text.splitlines()[:100] for text in texts]))
+    by_vim = in_vim(
+        "vim",
+        tmp_path,
+        "let g:result = map(json_decode(readfile('texts.json')[0]), 'courant#IsModel(v:val)')",
+    )
+    script = "JSON.stringify(require('./texts.json').map(require(process.argv[1]).isModel))"
+    assert json.loads(output_of("node", "-p", script, EDITOR / "vscode/detect.js", cwd=tmp_path)) == by_vim
+    assert [text for text, is_model in zip(texts, by_vim, strict=True) if not is_model] == SKETCHES
+
+
+# ---- Editing ----
+
+INDENTED = """\
+def f(a) =
+  a
+    + 1
+let g = [
+  [1, 2],
+  [3, 4],
+]
+let h = max(1,
+            2)
+step {
+  # {
+  if f(1)
+     and "{{" == "(" {
+    u = 1
+        - 2
+  } else {
+    u = if 1 then 2
+        else 3
+  }
+  solve u, v {
+    u = 1
+    -laplacian(v) = 1
+  }
+}
+print 1
+"""
+
+
+@each_vim
+def test_indenting(vim, tmp_path):
+    write_all(tmp_path, [re.sub("(?m)^ *", "     ", INDENTED.rstrip())])
+    script = "let g:courant_lsp = 0\nedit 0.pde\nnormal! gg=G\nlet g:result = getline(1, '$')"
+    assert in_vim(vim, tmp_path, script) == INDENTED.splitlines()
+
+
+def test_fmt_indents_alike(courant):
+    assert courant("fmt", "-", stdin=INDENTED).stdout == INDENTED
+
+
+def test_indenting_keeps_what_the_models_mean(tmp_path):
+    paths = write_all(tmp_path, real_models())
+    in_vim("vim", tmp_path, "args *.pde\nsilent argdo execute 'normal! gg=G' | update\nlet g:result = 0")
+    assert compilers_trees([path.read_text() for path in paths]) == compilers_trees(real_models())
+
+
+@each_vim
+def test_make_goes_to_the_mistake(vim, tmp_path):
+    (tmp_path / "a model.pde").write_text("param θ = 1\nprint θ + sped\n")
+    script = r"""
+        let g:courant_lsp = 0
+        edit a\ model.pde
+        silent make
+        let g:result = [line('.'), expand('<cword>'), map(getqflist(), 'v:val.type . " " . v:val.text')]
+    """
+    line, word, (message,) = in_vim(vim, tmp_path, script)
+    assert (line, word) == (2, "sped")
+    assert message.startswith("e unknown name 'sped'")
+
+
+@each_vim
+def test_formatting_changes_only_what_parses(vim, tmp_path):
+    write_all(tmp_path, ["param a=1\n\n\n\n\nprint   a\n", "param a=(1\n"])
+    script = """
+        let g:courant_lsp = 0
+        edit 0.pde | CourantFormat
+        edit 1.pde | CourantFormat
+        let g:result = [getbufline('0.pde', 1, '$'), getline(1, '$'), execute('messages')]
+    """
+    formatted, broken, messages = in_vim(vim, tmp_path, script)
+    assert formatted == ["param a = 1", "", "print a"]
+    assert broken == ["param a=(1"]
+    assert "error" in messages
