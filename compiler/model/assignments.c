@@ -155,7 +155,7 @@ static bool hides_state(const Checker *c, const char *name) {
 
 static void declare_local(Checker *c, Name name, Value value) {
     const bool hides = hides_state(c, name.text);
-    bind_local(c, name.text, value);
+    bind_local(c, name, value);
     c->at.locals->hider = hides ? name.span : (Span){0};
 }
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MAX_DERIVATIVE_NAME = 16 };
-
 static Value builtin_dt(Checker *c, const Call *call) {
     return time_derivative(c, call->values[0], call->builtin->variant, call->expr->span);
 }

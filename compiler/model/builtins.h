@@ -4,7 +4,7 @@
 #include "compiler/base/spelling.h"
 #include "compiler/model/checker.h"
 
-enum { MAX_BUILTIN_PARAMETERS = 4 };
+enum { MAX_BUILTIN_PARAMETERS = 4, MAX_DERIVATIVE_NAME = 16 };
 
 typedef struct Builtin Builtin;
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/model/builtins.h"
+#include "compiler/model/inspection.h"
 
 static int place_of_argument(Checker *c, const Expr *call, int index, const char *const *parameters) {
     const Argument *argument = &call->arguments.items[index];
@@ -53,6 +54,8 @@ static Value check_argument(Checker *c, const Symbol *def, const Argument *param
     if (!usual)
         return check_expr(c, argument);
     Symbol *word = def_in(def->module, argument);
+    if (word)
+        record_use(c, argument->name, meaning_of_symbol(word), FAILED);
     const Value value = word ? (Value){.kind = VALUE_FUNCTION, .function = word} : check_expr(c, argument);
     if (failed(value) || value.kind == VALUE_FUNCTION)
         return value;
@@ -105,7 +108,7 @@ bool enter_def(Checker *c, Symbol *def, const Expr *call, Value (*pass)(Checker 
     for (int i = 0; i < parameters->count; i++) {
         const Argument *parameter = &parameters->items[i];
         const Value value = bound[i] ? values[i] : check_expr(c, parameter->value);
-        bind_local(c, parameter->name.text, pass ? pass(c, parameter->name, value) : value);
+        bind_local(c, parameter->name, pass ? pass(c, parameter->name, value) : value);
     }
     return true;
 }
@@ -140,7 +143,7 @@ static Value check_function_body(Checker *c, const Stmt *def) {
             return error_at(c, stmt->span,
                             "a def that returns a value holds only 'let name = ...' and a last 'return'%s",
                             stmt->kind == STMT_IF ? "; to choose, write return if c then a else b" : "");
-        bind_local(c, stmt->names.items[0].text, check_expr(c, stmt->value));
+        bind_local(c, stmt->names.items[0], check_expr(c, stmt->value));
     }
     return FAILED;
 }
@@ -200,9 +203,14 @@ Value check_call(Checker *c, const Expr *call) {
     Symbol *own = own_symbol(c->at.module, name);
     Symbol *imported = imported_symbol(c, c->at.module, name);
     Value result = FAILED;
-    if ((local && answers_call(c, local->value, call, &result)) || symbol_answers(c, own, call, &result) ||
-        symbol_answers(c, imported, call, &result) || call_builtin(c, call, &result))
-        return result;
+    if (local && answers_call(c, local->value, call, &result))
+        return record_use(c, call->name, (Meaning){.declared = local->declared}, result);
+    if (symbol_answers(c, own, call, &result))
+        return record_use(c, call->name, meaning_of_symbol(own), result);
+    if (symbol_answers(c, imported, call, &result))
+        return record_use(c, call->name, meaning_of_symbol(imported), result);
+    if (call_builtin(c, call, &result))
+        return record_use(c, call->name, (Meaning){0}, result);
     if (own && own == c->at.defining)
         return resolve_symbol(c, own, call->name.span);
     if (local || own || imported || axis_named(c, name) >= 0 ||

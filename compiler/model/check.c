@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "compiler/model/checker.h"
+#include "compiler/model/inspection.h"
 
 static const char *const option_names[] = {"order", "precision", "seed", NULL};
 enum { OPTION_ORDER, OPTION_PRECISION, OPTION_SEED, OPTION_COUNT, HIGHEST_ORDER = 8 };
@@ -178,6 +178,18 @@ static void check_solves(Checker *c) {
         derive_implicit_parts(c);
 }
 
+static bool holds_only_declarations(const SyntaxTree *tree) {
+    EACH (stmt, tree->statements)
+        if (!is_importable(*stmt))
+            return false;
+    return true;
+}
+
+static void check_for_import(Checker *c) {
+    c->is_for_import = c->grid_failed = true;
+    check_declarations(c);
+}
+
 static void check_everything(Checker *c) {
     attach_settings(c);
     const SyntaxTree *tree = c->main->tree;
@@ -204,7 +216,8 @@ static void check_everything(Checker *c) {
         freeze_by_copying(c);
 }
 
-Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnostics *diagnostics) {
+static Checker *begin_checking(const SyntaxTree *tree, const Overrides *overrides, Inspection *inspection,
+                               Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
     Model *model = NEW(arena, Model);
     *model = (Model){.source = tree->source,
@@ -212,29 +225,53 @@ Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnosti
                      .imported_text = "",
                      .order = 2,
                      .grid = {.hidden_size = 1, .angle_axis = COURANT_NONE}};
-    Checker c = {.arena = arena,
-                 .diagnostics = diagnostics,
-                 .overrides = overrides,
-                 .model = model,
-                 .terms = &model->terms,
-                 .grid = &model->grid,
-                 .copies_of_block = 1};
+    Checker *c = NEW(arena, Checker);
+    *c = (Checker){.arena = arena,
+                   .diagnostics = diagnostics,
+                   .overrides = overrides,
+                   .inspection = inspection,
+                   .model = model,
+                   .terms = &model->terms,
+                   .grid = &model->grid,
+                   .copies_of_block = 1};
     char real[PATH_MAX];
-    c.main = load_module(&c, tree, arena_format(arena, "%s", realpath(tree->source->path, real) ? real : ""));
-    load_prelude(&c);
-    enter_top_level(&c, c.main, NULL);
-    check_everything(&c);
-    EACH (module, c.modules) {
+    c->main = load_module(c, tree, arena_format(arena, "%s", realpath(tree->source->path, real) ? real : ""));
+    load_prelude(c);
+    enter_top_level(c, c->main, NULL);
+    return c;
+}
+
+static Model *finish_model(Checker *c) {
+    Model *model = c->model;
+    EACH (module, c->modules) {
         const Source *source = (*module)->tree->source;
         model->text_digest = (31 * model->text_digest) + hash_bytes(source->text, (size_t)source->length);
         if (!source->is_library)
             model->source_crc =
                 (uint32_t)crc32_z(model->source_crc, (const Bytef *)source->text, source->length);
-        if (!source->is_library && *module != c.main)
-            model->imported_text = arena_format(arena, "%s# %s\n%.*s\n", model->imported_text, source->path,
-                                                (int)source->length, source->text);
+        if (!source->is_library && *module != c->main)
+            model->imported_text = arena_format(c->arena, "%s# %s\n%.*s\n", model->imported_text,
+                                                source->path, (int)source->length, source->text);
     }
-    if (!diagnostics->error_count)
+    if (!c->diagnostics->error_count)
         mark_params_of_grid(model);
-    return diagnostics->error_count ? NULL : model;
+    return c->diagnostics->error_count ? NULL : model;
+}
+
+Model *check_model(const SyntaxTree *tree, const Overrides *overrides, Diagnostics *diagnostics) {
+    Checker *c = begin_checking(tree, overrides, NULL, diagnostics);
+    check_everything(c);
+    return finish_model(c);
+}
+
+Model *inspect_model(const SyntaxTree *tree, Inspection *inspection, Diagnostics *diagnostics) {
+    static const Overrides none;
+    inspection->source = tree->source;
+    Checker *c = inspection->checker = begin_checking(tree, &none, inspection, diagnostics);
+    if (holds_only_declarations(tree))
+        check_for_import(c);
+    else
+        check_everything(c);
+    record_remaining_names(c);
+    return c->is_for_import ? NULL : finish_model(c);
 }

@@ -8,6 +8,7 @@
 #include "compiler/model/reads.h"
 
 typedef struct Symbol Symbol;
+typedef struct Inspection Inspection;
 
 // ---- Values ----
 
@@ -65,6 +66,7 @@ struct Symbol {
 typedef struct Binding Binding;
 struct Binding {
     const char *name;
+    Span declared;
     Value value;
     Binding *outer;
     Span hider; // the declaration, if it is a block's local that hides a state or another local
@@ -122,6 +124,7 @@ typedef struct Checker {
     Arena *arena;
     Diagnostics *diagnostics;
     const Overrides *overrides;
+    Inspection *inspection; // null but for an editor
     Model *model;
     Terms *terms;
     Grid *grid;
@@ -131,6 +134,7 @@ typedef struct Checker {
     const Stmt *grid_statement;
     Progress grid_progress;
     bool grid_failed, is_exhausted;
+    bool is_for_import; // the file has only declarations, and its importer may have any grid
     bool lost_equation; // one was refused, so a state that seems to have none may have one
     int depth, action_count;
     int copies_of_block; // how often the loops that are being written out repeat this block
@@ -206,11 +210,12 @@ const char *component_name(Checker *c, const char *name, Shape shape, int index,
 
 Module *load_module(Checker *c, const SyntaxTree *tree, const char *identity);
 void load_prelude(Checker *c);
+bool is_importable(const Stmt *stmt);
 Symbol *own_symbol(const Module *module, const char *name);
 Symbol *imported_symbol(const Checker *c, const Module *module, const char *name);
 Symbol *visible_symbol(const Checker *c, const char *name);
 const Binding *local_binding(const Checker *c, const char *name); // which marks it as used
-void bind_local(Checker *c, const char *name, Value value);
+void bind_local(Checker *c, Name name, Value value);
 int axis_named(const Checker *c, const char *name); // or COURANT_NONE
 Value check_name(Checker *c, Name name);
 bool is_known(const Checker *c, const char *name);
@@ -224,6 +229,7 @@ const char *subscript_mend(const Checker *c, const char *name);
 void check_names_in_def(Checker *c, const Stmt *def);
 void check_names_in_expr(Checker *c, const Expr *expr);
 void check_names_in_block(Checker *c, const StmtList *block);
+void search_top_level(Checker *c, const Stmt *stmt); // for an inspection
 
 // Whether `expr` is the bare word; an error if the model also has something of that name.
 bool is_keyword(Checker *c, const Expr *expr, const char *word);

@@ -192,7 +192,7 @@ static void generate(Checker *c, const Expr *expr, int level, const Term *condit
     elements->has_failed |= failed(domain);
     Binding *outer = c->at.locals;
     for (int i = 0; i < domain.shape.rows && !elements->has_failed; i++) {
-        bind_local(c, generator->name.text, row_of(domain, i));
+        bind_local(c, generator->name, row_of(domain, i));
         generate_if(c, expr, level, condition, elements);
         c->at.locals = outer;
     }

@@ -25,7 +25,7 @@ bool need_grid(Checker *c, Span span, const char *what) {
 
 static const Term *apply_map(Checker *c, const AxisSyntax *syntax, const Term *argument) {
     Binding *outer = c->at.locals;
-    bind_local(c, syntax->name.text, scalar(c, argument));
+    bind_local(c, syntax->name, scalar(c, argument));
     const Term *mapped = need_scalar(c, check_expr(c, syntax->map), syntax->map->span, "a map");
     c->at.locals = outer;
     return mapped;

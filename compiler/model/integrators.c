@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "compiler/model/checker.h"
+#include "compiler/model/inspection.h"
 
 static const char *const entry_names[] = {"a",     "b",     "b_hat",      "c",          "kick",
                                           "drift", "order", "a_implicit", "b_implicit", NULL};
@@ -239,8 +239,10 @@ const Method *find_method(Checker *c, Name name) {
         add_integrators(c, &declared, *module);
     LIST(const char *) names = {0};
     EACH (symbol, declared) {
-        if (strcmp((*symbol)->name.text, name.text) == 0)
+        if (strcmp((*symbol)->name.text, name.text) == 0) {
+            record_use(c, name, meaning_of_symbol(*symbol), FAILED);
             return check_integrator(c, *symbol);
+        }
         PUSH(c->arena, names, (*symbol)->name.text);
     }
     for (int i = 0; i < COUNT_OF(gsl_methods); i++) {

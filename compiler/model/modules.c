@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/model/checker.h"
+#include "compiler/model/inspection.h"
 #include "compiler/model/library.h"
 #include "compiler/syntax/parse.h"
 
@@ -103,8 +103,9 @@ static Module *import_file(Checker *c, const Expr *name) {
         realpath(path, real) ? arena_format(c->arena, "%s", real) : arena_format(c->arena, "./%s", path);
     Module *module = loaded_module(c, identity);
     const char *reason = NULL;
-    const Source *source = module ? module->tree->source
-                                  : source_read(c->arena, strcmp(path, "-") == 0 ? identity : path, &reason);
+    const Source *source = module ? module->tree->source : find_unsaved(c, path, identity);
+    if (!source)
+        source = source_read(c->arena, strcmp(path, "-") == 0 ? identity : path, &reason);
     if (!source) {
         error_at(c, name->span, "cannot import '%s': %s", path, reason);
         return NULL;
@@ -138,8 +139,14 @@ static void import(Checker *c, Module *module, const Stmt *stmt) {
     module->lost_import |= !imported || imported->tree->damaged;
     if (!imported)
         return;
+    record_use(c, stmt->value ? (Name){"", stmt->value->span} : stmt->name,
+               (Meaning){.declared.source = imported->tree->source, .module = imported}, FAILED);
     check_clashes(c, module, imported, stmt->span);
     PUSH(c->arena, module->imports, imported);
+}
+
+bool is_importable(const Stmt *stmt) {
+    return stmt->kind <= STMT_IMPORT || stmt->kind == STMT_INTEGRATOR;
 }
 
 static void collect(Checker *c, Module *module, const Stmt *stmt) {

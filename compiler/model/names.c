@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/model/builtins.h"
+#include "compiler/model/inspection.h"
 
 static const char *const constant_names[] = {"pi",       "inf",  "t",      "dt", "steps",
                                              "position", "axes", "normal", NULL};
@@ -26,8 +27,9 @@ const Binding *local_binding(const Checker *c, const char *name) {
     return binding;
 }
 
-void bind_local(Checker *c, const char *name, Value value) {
-    const Binding binding = {.name = name, .value = value, .outer = c->at.locals};
+void bind_local(Checker *c, Name name, Value value) {
+    record_use(c, name, (Meaning){.declared = name.span}, value);
+    const Binding binding = {.name = name.text, .declared = name.span, .value = value, .outer = c->at.locals};
     c->at.locals = arena_copy(c->arena, &binding, sizeof binding);
 }
 
@@ -80,8 +82,18 @@ static bool speaks_of_axis(const char *name) {
     return *axes && strspn(axes, "xyz") == strlen(axes) && (axes != name || !axes[1]);
 }
 
+static bool spells_usual_axes(const char *letters) {
+    static const char *const usual[] = {"x", "y", "z", "r", "theta", "phi", "θ", "φ"};
+    for (int i = 0; i < COUNT_OF(usual); i++)
+        if (strncmp(letters, usual[i], strlen(usual[i])) == 0)
+            return !letters[strlen(usual[i])] || spells_usual_axes(letters + strlen(usual[i]));
+    return false;
+}
+
 // A name may seem unknown only because the statement that declares it was refused.
 static bool may_be_lost(const Checker *c, const char *name) {
+    if (c->is_for_import && strlen(name) <= MAX_DERIVATIVE_NAME && spells_usual_axes(name + (name[0] == 'd')))
+        return true;
     EACH (lost, c->at.module->tree->lost_names)
         if (strcmp(lost->text, name) == 0 || (name[0] == 'd' && !c->grid_statement))
             return true;
@@ -207,13 +219,14 @@ static Value builtin_name(Checker *c, Name name) {
 Value check_name(Checker *c, Name name) {
     const Binding *local = local_binding(c, name.text);
     if (local)
-        return local->value;
-    Symbol *symbol =
-        axis_named(c, name.text) >= 0 ? own_symbol(c->at.module, name.text) : visible_symbol(c, name.text);
+        return record_use(c, name, (Meaning){.declared = local->declared}, local->value);
+    const int axis = axis_named(c, name.text);
+    Symbol *symbol = axis >= 0 ? own_symbol(c->at.module, name.text) : visible_symbol(c, name.text);
     if (!symbol)
-        return builtin_name(c, name);
+        return record_use(c, name, (Meaning){.declared = axis >= 0 ? c->grid->axes[axis].span : (Span){0}},
+                          builtin_name(c, name));
     if (c->at.wall != NO_WALL && strcmp(name.text, "normal") == 0)
         return error_at(c, name.span,
                         "'normal' is both the wall's normal here and a name in this model; rename that");
-    return resolve_symbol(c, symbol, name.span);
+    return record_use(c, name, meaning_of_symbol(symbol), resolve_symbol(c, symbol, name.span));
 }

@@ -114,7 +114,7 @@ static void check_counted(Checker *c, const Stmt *stmt, Value counter, Value las
     loop->condition = term_binary(c->terms, OP_AT_MOST, counter.terms[0], last.terms[0]);
     Binding *outer_locals = c->at.locals;
     if (stmt->kind == STMT_FOR)
-        bind_local(c, stmt->name.text, counter);
+        bind_local(c, stmt->name, counter);
     check_block(c, &stmt->body, &loop->body);
     c->at.locals = outer_locals;
     ActionList *outer_actions = c->actions;
@@ -142,14 +142,14 @@ static void check_unrolled(Checker *c, const Stmt *stmt, Value domain) {
     const int outer_copies = c->copies_of_block;
     c->copies_of_block = (int)fmin((double)outer_copies * domain.shape.rows, MOST_COPIES_OF_BLOCK);
     for (int i = 0; i < domain.shape.rows; i++) {
-        bind_local(c, stmt->name.text, row_of(domain, i));
+        bind_local(c, stmt->name, row_of(domain, i));
         check_block(c, &stmt->body, c->actions);
         c->at.locals = outer;
     }
     c->copies_of_block = outer_copies;
     if (domain.shape.rows)
         return;
-    bind_local(c, stmt->name.text, FAILED);
+    bind_local(c, stmt->name, FAILED);
     check_names_in_block(c, &stmt->body);
     c->at.locals = outer;
 }

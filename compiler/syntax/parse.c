@@ -18,6 +18,7 @@ typedef struct Parser {
     Engine *engine;
     int block_depth;
     int broken_count;
+    bool is_lenient;
 } Parser;
 
 static bool parse_phrase(Parser *parser, TokenKind goal, TokenRange range, Outcome *outcome);
@@ -188,7 +189,7 @@ static bool parse_phrase(Parser *parser, TokenKind goal, TokenRange range, Outco
     else if (outcome->refusal.message)
         fail(parser, outcome->refusal.span, outcome->refusal.message);
     else
-        return intact;
+        return intact || parser->is_lenient;
     return false;
 }
 
@@ -236,8 +237,9 @@ static Span whole_text(const Source *source) {
     return (Span){.source = source, .end = (int)source->length};
 }
 
-const SyntaxTree *parse_file(const Source *source, Diagnostics *diagnostics) {
+static const SyntaxTree *parse_source(const Source *source, bool is_lenient, Diagnostics *diagnostics) {
     Parser parser = new_parser(diagnostics);
+    parser.is_lenient = is_lenient;
     SyntaxTree *tree = NEW(parser.arena, SyntaxTree);
     tree->source = source;
     const TokenRange tokens = tokens_of(&parser, whole_text(source));
@@ -247,6 +249,14 @@ const SyntaxTree *parse_file(const Source *source, Diagnostics *diagnostics) {
     else
         parse_statements(&parser, tokens, tree);
     return tree;
+}
+
+const SyntaxTree *parse_file(const Source *source, Diagnostics *diagnostics) {
+    return parse_source(source, false, diagnostics);
+}
+
+const SyntaxTree *parse_file_leniently(const Source *source, Diagnostics *diagnostics) {
+    return parse_source(source, true, diagnostics);
 }
 
 Expr *parse_expression(const Source *source, Diagnostics *diagnostics) {
