@@ -12,15 +12,9 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"run", command_run},
-    {"check", command_check},
-    {"test", command_test},
-    {"explain", command_explain},
-    {"verify", command_verify},
-    {"build", command_build},
-    {"fmt", command_fmt},
-    {"lsp", NULL},
-    {"devices", command_devices},
+    {"run", command_run},         {"check", command_check},   {"test", command_test},
+    {"explain", command_explain}, {"verify", command_verify}, {"build", command_build},
+    {"fmt", command_fmt},         {"lsp", command_lsp},       {"devices", command_devices},
 };
 
 static int has_flag(int argc, char **argv, const char *flag) {
