@@ -5,10 +5,13 @@
 # A scheme gives the value on a face from the five cells w around it, listed with the wind: w[2] is just
 # upwind of the face. The difference of two such values across a cell has the scheme's order.
 
+# The mean of the two nearest cells: second order, with no damping.
 def centered(w) = (w[2] + w[3])/2
 
+# The upwind cell's value: first order. It smears, but makes no new extremes.
 def upwind1(w) = w[2]
 
+# A parabola through two cells upwind and one downwind: third order, with a little damping.
 def upwind3(w) = w[2] + (2*(w[3] - w[2]) + (w[2] - w[1]))/6
 
 # Jiang and Shu's three parabolas (1996), with the weights of Borges, Carmona, Costa and Don (2008), which

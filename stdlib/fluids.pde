@@ -82,13 +82,16 @@ def confinement(vel, strength = 1) {
 #
 # A shape is its signed distance φ, below 0 inside. min(a, b) joins two, and max(a, -b) cuts b out of a.
 
+# The level set of a disc or a ball.
 def ball(centre, radius) = norm(position - centre) - radius
 
+# The level set of a box between two opposite corners.
 def box(low, high) {
   let beyond = max(low - position, position - high)
   return norm(max(beyond, 0*beyond)) + min(0, max(c for c in beyond))
 }
 
+# The level set of all that lies behind a plane through `point`.
 def half_space(point, outward) = dot(position - point, outward)/norm(outward)
 
 # 1 inside and 0 outside, with a smooth step between that reaches `width` to each side.
@@ -97,6 +100,7 @@ def inside(φ, width = 1.5*cell_size()) {
   return clamp((1 - s - sin(pi*s)/pi)/2, 0, 1)
 }
 
+# The outward unit normal of a level set.
 def surface_normal(φ) = grad(φ)/_guarded(norm(grad(φ)))
 
 # The sum of the principal curvatures: 1/r for a disc, 2/r for a ball.
@@ -207,6 +211,7 @@ def condensation(θ, vapour, water, p) {
   return max((vapour - most)/(1 + feedback), -water)
 }
 
+# Turns what must condense from vapour into water, and warms the air by its latent heat.
 def condense(θ, vapour, water, p) {
   let amount = condensation(θ, vapour, water, p)
   θ, vapour, water = θ + _latent_heat()*amount/(_heat_capacity()*exner(p)), vapour - amount, water + amount

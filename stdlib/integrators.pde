@@ -3,8 +3,10 @@
 
 # ---- Runge-Kutta, at a given or a stable step ----
 
+# One step along the slope at the start.
 integrator euler { a = [[0]]; b = [1]; order = 1 }
 
+# One step along the slope at the middle.
 integrator midpoint { a = [[0, 0], [1/2, 0]]; b = [0, 1]; order = 2 }
 
 # Shu and Osher (1988). It keeps any bound that a step of Euler's keeps, which suits shocks.
@@ -58,14 +60,16 @@ integrator dopri5 {
 
 # ---- Implicit: each stage with an entry on the diagonal is solved for ----
 
+# One step along the slope at the end. It damps everything, which suits getting to a steady state.
 integrator backward_euler { a = [[1]]; b = [1]; order = 1 }
 
 # The trapezoidal rule. It damps nothing, so the stiffest modes ring.
 integrator crank_nicolson { a = [[0, 0], [1/2, 1/2]]; b = [1/2, 1/2]; order = 2 }
 
-# Bank and others (1985), with the estimate of Hosea and Shampine (1996).
 let _d = 1 - sqrt(2)/2
 let _w = sqrt(2)/4
+
+# Bank and others (1985), with the estimate of Hosea and Shampine (1996).
 integrator trbdf2 {
   a = [[0,  0,  0],
        [_d, _d, 0],
@@ -75,7 +79,6 @@ integrator trbdf2 {
   order = 2
 }
 
-# Kennedy and Carpenter (2003): the implicit half of their ARK4(3)6L[2]SA.
 let _ark_b = [82889/524892, 0, 15625/83664, 69875/102672, -2260/8211, 1/4]
 let _ark_b_hat = [4586570599/29645900160, 0, 178811875/945068544, 814220225/1159782912, -3700637/11593932, 61727/225920]
 let _ark_a = [[0,                        0,                   0,                   0,               0,   0],
@@ -84,18 +87,22 @@ let _ark_a = [[0,                        0,                   0,                
               [5012029/34652500,         -654441/2922500,     174375/388108,       1/4,             0,   0],
               [15267082809/155376265600, -71443401/120774400, 730878875/902184768, 2285395/8070912, 1/4, 0],
               _ark_b]
+
+# Kennedy and Carpenter (2003): the implicit half of their ARK4(3)6L[2]SA.
 integrator esdirk4 { a = _ark_a; b = _ark_b; b_hat = _ark_b_hat; order = 4 }
 
 # ---- IMEX: the terms that are marked implicit(...) take the implicit tableau ----
 
+# Euler's step backward for the implicit terms, and forward for the rest.
 integrator imex_euler {
   a = [[0, 0], [1, 0]]; b = [1, 0]
   a_implicit = [[0, 0], [0, 1]]; b_implicit = [0, 1]
   order = 1
 }
 
-# Ascher, Ruuth and Spiteri (1997), their method (2, 2, 2).
 let _delta = 1 - 1/(2*_d)
+
+# Ascher, Ruuth and Spiteri (1997), their method (2, 2, 2).
 integrator imex2 {
   a = [[0, 0, 0], [_d, 0, 0], [_delta, 1 - _delta, 0]]; b = [_delta, 1 - _delta, 0]
   a_implicit = [[0, 0, 0], [0, _d, 0], [0, 1 - _d, _d]]; b_implicit = [0, 1 - _d, _d]
@@ -119,15 +126,19 @@ integrator imex4 {
 
 # ---- Symplectic, for dtt equations: a kick changes the velocity, and a drift the position ----
 
+# A whole kick, and then a whole drift.
 integrator symplectic_euler { kick = [1]; drift = [1]; order = 1 }
 
+# Half a kick, a drift, and half a kick.
 integrator verlet { kick = [1/2, 1/2]; drift = [1, 0]; order = 2 }
 
+# Another name for verlet.
 integrator leapfrog { kick = [1/2, 1/2]; drift = [1, 0]; order = 2 }
 
-# Yoshida (1990): three steps of Verlet's, the middle one backward.
 let _outer = 1/(2 - cbrt(2))
 let _inner = 1 - 2*_outer
+
+# Yoshida (1990): three steps of Verlet's, the middle one backward.
 integrator yoshida4 {
   kick = [0, _outer, _inner, _outer]
   drift = [_outer/2, (_outer + _inner)/2, (_outer + _inner)/2, _outer/2]

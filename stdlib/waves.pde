@@ -7,12 +7,15 @@
 # The depth in radians of the wave. The bed is not felt at all by 20, and an infinite depth must not meet k = 0.
 def _depth_felt(k, depth) = min(abs(k)*min(depth, 1e30), 20)
 
+# The angular frequency.
 def dispersion(k, depth = inf, gravity = 9.81, tension = 0) =
   sqrt((gravity + tension*k^2)*abs(k)*tanh(_depth_felt(k, depth)))
 
+# The speed of a crest.
 def phase_speed(k, depth = inf, gravity = 9.81, tension = 0) =
   if k != 0 then dispersion(k, depth, gravity, tension)/k else if gravity == 0 then 0 else sqrt(gravity*depth)
 
+# The speed of the energy.
 def group_speed(k, depth = inf, gravity = 9.81, tension = 0) {
   let reach = 2*_depth_felt(k, depth)
   let stiffening = (gravity + 3*tension*k^2)/(gravity + tension*k^2)
@@ -23,17 +26,22 @@ def group_speed(k, depth = inf, gravity = 9.81, tension = 0) {
 #
 # A sea is a list of waves, and a wave is [amplitude, wavenumber along x, along y, angular frequency, phase].
 
+# A wave that travels toward `heading`, at the frequency that `dispersion` gives it.
 def wave(amplitude, length, heading = 0, phase = 0, depth = inf, gravity = 9.81) {
   let k = 2*pi/length
   return [amplitude, k*cos(heading), k*sin(heading), dispersion(k, depth, gravity), phase]
 }
 
+# Half the height from trough to crest.
 def wave_amplitude(w) = w[0]
 
+# The wavenumbers along x and y.
 def wave_vector(w) = [w[1], w[2]]
 
+# The angular frequency.
 def wave_frequency(w) = w[3]
 
+# The phase at the point p.
 def wave_angle(w, p = position, time = t) = dot(wave_vector(w), p) - wave_frequency(w)*time + w[4]
 
 # The height of a sea whose water only rises and falls.
