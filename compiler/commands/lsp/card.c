@@ -33,8 +33,9 @@ static const char *place_name(const Checker *c, Value value) {
             value.shape.rank == 1 && i < c->grid->axis_count && place.stagger == (all ^ axis_bit(i));
         on_cells &= staggered_axes == 0;
         on_nodes &= place.stagger == all && (place.is_nodal || c->grid->axis_count > 1);
-        on_faces &= staggered_axes == 1 && !runs_along;
-        on_edges &= staggered_axes == c->grid->axis_count - 1;
+        const bool has_no_axis = value.shape.rank == 1 && i >= c->grid->axis_count;
+        on_faces &= has_no_axis ? staggered_axes == 0 : staggered_axes == 1 && !runs_along;
+        on_edges &= has_no_axis ? place.stagger == all : staggered_axes == c->grid->axis_count - 1;
     }
     if (on_cells || on_nodes)
         return on_cells ? "on cells" : "on nodes";
@@ -97,14 +98,14 @@ static const Stmt *innermost_statement(const StmtList *block, Span span) {
 
 // Its first line, or less if that is long.
 static const char *opening_of(Arena *arena, Span span) {
-    const char *text = span_text(arena, span);
-    size_t length = strcspn(text, "#\r\n");
+    const Span line = first_line_of(arena, span);
+    const char *text = span_text(arena, line);
+    size_t length = strlen(text);
     if (length > LONGEST_HEADING)
         for (length = LONGEST_HEADING; (text[length] & 0xC0) == 0x80;)
             length--;
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    return arena_format(arena, "%.*s%s", (int)length, text, text[length] ? " ..." : "");
+    return arena_format(arena, "%.*s%s", (int)length, text,
+                        text[length] || line.end < span.end ? " ..." : "");
 }
 
 static void add_signature(Arena *arena, Card *card, const Stmt *def) {

@@ -39,14 +39,18 @@ static const char *comment_from(Arena *arena, const char *line) {
     return text;
 }
 
+Span first_line_of(Arena *arena, Span code) {
+    const Token *first = lex(arena, code).items;
+    const Token *last = first;
+    while (last->kind != TOKEN_END && last[1].kind != TOKEN_END && !last[1].starts_line)
+        last++;
+    return span_join(first->span, last->span);
+}
+
 // On the statement's first line, or else after its end.
 static const char *comment_beside(Arena *arena, Span statement) {
     const char *text = statement.source->text;
-    const TokenList tokens = lex(arena, statement);
-    const Token *last = tokens.items;
-    while (last->kind != TOKEN_END && last[1].kind != TOKEN_END && !last[1].starts_line)
-        last++;
-    const char *comment = words_of(arena, text + last->span.end);
+    const char *comment = words_of(arena, text + first_line_of(arena, statement).end);
     return *comment ? comment : words_of(arena, text + statement.end);
 }
 

@@ -18,7 +18,7 @@ static Card card_of_builtin(const Query *query, const Spot *spot, Lookup lookup)
         entry = entry ? entry : find_entry(word, WORDS_FUNCTION | WORDS_PENDING);
     }
     if (!entry && spot->token->kind != TOKEN_NAME)
-        entry = find_entry(word, WORDS_KEYWORD);
+        entry = find_entry(word, WORDS_KEYWORD | WORDS_GEOMETRY);
     return entry || !(spot->words & WORDS_NAME)
                ? card_if_any(query->arena, entry)
                : card_of_derivative(lookup.inspection->checker, word, is_called);
