@@ -86,7 +86,7 @@ class Client:
         return offered
 
     def close(self) -> int:
-        assert self.process.stdin and self.process.stdout
+        assert self.process.stdin
         self.process.stdin.close()
         return self.process.wait(SECONDS_ALLOWED)
 

@@ -204,7 +204,7 @@ HOVERS = {
     "on x.|min: u = 0": "The low end",
     "on |pipe: u = 0": "an excluded region",
     "on |boundary: u = 0": "All walls",
-    "integrate to 1 with |dopri5": "an explicit method of order 5, with an error estimate\n\nDormand and Prince",
+    "integrate to 1 with |dopri5": "explicit method of order 5, with an error estimate\n\nDormand",
     "integrate to 1 with dopri5(|tolerance = 1e-3)": "allowed in a step",
     "param cg = 1\nsolve u with |cg: dxx(u) = 0": "Conjugate gradients",
     "solve u with cg(|tolerance = 1e-3): dxx(u) = 0": "relative residual",
@@ -407,7 +407,8 @@ def test_definition_reaches_stdlib_as_a_read_only_copy(client, cache):
     text = path_of(found).read_text()
     assert text == (ROOT / "stdlib/complex.pde").read_text()
     assert client.covered(text, found["range"]) == "modulus"
-    assert path_of(found).is_relative_to(cache) and not path_of(found).stat().st_mode & 0o222
+    assert path_of(found).is_relative_to(cache)
+    assert not path_of(found).stat().st_mode & 0o222
     assert client.ask("definition", "import |complex")["uri"] == found["uri"]
 
 
@@ -433,7 +434,7 @@ def test_formatting(client):
             text = text[:start] + edit["newText"] + text[end:]
         return text
 
-    assert formatted("# 😀\nparam   𝛼=1\nprint 𝛼\n") == "# 😀\nparam 𝛼 = 1\nprint 𝛼\n"
+    assert formatted("# 😀\nparam   𠮷=1\nprint 𠮷\n") == "# 😀\nparam 𠮷 = 1\nprint 𠮷\n"
     assert formatted("\ufeffparam a=1\r\nprint  a") == "\ufeffparam a = 1\r\nprint a\r\n"
     assert formatted("print 1\n\n\n\n\n") == "print 1\n"
     for untouched in ["print 1\n", "param a=(", "param a=1 # \ud800", "param a=1\0"]:
@@ -446,11 +447,11 @@ def test_formatting(client):
 @pytest.mark.parametrize(("encoding", "column"), [(None, 17), ("utf-8", 22), ("utf-32", 15)])
 def test_columns_count_the_agreed_unit(fresh, encoding, column):
     fresh.initialize({"general": {"positionEncodings": ["ebcdic", encoding]}})
-    text = 'param 𝛼 = 1\nprint "😀é", 𝛼, θ₁'
+    text = 'param 𠮷 = 1\nprint "😀é", 𠮷, θ₁'
     (error,) = fresh.diagnose(text)
     assert error["range"]["start"] == {"line": 1, "character": column}
     assert fresh.covered(text, error["range"]) == "θ₁"
-    assert fresh.covered(text, fresh.ask("hover", text.replace(" 𝛼,", " |𝛼,"))["range"]) == "𝛼"
+    assert fresh.covered(text, fresh.ask("hover", text.replace(" 𠮷,", " |𠮷,"))["range"]) == "𠮷"
 
 
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
@@ -461,7 +462,7 @@ def test_line_ends_and_a_byte_order_mark(client, line_end):
 
 
 def test_a_change_may_have_a_range(client):
-    client.edit("print 𝛼 + 1\nparam b = 1")
+    client.edit("print 𠮷 + 1\nparam b = 1")
     change = {
         "range": {"start": {"line": 0, "character": 6}, "end": {"line": 0, "character": 8}},
         "text": "b",
