@@ -103,6 +103,7 @@ $(BUILD)/compiler/codegen/llvm/%.o: private FOLDER_FLAGS = $(LLVM_INCLUDES)
 $(BUILD)/runtime/%.o: private FOLDER_FLAGS = -fPIC -fvisibility=hidden -falign-functions=64
 
 $(BUILD)/runtime/opencl/sources.o: $(wildcard runtime/opencl/kernels/*)
+$(BUILD)/compiler/commands/view/assets.o: $(wildcard compiler/commands/view/page/*)
 
 # ---- What `courant build` links models with ----
 

@@ -32,6 +32,9 @@ static Program *translate(const Request *request, Compilation *compilation, Stop
     lap(watch, "check");
     if (!model)
         return NULL;
+    if (request->is_for_viewing)
+        model_add_looks(model);
+    compilation->model = model;
     compilation->imports = model->imports;
     EACH (input, model->inputs)
         compilation->depends_on_data |= (*input)->abi.kind == COURANT_INPUT_SHAPE;
@@ -62,6 +65,7 @@ static Status finish(Program *program, const Request *request, Stopwatch *watch,
             return internal_error(pass->name, broken);
     }
     program->omits_reserve = request->omits_reserve;
+    program->is_for_building = request->is_for_viewing;
     const char *error =
         request->only_checks
             ? NULL
@@ -101,9 +105,9 @@ Status compile(Arena *arena, const Request *request, Compilation *compilation) {
 
 static bool refuse_option(const char *word, Error *error) {
     static const char *const options[] = {
-        "--set",     "--sweep", "--to",    "--step",       "--method",           "--out",
-        "--threads", "--quiet", "--stats", "--checkpoint", "--checkpoint-every", "--resume",
-        "--backend", "--device"};
+        "--set",     "--sweep",  "--to",    "--step",       "--method",           "--out",
+        "--threads", "--quiet",  "--stats", "--checkpoint", "--checkpoint-every", "--resume",
+        "--backend", "--device", "--view",  "--port"};
     Speller speller = {.wrong = word};
     for (int i = 0; i < COUNT_OF(options); i++) {
         if (strcmp(word, options[i]) == 0)

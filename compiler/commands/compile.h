@@ -15,6 +15,7 @@ typedef struct Request {
     bool is_rehearsal;      // messages are printed only if there is an error
     bool omits_reserve;     // the code that only a stiff run needs
     bool uses_opencl;
+    bool is_for_viewing; // with looks, and params that may change during the run; never cached
     ObjectForm form;
     // Sees the checked model, and may change it before it is lowered; or null. Not for the cache.
     void (*revise)(Model *model, void *context);
@@ -23,6 +24,7 @@ typedef struct Request {
 
 // All of it lives in the arena.
 typedef struct Compilation {
+    const Model *model;
     Program *program;
     ObjectFile object;
     Diagnostics diagnostics;

@@ -2,6 +2,7 @@
 #include "compiler/commands/cache/cache.h"
 #include "compiler/commands/commands.h"
 #include "compiler/commands/compile.h"
+#include "compiler/commands/view/view.h"
 #include "runtime/base/resources.h"
 #include "runtime/base/subnormals.h"
 #include "runtime/host/host.h"
@@ -14,6 +15,7 @@ typedef struct Job {
     const char *path;
     Request request;
     RunOptions options;
+    ViewOptions view;
     Cache cache;
     LoadedModel loaded, complete;
 } Job;
@@ -24,10 +26,11 @@ static Status read_arguments(Arena *arena, Job *job) {
     options->sweeps.items = NEW_ARRAY(arena, const char *, job->argc);
     Error error = {0};
     for (int i = 1; i < job->argc && !error.status;)
-        if (!host_take_option(options, job->argc, job->argv, &i, &error))
+        if (!host_take_option(options, job->argc, job->argv, &i, &error) &&
+            !view_take_option(&job->view, job->argc, job->argv, &i, &error))
             take_model(&job->path, job->argv, &i, &error);
-    if (!error.status)
-        host_check_options(options, &error);
+    if (!error.status && host_check_options(options, &error))
+        view_check_options(&job->view, options, &error);
     if (error.status || !job->path)
         return (Status)usage_error(
             "%s", error.status ? error.message : "which model? Give a .pde file, or - for standard input");
@@ -104,6 +107,8 @@ static Status run(Arena *arena, void *context) {
     const Status status = read_arguments(arena, job);
     if (status)
         return status;
+    if (job->view.is_wanted)
+        return view_run(&job->view, job->path, job->request.source, &job->options);
     job->cache = cache_open(arena);
     return host_sweep(&job->options, &(Runner){check_quietly, run_once, job});
 }

@@ -187,6 +187,16 @@ static void lower_triggers(Lowering *l) {
     }
 }
 
+// They come after the run's own procedures, which are then the same with and without them.
+static void lower_looks(Lowering *l) {
+    EACH (look, l->model->looks) {
+        IrTrigger lowered = {
+            .abi = {.kind = COURANT_LOOK, .changes_state = look->reads_solve, .slot = COURANT_NONE}};
+        lowered.body = block_of(l, "look", &(ActionList){.items = &look->action, .count = 1});
+        PUSH(l->arena, l->program->triggers, lowered);
+    }
+}
+
 static void lower_stepping(Lowering *l) {
     const Schedule *schedule = &l->model->schedule;
     IrEntries *entries = &l->program->entries;
@@ -304,6 +314,7 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
     if (model->schedule.stepping != COURANT_STEPS_NONE)
         lower_stepping(&l);
     solve_unread(&l, initialize);
+    lower_looks(&l);
     if (model->schedule.fallback)
         lower_fallback(&l);
     program->entries.setup = procedure_of(&l, "setup", lower_setup);

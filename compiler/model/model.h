@@ -284,6 +284,14 @@ typedef struct Import {
 } Import;
 typedef LIST(Import) ImportList;
 
+// A field, or a vector of them, that whoever watches a run may ask to see.
+typedef struct Look {
+    const char *name;
+    Action *action; // an output without a path
+    bool is_drawn;  // by the model, whose style it then has
+    bool reads_solve;
+} Look;
+
 typedef struct Model {
     const Source *source;
     uint64_t text_digest; // of that and all that it imports
@@ -305,6 +313,7 @@ typedef struct Model {
     int counter_count;
     ActionList step;
     LIST(Trigger) triggers;
+    LIST(Look) looks;
     Schedule schedule;
 } Model;
 
@@ -368,6 +377,11 @@ void assume_params_in(Model *model, const Term *term, Span span, const char *wha
 void assume_text(Model *model, const Text *text);
 
 void mark_params_of_grid(Model *model);
+
+// ---- For a run that is watched (looks.c) ----
+
+// One for each field, and for each other expression that is drawn or saved and reads nothing of its block's.
+void model_add_looks(Model *model);
 
 // ---- Properties of the equations (properties.c) ----
 

@@ -115,7 +115,7 @@ static Console open_console(const RunOptions *options) {
         .options = options,
         .quiet = options->quiet,
         .in_colour = is_terminal && !(no_colour && *no_colour),
-        .shows_progress = is_terminal && !options->quiet,
+        .shows_progress = is_terminal && !options->quiet && !options->is_viewed,
     };
 }
 
@@ -142,14 +142,22 @@ static Listener listener_of(Console *console) {
     };
 }
 
-Status host_run(const CourantModel *model, const RunOptions *options) {
+Status host_attend(const RunOptions *options, Attendee *attendee, void *context) {
     struct sigaction before[HANDLED_COUNT];
     take_signals(before);
     Console console = open_console(options);
     const Listener listener = listener_of(&console);
-    const Status status = close_console(&console, simulate(model, &listener, &options->plan));
+    const Status status = close_console(&console, attendee(context, &listener, options));
     give_back_signals(before);
     return status;
+}
+
+static Status run_through(void *model, const Listener *console, const RunOptions *options) {
+    return simulate(model, console, &options->plan);
+}
+
+Status host_run(const CourantModel *model, const RunOptions *options) {
+    return host_attend(options, run_through, (void *)model);
 }
 
 static void show_error(void *self, MessageKind kind, const CourantSite *site, const char *text) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/base/error.h"
-#include "runtime/include/abi.h"
+#include "runtime/run/listener.h"
 #include "runtime/run/plan.h"
 
 // Whoever reads options gives the lists of settings and of sweeps room for as many as there are arguments.
@@ -11,6 +11,7 @@ typedef struct RunOptions {
     Words sweeps; // name=a,b,c
     bool quiet;   // no progress and no notes; warnings and errors still show
     bool stats;
+    bool is_viewed; // on a page, which shows the progress
 
     // As in Listener; null if the model's object file is complete.
     CourantProcedure *(*compile_stiff_step)(void *context);
@@ -41,6 +42,11 @@ extern const char host_overrides_help[], host_options_help[], host_statuses_help
 
 Status host_run(const CourantModel *model, const RunOptions *options);
 Status host_rehearse(const CourantModel *model, const RunOptions *options); // shows only errors
+
+// What host_run does around a run, for one who drives it otherwise: `console` writes to the standard streams,
+// and its flags hear of signals.
+typedef Status Attendee(void *context, const Listener *console, const RunOptions *options);
+Status host_attend(const RunOptions *options, Attendee *attendee, void *context);
 
 typedef struct Runner {
     Status (*check)(void *context, const RunOptions *options);

@@ -88,14 +88,6 @@ bool host_check_backend(const Plan *plan, Error *error) {
                 "--device chooses an OpenCL device, and so does not go with --backend cpu");
 }
 
-static bool take_pending(const char *argument, Error *error) {
-    static const char *const flags[] = {"--view"};
-    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
-        if (params_are_same(argument, flags[i]))
-            return !fail(error, STATUS_BAD_INPUT, "%s is not supported yet", flags[i]);
-    return false;
-}
-
 bool host_take_override(Overrides *overrides, int argc, char *const *argv, int *index, Error *error) {
     const char *setting = NULL;
     if (host_take_value("--set", &setting, argc, argv, index, error)) {
@@ -133,8 +125,7 @@ bool host_take_option(RunOptions *options, int argc, char *const *argv, int *ind
            host_take_value("--checkpoint", &plan->checkpoint, argc, argv, index, error) ||
            host_take_value("--device", &plan->device, argc, argv, index, error) ||
            host_take_value("--resume", &plan->resume, argc, argv, index, error) ||
-           host_take_override(&plan->overrides, argc, argv, index, error) ||
-           take_pending(argv[*index], error);
+           host_take_override(&plan->overrides, argc, argv, index, error);
 }
 
 static bool is_set_by_any(const char *sweep, Words others) {

@@ -42,7 +42,9 @@ static bool answer_question(const CourantProgram *program, int argc, char *const
 
 static bool read_options(RunOptions *options, int argc, char *const *argv, Error *error) {
     for (int i = 1; i < argc && !error->status;)
-        if (!host_take_option(options, argc, argv, &i, error))
+        if (strcmp(argv[i], "--view") == 0)
+            fail(error, STATUS_BAD_INPUT, "--view needs the compiler; give it to 'courant run'");
+        else if (!host_take_option(options, argc, argv, &i, error))
             fail(error, STATUS_BAD_INPUT,
                  argv[i][0] == '-' ? "unknown option '%s'" : "'%s' is no option; the model is built in",
                  argv[i]);

@@ -402,6 +402,7 @@ typedef enum CourantTriggerKind {
     COURANT_EVERY_TIME,
     COURANT_EVERY_STEPS,
     COURANT_WHEN,
+    COURANT_LOOK, // never due: it is for whoever watches the run, and its body is one output without a path
 } CourantTriggerKind;
 
 typedef struct CourantTrigger {
@@ -411,7 +412,7 @@ typedef struct CourantTrigger {
     // Of a `when`: leaves 0 or 1 in RESULT. It may leave a margin in DETAIL, which passes 0 as that changes.
     CourantProcedure *condition;
     CourantProcedure *body;
-    bool changes_state;
+    bool changes_state; // of a look: it may set off a standing solve
 } CourantTrigger;
 
 typedef enum CourantStepping {

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "runtime/base/error.h"
-#include "runtime/include/abi.h"
+#include "runtime/io/frame.h"
 
 typedef enum MessageKind { MESSAGE_NOTE, MESSAGE_WARNING, MESSAGE_ERROR, MESSAGE_STATISTIC } MessageKind;
 
@@ -13,12 +13,14 @@ typedef struct Progress {
     double steps;
 } Progress;
 
-// No member may be null but `self`, `insisted` and `compile_stiff_step`.
+// No member may be null but `self`, `output`, `insisted` and `compile_stiff_step`.
 typedef struct Listener {
     void *self;
     void (*message)(void *self, MessageKind kind, const CourantSite *site, const char *text);
     bool (*print)(void *self, const char *line, Error *error);
     bool (*progress)(void *self, const Progress *progress, Error *error); // many times a second
+    // Sees each frame before its file does. The arrays may still be on a device.
+    void (*output)(void *self, const CourantOutput *output, const Frame *frame);
     const atomic_bool *interrupted; // set from anywhere to end the run soon
     // A run that keeps a checkpoint first goes on to where it can write one, unless this is set too.
     const atomic_bool *insisted;

@@ -58,6 +58,8 @@ static bool suits_checkpoints(Run *run, const char *name) {
 bool outputs_check(Run *run) {
     for (int32_t i = 0; i < run->model->output_count; i++) {
         const CourantOutput *output = &run->model->outputs[i];
+        if (output_is_look(output))
+            continue;
         char *name = name_like(run, output);
         const bool is_exact = fixed_start(&output->path).count == output->path.count;
         const bool is_writable = name && files_check(run->files, name, &run->error) &&
@@ -226,6 +228,7 @@ static bool fetch_arrays(Run *run, const CourantOutput *output, const Frame *fra
 }
 
 static bool deliver(Run *run, const CourantOutput *output, const char *name, const Frame *frame) {
+    check_characters(run, output, name, frame);
     if (!fetch_arrays(run, output, frame))
         return false;
     if (goes_to_spool(run, output, name, frame) && spool_add(run->spool, name, frame, &output->site))
@@ -244,8 +247,9 @@ int32_t courant_output(CourantContext *context, const CourantOutput *output) {
     if (name && title && labels && items) {
         const Frame frame = frame_of(run, output, items, title, labels);
         const double start = wall_seconds();
-        check_characters(run, output, name, &frame);
-        is_delivered = deliver(run, output, name, &frame);
+        if (run->listener.output)
+            run->listener.output(run->listener.self, output, &frame);
+        is_delivered = output_is_look(output) || deliver(run, output, name, &frame);
         run->output_seconds += wall_seconds() - start;
     }
     free(items);

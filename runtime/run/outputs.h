@@ -3,6 +3,10 @@
 
 #include "runtime/run/run.h"
 
+static inline bool output_is_look(const CourantOutput *output) {
+    return output->path.count == 0;
+}
+
 // Tries every name that is known beforehand, so that a long run does not end at a folder it cannot write to.
 bool outputs_check(Run *run);
 

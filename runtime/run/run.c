@@ -219,9 +219,10 @@ static void close_grid(Run *run) {
     }
 }
 
-Status run_close(Run *run) {
+Status run_conclude(Run *run) {
+    if (run->has_concluded)
+        return run->conclusion;
     outputs_finish(run);
-    close_grid(run);
     reports_summarize(run);
     tell_failure(run);
     Status status = run->error.status;
@@ -232,6 +233,16 @@ Status run_close(Run *run) {
     }
     if (status == STATUS_DONE && reports_failed_line(run))
         status = STATUS_EXPECT_FAILED;
+    run->files = NULL;
+    run->has_concluded = true;
+    run->conclusion = status;
+    return status;
+}
+
+Status run_close(Run *run) {
+    outputs_finish(run);
+    close_grid(run);
+    const Status status = run_conclude(run);
     origin_free(run);
     inputs_free(run);
     device_close(&run->device);

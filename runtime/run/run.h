@@ -52,6 +52,8 @@ typedef struct Run {
 
     bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;
+    bool has_concluded;
+    Status conclusion;
     Error error;
     CourantSite error_site;
     FailedExpectation *failed;
@@ -65,7 +67,10 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
 
 bool run_initialize(Run *run);
 
-// Finishes the files, tells the listener what went wrong, if anything, and frees the rest.
+// Finishes the files, and tells the listener what went wrong, if anything. The states can still be read.
+Status run_conclude(Run *run);
+
+// Concludes the run, unless that has been done, and frees it.
 Status run_close(Run *run);
 
 // Counts memory that is about to be allocated, and fails if there is not so much.

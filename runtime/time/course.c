@@ -146,12 +146,23 @@ bool course_revise(Course *course) {
     return march_open(&course->march, run, &course->triggers, true);
 }
 
-Status course_close(Course *course) {
+static void wind_up(Course *course) {
     Run *run = &course->run;
     march_close(&course->march);
     triggers_close(&course->triggers);
     outputs_finish(run); // so that the statistics count the wait
     if (run->listener.wants_statistics && run->has_started)
         statistics_tell(run, wall_seconds() - course->first_seconds);
-    return run_close(run);
+}
+
+Status course_conclude(Course *course) {
+    if (!course->run.has_concluded)
+        wind_up(course);
+    return run_conclude(&course->run);
+}
+
+Status course_close(Course *course) {
+    if (!course->run.has_concluded)
+        wind_up(course);
+    return run_close(&course->run);
 }

@@ -32,4 +32,5 @@ bool course_revise(Course *course);
 // Writes the plan's checkpoint of a run that is left before its end.
 bool course_suspend(Course *course);
 
+Status course_conclude(Course *course); // as run_conclude does; it must still be closed
 Status course_close(Course *course);

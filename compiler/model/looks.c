@@ -1,0 +1,123 @@
+// What `run --view` can show of a model.
+#include <string.h>
+
+#include "compiler/model/reads.h"
+
+static void note_local(void *context, const Term *term) {
+    const Quantity *quantity = term->kind == TERM_QUANTITY ? term->quantity : NULL;
+    if (quantity &&
+        (quantity->kind == QUANTITY_FROZEN || (quantity->kind == QUANTITY_LOCAL && !quantity->input)))
+        *(bool *)context = true;
+}
+
+// Whether the term means the same between any two steps as where it stands.
+static bool stands_alone(const Model *model, const Term *term) {
+    bool reads_local = false;
+    term_walk(model->terms.arena, &(Table){0}, term, note_local, &reads_local);
+    return !reads_local && !(term->traits & HAS_DRAW);
+}
+
+static bool reads_any_solve(const Model *model, OutputItems items) {
+    Reads reads = {.model = model, .depth = READS_THROUGH_SOLVES};
+    EACH (item, items)
+        reads_add(&reads, item->value);
+    EACH (solve, model->solves)
+        if (reads_answer(reads, *solve))
+            return true;
+    return false;
+}
+
+static Look *add_look(Model *model, const char *name, OutputItems items, Span span) {
+    Arena *arena = model->terms.arena;
+    Action *action = NEW(arena, Action);
+    *action = (Action){
+        .kind = ACTION_OUTPUT, .span = span, .output = {.abi = {.slice_axis = COURANT_NONE}, .items = items}};
+    PUSH(arena, model->looks, (Look){name, action, .reads_solve = reads_any_solve(model, items)});
+    return &model->looks.items[model->looks.count - 1];
+}
+
+// ---- Fields ----
+
+static void add_family(Model *model, const Quantity *first) {
+    Arena *arena = model->terms.arena;
+    const char *name = arena_text(arena, first->name, strcspn(first->name, ".["));
+    OutputItems items = {0};
+    EACH (quantity, model->quantities)
+        if ((*quantity)->kind == QUANTITY_STATE && (*quantity)->family == first->family)
+            PUSH(arena, items,
+                 (OutputItem){(*quantity)->name, term_quantity(&model->terms, *quantity), .is_field = true});
+    const bool is_in_space = first->component == 0 && items.count > 1 &&
+                             (model->grid.geometry == COURANT_CARTESIAN || first->place.stagger);
+    if (items.items && is_in_space)
+        items.items[0].vector = name;
+    add_look(model, name, items, first->declared);
+}
+
+static void add_fields(Model *model) {
+    int family = COURANT_NONE;
+    EACH (quantity, model->quantities) {
+        if ((*quantity)->kind != QUANTITY_STATE || !(*quantity)->place.is_placed ||
+            (*quantity)->family == family)
+            continue;
+        family = (*quantity)->family;
+        add_family(model, *quantity);
+    }
+}
+
+// ---- What is drawn and saved ----
+
+static Look *look_like(const Model *model, const char *name, const Term *term) {
+    const Quantity *quantity = named_quantity(term);
+    EACH (look, model->looks) {
+        if (strcmp(look->name, name) == 0)
+            return look;
+        EACH (item, look->action->output.items)
+            if (quantity && named_quantity(item->value) == quantity)
+                return look;
+    }
+    return NULL;
+}
+
+static void take_style(Look *look, const Output *drawn) {
+    Output *own = &look->action->output;
+    look->is_drawn = true;
+    own->abi.colour_map = drawn->abi.colour_map;
+    const Term *low = drawn->settings[COURANT_SETTING_LOW], *high = drawn->settings[COURANT_SETTING_HIGH];
+    if (low && high && !(low->traits & CHANGES) && !(high->traits & CHANGES)) {
+        own->settings[COURANT_SETTING_LOW] = low;
+        own->settings[COURANT_SETTING_HIGH] = high;
+    }
+}
+
+static void add_written(Model *model, const Action *action, OutputItems items) {
+    const OutputItem *first = items.items;
+    EACH (item, items)
+        if (!item->is_field || !stands_alone(model, item->value))
+            return;
+    const char *name = first->vector ? first->vector : first->name;
+    Look *look = look_like(model, name, first->value);
+    if (!look)
+        look = add_look(model, name, items, action->span);
+    if (action->output.abi.is_picture && !look->is_drawn)
+        take_style(look, &action->output);
+}
+
+static void add_outputs_in(Model *model, const ActionList *actions) {
+    EACH (entry, *actions) {
+        const Action *action = *entry;
+        const OutputItems all = action->output.items;
+        for (int i = 0, count = 0; i < all.count; i += count) {
+            count = all.items[i].vector ? model->grid.axis_count : 1;
+            add_written(model, action, (OutputItems){.items = &all.items[i], .count = count});
+        }
+        add_outputs_in(model, &action->body);
+        add_outputs_in(model, &action->otherwise);
+    }
+}
+
+void model_add_looks(Model *model) {
+    add_fields(model);
+    add_outputs_in(model, &model->step);
+    EACH (trigger, model->triggers)
+        add_outputs_in(model, &trigger->body);
+}
