@@ -43,6 +43,7 @@ static void describe_state(Lowering *l, const Quantity *quantity) {
                                .site = site_of(l, quantity->span),
                                .family = quantity->family,
                                .is_multiplier = quantity->solved_by && quantity->solved_by->is_constraint,
+                               .is_answer = quantity->solved_by != NULL,
                                .evolves = evolves};
     int32_t *const slots[] = {&state.abi.absolute_slot, &state.abi.size_slot, &state.abi.error_slot};
     for (int i = 0; i < COUNT_OF(slots); i++)

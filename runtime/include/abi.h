@@ -385,6 +385,7 @@ typedef struct CourantState {
     CourantSite site;   // its equation, or else its declaration
     int32_t family;     // the same for all components of one field or var
     bool is_multiplier; // of a constraint
+    bool is_answer;     // of a standing solve, and so out of date until something reads it
     bool evolves;       // an equation drives it; the members below are COURANT_NONE otherwise
     // Each of these two is a slot or a buffer, as `value` is.
     int32_t rate; // where `rates` leaves its time derivative, until another procedure is called

@@ -29,12 +29,11 @@ static bool make_room(Onlooker *onlooker, Run *run) {
            storage_map(&onlooker->storage, &run->domain, onlooker->kept, count, &run->error);
 }
 
-// Those that an equation drives are never solved for.
 static void copy_answers(const Onlooker *onlooker, const Run *run, bool is_back) {
     const CourantBox all = domain_with_halo(&run->domain);
     for (int32_t i = 0; i < run->model->state_count; i++) {
         const CourantState *state = &run->model->states[i];
-        if (state->evolves || state->value.buffer == COURANT_NONE)
+        if (!state->is_answer || state->value.buffer == COURANT_NONE)
             continue;
         const CourantArray *own = &run->context.buffers[state->value.buffer], *kept = &onlooker->kept[i];
         storage_copy(&run->storage, is_back ? own : kept, is_back ? kept : own, &all);

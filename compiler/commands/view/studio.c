@@ -92,6 +92,7 @@ static Status compile_draft(Arena *arena, void *context) {
         return give_up(draft, STATUS_RUN_FAILED,
                        arena_format(arena, "cannot load the compiled model: %s", reason));
     draft->outline = outline_of(compilation.model);
+    json_object_set_new(draft->outline, "as_written", json_deep_copy(studio->sources.params));
     return STATUS_DONE;
 }
 

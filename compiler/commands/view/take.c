@@ -86,12 +86,6 @@ static void hear_output(void *self, const CourantOutput *output, const Frame *fr
         note_saved_numbers(take, (int)(output - take->course.run.model->outputs), frame);
 }
 
-// What a standing solve keeps may be out of date, and is told from the rest only by having no equation.
-static bool is_plotted(const CourantModel *model, const CourantState *state) {
-    return state->value.buffer == COURANT_NONE && !state->is_multiplier &&
-           (state->evolves || !model->has_standing_solves);
-}
-
 static void note_vars(Take *take) {
     const Run *run = &take->course.run;
     const CourantModel *model = run->model;
@@ -100,7 +94,7 @@ static void note_vars(Take *take) {
     take->var_count = 0;
     take->row[0] = run_time(run);
     for (const CourantState *state = model->states; state < model->states + model->state_count; state++) {
-        if (!is_plotted(model, state))
+        if (state->value.buffer != COURANT_NONE || state->is_answer)
             continue;
         take->row[++take->var_count] = run->context.slots[state->value.slot];
         if (is_first)

@@ -68,11 +68,12 @@ function showBar() {
   const {start, time, end, steps} = state;
   byId("phase").dataset.phase = phase;
   setText(byId("phase"), phase === "running" && state.is_held ? "running, held back" : phase);
-  setText(byId("path"), state.path ?? "Courant");
-  document.title = `${state.path?.split("/").at(-1) ?? ""} – Courant`;
-  const until = end === null ? "" : ` of ${format(end)}`;
+  const name = state.path?.split("/").at(-1) ?? "";
+  setText(byId("path"), name);
+  setText(document.querySelector("title"), `${name} – Courant`);
+  const until = end === null ? "" : ` of ${format(end, 5)}`;
   const hasClock = outline && !outline.is_timeless;
-  setText(byId("clock"), hasClock ? `t = ${format(time)}${until} · step ${steps}` : "");
+  setText(byId("clock"), hasClock ? `t = ${format(time, 5)}${until} · step ${steps}` : "");
   byId("progress").value = hasClock && end !== null && end > start ? (time - start) / (end - start) : Number(state.phase === "ended");
   setText(byId("pause"), state.is_paused || isOver() ? "Play" : "Pause");
   byId("pause").disabled = !isConnected || !outline;

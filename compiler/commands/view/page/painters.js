@@ -134,7 +134,7 @@ class MapPainter {
     const gradient = plot.context.createLinearGradient(0, top + height, 0, top);
     knots.forEach((code, i) => gradient.addColorStop(i / (knots.length - 1), `#${code.toString(16).padStart(6, "0")}`));
     plot.line(left, top, BAR.width, height, gradient);
-    for (const [pixel, text] of new Scale(...range, top + height, top).ticks(50)) {
+    for (const [pixel, text] of new Scale(...range, top + height, top).ticks(45)) {
       plot.line(left + BAR.width, pixel, 4, 1, plot.faint);
       plot.label(text, left + BAR.width + 7, pixel, "left");
     }

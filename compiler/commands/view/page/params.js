@@ -114,7 +114,7 @@ class Param {
     this.element.classList.toggle("set", isSet);
     if (this.#isSending || this.sliders.some((slider) => slider.matches(":active"))) return;
     const numbers = value ?? outline.numbers;
-    const texts = this.sliders.length ? numbers.map((number) => format(number, 7)) : [this.#wholeText(value)];
+    const texts = this.sliders.length ? numbers.map((number) => format(number)) : [this.#wholeText(value)];
     this.boxes.forEach((box, i) => box !== document.activeElement && (box.value = texts[i]));
     if (!this.sliders.length) return;
     this.parts = numbers.map((number) => String(number ?? "inf"));
@@ -147,8 +147,9 @@ export class Params {
   begin(outline) {
     const shapeOf = ({name, comment, role, numbers}) => JSON.stringify([name, comment, role, numbers.length]);
     const old = this.#params;
-    this.outlines = outline.params;
-    this.#params = new Map(outline.params.map((each) => [shapeOf(each), old.get(shapeOf(each)) ?? new Param(each, this.steer)]));
+    const order = Object.keys(outline.as_written);
+    this.outlines = [...outline.params].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+    this.#params = new Map(this.outlines.map((each) => [shapeOf(each), old.get(shapeOf(each)) ?? new Param(each, this.steer)]));
     if (String([...old.keys()]) !== String([...this.#params.keys()]))
       byId("params").replaceChildren(...[...this.#params.values()].map((param) => param.element));
     byId("steering").hidden = !outline.params.length;

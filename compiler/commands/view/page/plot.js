@@ -24,7 +24,7 @@ export class Scale {
 
   // Pairs of a pixel and its label.
   ticks(spacing) {
-    const step = roundUp((this.high - this.low) / Math.max(2, Math.abs(this.to - this.from) / spacing));
+    const step = roundUp((this.high - this.low) / Math.max(4, Math.abs(this.to - this.from) / spacing));
     const first = Math.ceil(this.low / step - 1e-6);
     const count = clamp(Math.floor(this.high / step + 1e-6) - first + 1, 0, 50) || 0;
     const values = Array.from({length: count}, (_, i) => (first + i) * step);
