@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/model/builtins.h"
+#include "compiler/model/inspection.h"
 
 // Limits that keep the compiler's stack and memory safe, far above what a model needs.
 enum {
@@ -131,7 +132,7 @@ static Value check_member(Checker *c, const Expr *expr) {
     if (end >= 0)
         return error_at(c, expr->name.span, "only an axis has '.%s'; for anything else write %s(...)",
                         expr->name.text, expr->name.text);
-    return named_component(c, whole, expr->name);
+    return record_use(c, expr->name, (Meaning){0}, named_component(c, whole, expr->name));
 }
 
 // ---- Comprehensions ----

@@ -147,12 +147,22 @@ def stuck_worker(client):
 def test_a_slow_model_holds_nothing_up(client):
     stuck_worker(client)
     place = {"textDocument": {"uri": client.uri()}, "position": {"line": 0, "character": 8}}
-    number = client.send("textDocument/hover", place)
+    numbers = [client.send("textDocument/hover", place) for _ in range(3)]
     assert len(client.diagnose("print a", "other.pde")) == 1
     assert "The time" in client.hover("print |t", "other.pde")
-    client.notify("$/cancelRequest", {"id": number})
-    assert client.response()["error"]["code"] == -32800
+    numbers.append(client.send("textDocument/hover", place))  # now every worker is stuck
     assert client.diagnose("print 1") == []
+    for number in numbers:
+        client.notify("$/cancelRequest", {"id": number})
+        assert client.response()["error"]["code"] == -32800
+
+
+def test_requests_may_come_faster_than_their_answers(client):
+    client.edit("print pi")
+    place = {"textDocument": {"uri": client.uri()}, "position": {"line": 0, "character": 6}}
+    numbers = [client.send("textDocument/hover", place) for _ in range(20)]
+    responses = [client.response() for _ in numbers]
+    assert sorted(each["id"] for each in responses if each["result"]) == numbers
 
 
 def test_the_server_outlives_a_worker(client):
@@ -186,6 +196,7 @@ HOVERS = {
     "field |n on nodes": "a number, on nodes",
     "field |b on faces = [0, 0, 1]": "a vector of 3, on faces",
     "let |part = vel.y": "a number, on faces",
+    "print max(vel.|y)": ".y\n\na number, on faces",
     "let |source = div(vel)": "a number, on cells",
     "let |bump = sin(x)": "a number, at every point",
     "var |m = outer([1, 2], [1, 2, 3])": "a 2 by 3 matrix",

@@ -205,8 +205,9 @@ static void offer_members(Menu *menu, const Spot *spot) {
     const bool is_axis = is_named && (failed(value) ? axis_named(c, whole->word) >= 0
                                                     : value.kind == VALUE_NUMBERS && !value.shape.rank &&
                                                           value.terms[0]->kind == TERM_COORDINATE);
+    const int usual_length = c->grid->axis_count ? c->grid->axis_count : COURANT_MAX_AXES;
     if (value.shape.rank == 1 || (failed(value) && !is_axis))
-        offer_components(menu, failed(value) ? c->grid->axis_count : value.shape.rows);
+        offer_components(menu, failed(value) ? usual_length : value.shape.rows);
     if (is_axis || (failed(value) && is_named))
         offer_entries(menu, WORDS_MEMBER);
 }

@@ -18,9 +18,9 @@ static Span marked_part(Span span) {
     span.end = span.end < line.end ? span.end : line.end;
     if (span.begin < span.end)
         return span;
-    span.begin = span.end;
-    while (span.begin > line.begin && (span.source->text[--span.begin] & 0xC0) == 0x80)
-        continue;
+    span.begin = span.end > line.begin ? span.end - 1 : span.end;
+    while (span.begin > line.begin && (line.source->text[span.begin] & 0xC0) == 0x80)
+        span.begin--;
     return span;
 }
 

@@ -17,6 +17,9 @@ static Card card_of_builtin(const Query *query, const Spot *spot, Lookup lookup)
         entry = find_entry(word, is_called ? WORDS_FUNCTION : WORDS_CONSTANT);
         entry = entry ? entry : find_entry(word, WORDS_FUNCTION | WORDS_PENDING);
     }
+    if (!entry && spot->words == WORDS_MEMBER && lookup.use && lookup.use->values.count)
+        return (Card){arena_format(query->arena, ".%s", word), "", "A component of the vector.",
+                      .origin = ""};
     if (!entry && spot->token->kind != TOKEN_NAME)
         entry = find_entry(word, WORDS_KEYWORD | WORDS_GEOMETRY);
     return entry || !(spot->words & WORDS_NAME)

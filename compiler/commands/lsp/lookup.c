@@ -105,7 +105,8 @@ static Span broken_declaration(const Query *query, const Inspection *inspection,
 
 Lookup look_up(const Query *query, const Spot *spot) {
     const Lookup lookup = ask_checker(query, spot);
-    if (!lookup.use || lookup.use->meaning.declared.source || lookup.use->values.count)
+    if (!lookup.use || lookup.use->meaning.declared.source || lookup.use->values.count ||
+        spot->words == WORDS_MEMBER)
         return lookup;
     Use *use = arena_copy(query->arena, lookup.use, sizeof *use);
     use->meaning.declared = broken_declaration(query, lookup.inspection, use->name.text);

@@ -40,6 +40,7 @@ typedef struct Server {
     Channel *channel;
     Workspace workspace;
     Task tasks[TASK_COUNT];
+    json_t *waiting;  // a request; or null
     Document *latest; // to have changed; or null
     bool is_initialized, is_shut_down, must_exit;
 } Server;
@@ -262,9 +263,13 @@ static json_t *take_message(Server *server, const json_t *message) {
 
 // ---- The loop ----
 
+// A request waits for an idle worker. Notifications do not, since they may cancel what keeps one busy.
 static bool take_next(Server *server) {
-    Received received;
-    if (!idle_task(server) || !channel_take(server->channel, &received))
+    Received received = {.message = server->waiting};
+    if (!server->waiting && !channel_take(server->channel, &received))
+        return false;
+    server->waiting = json_object_get(received.message, "id") && !idle_task(server) ? received.message : NULL;
+    if (server->waiting)
         return false;
     json_t *response = received.message ? take_message(server, received.message)
                                         : rpc_error(NULL, RPC_PARSE_ERROR, received.problem);
@@ -282,7 +287,7 @@ static void wait_for_news(Server *server) {
         watched[i] = (struct pollfd){.fd = worker->process ? worker->pipe : -1, .events = POLLIN};
     }
     watched[TASK_COUNT] =
-        (struct pollfd){.fd = idle_task(server) ? server->channel->input : -1, .events = POLLIN};
+        (struct pollfd){.fd = server->waiting ? -1 : server->channel->input, .events = POLLIN};
     Document *stale = next_stale(server);
     const int ready = poll(watched, TASK_COUNT + 1, stale ? 0 : -1);
     if (ready == 0 && stale)
@@ -303,6 +308,7 @@ int serve_editor(Channel *channel) {
             wait_for_news(&server);
     stop_diagnosing(&server);
     finish_answers(&server);
+    json_decref(server.waiting);
     while (server.workspace.documents)
         close_document(&server.workspace, server.workspace.documents);
     return server.is_shut_down ? 0 : 1;
