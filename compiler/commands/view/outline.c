@@ -116,7 +116,7 @@ static json_t *outline_looks(const Model *model) {
     return looks;
 }
 
-json_t *outline_of(const Model *model) {
+json_t *outline_for_page(const Model *model) {
     json_t *axes = json_array();
     for (int i = 0; i < model->grid.axis_count; i++)
         json_array_append_new(axes, json_of_text(model->grid.axes[i].name));

@@ -10,4 +10,4 @@
 //   "first"   it does nothing to the states but set their first values, and so needs a restart
 //   "grid"    it shapes the grid, and so needs a restart
 //   "code"    it is compiled in, and so needs a restart
-json_t *outline_of(const Model *model);
+json_t *outline_for_page(const Model *model);

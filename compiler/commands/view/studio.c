@@ -91,7 +91,7 @@ static Status compile_draft(Arena *arena, void *context) {
     if (reason)
         return give_up(draft, STATUS_RUN_FAILED,
                        arena_format(arena, "cannot load the compiled model: %s", reason));
-    draft->outline = outline_of(compilation.model);
+    draft->outline = outline_for_page(compilation.model);
     json_object_set_new(draft->outline, "as_written", json_deep_copy(studio->sources.params));
     return STATUS_DONE;
 }
