@@ -26,7 +26,8 @@ YARDSTICKS := $(BUILD)/tests/bench/plain_loop $(BUILD)/tests/bench/ceilings
 DEVICE_CHECK := $(BUILD)/device-check
 TEST_VENV  := $(BUILD)/venv/test
 BENCH_VENV := $(BUILD)/venv/bench
-TOOLS      := $(BUILD)/tools
+TOOLS      := $(BUILD)/conda/tools
+CODE_SERVER := $(BUILD)/conda/code-server
 FRONT_END  := $(BUILD)/tests/editors/front_end
 
 MAIN             := compiler/commands/main.c
@@ -215,24 +216,19 @@ $(TEST_VENV)/ready $(BENCH_VENV)/ready:
 
 # ---- Programs from conda-forge, of which Debian has none or only an old one ----
 
-CONDA_PACKAGES := tree-sitter-cli=0.26.7 nvim=0.12.2 biome=2.4.10
-
-$(TOOLS)/packages: always
-	@mkdir -p $(@D) && echo '$(CONDA_PACKAGES)' | cmp -s - $@ || echo '$(CONDA_PACKAGES)' >$@
-
-$(TOOLS)/ready: $(TOOLS)/packages
+$(TOOLS)/ready: tests/editors/conda.txt
+$(CODE_SERVER)/ready: tests/editors/vscode/conda.txt
+$(TOOLS)/ready $(CODE_SERVER)/ready:
 	@command -v micromamba >/dev/null || \
-	    { echo "micromamba is needed, to fetch $(CONDA_PACKAGES) from conda-forge: put it on PATH" >&2; exit 1; }
-	$(call step,CONDA)
-	$(Q)rm -rf $(TOOLS)/conda
-	$(Q)micromamba create --yes --quiet --prefix $(abspath $(TOOLS))/conda --channel conda-forge $(CONDA_PACKAGES)
-	$(Q)touch $@
+	    { echo "micromamba is not on PATH. It is needed to fetch from conda-forge:" $$(cat $^) >&2; exit 1; }
+	@rm -rf $(@D) && mkdir -p $(dir $(@D)) && printf '  %-6s %s\n' CONDA $(@D)
+	$(Q)micromamba create --yes --quiet --prefix $(abspath $(@D)) --channel conda-forge --file $^ && touch $@
 
 # ---- For editors ----
 
 VSIX        := $(BUILD)/courant.vsix
 GRAMMAR     := $(BUILD)/tree-sitter
-TREE_SITTER ?= $(abspath $(TOOLS))/conda/bin/tree-sitter
+TREE_SITTER ?= $(abspath $(TOOLS))/bin/tree-sitter
 
 vsix: $(VSIX) ## pack the extension for VS Code as build/courant.vsix
 $(VSIX): $(wildcard editor/vscode/*) editor/vscode LICENSE
@@ -272,14 +268,14 @@ suite-slow: $(PROGRAM) $(DEVICE_CHECK) $(TEST_VENV)/ready
 	    $(addprefix --ignore=,$(QUICK_PYTESTS) tests/editors)
 
 suite-editors: $(PROGRAM) $(FRONT_END) $(TEST_VENV)/ready $(TOOLS)/ready vsix tree-sitter
-	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests/editors
+	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests/editors --ignore=tests/editors/vscode
 
 # ---- Linters ----
 
 C_FILES       = $(shell find compiler runtime examples tests editor -name '*.[ch]' | sort)
 JS_FILES      = $(shell find compiler runtime editor tests -name '*.js' | sort)
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci tests) editor/shell/courant.bash
-BIOME        := $(TOOLS)/conda/bin/biome
+BIOME        := $(TOOLS)/bin/biome
 JS_STYLE     := --indent-style space --line-width 110
 PYTHON_FOLDERS := examples tests
 LINTERS      := lint-format lint-tidy lint-shell lint-ruff lint-mypy lint-js lint-lua
@@ -360,8 +356,8 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
-INSTALLING_GOALS := demo test test-all test-editors test-opencl test-sanitized device-check golden validation \
-                    gallery lint format bench deb
+INSTALLING_GOALS := demo test test-all test-editors test-vscode test-opencl test-sanitized device-check golden \
+                    validation gallery lint format bench deb
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -380,12 +376,17 @@ test: ## run the quick tests
 	@$(MAKE) $(PARALLEL) --keep-going $(QUICK_SUITES)
 
 test-all: ## run the slow and heavy tests, which `make test` leaves out
-	$(INSTALL) build test opencl venv slow editors
+	$(INSTALL) build test opencl venv slow browser editors
 	@$(MAKE) $(PARALLEL) --keep-going suite-slow suite-editors
 
 test-editors: ## run the part of `make test-all` that tests editor/
 	$(INSTALL) build venv editors
 	@$(MAKE) $(PARALLEL) suite-editors
+
+test-vscode: ## run the extension in a real VS Code, in headless Chromium
+	$(INSTALL) build venv browser
+	@$(MAKE) $(PARALLEL) all vsix $(TEST_VENV)/ready $(CODE_SERVER)/ready
+	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests/editors/vscode
 
 test-opencl: ## run every model test and example on an OpenCL device; DEVICE chooses it
 	$(INSTALL) build opencl
@@ -449,7 +450,7 @@ clean: ## remove all that was built
 help: ## list these goals
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all always programs vsix tree-sitter install uninstall dist clean help suite-slow suite-editors \
+.PHONY: all programs vsix tree-sitter install uninstall dist clean help suite-slow suite-editors \
         $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
 
 -include $(SOURCE_OBJECTS:.o=.d) $(GENERATED_OBJECTS:.o=.d)

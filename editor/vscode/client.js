@@ -1,10 +1,18 @@
 // Joins VS Code's API to `courant lsp`. It speaks as much of the protocol as that server does.
 const vscode = require("vscode");
 const { Connection } = require("./connection");
+const {
+  toCompletions,
+  toDiagnostic,
+  toEdit,
+  toHover,
+  toLocation,
+  toSignatures,
+  toSymbol,
+} = require("./convert");
 
 const LANGUAGE = "courant";
 const DOCUMENTS = ["file", "untitled"].map((scheme) => ({ language: LANGUAGE, scheme }));
-const SNIPPET_FORMAT = 2;
 
 // Positions are left in the protocol's default, UTF-16, which is also VS Code's.
 const CAPABILITIES = {
@@ -12,46 +20,15 @@ const CAPABILITIES = {
     synchronization: { didSave: true },
     publishDiagnostics: { relatedInformation: true },
     hover: { contentFormat: ["markdown"] },
-    completion: { completionItem: { documentationFormat: ["markdown"], snippetSupport: true } },
+    completion: { completionItem: { documentationFormat: ["markdown"] } },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
   },
 };
 
-// ---- From the protocol to VS Code, whose enumerations start at 0 and not at 1 ----
-
-const toRange = ({ start, end }) => new vscode.Range(start.line, start.character, end.line, end.character);
-const toLocation = ({ uri, range }) => new vscode.Location(vscode.Uri.parse(uri), toRange(range));
-const toText = (text) =>
-  text?.kind === "markdown" ? new vscode.MarkdownString(text.value) : (text?.value ?? text);
-const toEdit = ({ range, newText }) => new vscode.TextEdit(toRange(range), newText);
-const toHover = ({ contents, range }) => new vscode.Hover(toText(contents), range && toRange(range));
-
-function toDiagnostic({ range, message, severity = 1, source, relatedInformation = [] }) {
-  return Object.assign(new vscode.Diagnostic(toRange(range), message, severity - 1), {
-    source,
-    relatedInformation: relatedInformation.map(
-      (note) => new vscode.DiagnosticRelatedInformation(toLocation(note.location), note.message),
-    ),
-  });
-}
-
-function toCompletion(item) {
-  const text = item.textEdit?.newText ?? item.insertText ?? item.label;
-  return Object.assign(new vscode.CompletionItem(item.label, item.kind && item.kind - 1), {
-    detail: item.detail,
-    documentation: toText(item.documentation),
-    sortText: item.sortText,
-    insertText: item.insertTextFormat === SNIPPET_FORMAT ? new vscode.SnippetString(text) : text,
-    range: item.textEdit && toRange(item.textEdit.range),
-  });
-}
-
-const toCompletions = (list) =>
-  new vscode.CompletionList((list.items ?? list).map(toCompletion), list.isIncomplete);
-
-// ---- The client ----
-
 const named = (document, more) => ({ textDocument: { uri: document.uri.toString(), ...more } });
 const at = (document, { line, character }) => ({ ...named(document), position: { line, character } });
+const each = (convert) => (found) => [found].flat().map(convert);
 
 class Client {
   #connection;
@@ -84,13 +61,13 @@ class Client {
     this.#hasStarted = true;
     this.#connection.notify("initialized", {});
     this.#followDocuments();
+    this.#followFiles();
     this.#provide(answer.capabilities);
   }
 
   #notified(method, params) {
     if (method === "textDocument/publishDiagnostics")
       this.#diagnostics.set(vscode.Uri.parse(params.uri), params.diagnostics.map(toDiagnostic));
-    else if (method === "window/showMessage") vscode.window.showWarningMessage(params.message);
   }
 
   #tell(event, document, params) {
@@ -120,28 +97,56 @@ class Client {
     workspace.textDocuments.forEach(open);
   }
 
-  async #ask(question, params, convert) {
-    const answer = await this.#connection.request(`textDocument/${question}`, params);
+  // A file that a model imports may change without being open.
+  #followFiles() {
+    const watcher = vscode.workspace.createFileSystemWatcher("**/*.pde");
+    const report = (uri, type) =>
+      this.#connection.notify("workspace/didChangeWatchedFiles", {
+        changes: [{ uri: uri.toString(), type }],
+      });
+    this.#disposables.push(
+      watcher,
+      watcher.onDidCreate((uri) => report(uri, 1)),
+      watcher.onDidChange((uri) => report(uri, 2)),
+      watcher.onDidDelete((uri) => report(uri, 3)),
+    );
+  }
+
+  async #ask(question, params, cancellation, convert) {
+    const answer = await this.#connection.request(`textDocument/${question}`, params, cancellation);
     return answer && convert(answer);
   }
 
-  #provide({ completionProvider }) {
+  #provide({ completionProvider, signatureHelpProvider }) {
     const { languages } = vscode;
-    const asking = (question, convert) => (document, position) =>
-      this.#ask(question, at(document, position), convert);
+    const asking = (question, convert) => (document, position, cancellation) =>
+      this.#ask(question, at(document, position), cancellation, convert);
     this.#disposables.push(
       languages.registerHoverProvider(DOCUMENTS, { provideHover: asking("hover", toHover) }),
       languages.registerDefinitionProvider(DOCUMENTS, {
-        provideDefinition: asking("definition", (found) => [found].flat().map(toLocation)),
+        provideDefinition: asking("definition", each(toLocation)),
       }),
       languages.registerCompletionItemProvider(
         DOCUMENTS,
         { provideCompletionItems: asking("completion", toCompletions) },
-        ...(completionProvider?.triggerCharacters ?? []),
+        ...completionProvider.triggerCharacters,
       ),
+      languages.registerSignatureHelpProvider(
+        DOCUMENTS,
+        { provideSignatureHelp: asking("signatureHelp", toSignatures) },
+        ...signatureHelpProvider.triggerCharacters,
+      ),
+      languages.registerReferenceProvider(DOCUMENTS, {
+        provideReferences: (document, position, context, cancellation) =>
+          this.#ask("references", { ...at(document, position), context }, cancellation, each(toLocation)),
+      }),
+      languages.registerDocumentSymbolProvider(DOCUMENTS, {
+        provideDocumentSymbols: (document, cancellation) =>
+          this.#ask("documentSymbol", named(document), cancellation, each(toSymbol)),
+      }),
       languages.registerDocumentFormattingEditProvider(DOCUMENTS, {
-        provideDocumentFormattingEdits: (document, options) =>
-          this.#ask("formatting", { ...named(document), options }, (edits) => edits.map(toEdit)),
+        provideDocumentFormattingEdits: (document, options, cancellation) =>
+          this.#ask("formatting", { ...named(document), options }, cancellation, each(toEdit)),
       }),
     );
   }

@@ -22,11 +22,15 @@ class Connection {
     this.#child.on("close", (status, signal) => this.#fail(`ended with ${signal ?? `status ${status}`}`));
   }
 
-  // Gives null if the connection ends before the answer comes.
-  request(method, params) {
+  // Gives null if the connection ends, or VS Code's token is cancelled, before the answer comes.
+  request(method, params, cancellation) {
     if (!this.#isOpen) return Promise.resolve(null);
     const id = ++this.#lastId;
     this.#send({ id, method, params });
+    cancellation?.onCancellationRequested(() => {
+      this.#waiting.get(id)?.resolve(null);
+      if (this.#waiting.delete(id)) this.notify("$/cancelRequest", { id });
+    });
     return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from textwrap import dedent
 
 import pytest
 from editing import EDITOR, VIMS, compilers_trees, in_vim, output_of, project_models, write_all
@@ -59,6 +60,81 @@ def test_vim_and_vs_code_agree_on_what_is_a_model(tmp_path):
     script = "JSON.stringify(require('./texts.json').map(require(process.argv[1]).isModel))"
     assert json.loads(output_of("node", "-p", script, EDITOR / "vscode/detect.js", cwd=tmp_path)) == by_vim
     assert [text for text, is_model in zip(texts, by_vim, strict=True) if not is_model] == SKETCHES
+
+
+# ---- The language server ----
+
+# Lua that runs once the server has taken the buffer. It sets `result`.
+SERVED = """
+    edit model.pde
+    lua << END
+    local function await(condition) assert(vim.wait(120000, condition, 10), 'nothing came') end
+    local function clients() return (vim.lsp.get_clients or vim.lsp.get_active_clients)() end
+    local function diagnostics()
+      return vim.tbl_map(function(each) return {each.lnum, each.col, each.end_col, each.message} end,
+                         vim.diagnostic.get(0))
+    end
+    await(function() return clients()[1] and clients()[1].initialized end)
+    %s
+    vim.g.result = result
+    END
+"""
+
+
+def served(vim, courant, model, lua):
+    courant.write(model)
+    return in_vim(vim, courant.folder, dedent(SERVED) % lua)
+
+
+@each_neovim
+def test_a_diagnostic_comes_and_goes_with_typing(vim, courant):
+    lua = """
+        await(function() return #diagnostics() > 0 end)
+        result = diagnostics()
+        vim.cmd('2substitute/sped/speed/')
+        await(function() return #diagnostics() == 0 end)
+    """
+    line = 'print "θ𝜃", sped'
+    ((row, begin, end, message),) = served(vim, courant, f"param speed = 1\n{line}\n", lua)
+    assert (row, line.encode()[begin:end]) == (1, b"sped")
+    assert "did you mean 'speed'" in message
+
+
+@each_neovim
+def test_k_shows_a_hover(vim, courant):
+    model = """
+        grid x in 0..1 cells 8, y in 0..1 cells 8
+        # How fast the air moves.
+        field wind on faces = [1, 0]
+        print max(wind)
+    """
+    lua = """
+        await(function() return vim.fn.maparg('K', 'n') ~= '' end)
+        vim.cmd('normal G$hK')
+        await(function() return #vim.api.nvim_list_wins() == 2 end)
+        result = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(vim.api.nvim_list_wins()[2]), 0, -1, true)
+    """
+    shown = "\n".join(served(vim, courant, model, lua))
+    for words in ["wind", "vector", "faces", "How fast the air moves."]:
+        assert words in shown
+
+
+@each_neovim
+def test_the_tag_key_goes_to_a_definition_and_buffers_share_the_server(vim, courant):
+    courant.write("\n# Twice it.\n\ndef twice(a) = 2*a\n", "parts.pde")
+    lua = r"""
+        await(function() return vim.bo.tagfunc ~= '' end)
+        vim.cmd('normal! Gw\29')
+        result = {vim.fn.expand('%:t'), vim.fn.line('.'), vim.bo.filetype, #clients()}
+    """
+    found = served(vim, courant, 'import "parts.pde"\nprint twice(1)\n', lua)
+    assert found == ["parts.pde", 3, "courant", 1]
+
+
+@each_neovim
+def test_a_missing_program_is_named(vim, tmp_path):
+    script = "let g:courant_command = './absent'\nedit new.pde\nlet g:result = execute('messages')"
+    assert "'./absent' cannot be run" in in_vim(vim, tmp_path, script)
 
 
 # ---- Editing ----
