@@ -31,9 +31,7 @@ static bool choose_product(Job *job, Error *error) {
     Request *request = &job->request;
     request->only_checks = !job->dump && !job->object_path && !request->times_passes;
     if (!job->dump)
-        return !job->explains ||
-               fail(error, STATUS_BAD_INPUT,
-                    "'courant explain' is not supported yet, but for --emit ir|llvm|asm|opencl");
+        return true;
     if (job->object_path)
         return fail(error, STATUS_BAD_INPUT, "--dump and --object do not go together");
     static const char *const forms[] = {
@@ -85,6 +83,6 @@ int command_check(int argc, char **argv) {
     return (int)with_arena(check, &(Job){.argc = argc, .argv = argv});
 }
 
-int command_explain(int argc, char **argv) {
+int command_emit(int argc, char **argv) {
     return (int)with_arena(check, &(Job){.argc = argc, .argv = argv, .explains = true});
 }

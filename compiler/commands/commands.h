@@ -5,6 +5,7 @@ int command_run(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_build(int argc, char **argv);
 int command_explain(int argc, char **argv);
+int command_emit(int argc, char **argv); // explain --emit
 int command_verify(int argc, char **argv);
 int command_fmt(int argc, char **argv);
 int command_lsp(int argc, char **argv);

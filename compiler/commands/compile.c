@@ -94,7 +94,7 @@ Status compile(Arena *arena, const Request *request, Compilation *compilation) {
     lap(&watch, NULL);
     *compilation = (Compilation){.diagnostics = {.arena = arena}};
     Program *program = translate(request, compilation, &watch);
-    if (!program || !request->is_rehearsal)
+    if (!request->is_mute && (!program || !request->is_rehearsal))
         diagnostics_print(&compilation->diagnostics, stderr);
     compilation->program = program;
     if (program)

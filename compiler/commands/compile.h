@@ -13,6 +13,7 @@ typedef struct Request {
     bool times_passes;      // on standard error
     bool only_checks;       // no code is generated
     bool is_rehearsal;      // messages are printed only if there is an error
+    bool is_mute;           // not even then
     bool omits_reserve;     // the code that only a stiff run needs
     bool uses_opencl;
     bool is_for_viewing; // with looks, and params that may change during the run; never cached

@@ -39,6 +39,8 @@ typedef struct IrSweep {
     LIST(IrStore) stores;
     LIST(IrReduction) reductions;
     bool is_on_wall;
+    int fused_count;              // of other sweeps that were merged into it
+    bool is_too_wide_to_fuse;     // nothing else kept it from joining an earlier one
     LIST(IrFootprint) footprints; // found last; none if the sweep cannot be put off
 } IrSweep;
 
@@ -69,6 +71,7 @@ typedef struct IrProblem {
     CourantProblem abi; // all but the pointers to code and to the unknowns
     IrUnknown *unknowns;
     const IrProcedure *residual, *tangent, *volumes; // the last may be null
+    const struct Solve *solve;                       // of the checked model
 } IrProblem;
 
 typedef struct IrLoan {

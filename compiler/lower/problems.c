@@ -262,6 +262,7 @@ static void describe_problem(Lowering *l, const Solve *solve, IrProblem *problem
                          .is_projection = solve->is_projection,
                          .step_slot = solve->weight ? l->given[solve->weight->id].slot : COURANT_NONE,
                          .forgives_imbalance = solve->forgives_imbalance};
+    problem->solve = solve;
     problem->abi.far_slot = ir_new_slot(ir);
     problem->abi.tolerance_slot = ir_new_slot(ir);
     problem->abi.iterations_slot = solve->iterations ? ir_new_slot(ir) : COURANT_NONE;

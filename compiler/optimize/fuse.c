@@ -20,13 +20,14 @@ static int result_count(const IrSweep *sweep) {
     return sweep->stores.count + sweep->reductions.count;
 }
 
-static bool should_merge(const IrStmt *first, const Effects *earlier, const IrStmt *second,
+static bool should_merge(const IrStmt *first, const Effects *earlier, IrStmt *second,
                          const Effects *later) {
     if (first->kind != IR_SWEEP || first->sweep.is_on_wall ||
         !extent_equals(&first->sweep.extent, &second->sweep.extent))
         return false;
     const bool is_small =
         result_count(&first->sweep) + result_count(&second->sweep) <= MOST_UNRELATED_RESULTS;
+    second->sweep.is_too_wide_to_fuse |= !is_small && !effects_conflict(earlier, later);
     return (is_small || effects_conflict(earlier, later)) && may_interleave(earlier, later);
 }
 
@@ -39,10 +40,11 @@ static void merge(Ir *ir, IrSweep *first, IrSweep *second) {
         PUSH(ir->arena, first->stores, *store);
     EACH (reduction, second->reductions)
         PUSH(ir->arena, first->reductions, *reduction);
+    first->fused_count++;
 }
 
 // The nearest of the first `count` statements that the sweep can move up to and join; or -1.
-static int find_partner(const IrBlock *block, const Effects *effects, int count, const IrStmt *sweep,
+static int find_partner(const IrBlock *block, const Effects *effects, int count, IrStmt *sweep,
                         const Effects *own) {
     for (int i = count - 1; i >= 0; i--) {
         if (should_merge(block->items[i], &effects[i], sweep, own))

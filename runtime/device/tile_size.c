@@ -26,8 +26,12 @@ bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *stor
         .domain = domain, .point_size = (double)storage->point_size, .threads = threads, .lanes = lanes};
     const CourantBox cells = domain_points(domain, 0);
     const char *given = getenv("COURANT_TILE"); // NOLINT(concurrency-mt-unsafe): the runtime never sets one
-    if (!domain->axis_count ||
-        (given && *given ? !read_given(sizer, given) : (double)box_points(&cells) < least_points * threads))
+    const bool is_given = given && *given;
+    if (is_given && !read_given(sizer, given))
+        sizer->refusal = "COURANT_TILE turns them off";
+    else if (!domain->axis_count || (!is_given && (double)box_points(&cells) < least_points * threads))
+        sizer->refusal = "with so few cells for each thread, the grid stays in the cache anyway";
+    if (sizer->refusal)
         return false;
     sizer->near_cache = resources_near_cache();
     sizer->far_cache = fmax(sizer->near_cache, resources_cache() / threads);

@@ -9,6 +9,7 @@ typedef struct TileSizer {
     double point_size;
     double near_cache, far_cache; // bytes for each thread: its own second level, and its part of the last
     int threads;
+    const char *refusal; // why there are no tiles; or null
     int64_t lanes;
     int64_t
         given[COURANT_MAX_AXES + 1]; // lengths along the axes and the most skew, in place of its own; or 0

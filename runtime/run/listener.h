@@ -13,7 +13,7 @@ typedef struct Progress {
     double steps;
 } Progress;
 
-// No member may be null but `self`, `output`, `insisted` and `compile_stiff_step`.
+// No member may be null but `self`, `output`, `insisted`, `compile_stiff_step` and `has_solved`.
 typedef struct Listener {
     void *self;
     void (*message)(void *self, MessageKind kind, const CourantSite *site, const char *text);
@@ -26,5 +26,7 @@ typedef struct Listener {
     const atomic_bool *insisted;
     // Gives the `integrate_stiff` that the model's object file left out, or null if it cannot.
     CourantProcedure *(*compile_stiff_step)(void *self);
+    // May study a problem just after it was solved. Returns false if that made the run fail.
+    bool (*has_solved)(void *self, const CourantProblem *problem);
     bool wants_statistics;
 } Listener;

@@ -26,8 +26,8 @@ enum { FEW_POINTS_FOR_DEVICE = 32768 };
 static const Rung for_lines[] = {DIRECT, DENSE, GMRES, {0}};
 static const Rung for_small_grids[] = {FFT, DIRECT, DENSE, GMRES, {0}};
 // A direct solver declines what is too large for it, and multigrid then gets more time.
-static const Rung for_large_grids[] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
-static const Rung for_devices[] = {MULTIGRID, FFT, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
+static const Rung for_large_grids[MOST_RUNGS] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
+static const Rung for_devices[MOST_RUNGS] = {MULTIGRID, FFT, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 
 static const Rung named[][3] = {
     [COURANT_SOLVER_MULTIGRID] = {PATIENT_MULTIGRID},
@@ -40,14 +40,18 @@ static const Rung named[][3] = {
 };
 // clang-format on
 
-const Rung *ladder_for(const Space *space) {
+Ladder ladder_for(const Space *space) {
     if (space->problem->solver != COURANT_SOLVER_CHOSEN)
-        return named[space->problem->solver];
-    if (space->run->domain.axis_count <= 1 || space_field_count(space) == 0 || dense_is_best(space))
-        return for_lines;
+        return (Ladder){named[space->problem->solver], "the model names it"};
+    if (space_field_count(space) == 0 || dense_is_best(space))
+        return (Ladder){for_lines, "so few unknowns are quickest to solve for by elimination"};
+    if (space->run->domain.axis_count <= 1)
+        return (Ladder){for_lines, "along one axis the matrix is a narrow band, which is quickest to factorise"};
     if (space->run->accelerator && space_size(space) > FEW_POINTS_FOR_DEVICE)
-        return for_devices;
-    return space_size(space) <= FEW_POINTS ? for_small_grids : for_large_grids;
+        return (Ladder){for_devices, "it is the first that fits, of multigrid, fft, direct, cg and gmres"};
+    if (space_size(space) <= FEW_POINTS)
+        return (Ladder){for_small_grids, "it is the first that fits, of fft, direct and gmres, the order for small grids"};
+    return (Ladder){for_large_grids, "it is the first that fits, of fft, multigrid, direct, cg and gmres"};
 }
 
 int64_t space_longest_axis(const Space *space) {

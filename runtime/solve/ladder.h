@@ -1,6 +1,7 @@
 // The solvers that a problem may get, in the order in which they are tried.
 #pragma once
 
+#include "runtime/solve/choice.h"
 #include "runtime/solve/krylov.h"
 
 typedef struct Rung {
@@ -12,6 +13,11 @@ typedef struct Rung {
     bool counts_cycles;    // `iterations` counts applications of the preconditioner alone
 } Rung;
 
-const Rung *ladder_for(const Space *space);
+typedef struct Ladder {
+    const Rung *rungs;
+    const char *reason; // for their order
+} Ladder;
+
+Ladder ladder_for(const Space *space);
 Patience rung_patience(const Rung *rung, const Space *space);
 int64_t space_longest_axis(const Space *space);

@@ -1,5 +1,7 @@
 #include "runtime/solve/linear.h"
 
+#include <string.h>
+
 #include "runtime/solve/border.h"
 
 // All in applications of the Jacobian.
@@ -57,6 +59,10 @@ static void adopt(Linear *linear, Preconditioner *made) {
     linear->tally->work += made->making_cost;
 }
 
+static void note_refusal(Linear *linear, const char *reason) {
+    linear->refusals[linear->rung - ladder_for(linear->space).rungs] = reason;
+}
+
 static Readiness try_rung(Linear *linear) {
     const Space *space = linear->space;
     const bool is_chosen = space->problem->solver == COURANT_SOLVER_CHOSEN;
@@ -78,6 +84,7 @@ static Readiness try_rung(Linear *linear) {
     // A set-up that memory does not allow is passed over for one that needs less.
     if (!making.unfit && !(is_chosen && linear->rung[1].name && run_forgive(space->run)))
         return READINESS_UNWOUND;
+    note_refusal(linear, making.unfit ? making.unfit : "it needs more memory than there is");
     if (!linear->unfit) {
         linear->unfit = making.unfit;
         linear->lacks_library = making.lacks_library;
@@ -103,7 +110,7 @@ static Readiness set_up(Linear *linear) {
         return refresh_named_fft(linear);
     discard(linear);
     if (!linear->rung)
-        linear->rung = ladder_for(linear->space);
+        linear->rung = ladder_for(linear->space).rungs;
     for (;; linear->rung++) {
         const Readiness readiness = try_rung(linear);
         if (readiness != READINESS_UNFIT || !linear->rung[1].name)
@@ -193,11 +200,26 @@ bool linear_strengthen(Linear *linear) {
         discard(linear);
         workspace_close(&linear->workspace, linear->space);
         linear->needs_krylov = linear->shuns_cg = false;
+        note_refusal(linear, "it stalled");
         linear->rung++;
     } else {
         return false;
     }
     return true;
+}
+
+SolverChoice linear_choice(const Linear *linear) {
+    if (!linear->preconditioner)
+        return (SolverChoice){0};
+    const Ladder ladder = ladder_for(linear->space);
+    SolverChoice choice = {.name = linear->rung->name, .reason = ladder.reason};
+    const bool is_counted = linear->rung->counts_cycles && linear->space->problem->iterations_slot != COURANT_NONE;
+    if (!linear->rung->method && !linear_is_direct(linear) && !is_counted)
+        choice.krylov = may_use_cg(linear) ? "conjugate gradients" : "GMRES";
+    for (const Rung *rung = ladder.rungs; rung < linear->rung; rung++)
+        if (strcmp(rung->name, rung[1].name) != 0)
+            choice.passed[choice.passed_count++] = (Refusal){rung->name, linear->refusals[rung - ladder.rungs]};
+    return choice;
 }
 
 void linear_reset(Linear *linear) {

@@ -13,6 +13,7 @@ typedef struct Linear {
     Workspace workspace;
 
     const Rung *rung;
+    const char *refusals[MOST_RUNGS]; // why each rung below that one was left
     Preconditioner *preconditioner;
     bool is_fresh;     // it was made from the Jacobian as that now is
     bool needs_krylov; // it has proved less exact than it says
@@ -47,3 +48,5 @@ bool linear_strengthen(Linear *linear);
 // Drops the set-up, and goes back to the first choice.
 void linear_reset(Linear *linear);
 void linear_close(Linear *linear);
+
+SolverChoice linear_choice(const Linear *linear);

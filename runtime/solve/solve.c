@@ -72,6 +72,15 @@ const Tally *tally_of(const Run *run, int32_t index) {
     return run->solvers && run->solvers[index].tally.problem ? &run->solvers[index].tally : NULL;
 }
 
+bool solvers_tell_choice(Run *run, const CourantProblem *problem, SolverChoice *choice) {
+    Solver *solver = &run->solvers[problem->index];
+    // A guess that was good enough has left the choice unmade.
+    if (!solver->linear.preconditioner && solver_prepare(solver) == VERDICT_UNWOUND)
+        return false;
+    *choice = linear_choice(&solver->linear);
+    return true;
+}
+
 static bool check_options(Run *run, const CourantProblem *problem) {
     const double tolerance = run->context.slots[problem->tolerance_slot];
     const double iterations =
@@ -125,5 +134,5 @@ int32_t courant_solve(CourantContext *context, const CourantProblem *problem) {
     solver->tally.seconds += wall_seconds() - start;
     if (!is_solved && problem->step_slot != COURANT_NONE && run->error.status == STATUS_RUN_FAILED)
         run->stage_failed = true;
-    return !is_solved;
+    return !is_solved || (run->listener.has_solved && !run->listener.has_solved(run->listener.self, problem));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/run/run.h"
+#include "runtime/solve/choice.h"
 
 void solvers_close(Run *run);
 
@@ -18,3 +19,6 @@ void solvers_forget(Run *run);
 
 double solvers_work(const Run *run);           // as in Tally
 void solvers_keep(Run *run, Archive *archive); // that work, and nothing else
+
+// Of a problem that has just been solved.
+bool solvers_tell_choice(Run *run, const CourantProblem *problem, SolverChoice *choice);

@@ -58,7 +58,7 @@ static bool explain_unfit(const Solver *solver, const char *name) {
                         linear->unfit ? linear->unfit : "there is too little memory");
     return run_fail(solver->space.run, linear->lacks_library ? STATUS_RUN_FAILED : STATUS_BAD_INPUT,
                     &problem->site, "'%s' cannot solve for '%s': %s; use 'with %s', or leave out 'with'",
-                    ladder_for(&solver->space)->name, name, linear->unfit, fitting_solver(solver));
+                    ladder_for(&solver->space).rungs->name, name, linear->unfit, fitting_solver(solver));
 }
 
 static bool explain_not_finite(const Solver *solver, const char *name) {

@@ -1,0 +1,279 @@
+// What kind of equation each is, and its stencils.
+#include <string.h>
+
+#include "compiler/commands/explain/character.h"
+#include "compiler/commands/explain/drawing.h"
+#include "compiler/commands/explain/form.h"
+#include "compiler/commands/explain/page.h"
+#include "compiler/commands/explain/sections.h"
+#include "compiler/model/reads.h"
+
+// Equations that were studied together: those of motion, or one solve's.
+typedef struct System {
+    Arena *arena;
+    const Model *model;
+    const Solve *solve;
+    const CourantProblem *problem;
+    bool is_in_time, is_seen;
+    int count; // of its true equations
+    QuantityList variables;
+    const char **names;
+    Samples samples;
+    const Finding *findings; // null without samples
+} System;
+
+// One line of the model, which may stand for several of them.
+typedef struct Statement {
+    const System *system;
+    LIST(int) rows;
+} Statement;
+
+static const Equation *equation_at(const System *system, int row) {
+    return &system->solve->equations.items[row];
+}
+
+static const char *whole_name(Arena *arena, const Quantity *quantity) {
+    return span_text(arena, quantity->declared);
+}
+
+// ---- Linear or not ----
+
+static bool is_linear_in(const Statement *statement, QuantityList variables) {
+    EACH (row, statement->rows)
+        if (!form_is_linear(statement->system->arena, equation_at(statement->system, *row)->residual, variables))
+            return false;
+    return true;
+}
+
+static const char *linearity_of(const Statement *statement) {
+    const System *system = statement->system;
+    Arena *arena = system->arena;
+    if (!system->is_in_time && system->solve->substitutions.count)
+        return system->problem->is_linear ? "linear" : "nonlinear";
+    if (is_linear_in(statement, system->variables))
+        return "linear";
+    const char *name = whole_name(arena, equation_at(system, statement->rows.items[0])->unknown);
+    QuantityList own = {0};
+    EACH (variable, system->variables)
+        if (strcmp(whole_name(arena, *variable), name) == 0)
+            PUSH(arena, own, *variable);
+    const bool reads_own = reads_quantity(
+        term_reads(system->model, equation_at(system, statement->rows.items[0])->residual, READS_DIRECTLY), own.items[0]);
+    return system->is_in_time && reads_own && is_linear_in(statement, own)
+               ? arena_format(arena, "nonlinear, though linear in %s alone", name)
+               : "nonlinear";
+}
+
+// ---- Character ----
+
+static bool has(unsigned characters, Character character) {
+    return characters & (1U << (unsigned)character);
+}
+
+static const char *partners_of(const Statement *statement) {
+    const System *system = statement->system;
+    Arena *arena = system->arena;
+    Strings names = {0};
+    words_add_once(arena, &names, whole_name(arena, equation_at(system, statement->rows.items[0])->unknown));
+    EACH (row, statement->rows)
+        for (int other = 0; system->is_in_time && other < system->count; other++)
+            if (system->findings[other].group == system->findings[*row].group)
+                words_add_once(arena, &names, whole_name(arena, equation_at(system, other)->unknown));
+    const Strings others = {names.items + 1, names.count - 1, 0};
+    return others.count ? arena_format(arena, ", as a system with %s", words_joined(arena, others)) : "";
+}
+
+static const char *character_text(const Statement *statement) {
+    static const char *const texts[CHARACTER_COUNT] = {
+        [CHARACTER_UNKNOWN] = "not classed, since so many fields are coupled",
+        [CHARACTER_POINTWISE] = "pointwise",
+        [CHARACTER_ELLIPTIC] = "elliptic",
+        [CHARACTER_PARABOLIC] = "parabolic",
+        [CHARACTER_DEGENERATE] = "degenerate parabolic (no diffusion in some direction)",
+        [CHARACTER_HYPERBOLIC] = "hyperbolic",
+        [CHARACTER_DISPERSIVE] = "dispersive (short waves go faster, and do not decay)",
+        [CHARACTER_BACKWARD] = "ill-posed (backward parabolic: the shorter a wave, the faster it grows)",
+        [CHARACTER_ELLIPTIC_IN_TIME] = "ill-posed (elliptic in time and space: the shorter a wave, the faster it grows)",
+    };
+    const System *system = statement->system;
+    Arena *arena = system->arena;
+    Strings found = {0};
+    unsigned characters = 0;
+    EACH (row, statement->rows)
+        characters |= system->findings[*row].characters;
+    for (int i = 0; i < CHARACTER_COUNT; i++)
+        if (texts[i] && has(characters, (Character)i))
+            PUSH(arena, found, texts[i]);
+    if (!found.count)
+        return "not classed, since its highest derivatives drop out at this state";
+    if (characters == 1U << CHARACTER_POINTWISE)
+        return system->is_in_time ? "an ordinary differential equation at each point" : "algebraic at each point";
+    return arena_format(arena, "%s%s%s%s", found.count > 1 ? "mixed: " : "", words_joined(arena, found), partners_of(statement),
+                        has(characters, CHARACTER_VANISHING) ? ", except where its highest derivatives drop out" : "");
+}
+
+static const char *kind_of(const Statement *statement, const Makeup *makeup) {
+    const System *system = statement->system;
+    bool has_field = false;
+    EACH (row, statement->rows)
+        has_field |= equation_at(system, *row)->unknown->place.is_placed;
+    if (!has_field)
+        return system->is_in_time ? "an ordinary differential equation" : "algebraic";
+    if (makeup->has_shifts)
+        return "not classed, since it is written with 'shift'";
+    if (system->findings)
+        return character_text(statement);
+    return system->is_seen ? "not classed, since no stencil is clear of the grid's ends and regions"
+                           : "not classed, since the study did not come to it";
+}
+
+// ---- Orders ----
+
+static int order_in_space(const Statement *statement) {
+    const System *system = statement->system;
+    int highest = 0;
+    EACH (row, statement->rows)
+        EACH (equation, system->solve->equations)
+            highest = (int)fmax(highest, form_order(system->arena, system->solve, *row, equation->unknown, ANY_AXIS));
+    return highest;
+}
+
+static void tell_orders(const Statement *statement, const Makeup *makeup) {
+    const System *system = statement->system;
+    Arena *arena = system->arena;
+    Strings orders = {0}, schemes = {0};
+    if (system->is_in_time)
+        PUSH(arena, orders, equation_at(system, statement->rows.items[0])->unknown->is_velocity ? "2 in time" : "1 in time");
+    if (system->model->grid.axis_count)
+        PUSH(arena, orders, arena_format(arena, "%d in space", order_in_space(statement)));
+    if (orders.count)
+        page_entry(arena, "order", "%s", words_joined(arena, orders));
+    if (makeup->has_centred)
+        PUSH(arena, schemes, arena_format(arena, "centred differences of order %d", system->model->order));
+    for (unsigned order = 0; makeup->flux_orders >> order; order++)
+        if (makeup->flux_orders >> order & 1U)
+            PUSH(arena, schemes, order ? arena_format(arena, "fluxes of order %u", order) : "fluxes of its own");
+    if (schemes.count)
+        page_entry(arena, "scheme", "%s", words_joined(arena, schemes));
+}
+
+// ---- The section ----
+
+static const char *title_of(const System *system, int row) {
+    const Quantity *unknown = equation_at(system, row)->unknown;
+    if (!system->is_in_time)
+        return arena_format(system->arena, "the equation for %s", system->names[row]);
+    // A velocity is called dt(u).
+    return arena_format(system->arena, unknown->is_velocity ? "dtt%s" : "dt(%s)",
+                        unknown->name + (unknown->is_velocity ? strlen("dt") : 0));
+}
+
+static void tell_stencils(const Statement *statement, bool is_linear) {
+    const System *system = statement->system;
+    EACH (row, statement->rows) {
+        if (!system->samples.count || !equation_at(system, *row)->unknown->place.is_placed)
+            continue;
+        const char *title = title_of(system, *row);
+        draw_stencil(system->arena, &system->model->grid, system->samples, *row,
+                     is_linear ? title : arena_format(system->arena, "%s, linearised", title), system->names);
+    }
+}
+
+static void tell_statement(const Statement *statement, Span span) {
+    const System *system = statement->system;
+    Arena *arena = system->arena;
+    Makeup makeup = {0};
+    EACH (row, statement->rows)
+        form_note_makeup(arena, equation_at(system, *row)->residual, &makeup);
+    page_subject(arena_format(arena, "%s: %s", span_where(arena, span, system->model->source), span_quoted(arena, span)));
+    if (system->solve->is_constraint || system->solve->is_projection)
+        page_entry(arena, "constraint", "kept by a multiplier, whose own equation follows");
+    const char *linearity = linearity_of(statement);
+    page_entry(arena, "kind", "%s; %s", linearity, kind_of(statement, &makeup));
+    tell_orders(statement, &makeup);
+    tell_stencils(statement, strcmp(linearity, "linear") == 0);
+    if (makeup.has_far && system->samples.count && system->problem->has_far_couplings)
+        page_entry(arena, "", "what it reads through a reduction or a sample is neither drawn nor classed");
+}
+
+static void open_system(System *system) {
+    Arena *arena = system->arena;
+    const Solve *solve = system->solve;
+    system->names = NEW_ARRAY(arena, const char *, solve->equations.count);
+    for (int i = 0; i < solve->equations.count; i++) {
+        Quantity *unknown = solve->equations.items[i].unknown;
+        system->names[i] = solve->is_projection ? "the multiplier" : unknown->name;
+        PUSH(arena, system->variables, unknown);
+    }
+    EACH (quantity, system->model->quantities)
+        if (system->is_in_time && (*quantity)->is_stepped && !(*quantity)->rate)
+            PUSH(arena, system->variables, *quantity);
+    const int axis_count = system->model->grid.axis_count;
+    if (system->samples.count)
+        system->findings = system->is_in_time ? characters_in_time(arena, solve, system->count, system->samples, axis_count)
+                                              : characters_at_rest(arena, solve, system->samples, axis_count);
+}
+
+static void tell_motion(System *system) {
+    open_system(system);
+    for (int first = 0, next = 0; first < system->count; first = next) {
+        const Span span = equation_at(system, first)->unknown->span;
+        Statement statement = {.system = system};
+        for (; next < system->count && span_equals(equation_at(system, next)->unknown->span, span); next++)
+            if (!equation_at(system, next)->unknown->velocity)
+                PUSH(system->arena, statement.rows, next);
+        if (statement.rows.count)
+            tell_statement(&statement, span);
+    }
+}
+
+static void tell_solve(System *system) {
+    open_system(system);
+    Statement statement = {.system = system};
+    for (int row = 0; row < system->count; row++)
+        PUSH(system->arena, statement.rows, row);
+    tell_statement(&statement, system->solve->span);
+}
+
+static void tell_step_blocks(Arena *arena, const Model *model) {
+    Strings names = {0};
+    EACH (quantity, model->quantities)
+        if ((*quantity)->is_stepped && (*quantity)->kind == QUANTITY_STATE)
+            words_add_once(arena, &names, whole_name(arena, *quantity));
+    if (!names.count)
+        return;
+    page_subject("step");
+    page_entry(arena, "changes", "%s, by statements: those are not classed, and no stable step is found for them",
+               words_joined(arena, names));
+}
+
+void explain_equations(Explanation *explanation) {
+    const Specimen *specimen = &explanation->specimen;
+    const Model *model = specimen->model;
+    const System blank = {.arena = explanation->arena, .model = model};
+    page_section("Equations");
+    if (model->schedule.rates) {
+        System system = blank;
+        system.solve = model->schedule.rates;
+        system.problem = &specimen->program->entries.rates_problem->abi;
+        system.is_in_time = true;
+        system.is_seen = specimen->course.run.has_started;
+        system.count = model->unknowns.count;
+        system.samples = specimen->rate_samples;
+        tell_motion(&system);
+    }
+    EACH (problem, specimen->program->problems) {
+        if (solve_role(model, (*problem)->solve) != ROLE_WRITTEN)
+            continue;
+        System system = blank;
+        system.solve = (*problem)->solve;
+        system.problem = &(*problem)->abi;
+        system.is_seen = specimen->sightings[system.problem->index].is_seen;
+        system.count = system.solve->equations.count;
+        system.samples = specimen->sightings[system.problem->index].samples;
+        tell_solve(&system);
+    }
+    tell_step_blocks(explanation->arena, model);
+    if (!specimen->program->problems.count && !model->step.count)
+        page_subject("none");
+}

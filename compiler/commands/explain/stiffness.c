@@ -1,0 +1,148 @@
+// The stiffness ratio: the rate of the fastest mode over that of the slowest that changes at all.
+//
+// Slow modes are smooth, so a coarse grid has nearly the same ones, and on it all modes can be found.
+#include <stdlib.h>
+
+#include "compiler/commands/explain/page.h"
+#include "compiler/commands/explain/sections.h"
+#include "runtime/base/eigenvalues.h"
+#include "runtime/solve/dense.h"
+#include "runtime/stability/calibrate.h"
+
+enum { MOST_VALUES = 400, LEAST_CELLS = 4 };
+
+typedef struct Extremes {
+    double complex fastest, slowest;
+} Extremes;
+
+// Central differences of the rates, since only those see through a solve.
+static bool difference_rates(Arena *arena, Run *run, int size, double *matrix) {
+    Jacobian jacobian;
+    bool went_well = jacobian_open(&jacobian, run);
+    double *work = NEW_ARRAY(arena, double, 3 * jacobian.most_length);
+    double *ahead = work + size, *behind = ahead + size;
+    if (went_well) {
+        went_well = jacobian_begin(&jacobian, 1e-6 * run_time_scale(run)) &&
+                    jacobian_focus(&jacobian, (int64_t[COURANT_MAX_AXES]){0}) && calibrate_jacobian(&jacobian, work);
+        jacobian_set_nudge(&jacobian, 1e5); // well clear of the solves' tolerance
+        for (int column = 0; went_well && column < size; column++) {
+            for (int side = 0; side < 2; side++) {
+                for (int row = 0; row < size; row++)
+                    work[row] = row == column ? 1 - (2 * side) : 0;
+                went_well = went_well && jacobian_apply(&jacobian, work, side ? behind : ahead);
+            }
+            for (int row = 0; row < size; row++)
+                matrix[(row * size) + column] = (ahead[row] - behind[row]) / 2;
+        }
+        went_well = jacobian_end(&jacobian) && went_well;
+    }
+    jacobian_close(&jacobian);
+    return went_well;
+}
+
+static double count_values(const Model *model, const int cells[COURANT_MAX_AXES]) {
+    double count = 0;
+    EACH (unknown, model->unknowns) {
+        double points = 1;
+        for (int axis = 0; (*unknown)->place.is_placed && axis < model->grid.axis_count; axis++)
+            points *= cells[axis] + (!model->grid.axes[axis].periodic && ((*unknown)->place.stagger & axis_bit(axis)));
+        count += points;
+    }
+    return count;
+}
+
+// Rounding turns a mode that stands still into a very slow one, and a double one into far less slow ones.
+static Extremes extremes_of(const double complex *modes, int count, double span, bool is_exact) {
+    Extremes extremes = {0, INFINITY};
+    for (int i = 0; i < count; i++)
+        extremes.fastest = cabs(modes[i]) > cabs(extremes.fastest) ? modes[i] : extremes.fastest;
+    for (int i = 0; i < count; i++) {
+        const double share = cabs(modes[i]) / cabs(extremes.fastest);
+        const bool is_still = share < (is_exact ? 1e-14 : 1e-6) || (share < 1e-7 && cabs(modes[i]) * span < 1e-3);
+        if (!is_still && cabs(modes[i]) < cabs(extremes.slowest))
+            extremes.slowest = modes[i];
+    }
+    return extremes;
+}
+
+static bool find_modes(Specimen *miniature, int size, Extremes *extremes) {
+    Arena *arena = miniature->arena;
+    const Space rates = specimen_rates(miniature);
+    double *matrix = NEW_ARRAY(arena, double, size * size);
+    double complex *modes = NEW_ARRAY(arena, double complex, size);
+    const bool is_exact = rates.problem && rates.problem->unknown_count == miniature->model->unknowns.count;
+    if (!rates.problem || !(is_exact ? dense_jacobian(&rates, matrix) : difference_rates(arena, rates.run, size, matrix)))
+        return false;
+    for (int i = 0; i < size * size; i++)
+        if (!isfinite(matrix[i]))
+            return false;
+    if (dense_eigenvalues(matrix, size, size, modes) < size)
+        return false;
+    *extremes = extremes_of(modes, size, run_time_scale(rates.run), is_exact);
+    return true;
+}
+
+// Takes cells from the axis that has most. An even count stays even, as a pole may need.
+static bool coarsen(const Model *model, const CourantModel *compiled, int cells[COURANT_MAX_AXES]) {
+    while (count_values(model, cells) > MOST_VALUES) {
+        int longest = COURANT_NONE;
+        for (int axis = 0; axis < model->grid.axis_count; axis++)
+            if (cells[axis] - 2 >= (int)index_max(LEAST_CELLS, compiled->axes[axis].least_cells) &&
+                (longest == COURANT_NONE || cells[axis] > cells[longest]))
+                longest = axis;
+        if (longest == COURANT_NONE)
+            return false;
+        cells[longest] -= 2 + (cells[longest] / 64 * 2);
+    }
+    return true;
+}
+
+static const char *behaviour_of(Arena *arena, double complex mode) {
+    if (fabs(cimag(mode)) > fabs(creal(mode)))
+        return arena_format(arena, "oscillates at the angular frequency %.4g", fabs(cimag(mode)));
+    return arena_format(arena, "%s at the rate %.4g", creal(mode) < 0 ? "decays" : "grows", fabs(creal(mode)));
+}
+
+// `coarse` says where the slowest was found, unless that was on the model's own grid.
+static void tell_ratio(Arena *arena, Extremes extremes, const char *coarse) {
+    if (cabs(extremes.fastest) == 0 || isinf(cabs(extremes.slowest))) {
+        page_entry(arena, "stiffness", "no ratio, since no mode changes at this state");
+        return;
+    }
+    page_entry(arena, "stiffness", "a ratio of %.3g: the fastest mode %s, and the slowest%s %s",
+               cabs(extremes.fastest) / cabs(extremes.slowest), behaviour_of(arena, extremes.fastest), coarse,
+               behaviour_of(arena, extremes.slowest));
+}
+
+static void tell_advice(const Explanation *explanation, const Limit *limit, Extremes extremes) {
+    const bool is_held_back = creal(extremes.fastest) < -fabs(cimag(extremes.fastest)) &&
+                              cabs(extremes.fastest) > 1e4 * cabs(extremes.slowest) &&
+                              run_span(&explanation->specimen.course.run) > 1e4 * limit->step;
+    const Schedule *schedule = &explanation->specimen.model->schedule;
+    if (is_held_back && !schedule->method->is_implicit && !schedule->fallback && !model_has_noise(explanation->specimen.model))
+        page_entry(explanation->arena, "", "an implicit method such as esdirk4 may take far fewer steps");
+}
+
+void explain_stiffness(Explanation *explanation, const Limit *limit) {
+    Arena *arena = explanation->arena;
+    const Specimen *specimen = &explanation->specimen;
+    const Model *model = specimen->model;
+    int cells[COURANT_MAX_AXES] = {1, 1, 1};
+    for (int axis = 0; axis < model->grid.axis_count; axis++)
+        cells[axis] = (int)specimen->course.run.domain.axes[axis].cells;
+    const bool is_coarse = count_values(model, cells) > MOST_VALUES;
+    Specimen miniature = {.arena = arena, .request = specimen->request, .plan = specimen->plan, .is_miniature = true};
+    miniature.request.overrides.cells = is_coarse ? cells : NULL;
+    Extremes extremes = {0};
+    const bool is_found = coarsen(model, specimen->loaded.model, cells) && !specimen_open(&miniature, explanation->time) &&
+                          find_modes(&miniature, (int)count_values(model, cells), &extremes);
+    specimen_close(&miniature);
+    if (is_coarse || !is_found)
+        extremes.fastest = limit->fastest;
+    if (!is_found) {
+        page_entry(arena, "stiffness", "no ratio: the slowest mode is sought on a grid of at most %d values, where this model does not run. The fastest %s", MOST_VALUES, behaviour_of(arena, extremes.fastest));
+        return;
+    }
+    tell_ratio(arena, extremes, is_coarse ? arena_format(arena, ", on a grid of %s cells,", words_for_cells(arena, cells, model->grid.axis_count)) : "");
+    tell_advice(explanation, limit, extremes);
+}

@@ -1,0 +1,109 @@
+// What holds on each wall, for each quantity that has conditions or whose derivatives are taken.
+#include <string.h>
+
+#include "compiler/commands/explain/form.h"
+#include "compiler/commands/explain/page.h"
+#include "compiler/commands/explain/sections.h"
+
+typedef struct Rule {
+    const char *text;
+    Strings names; // of the walls, or the quantities, that have it
+} Rule;
+typedef LIST(Rule) Rules;
+
+static const char *nature_of(const Constraint *constraint) {
+    if (constraint->order == 0)
+        return "a value (Dirichlet)";
+    if (constraint->order > 1)
+        return "a higher derivative";
+    return constraint->reads_value ? "a slope and a value together (Robin)" : "a slope (Neumann)";
+}
+
+static const char *condition_text(Arena *arena, const Model *model, Quantity *quantity, const Condition *condition) {
+    Strings natures = {0};
+    bool is_linear = true;
+    EACH (constraint, condition->constraints) {
+        words_add_once(arena, &natures, nature_of(constraint));
+        is_linear &= form_is_linear(arena, constraint->residual, (QuantityList){&quantity, 1, 1});
+    }
+    return arena_format(arena, "%s%s (%s)%s: %s%s%s", span_quoted(arena, condition->span),
+                        condition->constraints.count > 1 ? "; ..." : "", span_where(arena, condition->span, model->source),
+                        condition->where ? ", on a part" : "", words_joined(arena, natures),
+                        is_linear ? "" : ", nonlinear, so Newton's method meets it",
+                        condition->yields_to_outflow ? "; it yields where the flow leaves" : "");
+}
+
+static void add_rule(Arena *arena, Rules *rules, const char *text, const char *name) {
+    EACH (rule, *rules)
+        if (strcmp(rule->text, text) == 0) {
+            words_add_once(arena, &rule->names, name);
+            return;
+        }
+    PUSH(arena, *rules, (Rule){.text = text});
+    add_rule(arena, rules, text, name);
+}
+
+static const char *rule_without_condition(const Grid *grid, int wall) {
+    if (grid_has_wall(grid, wall))
+        return "no condition: extrapolated from inside where a stencil needs it";
+    return grid->axes[wall / 2].periodic ? "periodic" : "a pole, where the grid closes on itself";
+}
+
+static Rules rules_of(Arena *arena, const Model *model, Quantity *quantity) {
+    const Grid *grid = &model->grid;
+    Rules rules = {0};
+    for (int wall = 0; wall < FIRST_HOLE + grid->holes.count; wall++) {
+        if (wall < FIRST_HOLE && wall / 2 >= grid->axis_count)
+            continue;
+        bool has_condition = false;
+        EACH (condition, quantity->conditions) {
+            if ((*condition)->wall != wall || !(*condition)->constraints.count)
+                continue;
+            has_condition = true;
+            add_rule(arena, &rules, condition_text(arena, model, quantity, *condition), wall_name(arena, grid, wall));
+        }
+        if (!has_condition)
+            add_rule(arena, &rules, rule_without_condition(grid, wall), wall_name(arena, grid, wall));
+    }
+    return rules;
+}
+
+static Strings lines_of(Arena *arena, const Model *model, Quantity *quantity) {
+    const Rules rules = rules_of(arena, model, quantity);
+    Strings lines = {0};
+    EACH (rule, rules)
+        PUSH(arena, lines, arena_format(arena, "%s: %s", rules.count == 1 && rule->names.count > 1 ? "all" : words_joined(arena, rule->names), rule->text));
+    return lines;
+}
+
+static bool is_listed(const Quantity *quantity) {
+    const bool changes = quantity->rate || quantity->is_stepped || quantity->is_solved_for;
+    return quantity->place.is_placed &&
+           (quantity->conditions.count || (quantity->kind == QUANTITY_STATE && changes && !quantity->is_velocity));
+}
+
+// Quantities with the same rules are listed together.
+void explain_walls(const Explanation *explanation) {
+    Arena *arena = explanation->arena;
+    const Model *model = explanation->specimen.model;
+    Rules groups = {0};
+    EACH (quantity, model->quantities) {
+        if (!is_listed(*quantity))
+            continue;
+        const Strings lines = lines_of(arena, model, *quantity);
+        const char *text = "";
+        EACH (line, lines)
+            text = arena_format(arena, "%s%s\n", text, *line);
+        add_rule(arena, &groups, text, (*quantity)->name);
+    }
+    if (groups.count)
+        page_section("Walls");
+    EACH (group, groups) {
+        page_subject(words_joined(arena, group->names));
+        const Strings lines = text_split(arena, group->text, '\n');
+        EACH (line, lines) {
+            const char *colon = strchr(*line, ':');
+            page_entry(arena, arena_text(arena, *line, (size_t)(colon - *line)), "%s", colon + 1);
+        }
+    }
+}
