@@ -119,7 +119,7 @@ class View:
         return eventually(lambda: (state := self.state())["phase"] in ("ended", "failed") and state)
 
     def look(self, name, **wish):
-        """One panel's answer. With a `width`, its `values` are rows of numbers, with None where one is missing."""
+        """One panel's answer. With a `width`, its `values` are rows, with None for a missing point."""
         names = [look["name"] for look in eventually(lambda: self.state().get("outline"))["looks"]]
         panels = {"panels": [{"look": names.index(name), **wish}]}
         body = eventually(lambda: (answer := self.post("look", panels))[0] == 200 and answer[1])

@@ -82,6 +82,8 @@ static void take_style(Look *look, const Output *drawn) {
     Output *own = &look->action->output;
     look->is_drawn = true;
     own->abi.colour_map = drawn->abi.colour_map;
+    // What is drawn in perspective stands upright, and so does its slice.
+    own->abi.slice_axis = drawn->abi.view == COURANT_VIEW_FLAT ? drawn->abi.slice_axis : 1;
     const Term *low = drawn->settings[COURANT_SETTING_LOW], *high = drawn->settings[COURANT_SETTING_HIGH];
     if (low && high && !(low->traits & CHANGES) && !(high->traits & CHANGES)) {
         own->settings[COURANT_SETTING_LOW] = low;

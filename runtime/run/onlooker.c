@@ -59,7 +59,7 @@ static bool look_aside(Onlooker *onlooker, Run *run, CourantProcedure *body) {
 bool onlooker_look(Onlooker *onlooker, Run *run, int32_t index, Error *error) {
     const CourantTrigger *look = find_look(run->model, index);
     if (!look || !run->has_started)
-        return fail(error, STATUS_BAD_INPUT, "there is no such field");
+        return fail(error, STATUS_BAD_INPUT, look ? "the run has no first values" : "there is no such field");
     const Error own_error = run->error;
     const CourantSite own_site = run->error_site;
     run->error = (Error){0};

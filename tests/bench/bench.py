@@ -15,9 +15,10 @@ from opencl import bench_opencl
 from smoke import bench_smoke
 from solves import bench_solves
 from stepping import Race, Track, measure_ceilings, print_races
+from view import bench_view
 from workloads import FOLDER, WORKLOADS, Workload
 
-PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "solves"]
+PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "view", "solves"]
 
 
 class Record:
@@ -113,6 +114,8 @@ def main() -> None:
         record.add(opencl=bench_opencl(courant, plain_loop, options.shrink))
     if "smoke" in parts:
         record.add(smoke=bench_smoke(courant, options.repeats, options.shrink))
+    if "view" in parts:
+        record.add(view=bench_view(courant, options.repeats, options.shrink))
     if "solves" in parts:
         bench_solves(courant, options.repeats)
     if wrong := [race.workload for race in record.figures.get("races", []) if not race.agrees]:

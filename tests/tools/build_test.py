@@ -92,6 +92,7 @@ def test_what_it_cannot_honour_is_refused(courant):
         "--sweep=p=2,3": "nothing was run",
         "--method=euler": "has its method compiled in",
         "--to=steady": "build it again",
+        "--view": "needs the compiler",
         "--frobnicate": "unknown option",
         "model.pde": "the model is built in",
     }.items():

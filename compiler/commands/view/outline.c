@@ -108,10 +108,11 @@ static json_t *outline_looks(const Model *model) {
         json_t *parts = json_array();
         EACH (item, output->items)
             json_array_append_new(parts, json_of_text(item->name));
-        json_array_append_new(looks, json_pack("{s:o, s:o, s:b, s:b, s:b}", "name", json_of_text(look->name),
-                                               "parts", parts, "is_drawn", look->is_drawn, "has_range",
-                                               output->settings[COURANT_SETTING_LOW] != NULL, "is_in_space",
-                                               output->items.items[0].vector != NULL));
+        json_array_append_new(looks, json_pack("{s:o, s:o, s:i, s:b, s:b, s:b}", "name",
+                                               json_of_text(look->name), "parts", parts, "cut",
+                                               output->abi.slice_axis, "is_drawn", look->is_drawn,
+                                               "has_range", output->settings[COURANT_SETTING_LOW] != NULL,
+                                               "is_in_space", output->items.items[0].vector != NULL));
     }
     return looks;
 }

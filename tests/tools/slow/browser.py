@@ -74,7 +74,10 @@ class Browser:
 
     def text(self, selector):
         """Empty unless the element is there and shown."""
-        script = "const found = document.querySelector(arguments[0]); return found?.checkVisibility() ? found.textContent : ''"
+        script = """
+            const found = document.querySelector(arguments[0]);
+            return found?.checkVisibility() ? found.textContent : "";
+            """
         return self.run(script, selector)
 
     def click(self, selector):

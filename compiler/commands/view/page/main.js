@@ -145,18 +145,19 @@ async function followState() {
   }
 }
 
+// The pointer may wake it at any time, but gets no new picture of a moving run before one is due.
 async function followFields() {
-  for (let shown = null; ; ) {
+  for (let shown = null, due = 0; ; ) {
     const {run, version, phase} = state;
-    const hasChanged = isMoving() || shown !== version;
+    const hasChanged = isMoving() ? performance.now() >= due : shown !== version;
     const canLook = isConnected && !document.hidden && phase !== "none" && phase !== "starting";
-    let drawing = 0;
     if (canLook && (hasChanged || panels.needsLook)) {
-      drawing = await panels.look(run, hasChanged, isOver()).catch(() => null);
-      shown = drawing === null ? null : version;
+      const drawing = await panels.look(run, hasChanged, isOver()).catch(() => null);
+      const owed = state.is_held ? 0 : drawing / (DRAWING_SHARE * navigator.hardwareConcurrency);
+      if (hasChanged) [shown, due] = [version, performance.now() + Math.max(pause(), owed)];
+      if (drawing === null) shown = null;
     }
-    const owed = isMoving() && !state.is_held ? drawing / (DRAWING_SHARE * navigator.hardwareConcurrency) : 0;
-    await lookNap.take(Math.max(pause(), owed));
+    await lookNap.take(isMoving() && canLook ? due - performance.now() : pause());
   }
 }
 

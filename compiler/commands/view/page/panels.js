@@ -19,7 +19,7 @@ function tick(label, checked, onChoice) {
 
 class Panel {
   constructor(look, axes, askAgain) {
-    Object.assign(this, {look, axes, askAgain, isStale: true, cut: axes.length - 1});
+    Object.assign(this, {look, axes, askAgain, isStale: true, cut: look.cut < 0 ? axes.length - 1 : look.cut});
     this.parts = look.parts.length > 1 ? [`|${look.name}|`, ...look.parts] : look.parts;
     this.part = look.parts.length > 1 && !look.is_in_space ? 1 : 0;
     this.hasArrows = look.is_in_space;
