@@ -2,10 +2,13 @@
 
 import re
 import shlex
+import signal
 import subprocess
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 TUTORIAL = Path(__file__).resolve().parents[2] / "docs/tutorial.md"
+SECONDS_ALLOWED = 300  # only so that a hang ends
 STEP = re.compile(
     r"as `(?P<name>\w+\.pde)`:\n\n```\w*\n(?P<model>(?s:.*?))^```$"
     r"|^\$ courant (?P<arguments>.*)\n(?P<shown>(?:(?!\$ |```).*\n)*)"
@@ -15,17 +18,46 @@ STEP = re.compile(
 
 
 def as_pattern(shown):
-    """A line of `...` stands for any lines."""
-    return "".join(r"(?:.*\n)*" if line == "..." else re.escape(line) + r"\n" for line in shown.splitlines())
+    """`...` stands for any lines, or within a line for any text. A run of spaces is as good as one."""
+
+    def of_line(line):
+        words = (re.escape(word).replace(r"\.\.\.", ".*") for word in line.split())
+        return r"(?:.*\n)*" if line == "..." else " *" + " +".join(words) + r"\n"
+
+    return "".join(map(of_line, shown.splitlines()))
+
+
+def watch(process):
+    """Gives the line with the view's address, once the page there has answered."""
+    try:
+        line = process.stdout.readline()
+        address = re.search(r"http://127\.0\.0\.1:\S+", line)
+        assert address, line
+        with build_opener(ProxyHandler({})).open(address[0], timeout=SECONDS_ALLOWED) as page:
+            assert b"<html" in page.read()
+        return line
+    finally:
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=SECONDS_ALLOWED)
 
 
 def follow_command(courant, arguments, shown):
-    command = [courant.program, *shlex.split(arguments)]
-    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-    result = subprocess.run(command, cwd=courant.folder, timeout=300, **merged)
-    assert re.fullmatch(as_pattern(shown), result.stdout), f"courant {arguments}\n{result.stdout}"
+    with subprocess.Popen(
+        [courant.program, *shlex.split(arguments)],
+        cwd=courant.folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    ) as process:
+        is_view = "--view" in arguments
+        try:
+            output = watch(process) if is_view else process.communicate(timeout=SECONDS_ALLOWED)[0]
+        finally:
+            process.kill()
+    told = f"courant {arguments}\n{output}"
+    assert re.fullmatch(as_pattern(shown), output), told
     shows_a_mistake = "error:" in shown or "warning:" in shown
-    assert result.returncode in ((1, 2) if shows_a_mistake else (0,)), f"courant {arguments}\n{result.stdout}"
+    assert process.returncode in ((0, 130) if is_view else (1, 2) if shows_a_mistake else (0,)), told
 
 
 def png_size(path):
