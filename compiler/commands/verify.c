@@ -10,7 +10,7 @@
 typedef struct Job {
     int argc;
     char **argv;
-    const char *path, *only;
+    const char *path;
     Study study;
 } Job;
 
@@ -42,7 +42,7 @@ static void take_argument(Job *job, int *index, Error *error) {
     const char *value = NULL;
     if (host_take_value("--refine", &value, job->argc, job->argv, index, error))
         take_refinement(&job->study.refinement, value, error);
-    else if (!host_take_value("--only", &job->only, job->argc, job->argv, index, error) &&
+    else if (!host_take_value("--only", &job->study.only, job->argc, job->argv, index, error) &&
              !host_take_option(options, job->argc, job->argv, index, error))
         take_model(&job->path, job->argv, index, error);
     if (is_for_run_alone(options))
@@ -94,7 +94,7 @@ static Status verify(Arena *arena, void *context) {
     const struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    status = study_run(&job->study, job->only);
+    status = study_run(&job->study);
     if (status == STATUS_INTERRUPTED)
         fputs("courant: warning: interrupted\n", stderr);
     if (status)

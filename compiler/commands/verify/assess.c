@@ -36,11 +36,11 @@ static void add_causes(Assessment *assessment, Points points) {
 }
 
 Assessment assess(const Study *study, int subject) {
-    const Points points = study_points(study, subject);
-    Assessment assessment = {.subject = &study->bench.subjects.list.items[subject]};
-    assessment.size = points_measure(points, study->written->values + assessment.subject->first).in[NORM_RMS];
+    Assessment assessment = {.subject = &study->subjects->list.items[subject]};
+    const Points points = {study->subjects->weights + assessment.subject->first, assessment.subject->count};
+    assessment.size = points_measure(points, study->answer + assessment.subject->first).in[NORM_RMS];
     for (Cause cause = 0; cause < CAUSES; cause++) {
-        assessment.causes[cause] = study_estimate(study, cause, subject);
+        assessment.causes[cause] = ladder_estimate(&study->ladders[cause], &study->bench.outline, subject);
         if (assessment.causes[cause].finding > assessment.finding)
             assessment.finding = assessment.causes[cause].finding;
     }

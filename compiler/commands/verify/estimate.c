@@ -3,11 +3,11 @@
 #include <math.h>
 
 static const double least_order = 0.4; // that counts as convergence
-static const double most_order = 40;
-static const double in_line = 0.9;    // the cosine between two differences that have one shape
-static const double plunge = 8;       // a difference that falls so many times leaves little to extrapolate
-static const double far_apart = 0.1;  // of a field's variation, for the two finest runs
-static const double bound_factor = 3; // from differences that do not fall, to a bound on the error
+static const double most_order = 40, most_erratic_order = 1.5;
+static const double in_line = 0.9; // the cosine between two differences that have one shape
+static const double plunge = 8;    // a difference that falls so many times leaves little to extrapolate
+static const double far_apart[] = {0.1, 0.25}; // for the two finest runs: of a var, and of a field
+static const double bound_factor = 3;          // from differences that do not fall, to a bound on the error
 
 // ---- Norms ----
 
@@ -106,7 +106,8 @@ static double observed_order(const Series *series, const Sizes gaps[2], Norm nor
     return fmin(low, most_order);
 }
 
-static double cosine_of_gaps(Points points, const Series *series, const Sizes gaps[2]) {
+static double cosine_of_gaps(const Series *series, const Sizes gaps[2]) {
+    const Points points = series->points;
     const double *const *values = series->values;
     double sum = 0;
     for (size_t i = 0; i < points.count; i++) {
@@ -133,6 +134,7 @@ static bool is_comparable(Points points, const double *a, const double *b) {
 static Estimate bounded(Estimate estimate, double rounding) {
     estimate.finding = FINDING_NEGLIGIBLE;
     estimate.order = NAN;
+    estimate.is_erratic = false;
     estimate.own = NULL;
     for (Norm norm = 0; norm < NORMS; norm++)
         estimate.error.in[norm] = estimate.margin[norm] =
@@ -161,26 +163,32 @@ static void extrapolate(Estimate *estimate, const Series *series, double cosine)
                       fmin(1, sqrt(fmax(0, 1 - (2 * fall * cosine) + (fall * fall))));
 }
 
+static bool are_far_apart(const Series *series, const Estimate *estimate) {
+    const Points points = series->points;
+    const double variation =
+        fmax(variation_of(points, series->values[0]), variation_of(points, series->values[2]));
+    return estimate->gaps[1].in[NORM_RMS] > far_apart[points.count > 1] * variation;
+}
+
 // Runs that have nothing to do with each other, as chaotic ones do, may come closer by chance. So while
 // they are far apart, only the very order that was expected will do.
-static Finding judge(Points points, const Series *series, const Estimate *estimate, double cosine) {
+static Finding judge(const Series *series, const Estimate *estimate, double cosine) {
     const double order = estimate->order;
     const double first = estimate->gaps[0].in[NORM_RMS];
     const double second = estimate->gaps[1].in[NORM_RMS];
     if (fmax(order, observed_order(series, estimate->gaps, NORM_MEAN)) < least_order)
         return FINDING_DIVERGENT;
     const bool is_power = cosine > in_line && order > 0.75 && order < series->order + 1.5;
-    if (is_power && fabs(order - round(order)) < 0.25 && round(order) <= series->order)
-        return FINDING_REGULAR;
-    const double variation =
-        fmax(variation_of(points, series->values[0]), variation_of(points, series->values[2]));
-    if (second > far_apart * variation)
+    const bool is_whole = is_power && fabs(order - round(order)) < 0.25 && round(order) <= series->order;
+    if (!is_whole && are_far_apart(series, estimate))
         return FINDING_DIVERGENT;
-    return is_power || (first > plunge * second && series->own != estimate->fine) ? FINDING_REGULAR
-                                                                                  : FINDING_ROUGH;
+    if (series->is_own_finest) // all of its error is extrapolated, so the order must be sound
+        return is_power && order < series->order + 0.5 ? FINDING_ROUGH : FINDING_DIVERGENT;
+    return is_power || first > plunge * second ? FINDING_REGULAR : FINDING_ROUGH;
 }
 
-Estimate estimate_series(Points points, const Series *series) {
+Estimate estimate_series(const Series *series) {
+    const Points points = series->points;
     const double *const *values = series->values;
     Estimate estimate = {.finding = FINDING_DIVERGENT,
                          .order = NAN,
@@ -202,9 +210,10 @@ Estimate estimate_series(Points points, const Series *series) {
         estimate.gaps[0] = measure_difference(points, series->own, values[2], 0);
         return bounded(estimate, series->rounding);
     } else {
-        const double cosine = cosine_of_gaps(points, series, estimate.gaps);
+        const double cosine = cosine_of_gaps(series, estimate.gaps);
         estimate.order = observed_order(series, estimate.gaps, NORM_RMS);
-        estimate.finding = judge(points, series, &estimate, cosine);
+        estimate.finding = judge(series, &estimate, cosine);
+        estimate.is_erratic = estimate.finding >= FINDING_ROUGH && cosine <= in_line;
         if (estimate.finding == FINDING_DIVERGENT)
             return fmax(widest, own_gap) <= series->noise ? bounded(estimate, series->rounding) : estimate;
         extrapolate(&estimate, series, cosine);
@@ -213,16 +222,63 @@ Estimate estimate_series(Points points, const Series *series) {
     return estimate;
 }
 
-Estimate estimate_difference(Points points, const double *own, const double *better, double rounding) {
-    const Sizes gap = measure_difference(points, own, better, 0);
-    const Estimate estimate = {.finding =
-                                   is_comparable(points, own, better) ? FINDING_REGULAR : FINDING_DIVERGENT,
+Estimate estimate_again(const Series *series, const Series *wide) {
+    Series about_own = *wide;
+    about_own.own = wide->values[1];
+    Estimate estimate = estimate_series(&about_own);
+    estimate.finding = estimate.finding == FINDING_DIVERGENT ? FINDING_DIVERGENT : FINDING_ROUGH;
+    estimate.taken_order = fmin(estimate.taken_order, most_erratic_order);
+    estimate.own = estimate.middle = series->own;
+    estimate.fine = series->values[LEVELS - 1];
+
+    estimate.reach[NORM_RMS] = reach_at(wide, estimate.taken_order);
+    estimate.reach[NORM_LARGEST] = reach_at(wide, fmax(1, estimate.taken_order));
+    estimate.margin[NORM_RMS] = estimate.margin[NORM_LARGEST] = 0;
+    estimate.error = estimates_add(series->points, &estimate, 1);
+    return estimate;
+}
+
+// A jump is smeared over a width that goes as the order in the mean. The errors of two widths differ by the
+// share that the narrower lacks, and their root mean squares go as the root of the width.
+//
+// Its shape depends on where it falls within a cell, so runs that agree to a cell need show no trend.
+Estimate estimate_front(const Series *series, double shift) {
+    Series from_coarsest = *series;
+    from_coarsest.own = series->values[0];
+    from_coarsest.is_own_finest = false;
+    Estimate estimate = estimate_series(&from_coarsest);
+    const Sizes gap = measure_difference(series->points, series->values[0], series->values[LEVELS - 1], 0);
+    const double ratio = series->spacings[LEVELS - 1] / series->spacings[0];
+    const bool is_within_a_cell = gap.in[NORM_MEAN] * ratio < shift / 2 && !are_far_apart(series, &estimate);
+    if (estimate.finding == FINDING_NEGLIGIBLE ||
+        (estimate.finding == FINDING_DIVERGENT && !is_within_a_cell))
+        return estimate;
+    const double in_mean = observed_order(series, estimate.gaps, NORM_MEAN);
+    const double order = in_mean < least_order ? 1 : fmin(in_mean, 1);
+    const double narrowing = pow(ratio, order);
+    estimate.finding = FINDING_ROUGH;
+    estimate.has_front = true;
+    estimate.is_erratic = false;
+    estimate.taken_order = order / 2;
+    estimate.own = NULL;
+    estimate.error = gap;
+    estimate.error.in[NORM_RMS] *= series->is_own_finest ? sqrt(narrowing) : 1;
+    for (Norm norm = 0; norm < NORMS; norm++)
+        estimate.margin[norm] = estimate.error.in[norm] /= 1 - narrowing;
+    return estimate;
+}
+
+Estimate estimate_difference(const Series *series) {
+    const double *better = series->values[LEVELS - 1];
+    const Sizes gap = measure_difference(series->points, series->own, better, 0);
+    const Estimate estimate = {.finding = FINDING_REGULAR,
                                .order = NAN,
                                .gaps = {gap, gap},
                                .error = gap,
-                               .own = own,
+                               .own = series->own,
                                .middle = better,
                                .fine = better};
-    return estimate.finding == FINDING_REGULAR && gap.in[NORM_RMS] <= rounding ? bounded(estimate, rounding)
-                                                                               : estimate;
+    if (!is_comparable(series->points, series->own, better))
+        return (Estimate){.finding = FINDING_DIVERGENT, .order = NAN};
+    return gap.in[NORM_RMS] <= series->rounding ? bounded(estimate, series->rounding) : estimate;
 }

@@ -13,11 +13,13 @@ typedef struct Points {
 } Points;
 
 typedef struct Series {
+    Points points;
     const double *values[LEVELS]; // from the coarsest run to the finest
     double spacings[LEVELS];      // of their cells or steps, in any unit
     const double *own;            // the values whose error is wanted
-    int order;                    // that the scheme should have
-    double rounding, noise;       // differences that mean nothing; and that may come from tolerances
+    bool is_own_finest;
+    int order;              // that the scheme should have
+    double rounding, noise; // differences that mean nothing; and that may come from tolerances
 } Series;
 
 // From the best to the worst.
@@ -39,10 +41,13 @@ typedef struct Sizes {
 
 typedef struct Estimate {
     Finding finding;
-    double order;         // as observed in the root mean square; NaN if it cannot be
-    double taken_order;   // with which the error was extrapolated
-    bool stalls_at_worst; // the largest difference falls much more slowly than the rest
-    Sizes gaps[2];        // between the two coarser runs, and the two finer
+    double order;       // as observed in the root mean square; NaN if it cannot be
+    double taken_order; // with which the error was extrapolated
+    bool has_front;
+    bool stalls_at_worst;          // the largest difference falls much more slowly than the rest
+    bool is_erratic;               // it is not regular, and the two differences have unlike shapes
+    Sizes gaps[2];                 // between the two coarser runs, and the two finer
+    const struct Subject *subject; // on whose points those were taken
     Sizes error;
     double doubt; // what a whole order would change in the root mean square
 
@@ -53,8 +58,15 @@ typedef struct Estimate {
 
 Sizes points_measure(Points points, const double *values);
 
-Estimate estimate_series(Points points, const Series *series);
-Estimate estimate_difference(Points points, const double *own, const double *better, double rounding);
+Estimate estimate_series(const Series *series);
+Estimate estimate_difference(const Series *series); // whose last values have none of the error
+
+// For a series that was erratic: takes the order from a wider one, whose middle run is its first.
+Estimate estimate_again(const Series *series, const Series *wide);
+
+// For a field with a jump, whose values are all on the finest grid. `shift` is its mean change if it moves
+// by a cell of that.
+Estimate estimate_front(const Series *series, double shift);
 
 // Adds errors point by point, with their signs.
 Sizes estimates_add(Points points, const Estimate *estimates, int count);

@@ -3,7 +3,6 @@
 #include "compiler/commands/verify/interpolate.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 // In points. A wide stencil that is all on one side magnifies whatever is rough.
 enum { WIDEST = 12, WIDEST_AT_WALLS = 8, WIDEST_OUTSIDE = 4, NARROWEST_OUTSIDE = 3 };
@@ -19,13 +18,14 @@ static double *row(const Interpolator *interpolator, int order) {
     return interpolator->differences + ((size_t)order * row_length(interpolator->from)) + WIDEST;
 }
 
-bool interpolator_open(Interpolator *interpolator, Line from, Line to) {
-    *interpolator = (Interpolator){from, to, calloc(WIDEST * row_length(from), sizeof(double))};
-    return interpolator->differences != NULL;
+Interpolator interpolator_between(Arena *arena, Line from, Line to) {
+    return (Interpolator){from, to, NEW_ARRAY(arena, double, WIDEST *row_length(from))};
 }
 
-void interpolator_close(Interpolator *interpolator) {
-    free(interpolator->differences);
+double line_value(Line line, const double *values, size_t stride, int index) {
+    const int length = line_length(line);
+    index = line.is_periodic ? ((index % length) + length) % length : index;
+    return index >= 0 && index < length ? values[(size_t)index * stride] : NAN;
 }
 
 static int widest(Line line) {
@@ -36,8 +36,7 @@ static void tabulate(const Interpolator *interpolator, const double *values, siz
     const int length = line_length(interpolator->from);
     double *own = row(interpolator, 0);
     for (int i = -WIDEST; i < length + WIDEST; i++) {
-        const int source = interpolator->from.is_periodic ? ((i % length) + length) % length : i;
-        const double value = source >= 0 && source < length ? values[(size_t)source * stride] : NAN;
+        const double value = line_value(interpolator->from, values, stride, i);
         own[i] = isfinite(value) ? value : NAN;
     }
     for (int order = 1; order < widest(interpolator->from); order++) {

@@ -1,7 +1,6 @@
 #include "compiler/commands/verify/lattice.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/commands/verify/interpolate.h"
@@ -11,15 +10,19 @@ static int axis_count(const Lattice *lattice) {
 }
 
 static Line line_of(const Lattice *lattice, int axis) {
-    return (Line){lattice->cells[axis], (lattice->stagger & axis_bit(axis)) != 0,
+    return (Line){lattice->cells.along[axis], (lattice->stagger & axis_bit(axis)) != 0,
                   lattice->grid->axes[axis].periodic};
 }
 
+static size_t stride_of(const Lattice *lattice, int axis) {
+    size_t stride = 1;
+    for (int before = 0; before < axis; before++)
+        stride *= (size_t)line_length(line_of(lattice, before));
+    return stride;
+}
+
 size_t lattice_size(const Lattice *lattice) {
-    size_t size = 1;
-    for (int axis = 0; axis < axis_count(lattice); axis++)
-        size *= (size_t)line_length(line_of(lattice, axis));
-    return size;
+    return stride_of(lattice, axis_count(lattice));
 }
 
 // Moved along each axis by a fraction of a cell, but not through a wall.
@@ -77,44 +80,51 @@ void lattice_weigh(const Lattice *lattice, double *weights) {
 }
 
 // The two lattices differ along this axis alone.
-static bool resample_along(int axis, const Lattice *from, const double *values, const Lattice *to,
-                           double *result) {
-    Interpolator interpolator;
-    if (!interpolator_open(&interpolator, line_of(from, axis), line_of(to, axis)))
-        return false;
-    size_t stride = 1;
-    for (int before = 0; before < axis; before++)
-        stride *= (size_t)line_length(line_of(from, before));
-    const size_t from_block = stride * (size_t)line_length(interpolator.from);
-    const size_t to_block = stride * (size_t)line_length(interpolator.to);
-    const size_t blocks = lattice_size(from) / from_block;
-    for (size_t block = 0; block < blocks; block++)
+static const double *resample_along(Arena *arena, int axis, const Lattice *from, const double *values,
+                                    const Lattice *to) {
+    const Interpolator interpolator = interpolator_between(arena, line_of(from, axis), line_of(to, axis));
+    const size_t stride = stride_of(from, axis);
+    const size_t from_block = stride_of(from, axis + 1);
+    const size_t to_block = stride_of(to, axis + 1);
+    double *result = NEW_ARRAY(arena, double, lattice_size(to));
+    for (size_t block = 0; block < lattice_size(from) / from_block; block++)
         for (size_t i = 0; i < stride; i++)
             interpolator_apply(&interpolator, values + (block * from_block) + i,
                                result + (block * to_block) + i, stride);
-    interpolator_close(&interpolator);
-    return true;
+    return result;
 }
 
-bool lattice_resample(const Lattice *from, const double *values, const Lattice *to, double *result) {
+void lattice_resample(Arena *arena, const Lattice *from, const double *values, const Lattice *to,
+                      double *result) {
+    const ArenaMark mark = arena_mark(arena);
     Lattice now = *from;
-    double *latest = NULL;
     for (int axis = 0; axis < axis_count(from); axis++) {
         Lattice next = now;
-        next.cells[axis] = to->cells[axis];
-        if (next.cells[axis] == now.cells[axis])
-            continue;
-        double *moved = calloc(lattice_size(&next), sizeof *moved);
-        const bool is_moved = moved && resample_along(axis, &now, latest ? latest : values, &next, moved);
-        free(latest);
-        latest = moved;
+        next.cells.along[axis] = to->cells.along[axis];
+        values = resample_along(arena, axis, &now, values, &next);
         now = next;
-        if (!is_moved) {
-            free(moved);
-            return false;
+    }
+    memcpy(result, values, lattice_size(to) * sizeof *result);
+    arena_rewind(arena, mark);
+}
+
+void lattice_add_steepness(const Lattice *lattice, const double *values, Steepness *steepness) {
+    const size_t size = lattice_size(lattice);
+    for (int axis = 0; axis < axis_count(lattice); axis++) {
+        const Line line = line_of(lattice, axis);
+        const size_t stride = stride_of(lattice, axis);
+        for (size_t i = 0; i < size; i++) {
+            const int at = (int)(i / stride % (size_t)line_length(line));
+            const double *row = values + i - ((size_t)at * stride);
+            if (!isfinite(line_value(line, row, stride, at - 4) + line_value(line, row, stride, at + 4)))
+                continue;
+            const double step = fabs(line_value(line, row, stride, at + 1) - values[i]);
+            steepness->across_one = fmax(steepness->across_one, step);
+            steepness->across_four =
+                fmax(steepness->across_four,
+                     fabs(line_value(line, row, stride, at + 2) - line_value(line, row, stride, at - 2)));
+            steepness->mean += isfinite(step) ? step / (double)size : 0;
+            steepness->count += step > steepness->threshold;
         }
     }
-    memcpy(result, latest ? latest : values, lattice_size(to) * sizeof *result);
-    free(latest);
-    return true;
 }

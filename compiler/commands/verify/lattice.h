@@ -1,11 +1,11 @@
 // The points of one array on a grid of any fineness, and moving values from one such to another.
 #pragma once
 
-#include "compiler/model/model.h"
+#include "compiler/commands/verify/grids.h"
 
 typedef struct Lattice {
     const Grid *grid; // null for the one point of a var
-    int cells[COURANT_MAX_AXES];
+    Cells cells;
     CourantStagger stagger;
 } Lattice;
 
@@ -19,6 +19,16 @@ void lattice_mask(const Lattice *lattice, double *values);
 // Each point's share of the domain's volume; NaN where it is excluded.
 void lattice_weigh(const Lattice *lattice, double *weights);
 
-// Interpolates onto a lattice that is no finer, and gives NaN where too few finite values are near. Returns
-// false if memory runs out.
-bool lattice_resample(const Lattice *from, const double *values, const Lattice *to, double *result);
+// Gives NaN where too few finite values are near. The work takes memory from the arena, and gives it back.
+void lattice_resample(Arena *arena, const Lattice *from, const double *values, const Lattice *to,
+                      double *result);
+
+// Differences along the axes, away from walls and excluded regions.
+typedef struct Steepness {
+    double across_one, across_four; // the largest, over so many cells
+    double mean;                    // of those across one, added over the axes
+    size_t count;                   // of those across one that exceed `threshold`
+    double threshold;
+} Steepness;
+
+void lattice_add_steepness(const Lattice *lattice, const double *values, Steepness *steepness);

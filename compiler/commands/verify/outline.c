@@ -50,6 +50,12 @@ static bool reads_clock(Arena *arena, const Term *term) {
     return found;
 }
 
+static void find_spacing(void *context, const Term *term) {
+    Outline *outline = context;
+    for (int axis = 0; axis < outline->model->grid.axis_count; axis++)
+        outline->step_follows_cells |= term == outline->model->grid.axes[axis].spacing;
+}
+
 static bool draws_at_points(const Quantity *target, const Term *value) {
     return (value->traits & HAS_DRAW) && (target->place.is_placed || (value->traits & NEEDS_GRID));
 }
@@ -159,30 +165,24 @@ Outline outline_of(Model *model, const Program *program) {
     blocks_visit(model, &(BlockVisitor){read_block, read_solve, &reading});
     settle_stiffness(&reading);
     read_triggers(&outline, program);
+    if (schedule->step)
+        term_walk(arena, &(Table){0}, schedule->step, find_spacing, &outline);
     if (!schedule->method && !reading.steps_read_clock)
         outline.iterates = reading.stepwise;
     return outline;
 }
 
-bool outline_has_other_errors(const Outline *outline) {
+const char *outline_other_errors(Arena *arena, const Outline *outline) {
     const Model *model = outline->model;
-    return (model->single_precision && model->grid.axis_count) || model->schedule.until_steady ||
-           outline->has_loose_solves || outline->has_missed_events;
-}
-
-// A step along an angle is shortest in the first cell, beside the poles.
-double outline_least_width(const Outline *outline, const int cells[COURANT_MAX_AXES]) {
-    const Grid *grid = &outline->model->grid;
-    double first_centre[COURANT_MAX_AXES] = {0};
-    double least = INFINITY;
-    for (int a = 0; a < grid->axis_count; a++) {
-        const Axis *axis = &grid->axes[a];
-        const double cell = axis->cells->value / cells[a];
-        first_centre[a] = axis_coordinate(axis, cell / 2);
-        const double scale = term_value_at(axis->scale, first_centre);
-        for (int i = 0; i < (axis->map ? cells[a] : 1); i++)
-            least = fmin(least,
-                         scale * (axis_coordinate(axis, (i + 1) * cell) - axis_coordinate(axis, i * cell)));
-    }
-    return least;
+    const char *const causes[] = {
+        model->single_precision && model->grid.axis_count ? "single precision" : NULL,
+        outline->has_loose_solves ? "loose solves" : NULL,
+        model->schedule.until_steady ? "stopping short of steady" : NULL,
+        outline->has_missed_events ? "events that fall between steps" : NULL,
+    };
+    const char *list = NULL;
+    for (int i = 0; i < COUNT_OF(causes); i++)
+        if (causes[i])
+            list = list ? arena_format(arena, "%s or %s", list, causes[i]) : causes[i];
+    return list;
 }

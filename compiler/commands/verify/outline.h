@@ -12,6 +12,7 @@ typedef struct Outline {
     int time_order;   // of the method
     double stiffness; // the longest stable step should go as the size of a cell to this power
     bool has_steps, adapts, can_stop, has_solves;
+    bool step_follows_cells; // it is written in terms of dx
 
     // Each of these has a source if the model has such a statement.
     Span draws_at_points, draws_in_steps; // random numbers
@@ -25,7 +26,5 @@ typedef struct Outline {
 
 Outline outline_of(Model *model, const Program *program);
 
-bool outline_has_other_errors(const Outline *outline);
-
-// The shortest side of any cell, if the grid had so many.
-double outline_least_width(const Outline *outline, const int cells[COURANT_MAX_AXES]);
+// Names what causes error besides the cells and the steps; null if nothing does.
+const char *outline_other_errors(Arena *arena, const Outline *outline);

@@ -14,7 +14,7 @@ typedef struct Report {
 static const char *const cause_names[CAUSES] = {"cells", "steps", "other"};
 
 static bool has_cause(const Report *report, Cause cause) {
-    return report->study->ladders[cause].own || report->study->ladders[cause].obstacle;
+    return report->study->ladders[cause].own.trial || report->study->ladders[cause].obstacle;
 }
 
 static const char *joined(const Report *report, const char *list, const char *item) {
@@ -24,23 +24,22 @@ static const char *joined(const Report *report, const char *list, const char *it
 // ---- The runs ----
 
 static const char *other_causes(const Report *report) {
-    const Outline *outline = &report->study->bench.outline;
-    const Model *model = outline->model;
-    const char *list = model->single_precision && model->grid.axis_count ? "single precision" : NULL;
-    list = outline->has_loose_solves ? joined(report, list, "loose solves") : list;
-    list = model->schedule.until_steady ? joined(report, list, "stopping short of steady") : list;
-    return outline->has_missed_events ? joined(report, list, "events that fall between steps") : list;
+    return outline_other_errors(report->arena, &report->study->bench.outline);
+}
+
+static const char *name_cells(const Report *report, Cells cells) {
+    return grids_name(report->arena, &report->study->bench.outline.model->grid, cells);
 }
 
 static const char *list_rungs(const Report *report, Cause cause) {
     const Ladder *ladder = &report->study->ladders[cause];
-    const char *list = NULL;
     if (cause == CAUSE_OTHER)
         return other_causes(report);
-    for (int level = 0; ladder->own && level < LEVELS; level++) {
-        const Trial *trial = ladder->rungs[level];
+    const char *list = ladder->wide.subjects ? name_cells(report, ladder->wide.subjects->cells) : NULL;
+    for (int level = 0; ladder->own.trial && level < LEVELS; level++) {
+        const Trial *trial = ladder->usual.rungs[level].trial;
         list = joined(report, list,
-                      cause == CAUSE_CELLS ? study_name_cells(report->study, trial->variant.cells)
+                      cause == CAUSE_CELLS ? name_cells(report, trial->variant.cells)
                                            : arena_format(report->arena, "%.0f", trial->steps));
     }
     return list ? list : "not refined";
@@ -51,7 +50,7 @@ static void print_runs(const Report *report) {
     const Model *model = study->bench.outline.model;
     printf("%s", model->source->path);
     if (model->grid.axis_count)
-        printf(" on %s cells", study_name_cells(study, study->cells));
+        printf(" on %s cells", name_cells(report, study->written->variant.cells));
     if (study->bench.outline.has_steps)
         printf(" at t = %g, after %.0f steps", study->written->end, study->written->steps);
     putchar('\n');
@@ -123,8 +122,8 @@ static void print_table(const Report *report) {
 
 // ---- Remarks ----
 
-static const char *near(const Report *report, const Assessment *row, size_t point) {
-    const char *place = subject_place(report->arena, row->subject, row->subject->first + point);
+static const char *near(const Report *report, const Estimate *estimate) {
+    const char *place = subject_place(report->arena, estimate->subject, estimate->gaps[1].worst);
     return place ? arena_format(report->arena, ", most at %s", place) : "";
 }
 
@@ -138,13 +137,18 @@ static void remark_on_cause(const Report *report, const Assessment *row, Cause c
         printf("%s does not converge with finer %s: its size is %.1e, and it changes by %.1e and then by "
                "%.1e%s.\n",
                name, cause_names[cause], row->size, gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS],
-               near(report, row, gaps[1].worst));
+               near(report, estimate));
+    else if (estimate->has_front)
+        printf(
+            "%s has a jump, or a front that the cells do not resolve. Its error counts what lies between the "
+            "points too%s.\n",
+            name, near(report, estimate));
     else if (estimate->stalls_at_worst && cause == row->limit && row->finding < FINDING_DIVERGENT)
         printf(
             "%s converges with finer %s on the whole, but not at every point: it changes by %.1e and then by "
             "%.1e%s. A jump or a corner does that.\n",
             name, cause_names[cause], gaps[0].in[NORM_LARGEST], gaps[1].in[NORM_LARGEST],
-            near(report, row, gaps[1].worst));
+            near(report, estimate));
 }
 
 static bool any_finding(const Report *report, Cause cause, Finding finding) {
@@ -177,11 +181,11 @@ static void remark_on_model(const Report *report) {
             printf("The error from %s is unknown: %s.\n",
                    cause == CAUSE_OTHER ? other_causes(report) : cause_names[cause],
                    report->study->ladders[cause].obstacle);
-    if (outline->counts_steps.source && report->study->ladders[CAUSE_STEPS].own)
+    if (outline->counts_steps.source && report->study->ladders[CAUSE_STEPS].own.trial)
         printf("The trigger on line %d counts steps, so it fired more often in the runs with shorter ones.\n",
                span_position(outline->counts_steps).line);
     EACH (input, outline->model->inputs) {
-        if ((*input)->abi.kind == COURANT_INPUT_FIELD && report->study->ladders[CAUSE_CELLS].own) {
+        if ((*input)->abi.kind == COURANT_INPUT_FIELD && report->study->ladders[CAUSE_CELLS].own.trial) {
             puts("Each grid resampled the loaded data, so detail that the files lack is not counted.");
             break;
         }
@@ -210,17 +214,15 @@ static void explain_failure(const Report *report) {
 }
 
 static const char *advise_cells(const Report *report, double factor) {
-    int cells[COURANT_MAX_AXES] = {0};
-    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
-        cells[axis] = (int)fmin(2 * ceil(report->study->cells[axis] * factor / 2), 2e9);
-    return arena_format(report->arena, "about %s cells", study_name_cells(report->study, cells));
+    const Cells cells = grids_scale(&report->study->bench.outline.model->grid, factor, 1);
+    return arena_format(report->arena, "about %s cells", name_cells(report, cells));
 }
 
 static const char *advise_steps(const Report *report, double factor) {
     const Study *study = report->study;
     const Outline *outline = &study->bench.outline;
     if (study->written->variant.step > 0)
-        return arena_format(report->arena, "a step of %.2g", study->written->variant.step / factor);
+        return arena_format(report->arena, "a step of at most %.2g", study->written->variant.step / factor);
     const double max_step = study->written->strides.longest / factor;
     if (outline->adapts)
         return arena_format(
@@ -230,22 +232,18 @@ static const char *advise_steps(const Report *report, double factor) {
 }
 
 static void advise(const Report *report, const Assessment *row) {
+    const Outline *outline = &report->study->bench.outline;
     const double cells = assessment_refinement(row, CAUSE_CELLS);
     const double steps = assessment_refinement(row, CAUSE_STEPS);
-    const char *advice = cells > 1 ? advise_cells(report, cells) : NULL;
-    const Outline *outline = &report->study->bench.outline;
+    puts("For a tenth of that error:");
+    if (cells > 1)
+        printf("- take %s\n", advise_cells(report, cells));
     if (steps > 1)
-        advice = joined(report, advice, advise_steps(report, steps));
-    if (cells > 1 && outline->model->schedule.step && outline->stiffness > 0)
-        advice = arena_format(
-            report->arena,
-            steps > 1 ? "%s or less if stability needs it" : "%s, with a step that is stable there", advice);
+        printf("- take %s\n", advise_steps(report, steps));
+    if (cells > 1 && outline->model->schedule.step && outline->stiffness > 0 && !outline->step_follows_cells)
+        puts("- keep the step stable on those cells");
     if (20 * row->causes[CAUSE_OTHER].error.in[NORM_RMS] > row->total.in[NORM_RMS])
-        advice = joined(report, advice,
-                        arena_format(report->arena, "and no error from %s", other_causes(report)) +
-                            (advice ? 0 : 4));
-    if (advice)
-        printf("A tenth of that needs %s.\n", advice);
+        printf("- avoid %s\n", other_causes(report));
 }
 
 static void conclude(const Report *report) {
@@ -276,7 +274,7 @@ static void conclude(const Report *report) {
 bool report_print(const Study *study) {
     Report report = {study, study->bench.arena, {0}};
     bool is_verified = true;
-    for (int subject = 0; subject < study->bench.subjects.list.count; subject++) {
+    for (int subject = 0; subject < study->subjects->list.count; subject++) {
         PUSH(report.arena, report.rows, assess(study, subject));
         is_verified &= report.rows.items[subject].finding < FINDING_DIVERGENT;
     }

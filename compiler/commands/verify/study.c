@@ -1,8 +1,6 @@
 #include "compiler/commands/verify/study.h"
 
-#include <float.h>
 #include <math.h>
-#include <string.h>
 
 // Work is counted in steps of one point, not timed, so that a study repeats exactly. These take some seconds.
 static const double affordable_work = 1e9, affordable_points = 3e5;
@@ -11,31 +9,27 @@ static const double work_of_solves = 30, points_of_overhead = 100;
 static const double least_tolerance = 1e-13, steady_tightening = 100;
 static const double blow_up = 100; // times the size of the model's own answer
 
-enum { MOST_HALVINGS = 4, MOST_RETRIES = 2, MOST_CELLS = 2000000000 };
+enum { MOST_HALVINGS = 4, MOST_RETRIES = 2, LEAST_CELLS_TO_HALVE = 12 };
 
-static const Model *model_of(const Study *study) {
-    return study->bench.outline.model;
+static const Grid *grid_of(const Study *study) {
+    return &study->bench.outline.model->grid;
+}
+
+static const Schedule *schedule_of(const Study *study) {
+    return &study->bench.outline.model->schedule;
 }
 
 // ---- Single runs ----
-
-const char *study_name_cells(const Study *study, const int cells[COURANT_MAX_AXES]) {
-    const char *text = "";
-    for (int axis = 0; axis < model_of(study)->grid.axis_count; axis++)
-        text = arena_format(study->bench.arena, "%s%s%d", text, axis ? " x " : "", cells[axis]);
-    return text;
-}
 
 static const char *describe(const Study *study, const Variant *variant) {
     Arena *arena = study->bench.arena;
     if (!study->written)
         return "the model as it is written";
-    const char *text = model_of(study)->grid.axis_count
-                           ? arena_format(arena, "%s cells", study_name_cells(study, variant->cells))
-                           : "";
-    const char *comma = *text ? ", " : "";
     if (!study->precise)
-        return arena_format(arena, "%s%sprecisely", text, comma);
+        return arena_format(arena, "without %s", outline_other_errors(arena, &study->bench.outline));
+    const char *cells = grids_name(arena, grid_of(study), variant->cells);
+    const char *text = *cells ? arena_format(arena, "%s cells", cells) : "";
+    const char *comma = *cells ? ", " : "";
     if (variant->step > 0)
         return arena_format(arena, "%s%sstep %.4g", text, comma, variant->step / variant->shortening);
     if (variant->shortening > 1)
@@ -48,7 +42,9 @@ static const Trial *run(Study *study, Variant variant) {
         if (variant_equals(&(*known)->variant, &variant))
             return *known;
     Trial *trial = NEW(study->bench.arena, Trial);
-    *trial = (Trial){.variant = variant, .shows_warnings = !study->written};
+    *trial = (Trial){.variant = variant,
+                     .subjects = subjects_on(study->bench.arena, &study->chosen, variant.cells),
+                     .shows_warnings = !study->written};
     PUSH(study->bench.arena, study->trials, trial);
     if (!study->bench.options.quiet && !*study->bench.interrupted)
         fprintf(stderr, "courant: run %d: %s\n", study->trials.count, describe(study, &variant));
@@ -56,12 +52,17 @@ static const Trial *run(Study *study, Variant variant) {
     return trial;
 }
 
+static void open_ladder(const Study *study, Ladder *ladder, const Trial *own, int order) {
+    ladder->own = rung_of(study->bench.arena, own, 1, study->subjects);
+    ladder->order = order;
+    ladder->usual.subjects = study->subjects;
+}
+
 static void give_up(const Study *study, Ladder *ladder, const Trial *failed) {
     trial_show_failure(failed);
     *ladder =
-        (Ladder){.obstacle = arena_format(study->bench.arena, "the run with %s failed%s%s",
-                                          describe(study, &failed->variant), failed->failure ? ": " : "",
-                                          failed->failure ? failed->failure : "")};
+        (Ladder){.obstacle = arena_format(study->bench.arena, "the run %s%s failed",
+                                          study->precise ? "with " : "", describe(study, &failed->variant))};
 }
 
 static const char *at_line(const Study *study, Span span, const char *what) {
@@ -69,60 +70,17 @@ static const char *at_line(const Study *study, Span span, const char *what) {
 }
 
 static double work_of(const Study *study) {
-    return ((double)study->bench.subjects.length + points_of_overhead) * fmax(1, study->precise->steps) *
+    return ((double)study->chosen.length + points_of_overhead) * fmax(1, study->precise->steps) *
            (study->bench.outline.has_solves ? work_of_solves : 1);
 }
 
-// ---- Estimates ----
-
-Points study_points(const Study *study, int subject) {
-    const Subject *own = &study->bench.subjects.list.items[subject];
-    return (Points){study->bench.subjects.weights + own->first, own->count};
-}
-
-static const double *values_of(const Study *study, const Trial *trial, int subject) {
-    return trial->values + study->bench.subjects.list.items[subject].first;
-}
-
-static double last_size(const Study *study, const Trial *trial, int subject) {
-    return points_measure(study_points(study, subject), values_of(study, trial, subject)).in[NORM_LARGEST];
-}
-
-static double size_of(const Study *study, int subject) {
-    return fmax(study->precise->first_sizes[subject], last_size(study, study->precise, subject));
-}
-
-// What should be 0, such as the pressure of a shear flow, holds only the others' noise.
-static double noise_of(const Study *study, const Trial *coarsest, int subject, double rounding) {
-    const Outline *outline = &study->bench.outline;
-    const double least = fmax(100 * rounding, outline->has_solves ? 10 * SOLVES_TOLERANCE : 0);
-    const bool has_tolerance = outline->adapts || outline->model->schedule.until_steady;
-    double largest = 0;
-    for (int other = 0; other < study->bench.subjects.list.count; other++)
-        largest = fmax(largest, size_of(study, other));
-    const double size = size_of(study, subject);
-    return fmax(size * fmax(least, has_tolerance ? 10 * coarsest->variant.tolerance : 0),
-                size < least * largest ? least * largest : 0);
-}
-
-Estimate study_estimate(const Study *study, Cause cause, int subject) {
-    const Ladder *ladder = &study->ladders[cause];
-    if (!ladder->own)
-        return (Estimate){.finding = ladder->obstacle ? FINDING_UNKNOWN : FINDING_ABSENT, .order = NAN};
-    const Points points = study_points(study, subject);
-    const Trial *finest = ladder->rungs[LEVELS - 1];
-    const double rounding = DBL_EPSILON * (4 + sqrt(finest->steps));
-    Series series = {.own = values_of(study, ladder->own, subject),
-                     .order = cause == CAUSE_CELLS ? model_of(study)->order : study->bench.outline.time_order,
-                     .rounding = rounding * last_size(study, study->precise, subject)};
-    if (cause == CAUSE_OTHER)
-        return estimate_difference(points, series.own, values_of(study, finest, subject), series.rounding);
-    series.noise = noise_of(study, ladder->rungs[0], subject, rounding);
-    for (int level = 0; level < LEVELS; level++) {
-        series.values[level] = values_of(study, ladder->rungs[level], subject);
-        series.spacings[level] = ladder->spacings[level];
+static bool any_estimate(const Study *study, Cause cause, bool (*is_so)(const Estimate *estimate)) {
+    for (int subject = 0; subject < study->chosen.list.count; subject++) {
+        const Estimate estimate = ladder_estimate(&study->ladders[cause], &study->bench.outline, subject);
+        if (is_so(&estimate))
+            return true;
     }
-    return estimate_series(points, &series);
+    return false;
 }
 
 // ---- Precision ----
@@ -132,26 +90,25 @@ static double tightened(double tolerance, double factor, double least) {
 }
 
 static void remove_other_errors(Study *study) {
-    const Outline *outline = &study->bench.outline;
-    const Trial *precise = study->written;
-    if (outline_has_other_errors(outline)) {
-        Variant variant = study->written->variant;
-        variant.is_precise = true;
-        if (outline->model->schedule.until_steady)
-            variant.tolerance = tightened(variant.tolerance, steady_tightening, 10 * SOLVES_TOLERANCE);
-        precise = run(study, variant);
-        study->ladders[CAUSE_OTHER] = (Ladder){.own = study->written, .rungs[LEVELS - 1] = precise};
-    }
+    Ladder *ladder = &study->ladders[CAUSE_OTHER];
+    Variant variant = study->written->variant;
+    variant.is_precise = outline_other_errors(study->bench.arena, &study->bench.outline) != NULL;
+    if (schedule_of(study)->until_steady)
+        variant.tolerance = tightened(variant.tolerance, steady_tightening, 10 * SOLVES_TOLERANCE);
+    const Trial *precise = run(study, variant);
     if (precise->status) {
-        trial_show_failure(precise);
-        study->ladders[CAUSE_OTHER] = (Ladder){.obstacle = "the precise run failed"};
+        give_up(study, ladder, precise);
+    } else if (variant.is_precise) {
+        open_ladder(study, ladder, study->written, 0);
+        comparison_add(study->bench.arena, &ladder->usual, precise, 0);
     }
     study->precise = precise->status ? study->written : precise;
 }
 
-// An adaptive method must not undo shorter steps, by a lower order or by solving its stages no better.
+// An adaptive method must not undo shorter steps, by a lower order or by solving its stages no better. Its
+// tolerance is made to suit steps that are `accuracy` times shorter.
 static Variant with_shorter_steps(const Study *study, double shortening, double accuracy) {
-    const Schedule *schedule = &model_of(study)->schedule;
+    const Schedule *schedule = schedule_of(study);
     Variant variant = study->precise->variant;
     variant.shortening = shortening;
     if (schedule->stepping > COURANT_STEPS_CONSTANT)
@@ -165,11 +122,8 @@ static Variant with_shorter_steps(const Study *study, double shortening, double 
 
 // ---- Steps ----
 
-static bool is_in_doubt(const Study *study, Cause cause) {
-    for (int subject = 0; subject < study->bench.subjects.list.count; subject++)
-        if (study_estimate(study, cause, subject).finding >= FINDING_ROUGH)
-            return true;
-    return false;
+static bool is_doubtful(const Estimate *estimate) {
+    return estimate->finding >= FINDING_ROUGH;
 }
 
 // While the three latest runs leave a doubt and more cost little, the ladder moves on.
@@ -180,139 +134,128 @@ static void refine_steps(Study *study) {
         ladder->obstacle =
             at_line(study, outline->draws_in_steps, "draws other random numbers for other steps");
     else if (outline->iterates.source)
-        ladder->obstacle = at_line(
-            study, outline->iterates,
-            "is part of a step that reads neither dt nor t, and so does the same whatever its length");
+        ladder->obstacle =
+            at_line(study, outline->iterates,
+                    "is in a step that reads neither dt nor t, and so has no length to shorten");
     if (ladder->obstacle)
         return;
-    *ladder = (Ladder){.own = study->precise, .rungs[LEVELS - 1] = study->precise, .spacings = {4, 2, 1}};
+    open_ladder(study, ladder, study->precise, outline->time_order);
+    comparison_add(study->bench.arena, &ladder->usual, study->precise, 1);
     for (int halvings = 1; halvings <= MOST_HALVINGS; halvings++) {
         const double shortening = ldexp(1, halvings);
-        if (halvings >= LEVELS &&
-            (shortening * work_of(study) > affordable_work / 4 || !is_in_doubt(study, CAUSE_STEPS)))
+        if (halvings >= LEVELS && (4 * shortening * work_of(study) > affordable_work ||
+                                   !any_estimate(study, CAUSE_STEPS, is_doubtful)))
             return;
         const Trial *trial = run(study, with_shorter_steps(study, shortening, shortening));
         if (trial->status) {
             give_up(study, ladder, trial);
             return;
         }
-        ladder->rungs[0] = ladder->rungs[1];
-        ladder->rungs[1] = ladder->rungs[2];
-        ladder->rungs[2] = trial;
+        comparison_add(study->bench.arena, &ladder->usual, trial, 1 / shortening);
     }
 }
 
-// ---- Cells ----
+// ---- Steps that are stable on finer cells ----
 
-// An even count stays even, which a pole needs and which keeps a face in the middle.
-static int scale_count(int own, double factor, int least_change) {
-    const int unit = own % 2 ? 1 : 2;
-    const double wanted = unit * round(own * factor / unit);
-    const double count = factor > 1 ? fmax(wanted, own + ((double)least_change * unit))
-                                    : fmin(wanted, own - ((double)least_change * unit));
-    return (int)fmin(fmax(count, 1), MOST_CELLS);
+static bool gives_step(const Study *study) {
+    return study->bench.outline.has_steps && schedule_of(study)->step &&
+           !study->bench.outline.iterates.source;
 }
 
-// The middle grid has whole quarters of the model's cells if it can, so that their faces keep meeting.
-static void lay_out_grids(const Study *study, double refinement, int cells[LEVELS][COURANT_MAX_AXES]) {
-    const double round_middle = round(4 * sqrt(refinement)) / 4;
-    const bool lies_between = (round_middle - 1) * (refinement - round_middle) > 0;
-    const int own = refinement > 1 ? 0 : LEVELS - 1;
-    for (int level = 0; level < LEVELS; level++)
-        memcpy(cells[level], study->cells, sizeof study->cells);
-    for (int axis = 0; axis < model_of(study)->grid.axis_count; axis++) {
-        cells[1][axis] = scale_count(study->cells[axis], lies_between ? round_middle : sqrt(refinement), 1);
-        cells[LEVELS - 1 - own][axis] = scale_count(study->cells[axis], refinement, 2);
-    }
-}
-
-static double spacing_of(const Study *study, const int cells[COURANT_MAX_AXES]) {
-    int longest = 0;
-    for (int axis = 1; axis < model_of(study)->grid.axis_count; axis++)
-        longest = study->cells[axis] > study->cells[longest] ? axis : longest;
-    return (double)study->cells[longest] / cells[longest];
+static double guess_shortening(const Study *study, Cells cells) {
+    const Grid *grid = grid_of(study);
+    const double ratio = grids_least_width(grid, grids_own(grid)) / grids_least_width(grid, cells);
+    return fmax(1, round(16 * pow(ratio, study->bench.outline.stiffness)) / 16);
 }
 
 static void note_step(Model *model, void *step) {
     *(double *)step = model->schedule.step->value;
 }
 
-static void find_spacing(void *context, const Term *term) {
-    const Grid **grid = context;
-    for (int axis = 0; *grid && axis < (*grid)->axis_count; axis++)
-        *grid = term == (*grid)->axes[axis].spacing ? NULL : *grid;
-}
-
-static double guess_shortening(const Study *study, const int cells[COURANT_MAX_AXES]) {
-    const Outline *outline = &study->bench.outline;
-    const double ratio = outline_least_width(outline, study->cells) / outline_least_width(outline, cells);
-    return fmax(1, round(16 * pow(ratio, outline->stiffness)) / 16);
-}
-
 // A step that is written in terms of dx is taken at its word, and one that the run chooses needs no help.
-static double shortening_for(const Study *study, const int cells[COURANT_MAX_AXES]) {
-    const Outline *outline = &study->bench.outline;
-    const Schedule *schedule = &outline->model->schedule;
-    if (!outline->has_steps || !schedule->step || outline->iterates.source)
+static double shortening_for(const Study *study, Cells cells) {
+    if (!gives_step(study))
         return 1;
-    const Grid *unread = &outline->model->grid;
-    term_walk(study->bench.arena, &(Table){0}, schedule->step, find_spacing, (void *)&unread);
-    if (unread)
+    if (!study->bench.outline.step_follows_cells)
         return guess_shortening(study, cells);
-    if (schedule->stepping == COURANT_STEPS_COMPUTED)
+    if (schedule_of(study)->stepping == COURANT_STEPS_COMPUTED)
         return 1;
-    double step = schedule->step->value;
+    double step = schedule_of(study)->step->value;
     Request request = study->bench.request;
-    request.overrides.cells = cells;
+    request.overrides.cells = cells.along;
     request.is_rehearsal = true;
     request.revise = note_step;
     request.revise_context = &step;
     compile(study->bench.arena, &request, &(Compilation){0});
-    return fmax(1, round(1024 * schedule->step->value / step) / 1024);
+    return fmax(1, round(1024 * schedule_of(study)->step->value / step) / 1024);
 }
 
-// Four times the cells tell more than twice, above all about what is not smooth.
-static double choose_refinement(const Study *study) {
-    int cells[LEVELS][COURANT_MAX_AXES];
-    lay_out_grids(study, 4, cells);
-    const double growth = pow(4, model_of(study)->grid.axis_count);
-    const double steps = study->bench.outline.has_steps ? guess_shortening(study, cells[LEVELS - 1]) : 1;
-    return growth * (double)study->bench.subjects.length <= affordable_points &&
-                   growth * steps * work_of(study) <= affordable_work
-               ? 4
-               : 2;
+static bool seems_unstable(const Study *study, const Trial *trial) {
+    return trial->status ? trial->status == STATUS_RUN_FAILED && trial->has_started
+                         : trial->largest_size > blow_up * study->precise->largest_size;
 }
 
-static bool has_blown_up(const Study *study, const Trial *trial) {
-    double own = 0;
-    double finer = 0;
-    for (int subject = 0; subject < study->bench.subjects.list.count; subject++) {
-        own = fmax(own, size_of(study, subject));
-        finer = fmax(finer, last_size(study, trial, subject));
-    }
-    return finer > blow_up * own;
-}
-
-// The finest grid goes first, since it decides which steps are stable.
-static const Trial *run_finest(Study *study, const int cells[COURANT_MAX_AXES]) {
-    const Outline *outline = &study->bench.outline;
-    const bool has_own_step =
-        outline->has_steps && outline->model->schedule.step && !outline->iterates.source;
+static const Trial *run_finest(Study *study, Cells cells) {
     double shortening = shortening_for(study, cells);
     for (int retries = 0;; retries++) {
         Variant variant = with_shorter_steps(study, shortening, 3);
-        memcpy(variant.cells, cells, sizeof variant.cells);
+        variant.cells = cells;
         const Trial *trial = run(study, variant);
-        const bool seems_unstable = trial->status ? trial->status == STATUS_RUN_FAILED && trial->has_started
-                                                  : has_blown_up(study, trial);
-        if (!seems_unstable || !has_own_step || retries == MOST_RETRIES)
+        if (!gives_step(study) || !seems_unstable(study, trial) || retries == MOST_RETRIES)
             return trial;
         shortening = fmax(guess_shortening(study, cells), 4 * shortening);
     }
 }
 
+static Variant with_steps_of(const Trial *finest, Cells cells) {
+    Variant variant = finest->variant;
+    variant.cells = cells;
+    if (variant.guide) {
+        variant.guide = &finest->strides;
+        variant.shortening = 1;
+    }
+    return variant;
+}
+
+// ---- Cells ----
+
+// Four times the cells tell more than twice, above all about what is not smooth.
+static double choose_refinement(const Study *study) {
+    const double growth = pow(4, grid_of(study)->axis_count);
+    const double steps =
+        study->bench.outline.has_steps ? guess_shortening(study, grids_scale(grid_of(study), 4, 2)) : 1;
+    const bool is_affordable = growth * (double)study->chosen.length <= affordable_points &&
+                               growth * steps * work_of(study) <= affordable_work;
+    return is_affordable ? 4 : 2;
+}
+
+static bool is_erratic(const Estimate *estimate) {
+    return estimate->is_erratic;
+}
+
+// Where a region's boundary falls among the cells is a matter of chance, and may hide the trend
+// of grids that are close together. A coarser one widens their range at little cost.
+static void widen_ladder(Study *study, Ladder *ladder) {
+    const Grid *grid = grid_of(study);
+    for (int axis = 0; axis < grid->axis_count; axis++)
+        if (grids_own(grid).along[axis] < LEAST_CELLS_TO_HALVE)
+            return;
+    const Cells cells = grids_scale(grid, 0.5, 1);
+    const Rung *finest = &ladder->usual.rungs[LEVELS - 1];
+    const Trial *coarser = run(study, with_steps_of(finest->trial, cells));
+    if (coarser->status)
+        return;
+    Arena *arena = study->bench.arena;
+    ladder->wide.subjects = subjects_weighed(arena, coarser->subjects);
+    comparison_add(arena, &ladder->wide, coarser, grids_spacing(grid, cells));
+    comparison_add(arena, &ladder->wide, ladder->own.trial, 1);
+    comparison_add(arena, &ladder->wide, finest->trial, finest->spacing);
+}
+
+// The finest grid goes first, since it decides which steps are stable.
 static void refine_cells(Study *study) {
     const Outline *outline = &study->bench.outline;
+    const Grid *grid = grid_of(study);
     Ladder *ladder = &study->ladders[CAUSE_CELLS];
     if (outline->draws_at_points.source) {
         ladder->obstacle =
@@ -320,67 +263,72 @@ static void refine_cells(Study *study) {
         return;
     }
     const double refinement = study->refinement > 0 ? study->refinement : choose_refinement(study);
-    int cells[LEVELS][COURANT_MAX_AXES];
-    lay_out_grids(study, refinement, cells);
-    const Trial *finest = run_finest(study, cells[LEVELS - 1]);
-    Variant variant = finest->variant;
-    if (variant.guide) {
-        variant.guide = &finest->strides;
-        variant.shortening = 1;
-    }
+    const int own = refinement > 1 ? 0 : LEVELS - 1;
+    Cells cells[LEVELS];
+    cells[own] = grids_own(grid);
+    cells[LEVELS - 1 - own] = grids_scale(grid, refinement, 2);
+    cells[1] = grids_between(grid, cells[LEVELS - 1 - own]);
+    const Trial *trials[LEVELS];
     for (int level = LEVELS - 1; level >= 0; level--) {
-        memcpy(variant.cells, cells[level], sizeof variant.cells);
-        ladder->rungs[level] = level == LEVELS - 1 ? finest : run(study, variant);
-        ladder->spacings[level] = spacing_of(study, cells[level]);
-        if (ladder->rungs[level]->status) {
-            give_up(study, ladder, ladder->rungs[level]);
+        trials[level] = level == LEVELS - 1 ? run_finest(study, cells[level])
+                                            : run(study, with_steps_of(trials[LEVELS - 1], cells[level]));
+        if (trials[level]->status) {
+            give_up(study, ladder, trials[level]);
             return;
         }
     }
-    ladder->own = ladder->rungs[refinement > 1 ? 0 : LEVELS - 1];
+    open_ladder(study, ladder, trials[own], outline->model->order);
+    for (int level = 0; level < LEVELS; level++)
+        comparison_add(study->bench.arena, &ladder->usual, trials[level], grids_spacing(grid, cells[level]));
+    ladder_find_fronts(study->bench.arena, ladder);
+    if (refinement > 1 && refinement < 4 && any_estimate(study, CAUSE_CELLS, is_erratic))
+        widen_ladder(study, ladder);
 }
 
 // ---- The whole ----
 
-static bool prepare(Study *study, const char *only, Error *error) {
-    Bench *bench = &study->bench;
-    const Model *model = model_of(study);
-    if (!model->grid.axis_count && !bench->outline.has_steps)
+static bool prepare(Study *study, Cells *coarsest, Error *error) {
+    const Outline *outline = &study->bench.outline;
+    const Grid *grid = grid_of(study);
+    if (!grid->axis_count && !outline->has_steps)
         return fail(error, STATUS_BAD_INPUT,
                     "there is nothing to refine: the model has no grid, and takes no steps");
-    if (isinf(model->schedule.end->value) && !model->schedule.until_steady && !bench->outline.can_stop)
+    if (isinf(schedule_of(study)->end->value) && !schedule_of(study)->until_steady && !outline->can_stop)
         return fail(error, STATUS_BAD_INPUT, "this run never ends; say with --to when to compare");
-    for (int axis = 0; axis < model->grid.axis_count; axis++)
-        study->cells[axis] = (int)model->grid.axes[axis].cells->value;
-    int cells[LEVELS][COURANT_MAX_AXES];
-    lay_out_grids(study, study->refinement > 0 ? study->refinement : 2, cells);
-    if (model->grid.axis_count && spacing_of(study, cells[0]) <= spacing_of(study, cells[1]))
-        return fail(error, STATUS_BAD_INPUT,
-                    "the grid has too few cells for two coarser ones; leave --refine out");
-    return subjects_choose(bench->arena, &bench->outline, only, cells[0], &bench->subjects, error);
+    *coarsest = grids_own(grid);
+    if (grid->axis_count && study->refinement > 0 && study->refinement < 1) {
+        *coarsest = grids_scale(grid, study->refinement, 2);
+        if (grids_spacing(grid, *coarsest) <= grids_spacing(grid, grids_between(grid, *coarsest)))
+            return fail(error, STATUS_BAD_INPUT,
+                        "the grid has too few cells for two coarser ones; leave --refine out");
+    }
+    return subjects_choose(study->bench.arena, outline, study->only, &study->chosen, error);
 }
 
-Status study_run(Study *study, const char *only) {
+Status study_run(Study *study) {
     const Outline *outline = &study->bench.outline;
-    const Schedule *schedule = &outline->model->schedule;
+    const Schedule *schedule = schedule_of(study);
     Error error = {0};
-    if (!prepare(study, only, &error)) {
+    Cells coarsest;
+    if (!prepare(study, &coarsest, &error)) {
         fprintf(stderr, "courant: error: %s\n", error.message);
         return error.status;
     }
-    Variant variant = {.shortening = 1,
-                       .step = schedule->stepping == COURANT_STEPS_CONSTANT ? schedule->step->value : 0,
-                       .tolerance = outline->tolerance};
-    memcpy(variant.cells, study->cells, sizeof variant.cells);
-    study->written = run(study, variant);
+    study->written =
+        run(study, (Variant){.cells = grids_own(grid_of(study)),
+                             .shortening = 1,
+                             .step = schedule->stepping == COURANT_STEPS_CONSTANT ? schedule->step->value : 0,
+                             .tolerance = outline->tolerance});
     trial_show_failure(study->written);
     if (study->written->status)
         return study->written->status;
-    subjects_weigh(study->bench.arena, &study->bench.subjects);
+    study->subjects =
+        subjects_weighed(study->bench.arena, subjects_on(study->bench.arena, &study->chosen, coarsest));
+    study->answer = rung_of(study->bench.arena, study->written, 1, study->subjects).values;
     remove_other_errors(study);
     if (outline->has_steps)
         refine_steps(study);
-    if (outline->model->grid.axis_count)
+    if (grid_of(study)->axis_count)
         refine_cells(study);
     return *study->bench.interrupted ? STATUS_INTERRUPTED : STATUS_DONE;
 }

@@ -5,32 +5,22 @@
 // differences.
 #pragma once
 
-#include "compiler/commands/verify/estimate.h"
-#include "compiler/commands/verify/trial.h"
+#include "compiler/commands/verify/ladder.h"
 
 typedef enum Cause { CAUSE_CELLS, CAUSE_STEPS, CAUSE_OTHER, CAUSES } Cause;
-
-// The runs that measure one cause of error.
-typedef struct Ladder {
-    const Trial *rungs[LEVELS]; // from the coarsest; CAUSE_OTHER has only the last
-    const Trial *own;           // with the model's own cells, or steps; null if there is no ladder
-    double spacings[LEVELS];
-    const char *obstacle; // why the runs could not be made, if they should have been
-} Ladder;
 
 typedef struct Study {
     Bench bench;
     double refinement; // the cells of the farthest grid over the model's; 0 leaves that to the cost
-    int cells[COURANT_MAX_AXES];
+    const char *only;  // null, or the names to compare, between commas
+
+    Subjects chosen;
+    const Subjects *subjects; // those on the coarsest of the usual grids, where errors are added up
     LIST(Trial *) trials;
     const Trial *written, *precise;
+    const double *answer; // the written run's values, for `subjects`
     Ladder ladders[CAUSES];
 } Study;
 
-// Needs the bench but for its subjects, and `refinement`. Shows what goes wrong.
-Status study_run(Study *study, const char *only);
-
-Points study_points(const Study *study, int subject);
-Estimate study_estimate(const Study *study, Cause cause, int subject);
-
-const char *study_name_cells(const Study *study, const int cells[COURANT_MAX_AXES]); // such as "64 x 32"
+// Needs the first three members. Shows what goes wrong.
+Status study_run(Study *study);

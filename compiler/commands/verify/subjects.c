@@ -1,6 +1,10 @@
 #include "compiler/commands/verify/subjects.h"
 
+#include <math.h>
 #include <string.h>
+
+static const double front_steepness = 0.35; // across one cell, over that across four; 0.25 where it is smooth
+static const double front_extent = 0.25;    // of a section through the grid; a singular point has less
 
 // A component is called `v.x`, `m[0, 1]` or `dt(v).x`.
 static const char *family_name(Arena *arena, const Quantity *state) {
@@ -54,8 +58,7 @@ static bool family_is_computed(const Model *model, int family) {
 }
 
 // Gives the names of all that could have been chosen.
-static const char *add_states(Arena *arena, const Model *model, const char *only,
-                              const int cells[COURANT_MAX_AXES], Subjects *subjects) {
+static const char *add_states(Arena *arena, const Model *model, const char *only, Subjects *subjects) {
     const char *known = "";
     int index = 0;
     int family = COURANT_NONE;
@@ -71,19 +74,19 @@ static const char *add_states(Arena *arena, const Model *model, const char *only
             known = arena_format(arena, "%s%s%s", known, *known ? "," : "", name);
             is_chosen = only ? is_listed(name, only) : family_is_computed(model, family);
         }
-        Part part = {
-            index++, {state->place.is_placed ? &model->grid : NULL, .stagger = state->place.stagger}, 0};
-        memcpy(part.lattice.cells, cells, sizeof part.lattice.cells);
+        const Lattice lattice = {state->place.is_placed ? &model->grid : NULL, subjects->cells,
+                                 state->place.stagger};
+        const Part part = {.state = index++, .lattice = lattice};
         if (is_chosen)
             add_part(arena, subjects, name, is_new, part);
     }
     return known;
 }
 
-bool subjects_choose(Arena *arena, const Outline *outline, const char *only,
-                     const int cells[COURANT_MAX_AXES], Subjects *subjects, Error *error) {
-    *subjects = (Subjects){0};
-    const char *known = add_states(arena, outline->model, only, cells, subjects);
+bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Subjects *subjects,
+                     Error *error) {
+    *subjects = (Subjects){.cells = grids_own(&outline->model->grid)};
+    const char *known = add_states(arena, outline->model, only, subjects);
     if (outline->can_stop && outline->has_steps) {
         known = arena_format(arena, "%s%st", known, *known ? "," : "");
         if (!only || is_listed("t", only))
@@ -95,14 +98,61 @@ bool subjects_choose(Arena *arena, const Outline *outline, const char *only,
            fail(error, STATUS_BAD_INPUT, "there is nothing to verify: the model computes no field or var");
 }
 
-void subjects_weigh(Arena *arena, Subjects *subjects) {
-    subjects->weights = NEW_ARRAY(arena, double, subjects->length);
-    EACH (subject, subjects->list)
-        EACH (part, subject->parts)
-            lattice_weigh(&part->lattice, subjects->weights + part->first);
+Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells) {
+    Subjects moved = {.cells = cells};
+    EACH (subject, subjects->list) {
+        EACH (part, subject->parts) {
+            Part own = *part;
+            own.lattice.cells = cells;
+            add_part(arena, &moved, subject->name, part == subject->parts.items, own);
+        }
+    }
+    return moved;
 }
 
-const char *subject_place(Arena *arena, const Subject *subject, size_t index) {
+const Subjects *subjects_weighed(Arena *arena, Subjects subjects) {
+    subjects.weights = NEW_ARRAY(arena, double, subjects.length);
+    EACH (subject, subjects.list)
+        EACH (part, subject->parts)
+            lattice_weigh(&part->lattice, subjects.weights + part->first);
+    return arena_copy(arena, &subjects, sizeof subjects);
+}
+
+const double *subjects_resample(Arena *arena, const Subjects *from, const double *values,
+                                const Subjects *to) {
+    if (memcmp(&from->cells, &to->cells, sizeof to->cells) == 0)
+        return values;
+    double *result = NEW_ARRAY(arena, double, to->length);
+    for (int i = 0; i < to->list.count; i++) {
+        for (int k = 0; k < to->list.items[i].parts.count; k++) {
+            const Part *source = &from->list.items[i].parts.items[k];
+            const Part *target = &to->list.items[i].parts.items[k];
+            lattice_resample(arena, &source->lattice, values + source->first, &target->lattice,
+                             result + target->first);
+        }
+    }
+    return result;
+}
+
+static Steepness steepness_of(const Subject *subject, const double *values, double threshold) {
+    Steepness steepness = {.threshold = threshold};
+    EACH (part, subject->parts)
+        lattice_add_steepness(&part->lattice, values + part->first, &steepness);
+    return steepness;
+}
+
+double subject_front_shift(const Subject *subject, const double *values) {
+    const Steepness steepness = steepness_of(subject, values, INFINITY);
+    if (!(steepness.across_one > front_steepness * steepness.across_four))
+        return 0;
+    const Lattice *lattice = &subject->parts.items[0].lattice;
+    const double section = pow((double)lattice_size(lattice), 1 - (1.0 / lattice->grid->axis_count));
+    const size_t steep_points = steepness_of(subject, values, steepness.across_one / 2).count;
+    return (double)steep_points >= front_extent * section ? steepness.mean : 0;
+}
+
+const char *subject_place(Arena *arena, const Subject *subject, size_t point) {
+    const size_t index = subject->first + point;
     const Part *part = &subject->parts.items[subject->parts.count - 1];
     while (part->first > index)
         part--;

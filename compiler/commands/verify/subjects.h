@@ -20,15 +20,24 @@ typedef struct Subject {
 
 typedef struct Subjects {
     LIST(Subject) list;
+    Cells cells;
     size_t length;
-    double *weights;
+    double *weights; // each component's add up to 1; null unless they have been weighed
 } Subjects;
 
-// `only` is null, or has names between commas. Fields are compared on a grid of `cells`.
-bool subjects_choose(Arena *arena, const Outline *outline, const char *only,
-                     const int cells[COURANT_MAX_AXES], Subjects *subjects, Error *error);
+// On the model's own grid. `only` is null, or has names between commas.
+bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Subjects *subjects,
+                     Error *error);
 
-void subjects_weigh(Arena *arena, Subjects *subjects); // each component's weights add up to 1
+Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells);
+const Subjects *subjects_weighed(Arena *arena, Subjects subjects);
 
-// Such as "x = 0.5, y = 1", for an index into the whole list; null for a var.
-const char *subject_place(Arena *arena, const Subject *subject, size_t index);
+// Moves a run's list of numbers to the same subjects on another grid.
+const double *subjects_resample(Arena *arena, const Subjects *from, const double *values, const Subjects *to);
+
+// If it jumps within about three cells, all along a line or a surface: how much it would change in the mean
+// if it moved by one cell. Otherwise 0.
+double subject_front_shift(const Subject *subject, const double *values);
+
+// Such as "x = 0.5, y = 1", for one of its own points; null for a var.
+const char *subject_place(Arena *arena, const Subject *subject, size_t point);

@@ -97,7 +97,7 @@ static CourantProcedure *compile_stiff_step(void *self) {
 
 static Status compile_variant(Attempt *attempt) {
     Request request = attempt->bench->request;
-    request.overrides.cells = attempt->trial->variant.cells;
+    request.overrides.cells = attempt->trial->variant.cells.along;
     request.is_rehearsal = true;
     request.revise = revise;
     request.revise_context = attempt;
@@ -111,7 +111,7 @@ static Status compile_variant(Attempt *attempt) {
 
 static double largest_of(const Run *run, const Part *part) {
     if (part->state == COURANT_NONE)
-        return 0;
+        return fabs(run_time(run));
     const CourantItem *item = &run->model->states[part->state].value;
     if (item->buffer == COURANT_NONE)
         return isfinite(run->context.slots[item->slot]) ? fabs(run->context.slots[item->slot]) : 0;
@@ -119,48 +119,45 @@ static double largest_of(const Run *run, const Part *part) {
     return storage_largest(&run->storage, &run->context.buffers[item->buffer], &box);
 }
 
-static void measure_first_values(const Attempt *attempt) {
-    const Subjects *subjects = &attempt->bench->subjects;
-    double *sizes = attempt->trial->first_sizes =
-        NEW_ARRAY(attempt->bench->arena, double, subjects->list.count);
-    for (int i = 0; i < subjects->list.count; i++)
-        EACH (part, subjects->list.items[i].parts)
+static double *measure_sizes(const Attempt *attempt) {
+    Trial *trial = attempt->trial;
+    double *sizes = NEW_ARRAY(attempt->bench->arena, double, trial->subjects.list.count);
+    for (int i = 0; i < trial->subjects.list.count; i++) {
+        EACH (part, trial->subjects.list.items[i].parts)
             sizes[i] = fmax(sizes[i], largest_of(&attempt->course.run, part));
+        trial->largest_size = fmax(trial->largest_size, sizes[i]);
+    }
+    return sizes;
 }
 
-static bool take_part(Attempt *attempt, const Part *part) {
-    Run *run = &attempt->course.run;
-    double *result = attempt->trial->values + part->first;
+static void take_part(const Attempt *attempt, const Part *part) {
+    const Run *run = &attempt->course.run;
+    double *values = attempt->trial->values + part->first;
     const CourantItem *item = part->state == COURANT_NONE ? NULL : &run->model->states[part->state].value;
     if (!item || item->buffer == COURANT_NONE) {
-        *result = run->context.slots[item ? item->slot : COURANT_SLOT_TIME];
-        return true;
+        *values = run->context.slots[item ? item->slot : COURANT_SLOT_TIME];
+        return;
     }
-    Lattice own = {.grid = &attempt->model->grid, .stagger = item->stagger};
-    memcpy(own.cells, attempt->trial->variant.cells, sizeof own.cells);
     const CourantBox box = domain_points(&run->domain, item->stagger);
-    double *values = run_allocate(run, box_points(&box), sizeof *values);
-    if (!values)
-        return false;
     storage_read(&run->storage, &run->context.buffers[item->buffer], &box, values);
-    lattice_mask(&own, values);
-    const bool is_taken = lattice_resample(&own, values, &part->lattice, result);
-    free(values);
-    return (is_taken || run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory")) && run_may_go_on(run);
+    Lattice lattice = part->lattice;
+    lattice.grid = &attempt->model->grid; // a region may be given in terms of dx
+    lattice_mask(&lattice, values);
 }
 
 static void take_values(Attempt *attempt) {
     Run *run = &attempt->course.run;
-    const Subjects *subjects = &attempt->bench->subjects;
+    const Subjects *subjects = &attempt->trial->subjects;
     attempt->trial->steps = run->context.slots[COURANT_SLOT_STEPS];
     attempt->trial->end = run_time(run);
-    attempt->trial->values = NEW_ARRAY(attempt->bench->arena, double, subjects->length);
-    if (!run_call(run, run->model->refresh))
+    if (!run_call(run, run->model->refresh) ||
+        !run_reserve(run, (double)subjects->length * sizeof(double), NULL, "keeping this run's values"))
         return;
+    attempt->trial->values = NEW_ARRAY(attempt->bench->arena, double, subjects->length);
+    attempt->trial->last_sizes = measure_sizes(attempt);
     EACH (subject, subjects->list)
         EACH (part, subject->parts)
-            if (!take_part(attempt, part))
-                return;
+            take_part(attempt, part);
 }
 
 // ---- Running ----
@@ -197,7 +194,7 @@ static Status run_course(Attempt *attempt) {
     Course *course = &attempt->course;
     attempt->trial->has_started = course_open(course, attempt->loaded.model, &listener, &plan);
     if (attempt->trial->has_started) {
-        measure_first_values(attempt);
+        attempt->trial->first_sizes = measure_sizes(attempt);
         if (attempt->bench->outline.model->schedule.stepping > COURANT_STEPS_CONSTANT)
             go_step_by_step(attempt);
         else

@@ -14,12 +14,13 @@ typedef struct Bench {
     Request request;
     RunOptions options;
     Outline outline;
-    Subjects subjects;
+
     const atomic_bool *interrupted;
 } Bench;
 
 typedef struct Trial {
     Variant variant;
+    Subjects subjects;   // on its grid
     bool shows_warnings; // otherwise one that the step is unstable ends the run
 
     Status status;
@@ -28,9 +29,10 @@ typedef struct Trial {
     bool has_started;
 
     double steps, end;
-    Strides strides;     // unless the steps are constant
-    double *values;      // as the subjects lay them out
-    double *first_sizes; // by subject: its largest first value
+    Strides strides;                  // unless the steps are constant
+    double *values;                   // as the subjects lay them out
+    double *first_sizes, *last_sizes; // by subject: its largest value, at the start and at the end
+    double largest_size;              // of all those
 } Trial;
 
 // Fills in all that follows `shows_warnings`.

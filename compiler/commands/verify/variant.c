@@ -5,7 +5,7 @@
 #include "compiler/commands/verify/blocks.h"
 
 bool variant_equals(const Variant *a, const Variant *b) {
-    return memcmp(a->cells, b->cells, sizeof a->cells) == 0 && a->guide == b->guide &&
+    return memcmp(&a->cells, &b->cells, sizeof a->cells) == 0 && a->guide == b->guide &&
            a->shortening == b->shortening && a->step == b->step && a->tolerance == b->tolerance &&
            a->is_precise == b->is_precise;
 }

@@ -1,11 +1,12 @@
 // How one run differs from the model as it is written.
 #pragma once
 
+#include "compiler/commands/verify/grids.h"
 #include "compiler/commands/verify/outline.h"
 #include "compiler/commands/verify/strides.h"
 
 typedef struct Variant {
-    int cells[COURANT_MAX_AXES];
+    Cells cells;
     const Strides *guide; // steps that are not constant are no longer than these; may be null
     double shortening;    // divides a constant step, or the guide's
     double step;          // the constant step before that, whatever the cells; 0 if there is none
