@@ -9,6 +9,8 @@ static const double plunge = 8;    // a difference that falls so many times leav
 static const double far_apart[] = {0.1, 0.25}; // for the two finest runs: of a var, and of a field
 static const double bound_factor = 3;          // from differences that do not fall, to a bound on the error
 
+enum { MANY_POINTS = 16 }; // so many do not fall in line by chance
+
 // ---- Norms ----
 
 static void add_point(Sizes *sizes, Points points, size_t index, double value) {
@@ -167,11 +169,11 @@ static bool are_far_apart(const Series *series, const Estimate *estimate) {
     const Points points = series->points;
     const double variation =
         fmax(variation_of(points, series->values[0]), variation_of(points, series->values[2]));
-    return estimate->gaps[1].in[NORM_RMS] > far_apart[points.count > 1] * variation;
+    return estimate->gaps[1].in[NORM_RMS] > far_apart[points.count >= MANY_POINTS] * variation;
 }
 
 // Runs that have nothing to do with each other, as chaotic ones do, may come closer by chance. So while
-// they are far apart, only the very order that was expected will do.
+// they are far apart, only one shape, or a whole order, will do.
 static Finding judge(const Series *series, const Estimate *estimate, double cosine) {
     const double order = estimate->order;
     const double first = estimate->gaps[0].in[NORM_RMS];
@@ -180,7 +182,8 @@ static Finding judge(const Series *series, const Estimate *estimate, double cosi
         return FINDING_DIVERGENT;
     const bool is_power = cosine > in_line && order > 0.75 && order < series->order + 1.5;
     const bool is_whole = is_power && fabs(order - round(order)) < 0.25 && round(order) <= series->order;
-    if (!is_whole && are_far_apart(series, estimate))
+    const bool is_no_chance = is_whole || (is_power && series->points.count >= MANY_POINTS);
+    if (!is_no_chance && are_far_apart(series, estimate))
         return FINDING_DIVERGENT;
     if (series->is_own_finest) // all of its error is extrapolated, so the order must be sound
         return is_power && order < series->order + 0.5 ? FINDING_ROUGH : FINDING_DIVERGENT;

@@ -52,7 +52,8 @@ static void print_runs(const Report *report) {
     if (model->grid.axis_count)
         printf(" on %s cells", name_cells(report, study->written->variant.cells));
     if (study->bench.outline.has_steps)
-        printf(" at t = %g, after %.0f steps", study->written->end, study->written->steps);
+        printf(" at t = %g, after %.0f step%s", study->written->end, study->written->steps,
+               study->written->steps == 1 ? "" : "s");
     putchar('\n');
     for (Cause cause = 0; cause < CAUSES; cause++)
         if (has_cause(report, cause))

@@ -151,7 +151,12 @@ static void refine_steps(Study *study) {
             give_up(study, ladder, trial);
             return;
         }
-        comparison_add(study->bench.arena, &ladder->usual, trial, 1 / shortening);
+        const Rung *last = &ladder->usual.rungs[LEVELS - 1];
+        // A tighter tolerance may do more than halve the steps.
+        const double share = outline->adapts && !outline->can_stop && !schedule_of(study)->until_steady
+                                 ? fmin(0.5, last->trial->steps / trial->steps)
+                                 : 0.5;
+        comparison_add(study->bench.arena, &ladder->usual, trial, share * last->spacing);
     }
 }
 

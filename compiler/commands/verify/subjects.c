@@ -40,16 +40,6 @@ static void add_part(Arena *arena, Subjects *subjects, const char *name, bool is
     subjects->length += lattice_size(&part.lattice);
 }
 
-static bool check_names(Arena *arena, const char *only, const char *known, Error *error) {
-    for (const char *item = only; item; item = strchr(item, ',') ? strchr(item, ',') + 1 : NULL) {
-        const char *name = arena_text(arena, item, strcspn(item, ","));
-        if (!is_listed(name, known))
-            return fail(error, STATUS_BAD_INPUT, "--only: the model has no field or var '%s'; it has %s",
-                        name, *known ? known : "none");
-    }
-    return true;
-}
-
 static bool family_is_computed(const Model *model, int family) {
     EACH (quantity, model->quantities)
         if ((*quantity)->kind == QUANTITY_STATE && (*quantity)->family == family && is_computed(*quantity))
@@ -57,7 +47,7 @@ static bool family_is_computed(const Model *model, int family) {
     return false;
 }
 
-// Gives the names of all that could have been chosen.
+// Gives the names of all the fields and vars.
 static const char *add_states(Arena *arena, const Model *model, const char *only, Subjects *subjects) {
     const char *known = "";
     int index = 0;
@@ -79,8 +69,27 @@ static const char *add_states(Arena *arena, const Model *model, const char *only
         const Part part = {.state = index++, .lattice = lattice};
         if (is_chosen)
             add_part(arena, subjects, name, is_new, part);
+        else if (only && is_listed(state->name, only))
+            add_part(arena, subjects, state->name, true, part);
     }
     return known;
+}
+
+static bool is_component(const Model *model, const char *name) {
+    EACH (quantity, model->quantities)
+        if ((*quantity)->kind == QUANTITY_STATE && strcmp((*quantity)->name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool check_names(Arena *arena, const Model *model, const char *only, const char *known, Error *error) {
+    for (const char *item = only; item; item = strchr(item, ',') ? strchr(item, ',') + 1 : NULL) {
+        const char *name = arena_text(arena, item, strcspn(item, ","));
+        if (!is_listed(name, known) && !is_component(model, name))
+            return fail(error, STATUS_BAD_INPUT, "--only: the model has no field or var '%s'; it has %s",
+                        name, *known ? known : "none");
+    }
+    return true;
 }
 
 bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Subjects *subjects,
@@ -92,10 +101,11 @@ bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Sub
         if (!only || is_listed("t", only))
             add_part(arena, subjects, "t", true, (Part){.state = COURANT_NONE});
     }
-    if (!check_names(arena, only, known, error))
+    if (!check_names(arena, outline->model, only, known, error))
         return false;
-    return subjects->list.count ||
-           fail(error, STATUS_BAD_INPUT, "there is nothing to verify: the model computes no field or var");
+    return subjects->list.count || fail(error, STATUS_BAD_INPUT,
+                                        "there is nothing to verify: the model computes no field or var; "
+                                        "assign what matters to one, in 'at end'");
 }
 
 Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells) {
