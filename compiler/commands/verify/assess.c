@@ -1,8 +1,11 @@
 #include "compiler/commands/verify/assess.h"
 
 #include <math.h>
+#include <string.h>
 
-static const double cancelling = 3; // the largest part over the total
+static const double cancelling = 3;  // the largest part over the total
+static const double swamping = 0.3;  // an error of this share
+static const double vanishing = 0.2; // what is left of a value without its error, against that error
 static const double gain = 10;
 
 static double error_of(const Assessment *assessment, Cause cause) {
@@ -35,6 +38,25 @@ static void add_causes(Assessment *assessment, Points points) {
         assessment->finding = FINDING_ROUGH;
 }
 
+// A value that ends near 0 has no right digits, and is none the worse for that.
+static void weigh_total(Assessment *assessment, const Study *study, int subject, Points points) {
+    const double error = assessment->total.in[NORM_RMS];
+    const double peak = study->written->peaks[subject];
+    const double last = study->written->last_sizes[subject];
+    assessment->share = error / (last > 0 ? assessment->size * peak / last : peak);
+    const double *answer = study->answer + assessment->subject->first;
+    Estimate parts[CAUSES + 1] = {[CAUSES] = {.own = NEW_ARRAY(study->bench.arena, double, points.count),
+                                              .middle = answer,
+                                              .fine = answer}};
+    memcpy(parts, assessment->causes, sizeof assessment->causes);
+    assessment->vanishes = assessment->finding != FINDING_NEGLIGIBLE && assessment->share > swamping &&
+                           estimates_add(points, parts, CAUSES + 1).in[NORM_RMS] < vanishing * error;
+}
+
+bool assessment_is_swamped(const Assessment *assessment) {
+    return assessment->finding != FINDING_NEGLIGIBLE && assessment->share > swamping && !assessment->vanishes;
+}
+
 Assessment assess(const Study *study, int subject) {
     Assessment assessment = {.subject = &study->subjects->list.items[subject]};
     const Points points = {study->subjects->weights + assessment.subject->first, assessment.subject->count};
@@ -44,8 +66,10 @@ Assessment assess(const Study *study, int subject) {
         if (assessment.causes[cause].finding > assessment.finding)
             assessment.finding = assessment.causes[cause].finding;
     }
-    if (assessment.finding < FINDING_DIVERGENT)
+    if (assessment.finding < FINDING_DIVERGENT) {
         add_causes(&assessment, points);
+        weigh_total(&assessment, study, subject, points);
+    }
     return assessment;
 }
 

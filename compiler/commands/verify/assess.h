@@ -12,10 +12,14 @@ typedef struct Assessment {
     // Only if the finding is better than FINDING_DIVERGENT.
     Sizes total;
     Cause limit;
-    bool cancels; // the total is much less than its parts
+    double share;  // of its largest size during the run
+    bool vanishes; // what it converges to is 0
+    bool cancels;  // the total is much less than its parts
 } Assessment;
 
 Assessment assess(const Study *study, int subject);
+
+bool assessment_is_swamped(const Assessment *assessment); // by its error
 
 // By what factor a cause's spacing must fall for the total to fall tenfold; 1 if it need not.
 double assessment_refinement(const Assessment *assessment, Cause cause);

@@ -7,7 +7,8 @@ static const double most_order = 40, most_erratic_order = 1.5;
 static const double in_line = 0.9; // the cosine between two differences that have one shape
 static const double plunge = 8;    // a difference that falls so many times leaves little to extrapolate
 static const double far_apart[] = {0.1, 0.25}; // for the two finest runs: of a var, and of a field
-static const double bound_factor = 3;          // from differences that do not fall, to a bound on the error
+static const double faint = 1e-3;
+static const double bound_factor = 3; // from differences that do not fall, to a bound on the error
 
 enum { MANY_POINTS = 16 }; // so many do not fall in line by chance
 
@@ -56,7 +57,7 @@ static double variation_of(Points points, const double *values) {
     }
     const double size = points_measure(points, values).in[NORM_RMS];
     const double spread = measure_difference(points, values, NULL, sum / weight).in[NORM_RMS];
-    return spread > 1e-3 * size ? spread : size;
+    return spread > faint * size ? spread : size;
 }
 
 static double error_at(const Estimate *estimate, Norm norm, size_t i) {
@@ -190,6 +191,14 @@ static Finding judge(const Series *series, const Estimate *estimate, double cosi
     return is_power || first > plunge * second ? FINDING_REGULAR : FINDING_ROUGH;
 }
 
+// A field that is exact on every grid still shows the error of interpolating it, mostly from the middle one.
+static bool is_only_noise(const Series *series, double widest_gap, double own_gap) {
+    const bool is_interpolation = series->points.count >= MANY_POINTS && !series->is_own_finest &&
+                                  plunge * own_gap < widest_gap &&
+                                  widest_gap < faint * variation_of(series->points, series->own);
+    return is_interpolation || fmax(widest_gap, own_gap) <= series->noise;
+}
+
 Estimate estimate_series(const Series *series) {
     const Points points = series->points;
     const double *const *values = series->values;
@@ -218,7 +227,7 @@ Estimate estimate_series(const Series *series) {
         estimate.finding = judge(series, &estimate, cosine);
         estimate.is_erratic = estimate.finding >= FINDING_ROUGH && cosine <= in_line;
         if (estimate.finding == FINDING_DIVERGENT)
-            return fmax(widest, own_gap) <= series->noise ? bounded(estimate, series->rounding) : estimate;
+            return is_only_noise(series, widest, own_gap) ? bounded(estimate, series->rounding) : estimate;
         extrapolate(&estimate, series, cosine);
     }
     estimate.error = estimates_add(points, &estimate, 1);
@@ -265,9 +274,10 @@ Estimate estimate_front(const Series *series, double shift) {
     estimate.taken_order = order / 2;
     estimate.own = NULL;
     estimate.error = gap;
-    estimate.error.in[NORM_RMS] *= series->is_own_finest ? sqrt(narrowing) : 1;
+    estimate.error.in[NORM_RMS] *= (series->is_own_finest ? sqrt(narrowing) : 1) / (1 - narrowing);
+    estimate.error.in[NORM_LARGEST] /= 1 - ratio;
     for (Norm norm = 0; norm < NORMS; norm++)
-        estimate.margin[norm] = estimate.error.in[norm] /= 1 - narrowing;
+        estimate.margin[norm] = estimate.error.in[norm];
     return estimate;
 }
 

@@ -30,15 +30,11 @@ void ladder_find_fronts(Arena *arena, Ladder *ladder) {
         comparison_add(arena, &ladder->on_finest, rung->trial, rung->spacing);
 }
 
-static double size_of(const Trial *trial, int subject) {
-    return fmax(trial->first_sizes[subject], trial->last_sizes[subject]);
-}
-
 // What should be 0, such as the pressure of a shear flow, holds only the others' noise.
 static double noise_of(const Ladder *ladder, const Outline *outline, int subject, double rounding) {
     const double least = fmax(100 * rounding, outline->has_solves ? 10 * SOLVES_TOLERANCE : 0);
     const bool has_tolerance = outline->adapts || outline->model->schedule.until_steady;
-    const double size = size_of(ladder->own.trial, subject);
+    const double size = ladder->own.trial->peaks[subject];
     const double largest = ladder->own.trial->largest_size;
     return fmax(size * fmax(least, has_tolerance ? 10 * ladder->usual.rungs[0].trial->variant.tolerance : 0),
                 size < least * largest ? least * largest : 0);

@@ -50,12 +50,6 @@ static bool reads_clock(Arena *arena, const Term *term) {
     return found;
 }
 
-static void find_spacing(void *context, const Term *term) {
-    Outline *outline = context;
-    for (int axis = 0; axis < outline->model->grid.axis_count; axis++)
-        outline->step_follows_cells |= term == outline->model->grid.axes[axis].spacing;
-}
-
 static bool draws_at_points(const Quantity *target, const Term *value) {
     return (value->traits & HAS_DRAW) && (target->place.is_placed || (value->traits & NEEDS_GRID));
 }
@@ -165,8 +159,7 @@ Outline outline_of(Model *model, const Program *program) {
     blocks_visit(model, &(BlockVisitor){read_block, read_solve, &reading});
     settle_stiffness(&reading);
     read_triggers(&outline, program);
-    if (schedule->step)
-        term_walk(arena, &(Table){0}, schedule->step, find_spacing, &outline);
+
     if (!schedule->method && !reading.steps_read_clock)
         outline.iterates = reading.stepwise;
     return outline;

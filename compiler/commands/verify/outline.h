@@ -12,7 +12,6 @@ typedef struct Outline {
     int time_order;   // of the method
     double stiffness; // the longest stable step should go as the size of a cell to this power
     bool has_steps, adapts, can_stop, has_solves;
-    bool step_follows_cells; // it is written in terms of dx
 
     // Each of these has a source if the model has such a statement.
     Span draws_at_points, draws_in_steps; // random numbers

@@ -73,6 +73,8 @@ static void print_error(Finding finding, double error) {
     static const char *const marks[FINDING_UNKNOWN + 1] = {[FINDING_NEGLIGIBLE] = "<", [FINDING_ROUGH] = "~"};
     if (finding >= FINDING_DIVERGENT || !isfinite(error))
         printf(" %9s", finding >= FINDING_DIVERGENT ? "?" : "-");
+    else if (error == 0)
+        printf(" %9d", 0);
     else
         printf(" %2s%.1e", marks[finding] ? marks[finding] : "", error);
 }
@@ -135,10 +137,10 @@ static void remark_on_cause(const Report *report, const Assessment *row, Cause c
     if (estimate->finding == FINDING_DIVERGENT && isnan(estimate->order))
         printf("%s is not finite in every run.\n", name);
     else if (estimate->finding == FINDING_DIVERGENT)
-        printf("%s does not converge with finer %s: its size is %.1e, and it changes by %.1e and then by "
+        printf("%s %s with finer %s: its size is %.1e, and it changes by %.1e and then by "
                "%.1e%s.\n",
-               name, cause_names[cause], row->size, gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS],
-               near(report, estimate));
+               name, estimate->order > 0.5 ? "has not settled" : "does not converge", cause_names[cause],
+               row->size, gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS], near(report, estimate));
     else if (estimate->has_front)
         printf(
             "%s has a jump, or a front that the cells do not resolve. Its error counts what lies between the "
@@ -165,6 +167,8 @@ static void remark_on_rows(const Report *report) {
     EACH (row, report->rows) {
         for (Cause cause = 0; cause < CAUSES; cause++)
             remark_on_cause(report, row, cause);
+        if (row->vanishes)
+            printf("%s converges to 0, so all of it is error.\n", row->subject->name);
         cancelling = row->cancels ? joined(report, cancelling, row->subject->name) : cancelling;
         has_rough |= row->finding == FINDING_ROUGH;
     }
@@ -200,6 +204,9 @@ static void explain_failure(const Report *report) {
     const bool by_steps = any_finding(report, CAUSE_STEPS, FINDING_DIVERGENT);
     if (!by_cells && !by_steps && !any_finding(report, CAUSE_OTHER, FINDING_DIVERGENT)) {
         puts("Not verified: a part of the error could not be estimated.");
+        if (report->study->trials.items[report->study->trials.count - 1]->status &&
+            has_cause(report, CAUSE_CELLS))
+            puts("- If the finest grid is too large, try --refine 1.5, or 0.5 for coarser ones.");
         return;
     }
     puts("Not verified: the runs do not converge.");
@@ -211,7 +218,9 @@ static void explain_failure(const Report *report) {
         puts("- The steps may be too long, or unstable; try shorter ones. Or the model measures a time in "
              "steps.");
     if (report->study->bench.outline.has_steps)
-        puts("- If the model is chaotic, verify a shorter run with --to, or an average with --only.");
+        puts("- The model may be chaotic; verify a shorter run, with --to.");
+    if (report->rows.count > 1)
+        puts("- To leave out what does not matter, name the rest with --only.");
 }
 
 static const char *advise_cells(const Report *report, double factor) {
@@ -241,51 +250,62 @@ static void advise(const Report *report, const Assessment *row) {
         printf("- take %s\n", advise_cells(report, cells));
     if (steps > 1)
         printf("- take %s\n", advise_steps(report, steps));
-    if (cells > 1 && outline->model->schedule.step && outline->stiffness > 0 && !outline->step_follows_cells)
+    if (cells > 1 && report->study->written->variant.step > 0 && outline->stiffness > 0 &&
+        !report->study->step_follows_cells)
         puts("- keep the step stable on those cells");
     if (20 * row->causes[CAUSE_OTHER].error.in[NORM_RMS] > row->total.in[NORM_RMS])
         printf("- avoid %s\n", other_causes(report));
 }
 
-static void conclude(const Report *report) {
+static const char *name_share(const Report *report, double share) {
+    if (share < 1e-4)
+        return arena_format(report->arena, "%.1e", share);
+    return share < 0.1 ? arena_format(report->arena, "%.2g%%", 100 * share)
+                       : arena_format(report->arena, "%.0f%%", 100 * share);
+}
+
+static const Assessment *worst_row(const Report *report) {
     const Assessment *worst = NULL;
-    double worst_share = 0;
     EACH (row, report->rows) {
-        const double share = row->total.in[NORM_RMS] / row->size;
-        if (row->finding > FINDING_NEGLIGIBLE && share > worst_share) {
+        if (row->finding == FINDING_NEGLIGIBLE)
+            continue;
+        if (!worst || (row->vanishes == worst->vanishes ? row->share > worst->share : worst->vanishes))
             worst = row;
-            worst_share = share;
-        }
     }
+    return worst;
+}
+
+static bool conclude(const Report *report) {
+    const Assessment *worst = worst_row(report);
     if (!worst) {
         puts("The runs agree as closely as rounding and tolerances let them.");
-        return;
+        return true;
     }
-    const char *share =
-        worst_share < 1e-4
-            ? arena_format(report->arena, "%.1e", worst_share)
-            : arena_format(report->arena, worst_share < 0.1 ? "%.2g%%" : "%.0f%%", 100 * worst_share);
-    printf("The runs converge. The error of %s is %s of its size, mostly from %s.\n", worst->subject->name,
-           share,
-           worst->limit == CAUSE_OTHER ? other_causes(report)
-                                       : arena_format(report->arena, "the %s", cause_names[worst->limit]));
+    const bool is_swamped = assessment_is_swamped(worst);
+    const double error = worst->total.in[NORM_RMS];
+    puts(is_swamped ? "Not verified: the finer runs converge, but to another answer." : "The runs converge.");
+    printf("The error of %s is %.1e", worst->subject->name, error);
+    if (worst->size > error || (is_swamped && worst->size > 0))
+        printf(", or %s of its size", name_share(report, error / worst->size));
+    printf(", mostly from %s.\n", worst->limit == CAUSE_OTHER
+                                      ? other_causes(report)
+                                      : arena_format(report->arena, "the %s", cause_names[worst->limit]));
     advise(report, worst);
+    return !is_swamped;
 }
 
 bool report_print(const Study *study) {
     Report report = {study, study->bench.arena, {0}};
-    bool is_verified = true;
+    bool is_estimated = true;
     for (int subject = 0; subject < study->subjects->list.count; subject++) {
         PUSH(report.arena, report.rows, assess(study, subject));
-        is_verified &= report.rows.items[subject].finding < FINDING_DIVERGENT;
+        is_estimated &= report.rows.items[subject].finding < FINDING_DIVERGENT;
     }
     print_runs(&report);
     print_table(&report);
     remark_on_rows(&report);
     remark_on_model(&report);
-    if (is_verified)
-        conclude(&report);
-    else
+    if (!is_estimated)
         explain_failure(&report);
-    return is_verified;
+    return is_estimated && conclude(&report);
 }

@@ -4,7 +4,7 @@
 
 // Work is counted in steps of one point, not timed, so that a study repeats exactly. These take some seconds.
 static const double affordable_work = 1e9, affordable_points = 3e5;
-static const double work_of_solves = 30, points_of_overhead = 100;
+static const double work_of_solves = 10, points_of_overhead = 100;
 
 static const double least_tolerance = 1e-13, steady_tightening = 100;
 static const double blow_up = 100; // times the size of the model's own answer
@@ -37,19 +37,23 @@ static const char *describe(const Study *study, const Variant *variant) {
     return text;
 }
 
-static const Trial *run(Study *study, Variant variant) {
+static const Trial *run_with(Study *study, Warnings warnings, Variant variant) {
     EACH (known, study->trials)
         if (variant_equals(&(*known)->variant, &variant))
             return *known;
     Trial *trial = NEW(study->bench.arena, Trial);
     *trial = (Trial){.variant = variant,
                      .subjects = subjects_on(study->bench.arena, &study->chosen, variant.cells),
-                     .shows_warnings = !study->written};
+                     .warnings = warnings};
     PUSH(study->bench.arena, study->trials, trial);
     if (!study->bench.options.quiet && !*study->bench.interrupted)
         fprintf(stderr, "courant: run %d: %s\n", study->trials.count, describe(study, &variant));
     trial_perform(&study->bench, trial);
     return trial;
+}
+
+static const Trial *run(Study *study, Variant variant) {
+    return run_with(study, study->written ? WARNINGS_IGNORED : WARNINGS_SHOWN, variant);
 }
 
 static void open_ladder(const Study *study, Ladder *ladder, const Trial *own, int order) {
@@ -70,8 +74,8 @@ static const char *at_line(const Study *study, Span span, const char *what) {
 }
 
 static double work_of(const Study *study) {
-    return ((double)study->chosen.length + points_of_overhead) * fmax(1, study->precise->steps) *
-           (study->bench.outline.has_solves ? work_of_solves : 1);
+    return ((double)study->chosen.length + points_of_overhead) *
+           (1 + study->precise->steps + (work_of_solves * study->precise->solver_work));
 }
 
 static bool any_estimate(const Study *study, Cause cause, bool (*is_so)(const Estimate *estimate)) {
@@ -177,13 +181,9 @@ static void note_step(Model *model, void *step) {
     *(double *)step = model->schedule.step->value;
 }
 
-// A step that is written in terms of dx is taken at its word, and one that the run chooses needs no help.
-static double shortening_for(const Study *study, Cells cells) {
-    if (!gives_step(study))
-        return 1;
-    if (!study->bench.outline.step_follows_cells)
-        return guess_shortening(study, cells);
-    if (schedule_of(study)->stepping == COURANT_STEPS_COMPUTED)
+// Of a constant step, as the model would have it on these cells.
+static double own_shortening(const Study *study, Cells cells) {
+    if (!gives_step(study) || schedule_of(study)->stepping != COURANT_STEPS_CONSTANT)
         return 1;
     double step = schedule_of(study)->step->value;
     Request request = study->bench.request;
@@ -192,7 +192,7 @@ static double shortening_for(const Study *study, Cells cells) {
     request.revise = note_step;
     request.revise_context = &step;
     compile(study->bench.arena, &request, &(Compilation){0});
-    return fmax(1, round(1024 * schedule_of(study)->step->value / step) / 1024);
+    return round(1024 * schedule_of(study)->step->value / step) / 1024;
 }
 
 static bool seems_unstable(const Study *study, const Trial *trial) {
@@ -200,12 +200,16 @@ static bool seems_unstable(const Study *study, const Trial *trial) {
                          : trial->largest_size > blow_up * study->precise->largest_size;
 }
 
+// A step that is written in terms of dx is taken at its word, and one that the run chooses needs no help.
 static const Trial *run_finest(Study *study, Cells cells) {
-    double shortening = shortening_for(study, cells);
+    double shortening = own_shortening(study, cells);
+    study->step_follows_cells = shortening > 1;
+    if (gives_step(study) && !study->step_follows_cells)
+        shortening = guess_shortening(study, cells);
     for (int retries = 0;; retries++) {
         Variant variant = with_shorter_steps(study, shortening, 3);
         variant.cells = cells;
-        const Trial *trial = run(study, variant);
+        const Trial *trial = run_with(study, WARNINGS_HEEDED, variant);
         if (!gives_step(study) || !seems_unstable(study, trial) || retries == MOST_RETRIES)
             return trial;
         shortening = fmax(guess_shortening(study, cells), 4 * shortening);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const double front_steepness = 0.35; // across one cell, over that across four; 0.25 where it is smooth
-static const double front_extent = 0.25;    // of a section through the grid; a singular point has less
+static const double front_extent = 0.5;     // of a section through the grid; a singular point has less
 
 // A component is called `v.x`, `m[0, 1]` or `dt(v).x`.
 static const char *family_name(Arena *arena, const Quantity *state) {
@@ -96,7 +96,7 @@ bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Sub
                      Error *error) {
     *subjects = (Subjects){.cells = grids_own(&outline->model->grid)};
     const char *known = add_states(arena, outline->model, only, subjects);
-    if (outline->can_stop && outline->has_steps) {
+    if (outline->can_stop && outline->has_steps && !outline->iterates.source) {
         known = arena_format(arena, "%s%st", known, *known ? "," : "");
         if (!only || is_listed("t", only))
             add_part(arena, subjects, "t", true, (Part){.state = COURANT_NONE});

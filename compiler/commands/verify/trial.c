@@ -8,7 +8,10 @@
 #include "runtime/host/message.h"
 #include "runtime/host/progress_bar.h"
 #include "runtime/io/input/reader.h"
+#include "runtime/solve/solve.h"
 #include "runtime/time/course.h"
+
+static const double look_growth = 1.25; // of the count of steps, between two looks at the sizes
 
 typedef struct Attempt {
     const Bench *bench;
@@ -44,10 +47,12 @@ void trial_show_failure(const Trial *trial) {
 static void hear_message(void *self, MessageKind kind, const CourantSite *site, const char *text) {
     Attempt *attempt = self;
     const bool is_warning = kind == MESSAGE_WARNING && !*attempt->bench->interrupted;
-    if (is_warning && attempt->trial->shows_warnings) {
+    const Warnings warnings = is_warning ? attempt->trial->warnings : WARNINGS_IGNORED;
+    if (warnings == WARNINGS_SHOWN) {
         progress_bar_clear(&attempt->bar);
         host_write_message(stderr, diagnostics_use_colour(stderr), kind, site, text);
-    } else if (kind == MESSAGE_ERROR || (is_warning && strstr(text, " is beyond the stability limit"))) {
+    } else if (kind == MESSAGE_ERROR ||
+               (warnings == WARNINGS_HEEDED && strstr(text, " is beyond the stability limit"))) {
         note_failure(attempt, site, text);
     }
 }
@@ -119,15 +124,15 @@ static double largest_of(const Run *run, const Part *part) {
     return storage_largest(&run->storage, &run->context.buffers[item->buffer], &box);
 }
 
-static double *measure_sizes(const Attempt *attempt) {
+static void measure_sizes(const Attempt *attempt) {
     Trial *trial = attempt->trial;
-    double *sizes = NEW_ARRAY(attempt->bench->arena, double, trial->subjects.list.count);
     for (int i = 0; i < trial->subjects.list.count; i++) {
+        trial->last_sizes[i] = 0;
         EACH (part, trial->subjects.list.items[i].parts)
-            sizes[i] = fmax(sizes[i], largest_of(&attempt->course.run, part));
-        trial->largest_size = fmax(trial->largest_size, sizes[i]);
+            trial->last_sizes[i] = fmax(trial->last_sizes[i], largest_of(&attempt->course.run, part));
+        trial->peaks[i] = fmax(trial->peaks[i], trial->last_sizes[i]);
+        trial->largest_size = fmax(trial->largest_size, trial->peaks[i]);
     }
-    return sizes;
 }
 
 static void take_part(const Attempt *attempt, const Part *part) {
@@ -154,7 +159,8 @@ static void take_values(Attempt *attempt) {
         !run_reserve(run, (double)subjects->length * sizeof(double), NULL, "keeping this run's values"))
         return;
     attempt->trial->values = NEW_ARRAY(attempt->bench->arena, double, subjects->length);
-    attempt->trial->last_sizes = measure_sizes(attempt);
+    attempt->trial->solver_work = solvers_work(run);
+    measure_sizes(attempt);
     EACH (subject, subjects->list)
         EACH (part, subject->parts)
             take_part(attempt, part);
@@ -163,19 +169,32 @@ static void take_values(Attempt *attempt) {
 // ---- Running ----
 
 // The guide only caps a step, so the method still shortens one that would be unstable or too coarse.
-static void go_step_by_step(Attempt *attempt) {
-    Course *course = &attempt->course;
+static void take_guided_step(Attempt *attempt, double max_step, int *cursor) {
     const Variant *variant = &attempt->trial->variant;
-    double *slots = course->run.context.slots;
+    double *slots = attempt->course.run.context.slots;
+    const double from = slots[COURANT_SLOT_TIME];
+    if (variant->guide)
+        slots[COURANT_SLOT_MAX_STEP] =
+            fmin(max_step, strides_step_at(variant->guide, from, cursor) / variant->shortening);
+    course_go(&attempt->course, (Goal){INFINITY, slots[COURANT_SLOT_STEPS] + 1});
+    strides_note(attempt->bench->arena, &attempt->trial->strides, from, slots[COURANT_SLOT_TIME]);
+}
+
+static void go_to_end(Attempt *attempt) {
+    Course *course = &attempt->course;
+    const double *slots = course->run.context.slots;
     const double max_step = slots[COURANT_SLOT_MAX_STEP];
+    double next_look = 0;
     int cursor = 0;
     while (course->stage == STAGE_READY || course->stage == STAGE_UNDER_WAY) {
-        const double from = slots[COURANT_SLOT_TIME];
-        if (variant->guide)
-            slots[COURANT_SLOT_MAX_STEP] =
-                fmin(max_step, strides_step_at(variant->guide, from, &cursor) / variant->shortening);
-        course_go(course, (Goal){INFINITY, slots[COURANT_SLOT_STEPS] + 1});
-        strides_note(attempt->bench->arena, &attempt->trial->strides, from, slots[COURANT_SLOT_TIME]);
+        if (slots[COURANT_SLOT_STEPS] >= next_look) {
+            measure_sizes(attempt);
+            next_look = floor(look_growth * slots[COURANT_SLOT_STEPS]) + 1;
+        }
+        if (attempt->bench->outline.model->schedule.stepping > COURANT_STEPS_CONSTANT)
+            take_guided_step(attempt, max_step, &cursor);
+        else
+            course_go(course, (Goal){INFINITY, next_look});
     }
 }
 
@@ -193,13 +212,8 @@ static Status run_course(Attempt *attempt) {
                        .input_readers = &courant_input_readers};
     Course *course = &attempt->course;
     attempt->trial->has_started = course_open(course, attempt->loaded.model, &listener, &plan);
-    if (attempt->trial->has_started) {
-        attempt->trial->first_sizes = measure_sizes(attempt);
-        if (attempt->bench->outline.model->schedule.stepping > COURANT_STEPS_CONSTANT)
-            go_step_by_step(attempt);
-        else
-            course_go(course, (Goal){INFINITY, INFINITY});
-    }
+    if (attempt->trial->has_started)
+        go_to_end(attempt);
     if (course->stage == STAGE_ENDED)
         take_values(attempt);
     progress_bar_clear(&attempt->bar);
@@ -226,6 +240,8 @@ void trial_perform(const Bench *bench, Trial *trial) {
     Attempt attempt = {bench, trial,
                        .shows_progress = !bench->options.quiet && isatty(STDERR_FILENO) &&
                                          !(terminal && strcmp(terminal, "dumb") == 0)};
+    trial->peaks = NEW_ARRAY(bench->arena, double, trial->subjects.list.count);
+    trial->last_sizes = NEW_ARRAY(bench->arena, double, trial->subjects.list.count);
     trial->status = *bench->interrupted ? STATUS_INTERRUPTED : with_arena(compile_and_run, &attempt);
     unload_object(&attempt.complete);
     unload_object(&attempt.loaded);

@@ -18,10 +18,16 @@ typedef struct Bench {
     const atomic_bool *interrupted;
 } Bench;
 
+typedef enum Warnings {
+    WARNINGS_IGNORED,
+    WARNINGS_SHOWN,
+    WARNINGS_HEEDED, // one that the step is unstable ends the run
+} Warnings;
+
 typedef struct Trial {
     Variant variant;
-    Subjects subjects;   // on its grid
-    bool shows_warnings; // otherwise one that the step is unstable ends the run
+    Subjects subjects; // on its grid
+    Warnings warnings;
 
     Status status;
     const char *failure; // why, if the run failed
@@ -29,13 +35,15 @@ typedef struct Trial {
     bool has_started;
 
     double steps, end;
-    Strides strides;                  // unless the steps are constant
-    double *values;                   // as the subjects lay them out
-    double *first_sizes, *last_sizes; // by subject: its largest value, at the start and at the end
-    double largest_size;              // of all those
+    Strides strides;    // unless the steps are constant
+    double *values;     // as the subjects lay them out
+    double solver_work; // as in Tally
+    double *peaks,
+        *last_sizes;     // by subject: its largest value at any of some dozens of times, and at the end
+    double largest_size; // of all those
 } Trial;
 
-// Fills in all that follows `shows_warnings`.
+// Fills in all that follows `warnings`.
 void trial_perform(const Bench *bench, Trial *trial);
 
 void trial_show_failure(const Trial *trial);
