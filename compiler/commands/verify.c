@@ -1,6 +1,5 @@
 // `courant verify`: rerun a model with finer cells and finer steps, and estimate its error.
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 #include "compiler/commands/commands.h"
@@ -13,13 +12,6 @@ typedef struct Job {
     const char *path;
     Study study;
 } Job;
-
-static atomic_bool interrupted; // a handler can reach nothing but globals
-
-static void note_interruption(int number) {
-    (void)number;
-    interrupted = true;
-}
 
 static void take_refinement(double *refinement, const char *value, Error *error) {
     const bool is_number = formula_read(value, 0, NULL, refinement);
@@ -86,17 +78,10 @@ static Status take_outline(Bench *bench) {
 
 static Status verify(Arena *arena, void *context) {
     Job *job = context;
-    job->study.bench = (Bench){.arena = arena, .interrupted = &interrupted};
+    job->study.bench = (Bench){.arena = arena};
     Status status = read_arguments(arena, job);
     status = status ? status : take_outline(&job->study.bench);
-    if (status)
-        return status;
-    const struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    status = study_run(&job->study);
-    if (status == STATUS_INTERRUPTED)
-        fputs("courant: warning: interrupted\n", stderr);
+    status = status ? status : study_run(&job->study);
     if (status)
         return status;
     const bool is_verified = report_print(&job->study);

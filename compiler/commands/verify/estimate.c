@@ -242,7 +242,6 @@ Estimate estimate_again(const Series *series, const Series *wide) {
     estimate.taken_order = fmin(estimate.taken_order, most_erratic_order);
     estimate.own = estimate.middle = series->own;
     estimate.fine = series->values[LEVELS - 1];
-
     estimate.reach[NORM_RMS] = reach_at(wide, estimate.taken_order);
     estimate.reach[NORM_LARGEST] = reach_at(wide, fmax(1, estimate.taken_order));
     estimate.margin[NORM_RMS] = estimate.margin[NORM_LARGEST] = 0;

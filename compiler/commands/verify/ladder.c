@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+static const double most_noise = 1e-4; // that a tolerance excuses
+
 Rung rung_of(Arena *arena, const Trial *trial, double spacing, const Subjects *subjects) {
     return (Rung){trial, spacing, subjects_resample(arena, &trial->subjects, trial->values, subjects)};
 }
@@ -36,7 +38,9 @@ static double noise_of(const Ladder *ladder, const Outline *outline, int subject
     const bool has_tolerance = outline->adapts || outline->model->schedule.until_steady;
     const double size = ladder->own.trial->peaks[subject];
     const double largest = ladder->own.trial->largest_size;
-    return fmax(size * fmax(least, has_tolerance ? 10 * ladder->usual.rungs[0].trial->variant.tolerance : 0),
+    return fmax(size * fmax(least, has_tolerance ? fmin(most_noise,
+                                                        10 * ladder->usual.rungs[0].trial->variant.tolerance)
+                                                 : 0),
                 size < least * largest ? least * largest : 0);
 }
 

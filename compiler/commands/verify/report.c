@@ -109,8 +109,8 @@ static void print_row(const Report *report, const Assessment *row, int width) {
     print_error(row->finding, row->total.in[NORM_RMS]);
     print_error(stalls ? FINDING_ROUGH : row->finding, row->total.in[NORM_LARGEST]);
     print_error(row->finding, row->total.in[NORM_RMS] / row->size);
-    const bool has_limit = row->finding == FINDING_REGULAR || row->finding == FINDING_ROUGH;
-    printf("   %s\n", has_limit ? cause_names[row->limit] : row->finding == FINDING_NEGLIGIBLE ? "-" : "?");
+    const char *limit = row->finding == FINDING_NEGLIGIBLE ? "-" : cause_names[row->limit];
+    printf("   %s\n", row->finding >= FINDING_DIVERGENT ? "?" : limit);
 }
 
 static void print_table(const Report *report) {
@@ -137,14 +137,12 @@ static void remark_on_cause(const Report *report, const Assessment *row, Cause c
     if (estimate->finding == FINDING_DIVERGENT && isnan(estimate->order))
         printf("%s is not finite in every run.\n", name);
     else if (estimate->finding == FINDING_DIVERGENT)
-        printf("%s %s with finer %s: its size is %.1e, and it changes by %.1e and then by "
-               "%.1e%s.\n",
-               name, estimate->order > 0.5 ? "has not settled" : "does not converge", cause_names[cause],
-               row->size, gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS], near(report, estimate));
+        printf("%s %s with finer %s: its size is %.1e, and it changes by %.1e and then by %.1e%s.\n", name,
+               estimate->order > 0.5 ? "has not settled" : "does not converge", cause_names[cause], row->size,
+               gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS], near(report, estimate));
     else if (estimate->has_front)
         printf(
-            "%s has a jump, or a front that the cells do not resolve. Its error counts what lies between the "
-            "points too%s.\n",
+            "%s has a jump or an unresolved front, so its error counts what lies between the points too%s.\n",
             name, near(report, estimate));
     else if (estimate->stalls_at_worst && cause == row->limit && row->finding < FINDING_DIVERGENT)
         printf(
@@ -169,6 +167,9 @@ static void remark_on_rows(const Report *report) {
             remark_on_cause(report, row, cause);
         if (row->vanishes)
             printf("%s converges to 0, so all of it is error.\n", row->subject->name);
+        if (row->finding == FINDING_NEGLIGIBLE && row->total.in[NORM_RMS] > row->size / 10)
+            printf("%s ends within rounding or the tolerances of 0, and has no digit to trust.\n",
+                   row->subject->name);
         cancelling = row->cancels ? joined(report, cancelling, row->subject->name) : cancelling;
         has_rough |= row->finding == FINDING_ROUGH;
     }
@@ -215,8 +216,8 @@ static void explain_failure(const Report *report) {
              "model "
              "measures a length in cells.");
     if (by_steps)
-        puts("- The steps may be too long, or unstable; try shorter ones. Or the model measures a time in "
-             "steps.");
+        puts("- The steps may be too long; try shorter ones. Or each does something that does not shrink "
+             "with dt.");
     if (report->study->bench.outline.has_steps)
         puts("- The model may be chaotic; verify a shorter run, with --to.");
     if (report->rows.count > 1)

@@ -46,9 +46,13 @@ static const Trial *run_with(Study *study, Warnings warnings, Variant variant) {
                      .subjects = subjects_on(study->bench.arena, &study->chosen, variant.cells),
                      .warnings = warnings};
     PUSH(study->bench.arena, study->trials, trial);
-    if (!study->bench.options.quiet && !*study->bench.interrupted)
-        fprintf(stderr, "courant: run %d: %s\n", study->trials.count, describe(study, &variant));
-    trial_perform(&study->bench, trial);
+    trial->title =
+        arena_format(study->bench.arena, "run %d: %s", study->trials.count, describe(study, &variant));
+    if (study->is_interrupted)
+        trial->status = STATUS_INTERRUPTED;
+    else
+        trial_perform(&study->bench, trial);
+    study->is_interrupted = trial->status == STATUS_INTERRUPTED;
     return trial;
 }
 
@@ -115,6 +119,8 @@ static Variant with_shorter_steps(const Study *study, double shortening, double 
     const Schedule *schedule = schedule_of(study);
     Variant variant = study->precise->variant;
     variant.shortening = shortening;
+    if (shortening > 1) // or a run of less than one step would not change
+        variant.step = fmin(variant.step, schedule->end->value - schedule->start->value);
     if (schedule->stepping > COURANT_STEPS_CONSTANT)
         variant.guide = &study->precise->strides;
     if (study->bench.outline.adapts && !schedule->until_steady) {
@@ -177,22 +183,17 @@ static double guess_shortening(const Study *study, Cells cells) {
     return fmax(1, round(16 * pow(ratio, study->bench.outline.stiffness)) / 16);
 }
 
-static void note_step(Model *model, void *step) {
-    *(double *)step = model->schedule.step->value;
-}
-
 // Of a constant step, as the model would have it on these cells.
 static double own_shortening(const Study *study, Cells cells) {
     if (!gives_step(study) || schedule_of(study)->stepping != COURANT_STEPS_CONSTANT)
         return 1;
-    double step = schedule_of(study)->step->value;
     Request request = study->bench.request;
     request.overrides.cells = cells.along;
-    request.is_rehearsal = true;
-    request.revise = note_step;
-    request.revise_context = &step;
-    compile(study->bench.arena, &request, &(Compilation){0});
-    return round(1024 * schedule_of(study)->step->value / step) / 1024;
+    request.is_mute = true;
+    Compilation finer;
+    if (compile(study->bench.arena, &request, &finer))
+        return 1;
+    return round(1024 * schedule_of(study)->step->value / finer.model->schedule.step->value) / 1024;
 }
 
 static bool seems_unstable(const Study *study, const Trial *trial) {
@@ -339,5 +340,5 @@ Status study_run(Study *study) {
         refine_steps(study);
     if (grid_of(study)->axis_count)
         refine_cells(study);
-    return *study->bench.interrupted ? STATUS_INTERRUPTED : STATUS_DONE;
+    return study->is_interrupted ? STATUS_INTERRUPTED : STATUS_DONE;
 }

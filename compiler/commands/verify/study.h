@@ -20,6 +20,7 @@ typedef struct Study {
     const Trial *written, *precise;
     const double *answer; // the written run's values, for `subjects`
     Ladder ladders[CAUSES];
+    bool is_interrupted;
     bool step_follows_cells; // it is constant, and written in terms of dx
 } Study;
 

@@ -1,12 +1,9 @@
 #include "compiler/commands/verify/trial.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "runtime/base/modes.h"
 #include "runtime/host/message.h"
-#include "runtime/host/progress_bar.h"
 #include "runtime/io/input/reader.h"
 #include "runtime/solve/solve.h"
 #include "runtime/time/course.h"
@@ -21,8 +18,7 @@ typedef struct Attempt {
     Program *program;
     LoadedModel loaded, complete;
     Course course;
-    ProgressBar bar;
-    bool shows_progress;
+    const Listener *console;
 } Attempt;
 
 // ---- Messages ----
@@ -45,16 +41,14 @@ void trial_show_failure(const Trial *trial) {
 }
 
 static void hear_message(void *self, MessageKind kind, const CourantSite *site, const char *text) {
-    Attempt *attempt = self;
-    const bool is_warning = kind == MESSAGE_WARNING && !*attempt->bench->interrupted;
-    const Warnings warnings = is_warning ? attempt->trial->warnings : WARNINGS_IGNORED;
-    if (warnings == WARNINGS_SHOWN) {
-        progress_bar_clear(&attempt->bar);
-        host_write_message(stderr, diagnostics_use_colour(stderr), kind, site, text);
-    } else if (kind == MESSAGE_ERROR ||
-               (warnings == WARNINGS_HEEDED && strstr(text, " is beyond the stability limit"))) {
+    const Attempt *attempt = self;
+    const Listener *console = attempt->console;
+    const Warnings warnings = attempt->trial->warnings;
+    if (kind == MESSAGE_WARNING && (warnings == WARNINGS_SHOWN || *console->interrupted))
+        console->message(console->self, kind, site, text);
+    else if (kind == MESSAGE_ERROR || (kind == MESSAGE_WARNING && warnings == WARNINGS_HEEDED &&
+                                       strstr(text, " is beyond the stability limit")))
         note_failure(attempt, site, text);
-    }
 }
 
 static bool ignore_line(void *self, const char *line, Error *error) {
@@ -65,10 +59,9 @@ static bool ignore_line(void *self, const char *line, Error *error) {
 }
 
 static bool hear_progress(void *self, const Progress *progress, Error *error) {
-    Attempt *attempt = self;
-    if (attempt->shows_progress)
-        progress_bar_update(&attempt->bar, progress);
-    return !attempt->trial->failure || fail(error, STATUS_RUN_FAILED, "%s", attempt->trial->failure);
+    const Attempt *attempt = self;
+    return attempt->trial->failure ? fail(error, STATUS_RUN_FAILED, "%s", attempt->trial->failure)
+                                   : attempt->console->progress(attempt->console->self, progress, error);
 }
 
 // ---- Compiling ----
@@ -203,7 +196,7 @@ static Status run_course(Attempt *attempt) {
                                .message = hear_message,
                                .print = ignore_line,
                                .progress = hear_progress,
-                               .interrupted = attempt->bench->interrupted,
+                               .interrupted = attempt->console->interrupted,
                                .compile_stiff_step = compile_stiff_step};
     const Plan *given = &attempt->bench->options.plan;
     const Plan plan = {.threads = given->threads,
@@ -216,7 +209,7 @@ static Status run_course(Attempt *attempt) {
         go_to_end(attempt);
     if (course->stage == STAGE_ENDED)
         take_values(attempt);
-    progress_bar_clear(&attempt->bar);
+
     const Status status = course_close(course);
     return !status && attempt->trial->failure ? STATUS_RUN_FAILED : status;
 }
@@ -235,14 +228,19 @@ static Status compile_and_run(Arena *arena, void *context) {
     return status;
 }
 
+static Status attend(void *context, const Listener *console, const RunOptions *options) {
+    (void)options;
+    Attempt *attempt = context;
+    attempt->console = console;
+    console->message(console->self, MESSAGE_NOTE, &(CourantSite){0}, attempt->trial->title);
+    const Status status = with_arena(compile_and_run, attempt);
+    unload_object(&attempt->complete);
+    unload_object(&attempt->loaded);
+    return *console->interrupted ? STATUS_INTERRUPTED : status;
+}
+
 void trial_perform(const Bench *bench, Trial *trial) {
-    const char *terminal = getenv("TERM");
-    Attempt attempt = {bench, trial,
-                       .shows_progress = !bench->options.quiet && isatty(STDERR_FILENO) &&
-                                         !(terminal && strcmp(terminal, "dumb") == 0)};
     trial->peaks = NEW_ARRAY(bench->arena, double, trial->subjects.list.count);
     trial->last_sizes = NEW_ARRAY(bench->arena, double, trial->subjects.list.count);
-    trial->status = *bench->interrupted ? STATUS_INTERRUPTED : with_arena(compile_and_run, &attempt);
-    unload_object(&attempt.complete);
-    unload_object(&attempt.loaded);
+    trial->status = host_attend(&bench->options, attend, &(Attempt){.bench = bench, .trial = trial});
 }

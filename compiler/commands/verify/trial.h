@@ -1,8 +1,6 @@
 // One run of a variant of the model, from its text to its last values.
 #pragma once
 
-#include <stdatomic.h>
-
 #include "compiler/commands/compile.h"
 #include "compiler/commands/verify/subjects.h"
 #include "compiler/commands/verify/variant.h"
@@ -15,7 +13,6 @@ typedef struct Bench {
     RunOptions options;
     Outline outline;
 
-    const atomic_bool *interrupted;
 } Bench;
 
 typedef enum Warnings {
@@ -27,6 +24,7 @@ typedef enum Warnings {
 typedef struct Trial {
     Variant variant;
     Subjects subjects; // on its grid
+    const char *title;
     Warnings warnings;
 
     Status status;
