@@ -5,7 +5,7 @@ import re
 from textwrap import dedent
 
 import pytest
-from editing import EDITOR, VIMS, compilers_trees, in_vim, output_of, project_models, write_all
+from editing import EDITOR, GRAMMAR, VIMS, compilers_trees, in_vim, output_of, project_models, write_all
 
 each_vim = pytest.mark.parametrize("vim", VIMS)
 each_neovim = pytest.mark.parametrize("vim", ["old-nvim", "new-nvim"])
@@ -47,6 +47,20 @@ def test_the_file_type_goes_by_content(vim, tmp_path):
     new, *found = in_vim(vim, tmp_path, script.replace("&cindent", "+&cindent"))
     assert [new, *found[: len(MODELS)]] == [["courant", "courant", "#", 0]] * (1 + len(MODELS))
     assert [row[:3] for row in found[len(MODELS) :]] == [["arduino", "arduino", "/"]] * len(SKETCHES)
+
+
+@each_vim
+def test_the_users_own_rule_wins(vim, tmp_path):
+    write_all(tmp_path, SKETCHES[:1])
+    script = """
+        let g:courant_lsp = 0
+        autocmd BufNewFile,BufRead *.pde setlocal filetype=courant
+        edit 0.pde
+        let g:result = [&filetype]
+        setlocal filetype=text
+        let g:result += [exists(':CourantFormat'), &indentexpr, &makeprg, exists('b:ts_highlight')]
+    """
+    assert in_vim(vim, tmp_path, script, plugins=[EDITOR / "vim", GRAMMAR]) == ["courant", 0, "", "make", 0]
 
 
 def test_vim_and_vs_code_agree_on_what_is_a_model(tmp_path):
@@ -112,7 +126,7 @@ def test_k_shows_a_hover(vim, courant):
         await(function() return vim.fn.maparg('K', 'n') ~= '' end)
         vim.cmd('normal G$hK')
         await(function() return #vim.api.nvim_list_wins() == 2 end)
-        result = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(vim.api.nvim_list_wins()[2]), 0, -1, true)
+        result = vim.fn.getbufline(vim.fn.winbufnr(2), 1, '$')
     """
     shown = "\n".join(served(vim, courant, model, lua))
     for words in ["wind", "vector", "faces", "How fast the air moves."]:

@@ -125,7 +125,7 @@ COLOURS = [
 KINDS = {
     "operator": ("keyword.operator.symbol", "operator", "Operator"),
     "keyword": ("keyword", "storage", "Keyword", "Statement", "Conditional", "Repeat", "Include"),
-    "number": ("constant.numeric", "number", "Number"),
+    "number": ("constant.numeric", "Number"),
     "constant": ("constant", "Constant"),
     "function": ("support.function", "function.builtin", "Function"),
     "string": ("string", "String"),

@@ -54,8 +54,8 @@
 ["(" ")" "[" "]" "{" "}"] @punctuation.bracket
 ["," "." ":" ";"] @punctuation.delimiter
 
-; Helix knows a number by the first name, and Neovim by the second.
-(number) @constant.numeric @number
+; This is Helix's name. Neovim falls back on @constant, whereas Helix has nothing for @number.
+(number) @constant.numeric
 
 (comment) @comment
 ["\"" (string_content)] @string

@@ -24,7 +24,7 @@ local function start_server()
     return
   end
   local start = vim.lsp.start or start_by_hand
-  start({ name = "courant", cmd = { command, "lsp" }, root_dir = vim.fn.getcwd(-1, -1) })
+  start({ name = "courant", cmd = { command, "lsp" } })
 end
 
 local function has_parser()
@@ -39,6 +39,7 @@ function M.attach()
   end
   if has_parser() then
     vim.treesitter.start()
+    vim.b.undo_ftplugin = (vim.b.undo_ftplugin or "") .. " | call v:lua.vim.treesitter.stop()"
   end
 end
 

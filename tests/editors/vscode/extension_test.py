@@ -1,8 +1,10 @@
-"""The packed extension in a real VS Code. `make test-vscode` runs this, and leaves pictures in build/vscode."""
+"""The packed extension in a real VS Code. `make test-vscode` runs this. Pictures go to build/vscode."""
 
+import json
 import os
 import shutil
 import signal
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -41,6 +43,22 @@ FILES = {
 ERRORS = "[id='status.problems']"
 
 
+def rival(folder):
+    """Stands for an extension of Processing's, which claims the ending."""
+    manifest = {
+        "name": "sketches",
+        "publisher": "tests",
+        "version": "1.0.0",
+        "engines": {"vscode": "^1.75.0"},
+    }
+    manifest["contributes"] = {
+        "languages": [{"id": "pde", "aliases": ["Processing"], "extensions": [".pde"]}]
+    }
+    with zipfile.ZipFile(folder / "rival.vsix", "w") as package:
+        package.writestr("extension/package.json", json.dumps(manifest))
+    return folder / "rival.vsix"
+
+
 @pytest.fixture(scope="module")
 def started(tmp_path_factory):
     folder, home = tmp_path_factory.mktemp("models"), tmp_path_factory.mktemp("home")
@@ -48,7 +66,9 @@ def started(tmp_path_factory):
         (folder / name).write_text(text, encoding="utf-8")
     shutil.rmtree(BUILD / "vscode", ignore_errors=True)
     (BUILD / "vscode").mkdir()
-    with workbench(BUILD / "conda/code-server/bin", BUILD / "courant.vsix", PROGRAM, home, folder) as bench:
+    with workbench(
+        BUILD / "conda/code-server/bin", [BUILD / "courant.vsix", rival(home)], PROGRAM, home, folder
+    ) as bench:
         yield bench
 
 
@@ -124,8 +144,11 @@ def test_formatting(code):
     code.shows(".view-line", "param a = 1")
 
 
-def test_a_snippet_in_a_new_file(code):
-    open_model(code, "empty.pde")
+def test_a_new_file_becomes_a_model_and_takes_a_snippet(code):
+    code.open("empty.pde")
+    assert code.language() == "Processing"
+    code.press(*"# A rod", "enter", "ctrl+s")
+    eventually(lambda: code.language() == "Courant")
     code.press(*"heat", "ctrl+space")
     code.shows(".suggest-widget .focused", "heat")
     code.press("tab", "tab", "tab", "T")
@@ -145,7 +168,11 @@ def test_a_sketch_is_left_alone(code):
     eventually(lambda: error_count(code) == 1)
     code.command("Revert and Close Editor")
     code.shows(".tab.active", "sketch.pde")
-    eventually(lambda: code.language() == "Plain Text" and error_count(code) == 0)
+    eventually(lambda: code.language() == "Processing" and error_count(code) == 0)
+    code.configure({"files.associations": {"*.pde": "courant"}})
+    eventually(lambda: code.language() == "Courant" and error_count(code) > 0)
+    code.configure({})
+    eventually(lambda: code.language() == "Processing")
 
 
 def test_a_choice_of_language_stands(code):

@@ -113,13 +113,15 @@ class Workbench:
 
 
 @contextlib.contextmanager
-def workbench(tools, package, program, home, folder):
-    """With the package installed, the program's folder on PATH, and `folder` open."""
+def workbench(tools, packages, program, home, folder):
+    """With the packages installed, the program's folder on PATH, and `folder` open."""
     environment = {"HOME": str(home), "PATH": f"{program.parent}:{tools}:{os.environ['PATH']}"}
     (home / ".profile").write_text(f"export PATH='{environment['PATH']}'\n")  # VS Code asks a login shell
     environment["EXTENSIONS_GALLERY"] = "{}"
     code = [tools / "code-server", "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
-    subprocess.run([*code, "--install-extension", package], env=environment, check=True)
+    subprocess.run(
+        [*code, *(f"--install-extension={each}" for each in packages)], env=environment, check=True
+    )
     for settings in [home / "data/User", folder / ".vscode"]:
         settings.mkdir(exist_ok=True)
     (home / "data/User/settings.json").write_text(json.dumps(SETTINGS))
