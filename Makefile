@@ -273,10 +273,8 @@ suite-editors: $(PROGRAM) $(FRONT_END) $(TEST_VENV)/ready $(TOOLS)/ready vsix tr
 # ---- Linters ----
 
 C_FILES       = $(shell find compiler runtime examples tests editor -name '*.[ch]' | sort)
-JS_FILES      = $(shell find compiler runtime editor tests -name '*.js' | sort)
 SHELL_SCRIPTS = $(shell grep -rlE '^\#!.*\b(ba)?sh$$' .ci tests) editor/shell/courant.bash
 BIOME        := $(TOOLS)/bin/biome
-JS_STYLE     := --indent-style space --line-width 110
 PYTHON_FOLDERS := examples tests
 LINTERS      := lint-format lint-tidy lint-shell lint-ruff lint-mypy lint-js lint-lua
 
@@ -306,7 +304,7 @@ lint-mypy: $(TEST_VENV)/ready
 	$(Q)$(TEST_VENV)/bin/mypy
 
 lint-js: $(TOOLS)/ready
-	$(Q)$(BIOME) lint --error-on-warnings $(JS_FILES) && $(BIOME) format $(JS_STYLE) $(filter editor/%,$(JS_FILES))
+	$(Q)$(BIOME) check --error-on-warnings compiler runtime editor
 
 lint-lua:
 	$(Q)luacheck --quiet --std luajit --globals vim --max-line-length 110 -- editor/vim
@@ -345,7 +343,7 @@ uninstall: ## remove what `make install` put there, given the same PREFIX and DE
 	    [ ! -d "$(ROOT)/$$folder" ] || find "$(ROOT)/$$folder" -type d -empty -delete || exit; done
 
 SOURCES := Makefile README.md LICENSE compiler runtime stdlib examples tests editor docs \
-           .ci .clang-format .clang-tidy .gitignore .mypy.ini .ruff.toml
+           .ci .biome.json .clang-format .clang-tidy .gitignore .mypy.ini .ruff.toml
 
 dist: ## pack the sources as build/courant-VERSION.tar.gz
 	@mkdir -p $(BUILD)
@@ -429,7 +427,7 @@ lint: ## run every linter
 format: ## lay out all C and Python, and the editors' JavaScript, in the project's style
 	$(INSTALL) lint venv
 	@$(MAKE) $(TEST_VENV)/ready $(TOOLS)/ready
-	$(Q)$(BIOME) format --write $(JS_STYLE) $(filter editor/%,$(JS_FILES))
+	$(Q)$(BIOME) format --write editor
 	$(Q)clang-format-19 -i $(C_FILES)
 	$(Q)$(TEST_VENV)/bin/ruff format --quiet $(PYTHON_FOLDERS)
 

@@ -1,7 +1,7 @@
 // Tells models from Processing and Arduino sketches. editor/vim/autoload/courant.vim has the same two patterns.
 
 const SKETCH =
-  /^\s*(\/\/|\/\*|#\s*include\s*[<"]|#(define|ifn?def|if|pragma)\b|(void|class|public)\s+\w|[^#]*;\s*(\/\/.*)?$)/;
+  /^\s*(\/\/|\/\*|#\s*include\s*[<"]|#(define|ifn?def|if|pragma)\b|(void|class|public)\s+\w|(?!\s*(field|grid|option|param)\s+\w)[^#]*;\s*(\/\/.*)?$)/;
 const MODEL =
   /^\s*(#(\s|$)|dtt?\(|(def|expect|field|grid|import|integrate|integrator|let|mesh|option|param|particles|print|var)\s+[^ =])/;
 

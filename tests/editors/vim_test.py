@@ -18,12 +18,20 @@ SKETCHES = [
     "import peasy.*; // a camera\r\n",
     "size(200, 200);\nbackground(#FF0000);\n",
     "\n\nvar count = 0;\n",
+    "grid = new int[9];\n",
     "class Field\n{\n}\n",
     "#include <Servo.h>\nServo arm;\n",
     "#define LED 13\n",
     "TITLE 'Heat flow'\nVARIABLES\n  temperature\n",
 ]
-MODELS = ["", "\n", "# include the walls\n", "#heat\ngrid x in 0..1 cells 4\n", "dt(u) = 1 # so;\r\n"]
+MODELS = [
+    "",
+    "\n",
+    " param a = 1;\n",
+    "# include the walls\n",
+    "#heat\ngrid x in 0..1 cells 4\n",
+    "dt(u) = 1 # so;\r\n",
+]
 
 
 def real_models():

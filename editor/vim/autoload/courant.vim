@@ -1,6 +1,7 @@
 " What the other files of this plugin share. editor/vscode/detect.js has the same two patterns.
 
-let s:sketch = '\v^\s*(//|/\*|#\s*include\s*[<"]|#(define|ifn?def|if|pragma)>|(void|class|public)\s+\w|[^#]*;\s*(//.*)?$)'
+let s:sketch = '\v^\s*(//|/\*|#\s*include\s*[<"]|#(define|ifn?def|if|pragma)>|(void|class|public)\s+\w'
+let s:sketch .= '|(\s*(field|grid|option|param)\s+\w)@![^#]*;\s*(//.*)?$)'
 let s:model = '\v^\s*(#(\s|$)|dtt?\(|(def|expect|field|grid|import|integrate|integrator|let|mesh|option|param|particles|print|var)\s+[^ =])'
 
 " Whether the first lines of a .pde file are Courant's, and not those of a Processing or Arduino sketch.

@@ -75,7 +75,9 @@ def started(tmp_path_factory):
 @pytest.fixture
 def code(started, request):
     yield started
-    started.screenshot(BUILD / f"vscode/{request.node.name.removeprefix('test_')}.png")
+    (BUILD / f"vscode/{request.node.name.removeprefix('test_')}.png").write_bytes(
+        started.browser.screenshot()
+    )
     started.press("esc", "esc")
     started.command("Revert and Close Editor")
 

@@ -1,6 +1,5 @@
 """VS Code, as code-server serves it on loopback, worked by keyboard in headless Chromium."""
 
-import base64
 import contextlib
 import json
 import os
@@ -8,7 +7,8 @@ import re
 import signal
 import subprocess
 import time
-import urllib.request
+
+from browser import Browser
 
 SECONDS_ALLOWED = 60  # only so that a hang ends
 KEYS = {"ctrl": "\ue009", "shift": "\ue008", "enter": "\ue007", "esc": "\ue00c", "tab": "\ue004"}
@@ -37,34 +37,20 @@ def eventually(find):
 
 
 @contextlib.contextmanager
-def serving(command, announcement, log, environment):
+def serving(command, log, environment):
     """Runs a server that picks a port of its own, and gives its address."""
     with log.open("w") as output:
         server = subprocess.Popen(command, stdout=output, stderr=output, env=environment, process_group=0)
     try:
-        yield "http://127.0.0.1:" + eventually(lambda: re.search(announcement, log.read_text()))[1]
+        yield eventually(lambda: re.search(r"listening on (http://[\d.:]+)", log.read_text()))[1]
     finally:
         os.killpg(server.pid, signal.SIGTERM)
         server.wait()
 
 
 class Workbench:
-    def __init__(self, driver, folder):
-        self.address, self.folder = driver + "/session", folder
-        flags = ["--headless=new", "--no-sandbox", "--window-size=1100,800", "--no-proxy-server"]
-        flags += [
-            "--disable-background-networking",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ]
-        capabilities = {"alwaysMatch": {"goog:chromeOptions": {"args": flags}}}
-        self.address += "/" + self.call("", {"capabilities": capabilities})["sessionId"]
-
-    def call(self, path, body=None, method=None):
-        request = urllib.request.Request(
-            self.address + path, body and json.dumps(body).encode(), method=method
-        )
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-            return json.load(response)["value"]
+    def __init__(self, browser, folder):
+        self.browser, self.folder = browser, folder
 
     def configure(self, settings):
         (self.folder / ".vscode/settings.json").write_text(json.dumps(settings))
@@ -76,13 +62,13 @@ class Workbench:
             keys = [KEYS.get(key, key) for key in (chord.split("+") if len(chord) > 1 else chord)]
             actions += [{"type": "keyDown", "value": key} for key in keys]
             actions += [{"type": "keyUp", "value": key} for key in reversed(keys)]
-        self.call("/actions", {"actions": [{"type": "key", "id": "keyboard", "actions": actions}]})
+        self.browser.call("/actions", {"actions": [{"type": "key", "id": "keyboard", "actions": actions}]})
 
     def each(self, selector, value="element.innerText"):
         """A value for each visible element that the selector picks."""
         script = f"""return [...document.querySelectorAll(arguments[0])]
                          .filter(element => element.checkVisibility()).map(element => {value})"""
-        found = self.call("/execute/sync", {"script": script, "args": [selector]})
+        found = self.browser.run(script, selector)
         return [text.replace("\N{NO-BREAK SPACE}", " ") for text in found]
 
     def shows(self, selector, words):
@@ -108,9 +94,6 @@ class Workbench:
     def language(self):
         return "".join(self.each("[id='status.editor.mode']")).strip()
 
-    def screenshot(self, path):
-        path.write_bytes(base64.b64decode(self.call("/screenshot")))
-
 
 @contextlib.contextmanager
 def workbench(tools, packages, program, home, folder):
@@ -127,17 +110,9 @@ def workbench(tools, packages, program, home, folder):
     (home / "data/User/settings.json").write_text(json.dumps(SETTINGS))
     code += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy"]
     code += ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"]
-    with (
-        serving(code, r"listening on http://127.0.0.1:(\d+)", home / "code.log", environment) as editor,
-        serving(
-            ["chromedriver", "--port=0"], r"successfully on port (\d+)", home / "driver.log", environment
-        ) as driver,
-    ):
-        bench = Workbench(driver, folder)
-        try:
-            bench.configure({})
-            bench.call("/url", {"url": f"{editor}/?folder={folder}"})
-            bench.shows(".explorer-item", ".pde")
-            yield bench
-        finally:
-            bench.call("", method="DELETE")
+    with serving(code, home / "code.log", environment) as address, Browser(1100, 800) as browser:
+        bench = Workbench(browser, folder)
+        bench.configure({})
+        browser.open(f"{address}/?folder={folder}")
+        bench.shows(".explorer-item", ".pde")
+        yield bench
