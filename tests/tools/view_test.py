@@ -192,7 +192,7 @@ def test_a_param_of_the_equations_changes_under_way(courant):
     with view_of(courant, DECAY) as view:
         view.rewind()
         view.step(2)
-        assert view.set("k", 2) == "live"
+        assert view.control("set", name="k", value="2") == {"outcome": "live", "time": 2 / 8}
         assert view.step(1)["values"]["rate"] == [4]
         assert view.set("k", None) == "live"
         assert view.step(1)["settings"] == {}

@@ -72,15 +72,16 @@ static Answer answer_look(Studio *studio, const json_t *request) {
 
 // ---- Steering ----
 
-static Answer answer_outcome(Outcome outcome, json_t *reason) {
+// It takes over the details.
+static Answer answer_outcome(Outcome outcome, json_t *details) {
     static const char *const words[] = {[OUTCOME_LIVE] = "live",
                                         [OUTCOME_RESTARTED] = "restarted",
                                         [OUTCOME_REFUSED] = "refused",
                                         [OUTCOME_BUSY] = "busy"};
     Answer answer = {.status = MHD_HTTP_OK, .type = type_of_json};
-    json_t *body = json_pack("{s:s, s:o*}", "outcome", words[outcome], "reason", reason);
-    json_add_to_bytes(&answer.body, body);
-    json_decref(body);
+    json_object_set_new(details, "outcome", json_string(words[outcome]));
+    json_add_to_bytes(&answer.body, details);
+    json_decref(details);
     return answer;
 }
 
@@ -106,14 +107,13 @@ static Answer answer_control(Studio *studio, const json_t *request) {
     const char *action = json_text_at(request, "action"), *name = json_text_at(request, "name");
     const json_t *value = json_object_get(request, "value");
     if (action && strcmp(action, "restart") == 0)
-        return answer_outcome(studio_restart(studio), NULL);
+        return answer_outcome(studio_restart(studio), json_object());
     if (action && strcmp(action, "set") == 0 && name && (json_is_string(value) || json_is_null(value))) {
-        json_t *reason = NULL;
-        const Outcome outcome = studio_set(studio, name, json_string_value(value), &reason);
-        return answer_outcome(outcome, reason);
+        json_t *details = json_object();
+        return answer_outcome(studio_set(studio, name, json_string_value(value), details), details);
     }
     if (action && take_order(&studio->player, action, request))
-        return answer_outcome(OUTCOME_LIVE, NULL);
+        return answer_outcome(OUTCOME_LIVE, json_object());
     return answer_with_text(MHD_HTTP_BAD_REQUEST, "That is no action of the view's.\n");
 }
 

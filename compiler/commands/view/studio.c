@@ -189,11 +189,14 @@ void studio_watch_files(Studio *studio) {
 typedef struct Steering {
     const char *name, *value;
     bool is_taken;
+    double time;
 } Steering;
 
 static void steer(Take *take, void *context) {
     Steering *steering = context;
     steering->is_taken = take_steer(take, steering->name, steering->value);
+    if (steering->is_taken)
+        steering->time = run_time(&take->course.run);
 }
 
 // A run can go back only to the value that it was compiled with.
@@ -213,34 +216,37 @@ static json_t *settings_with(const Studio *studio, const char *name, const char 
 }
 
 // A refusal may be the fault of files that were saved just now, and those must still be reloaded.
-static Outcome restart_with(Studio *studio, json_t *settings, json_t **reason) {
-    json_t *stamps = json_incref(studio->sources.stamps);
-    const Status status = try_to_start(studio, settings, reason);
-    if (status)
+static Outcome restart_with(Studio *studio, json_t *settings, json_t *details) {
+    json_t *stamps = json_incref(studio->sources.stamps), *reason = NULL;
+    const Status status = try_to_start(studio, settings, &reason);
+    if (status) {
         replace(&studio->sources.stamps, json_incref(stamps));
+        json_object_set_new(details, "reason", reason);
+    }
     json_decref(stamps);
     return status ? OUTCOME_REFUSED : OUTCOME_RESTARTED;
 }
 
-static Outcome set(Studio *studio, const char *name, const char *value, json_t **reason) {
+static Outcome set(Studio *studio, const char *name, const char *value, json_t *details) {
     if (!json_text_at(studio->roles, name)) {
-        *reason = json_string("the model has no such param");
+        json_object_set_new(details, "reason", json_string("the model has no such param"));
         return OUTCOME_REFUSED;
     }
-    Steering steering = {name, value, false};
+    Steering steering = {.name = name, .value = value};
     if (may_be_live(studio, name, value) &&
         !player_send(&studio->player, &(Errand){.work = steer, .context = &steering}))
         return OUTCOME_BUSY;
     if (!steering.is_taken)
-        return restart_with(studio, settings_with(studio, name, value), reason);
+        return restart_with(studio, settings_with(studio, name, value), details);
     replace(&studio->settings, settings_with(studio, name, value));
     post_settings(studio);
+    json_object_set_new(details, "time", json_of_number(steering.time));
     return OUTCOME_LIVE;
 }
 
-Outcome studio_set(Studio *studio, const char *name, const char *value, json_t **reason) {
+Outcome studio_set(Studio *studio, const char *name, const char *value, json_t *details) {
     pthread_mutex_lock(&studio->lock);
-    const Outcome outcome = set(studio, name, value, reason);
+    const Outcome outcome = set(studio, name, value, details);
     pthread_mutex_unlock(&studio->lock);
     return outcome;
 }

@@ -36,9 +36,9 @@ void studio_close(Studio *studio);
 
 Outcome studio_restart(Studio *studio);
 
-// Gives a param a value, or with null the model's own again; it restarts if it must. After a refusal,
-// `*reason` is a string for the caller.
-Outcome studio_set(Studio *studio, const char *name, const char *value, json_t **reason);
+// Gives a param a value, or with null the model's own again; it restarts if it must. It adds to
+// `details` the `time` of a change under way, or the `reason` for a refusal.
+Outcome studio_set(Studio *studio, const char *name, const char *value, json_t *details);
 
 // To be called several times a second.
 void studio_watch_files(Studio *studio);

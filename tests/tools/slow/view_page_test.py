@@ -60,7 +60,7 @@ def test_a_slider_changes_the_field(courant, browser):
         run = view.state()["run"]
 
         browser.drag("[data-param=level] [type=range]", 70)
-        eventually(lambda: browser.text("[data-param=level] .outcome").startswith("Changed at t = "))
+        eventually(lambda: browser.text("#outcome").startswith("level changed at t = "))
         level = float(browser.run("return document.querySelector('[data-param=level] [type=range]').value"))
         assert 0.8 < level <= 1
         eventually(lambda: middle_grey(browser) == pytest.approx(level / 2, abs=0.01))
@@ -71,9 +71,7 @@ def test_a_slider_changes_the_field(courant, browser):
         browser.click("#pause")
         eventually(lambda: browser.text("#phase") == "paused")
         browser.type("[data-param=first] [type=text]", "1/5")
-        eventually(
-            lambda: browser.text("[data-param=first] .outcome") == "Restarted: it sets the first values."
-        )
+        eventually(lambda: browser.text("#outcome") == "Restarted for first: it sets the first values.")
         eventually(lambda: middle_grey(browser) == pytest.approx(0.1, abs=0.01))
         browser.click("#step")
         eventually(lambda: middle_grey(browser) == pytest.approx((0.1 + level / 2) / 2, abs=0.01))

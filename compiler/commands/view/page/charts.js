@@ -40,12 +40,13 @@ class Chart {
   }
 
   take({first, rows, stride, count}, span) {
-    const hasChanged = first + rows.length !== this.rows.length || String(rows.at(-1) ?? this.rows.at(-1)) !== String(this.rows.at(-1));
+    const summary = () => String([this.rows.length, this.rows.at(-1), this.span]);
+    const before = summary();
     this.rows.length = first;
     this.rows.push(...rows);
     Object.assign(this, {known: {stride, count}, span});
     setText(this.remark, stride > 1 ? `1 row in ${stride}` : "");
-    if (hasChanged) this.paint();
+    if (summary() !== before) this.paint();
   }
 
   onResize() {
@@ -65,7 +66,8 @@ class Chart {
     plot.clear();
     const scales = plot.fullScales(this.span ?? spanOf(rows, [0]), [low - room, high + room]);
     plot.axes(scales, [names[0], ""], true);
-    for (const column of columns) plot.curve(scales, rows.length, (i) => [rows[i][0], rows[i][column]], colourOf(column));
+    for (const column of columns)
+      plot.curve(scales, rows.length, (i) => [rows[i][0], rows[i][column]], colourOf(column));
     this.#readOut(scales, columns);
   }
 
@@ -73,7 +75,8 @@ class Chart {
     const {plot, rows, names} = this;
     if (!plot.pointer || !x.covers(plot.pointer[0])) return plot.tell(null);
     const row = rows[nearest(rows.length, (i) => rows[i][0], x.value(plot.pointer[0]))];
-    for (const column of columns) if (row[column] !== null) plot.dot(x.pixel(row[0]), y.pixel(row[column]), colourOf(column));
+    for (const column of columns)
+      if (row[column] !== null) plot.dot(x.pixel(row[0]), y.pixel(row[column]), colourOf(column));
     plot.tell([0, ...columns].map((column) => `${names[column]} = ${format(row[column], 9)}`));
   }
 }

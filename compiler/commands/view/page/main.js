@@ -32,7 +32,7 @@ async function control(order) {
 
 async function steer(name, value) {
   const wasOver = isOver();
-  return {...(await control({action: "set", name, value})), time: state.time, wasOver};
+  return {...(await control({action: "set", name, value})), wasOver};
 }
 
 async function playOrPause() {
@@ -45,11 +45,12 @@ function listen() {
   byId("pause").onclick = playOrPause;
   byId("step").onclick = () => control({action: "step"});
   byId("restart").onclick = () => control({action: "restart"});
-  byId("speed").onchange = ({target: {value}}) => control({action: "speed", speed: value === "full" ? value : Number(value)});
+  byId("speed").onchange = ({target: {value}}) =>
+    control({action: "speed", speed: value === "full" ? value : Number(value)});
   addEventListener("keydown", (event) => {
     const button = {" ": "pause", s: "step", r: "restart"}[event.key];
-    const isTaken = event.target.matches(event.key === " " ? "button, select, input:not([type=range])" : "input[type=text]");
-    if (!button || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    const takers = event.key === " " ? "button, select, input:not([type=range])" : "input[type=text]";
+    if (!button || event.target.matches(takers) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     byId(button).click();
   });
@@ -74,7 +75,7 @@ function showBar() {
   const until = end === null ? "" : ` of ${format(end, 5)}`;
   const hasClock = outline && !outline.is_timeless;
   setText(byId("clock"), hasClock ? `t = ${format(time, 5)}${until} · step ${steps}` : "");
-  byId("progress").value = hasClock && end !== null && end > start ? (time - start) / (end - start) : Number(state.phase === "ended");
+  byId("progress").value = end !== null && end > start ? (time - start) / (end - start) : Number(phase === "ended");
   setText(byId("pause"), state.is_paused || isOver() ? "Play" : "Pause");
   byId("pause").disabled = !isConnected || !outline;
   byId("step").disabled = !isConnected || state.phase !== "running";

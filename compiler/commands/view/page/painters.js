@@ -44,7 +44,8 @@ function paletteOf({knots, missing}) {
     const place = (i / 1023) * (knots.length - 1);
     const knot = Math.min(Math.floor(place), knots.length - 2);
     const [from, to] = i === 1024 ? [missing, missing] : [knots[knot], knots[knot + 1]];
-    for (let k = 0; k < 3; k++) bytes[4 * i + k] = channel(from, k) + (channel(to, k) - channel(from, k)) * (place - knot);
+    for (let k = 0; k < 3; k++)
+      bytes[4 * i + k] = channel(from, k) + (channel(to, k) - channel(from, k)) * (place - knot);
     bytes[4 * i + 3] = 255;
   }
   return new Uint32Array(bytes.buffer);

@@ -91,8 +91,9 @@ class Panel {
     this.plot.clear();
     this.painter.paint(this.plot, answer, index);
     if (this.painter.size && String(this.painter.size) !== sizeAsked) this.#change({});
-    const isThinned = answer.axes.some((axis) => axis.at.length < axis.count);
-    const counts = isThinned ? `${answer.axes.map((axis) => axis.at.length).join("×")} of ${answer.axes.map((axis) => axis.count).join("×")} points: ` : "";
+    const shown = answer.axes.map((axis) => axis.at.length).join("×");
+    const all = answer.axes.map((axis) => axis.count).join("×");
+    const counts = shown === all ? "" : `${shown} of ${all} points: `;
     setText(this.remark, counts + answer.extremes.map((value) => format(value, 4)).join(" to "));
     if (!answer.slice) return;
     Object.assign(this.slider, {min: answer.slice.low, max: answer.slice.high, value: this.slice ?? answer.slice.at});

@@ -39,10 +39,9 @@ class Param {
     const hasSliders = rank < 2 && numbers.length > 0 && numbers.length <= MOST_SLIDERS && !numbers.includes(null);
     const rows = hasSliders ? numbers.map((_, i) => this.#sliderRow(i)) : [this.#textRow()];
     this.reset = element("button", {hidden: true, onclick: () => this.#send(null)}, "reset");
-    this.outcome = element("p", {className: "outcome", role: "status"});
-    const hint = element("span", {className: "remark", title: RESTARTS[role] ?? ""}, role in RESTARTS ? "restarts" : "");
+    const hint = element("span", {className: "remark", title: RESTARTS[role], hidden: !RESTARTS[role]}, "restarts");
     const head = element("div", {className: "head"}, element("h3", {}, name), this.reset, hint);
-    this.element = element("div", {className: "param"}, head, ...rows, element("p", {}, comment), this.outcome);
+    this.element = element("div", {className: "param"}, head, ...rows, element("p", {}, comment));
     this.element.dataset.param = name;
   }
 
@@ -62,7 +61,8 @@ class Param {
     const box = this.#box(() => this.#sendPart(index, box.value));
     const slider = element("input", {type: "range", ariaLabel: this.outline.name});
     slider.addEventListener("input", () => (box.value = slider.value));
-    slider.addEventListener(this.outline.role in RESTARTS ? "change" : "input", () => this.#sendPart(index, slider.value));
+    const sendsOn = this.outline.role in RESTARTS ? "change" : "input";
+    slider.addEventListener(sendsOn, () => this.#sendPart(index, slider.value));
     this.sliders.push(slider);
     return element("div", {className: "row"}, slider, box);
   }
@@ -92,17 +92,17 @@ class Param {
   }
 
   #tell({outcome, reason, time, wasOver}) {
-    const {role} = this.outline;
-    const why = RESTARTS[role] ?? (wasOver ? "" : "the run could not take it under way");
+    const {name, role} = this.outline;
+    const why = RESTARTS[role] ?? (wasOver ? "the run was over" : "the run could not take it under way");
+    const rest = role === "both" ? " Restart to renew the first values too." : "";
     const texts = {
-      live: `Changed at t = ${format(time, 4)}.${role === "both" ? " Restart to renew the first values too." : ""}`,
-      restarted: why ? `Restarted: ${why}.` : "Restarted.",
-      refused: `Not changed. ${reason?.split("\n")[0].replace(/^.*?error: /, "").replace(/^./, (c) => c.toUpperCase())}`,
+      live: `${name} changed at t = ${format(time ?? null, 5)}.${rest}`,
+      restarted: `Restarted for ${name}: ${why}.`,
+      refused: `${name} is unchanged: ${reason?.match(/error: (.*)/)?.[1] ?? reason}`,
       busy: "Waiting for the step to end.",
     };
-    for (const other of document.querySelectorAll(".outcome")) setText(other, "");
-    this.outcome.textContent = texts[outcome];
-    this.outcome.classList.toggle("refused", outcome === "refused");
+    setText(byId("outcome"), texts[outcome]);
+    byId("outcome").className = outcome;
   }
 
   // It leaves alone what is being typed or dragged.
@@ -149,7 +149,9 @@ export class Params {
     const old = this.#params;
     const order = Object.keys(outline.as_written);
     this.outlines = [...outline.params].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
-    this.#params = new Map(this.outlines.map((each) => [shapeOf(each), old.get(shapeOf(each)) ?? new Param(each, this.steer)]));
+    const entryFor = (each) => [shapeOf(each), old.get(shapeOf(each)) ?? new Param(each, this.steer)];
+    this.#params = new Map(this.outlines.map(entryFor));
+    if (byId("outcome").className === "live") setText(byId("outcome"), "");
     if (String([...old.keys()]) !== String([...this.#params.keys()]))
       byId("params").replaceChildren(...[...this.#params.values()].map((param) => param.element));
     byId("steering").hidden = !outline.params.length;

@@ -2,7 +2,7 @@
 import {clamp, element, format, roundUp} from "./tools.js";
 
 export const CURVE_COLOURS = ["#2f7fd1", "#f07f16", "#2ca05a", "#d9433f", "#9467bd", "#a9744f", "#dd6bb8", "#17aebf"];
-export const MARGIN = {left: 66, right: 18, top: 10, bottom: 40};
+export const MARGIN = {left: 66, right: 26, top: 10, bottom: 40};
 
 // Maps values to pixels.
 export class Scale {
