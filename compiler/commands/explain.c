@@ -39,7 +39,8 @@ static Status read_arguments(Arena *arena, Job *job) {
     for (int i = 1; i < job->argc && !error.status;)
         if (!take_option(job, &i, &error))
             take_model(&job->path, job->argv, &i, &error);
-    if (!error.status && job->time && !(formula_read(job->time, 0, NULL, &explanation->time) && isfinite(explanation->time)))
+    if (!error.status && job->time &&
+        !(formula_read(job->time, 0, NULL, &explanation->time) && isfinite(explanation->time)))
         fail(&error, STATUS_BAD_INPUT, "--at needs a time, not '%s'", job->time);
     if (error.status || !job->path)
         return (Status)usage_error(

@@ -20,8 +20,7 @@ static int result_count(const IrSweep *sweep) {
     return sweep->stores.count + sweep->reductions.count;
 }
 
-static bool should_merge(const IrStmt *first, const Effects *earlier, IrStmt *second,
-                         const Effects *later) {
+static bool should_merge(const IrStmt *first, const Effects *earlier, IrStmt *second, const Effects *later) {
     if (first->kind != IR_SWEEP || first->sweep.is_on_wall ||
         !extent_equals(&first->sweep.extent, &second->sweep.extent))
         return false;

@@ -46,11 +46,13 @@ Ladder ladder_for(const Space *space) {
     if (space_field_count(space) == 0 || dense_is_best(space))
         return (Ladder){for_lines, "so few unknowns are quickest to solve for by elimination"};
     if (space->run->domain.axis_count <= 1)
-        return (Ladder){for_lines, "along one axis the matrix is a narrow band, which is quickest to factorise"};
+        return (Ladder){for_lines,
+                        "along one axis the matrix is a narrow band, which is quickest to factorise"};
     if (space->run->accelerator && space_size(space) > FEW_POINTS_FOR_DEVICE)
         return (Ladder){for_devices, "it is the first that fits, of multigrid, fft, direct, cg and gmres"};
     if (space_size(space) <= FEW_POINTS)
-        return (Ladder){for_small_grids, "it is the first that fits, of fft, direct and gmres, the order for small grids"};
+        return (Ladder){for_small_grids,
+                        "it is the first that fits, of fft, direct and gmres, the order for small grids"};
     return (Ladder){for_large_grids, "it is the first that fits, of fft, multigrid, direct, cg and gmres"};
 }
 

@@ -213,12 +213,15 @@ SolverChoice linear_choice(const Linear *linear) {
         return (SolverChoice){0};
     const Ladder ladder = ladder_for(linear->space);
     SolverChoice choice = {.name = linear->rung->name, .reason = ladder.reason};
-    const bool is_counted = linear->rung->counts_cycles && linear->space->problem->iterations_slot != COURANT_NONE;
-    if (!linear->rung->method && !linear_is_direct(linear) && !is_counted)
+    const bool is_counted =
+        linear->rung->counts_cycles && linear->space->problem->iterations_slot != COURANT_NONE;
+    const bool is_exact = linear->preconditioner->is_exact && !linear->needs_krylov;
+    if (!linear->rung->method && !is_exact && !is_counted)
         choice.krylov = may_use_cg(linear) ? "conjugate gradients" : "GMRES";
     for (const Rung *rung = ladder.rungs; rung < linear->rung; rung++)
         if (strcmp(rung->name, rung[1].name) != 0)
-            choice.passed[choice.passed_count++] = (Refusal){rung->name, linear->refusals[rung - ladder.rungs]};
+            choice.passed[choice.passed_count++] =
+                (Refusal){rung->name, linear->refusals[rung - ladder.rungs]};
     return choice;
 }
 

@@ -212,20 +212,28 @@ void jacobian_set_nudge(Jacobian *jacobian, double enlargement) {
     jacobian->nudge = is_linear ? size : size * sqrt(jacobian_epsilon(jacobian)) * enlargement;
 }
 
-bool jacobian_apply(Jacobian *jacobian, const double *vector, double *product) {
+static bool evaluate_nudged(Jacobian *jacobian, const double *vector, double side, double *rates) {
     const Unknowns *unknowns = &jacobian->unknowns;
     for (int32_t i = 0; i < unknowns->count; i++) {
-        const double length = jacobian->nudge * jacobian->scales[i];
+        const double length = side * jacobian->nudge * jacobian->scales[i];
         for (int64_t n = unknowns->items[i].first, end = n + unknowns->items[i].count; n < end; n++)
             jacobian->scratch[n] = jacobian->values[n] + length * vector[n];
     }
     tiling_repeat(&jacobian->tiling, jacobian->values, jacobian->scratch);
-    if (!evaluate(jacobian, jacobian->scratch, 0, product))
+    return evaluate(jacobian, jacobian->scratch, 0, rates);
+}
+
+bool jacobian_apply(Jacobian *jacobian, const double *vector, double *product) {
+    const Unknowns *unknowns = &jacobian->unknowns;
+    const bool is_centred = jacobian->is_centred;
+    if (!evaluate_nudged(jacobian, vector, 1, product) ||
+        (is_centred && !evaluate_nudged(jacobian, vector, -1, jacobian->scratch)))
         return false;
+    const double *behind = is_centred ? jacobian->scratch : jacobian->rates;
     for (int32_t i = 0; i < unknowns->count; i++) {
-        const double per_length = 1 / (jacobian->nudge * jacobian->scales[i]);
+        const double per_length = (is_centred ? 0.5 : 1) / (jacobian->nudge * jacobian->scales[i]);
         for (int64_t n = unknowns->items[i].first, end = n + unknowns->items[i].count; n < end; n++) {
-            const double slope = (product[n] - jacobian->rates[n]) * per_length;
+            const double slope = (product[n] - behind[n]) * per_length;
             product[n] = isfinite(slope) ? slope : 0;
         }
     }

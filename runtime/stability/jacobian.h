@@ -23,6 +23,7 @@ typedef struct Jacobian {
     StandIns stand_ins;
     Tiling tiling;
     bool is_focused;
+    bool is_centred; // differences go both ways, for twice the work; they then miss no square's zero slope
 } Jacobian;
 
 // One that failed to open must still be closed.

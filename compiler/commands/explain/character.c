@@ -85,7 +85,8 @@ static double growth_of(Block *block, const double wave[COURANT_MAX_AXES]) {
             const SymbolEntry *entry = symbol_entry(graph->symbol, row, column);
             if (!closes_cycle(graph, edge_of(graph, row, column) - graph->power, row, column))
                 continue;
-            const double value = (entry->order % 4 < 2 ? 1 : -1) * symbol_value(graph->symbol, entry, block->sample, wave);
+            const double value =
+                (entry->order % 4 < 2 ? 1 : -1) * symbol_value(graph->symbol, entry, block->sample, wave);
             const int imaginary = entry->order % 2 ? count : 0;
             matrix[i + imaginary][j] = value;
             matrix[i + count - imaginary][j + count] = imaginary ? -value : value;
@@ -123,7 +124,8 @@ static Character character_of(Block *block) {
         return CHARACTER_HYPERBOLIC;
     if (most_growth < -nothing * block->size)
         return CHARACTER_PARABOLIC;
-    return least_over_directions(axis_count, growth_in, block) < -noise ? CHARACTER_DEGENERATE : CHARACTER_DISPERSIVE;
+    return least_over_directions(axis_count, growth_in, block) < -noise ? CHARACTER_DEGENERATE
+                                                                        : CHARACTER_DISPERSIVE;
 }
 
 // A stencil that lies across a shock mixes two states, so a system's complex speeds count only if they are
@@ -151,7 +153,8 @@ static void class_block(const Graph *graph, int first, Finding *findings) {
         if (block.count++ < MOST_IN_TIME)
             block.members[block.count - 1] = i;
     }
-    const unsigned characters = block.count <= MOST_IN_TIME ? characters_of(&block) : bit_of(CHARACTER_UNKNOWN);
+    const unsigned characters =
+        block.count <= MOST_IN_TIME ? characters_of(&block) : bit_of(CHARACTER_UNKNOWN);
     for (int i = first; i < size; i++)
         if (findings[i].group == first) {
             findings[i].characters = characters;
@@ -164,7 +167,7 @@ Finding *characters_in_time(Arena *arena, const Solve *solve, int count, Samples
     Finding *findings = NEW_ARRAY(arena, Finding, count);
     for (int i = 0; i < count; i++)
         findings[i] = (Finding){bit_of(CHARACTER_POINTWISE), -1 - i};
-    Graph graph = {&symbol, NEW_ARRAY(arena, bool, count), 0, NEW_ARRAY(arena, double, count * count)};
+    Graph graph = {&symbol, NEW_ARRAY(arena, bool, count), 0, NEW_ARRAY(arena, double, count *count)};
     while ((graph.power = greatest_cycle_mean(arena, &graph)) > 0) {
         find_longest_paths(&graph);
         for (int i = 0; i < count; i++)
@@ -242,7 +245,8 @@ Finding *characters_at_rest(Arena *arena, const Solve *solve, Samples samples, i
         symbol.entries[i] = *symbol_entry(&all, places[i / size], places[i % size]);
     unsigned characters = 0;
     for (int sample = 0; sample < samples.count; sample++)
-        characters |= bit_of(size <= MOST_AT_REST ? (int)character_at_rest(&symbol, sample) : CHARACTER_UNKNOWN);
+        characters |=
+            bit_of(size <= MOST_AT_REST ? (int)character_at_rest(&symbol, sample) : CHARACTER_UNKNOWN);
     Finding *findings = NEW_ARRAY(arena, Finding, solve->equations.count);
     for (int i = 0; i < size; i++)
         findings[places[i]].characters = characters;

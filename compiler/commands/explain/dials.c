@@ -16,7 +16,8 @@ static bool is_operation(const Term *term, Operation op) {
 static bool is_written_sum(const Term *term) {
     term = term_unwrap(term);
     return (is_operation(term, OP_ADD) || is_operation(term, OP_SUBTRACT)) && !term->is_from_library &&
-           !(span_equals(term->arguments[0]->span, term->span) && span_equals(term->arguments[1]->span, term->span));
+           !(span_equals(term->arguments[0]->span, term->span) &&
+             span_equals(term->arguments[1]->span, term->span));
 }
 
 // A sum is worth taking apart under a factor if it has derivatives, or if the factor is the equation's own,
@@ -28,7 +29,8 @@ static bool spreads_over(const Term *term, int index) {
     if (!is_operation(term, OP_MULTIPLY) && !(is_operation(term, OP_DIVIDE) && index == 0))
         return false;
     const bool is_written_around = term->span.begin <= part->span.begin && part->span.end <= term->span.end;
-    return is_written_sum(part) && !term->is_from_library && ((part->traits & HAS_DERIVATIVE) || !is_written_around);
+    return is_written_sum(part) && !term->is_from_library &&
+           ((part->traits & HAS_DERIVATIVE) || !is_written_around);
 }
 
 static Quantity *new_factor(Model *model, Span span) {
@@ -76,23 +78,27 @@ Dials dials_fit(Model *model) {
     Terms *terms = &model->terms;
     const Schedule *schedule = &model->schedule;
     const bool is_split = schedule->method && schedule->method->a_explicit;
-    Quantity *on_implicit = fitting.dials.implicit.factor = is_split ? new_factor(model, schedule->span) : NULL;
+    Quantity *on_implicit = fitting.dials.implicit.factor =
+        is_split ? new_factor(model, schedule->span) : NULL;
     for (int i = 0; i < model->unknowns.count; i++) {
         Quantity *unknown = model->unknowns.items[i];
         if (unknown->velocity)
             continue;
-        const RateParts parts = is_split ? schedule->stages->parts[i] : (RateParts){.explicit = unknown->rate};
+        const RateParts parts =
+            is_split ? schedule->stages->parts[i] : (RateParts){.explicit = unknown->rate};
         fitting.equation = unknown->span;
         unknown->rate = parts.explicit ? with_dials(&fitting, parts.explicit) : term_number(terms, 0);
         if (parts.implicit)
-            unknown->rate = term_plus(terms, unknown->rate, term_times(terms, term_quantity(terms, on_implicit), parts.implicit));
+            unknown->rate = term_plus(terms, unknown->rate,
+                                      term_times(terms, term_quantity(terms, on_implicit), parts.implicit));
     }
     return fitting.dials;
 }
 
 // A mere name has the span of its declaration.
 const char *dial_name(Arena *arena, const Dial *dial) {
-    return dial->term->kind == TERM_QUANTITY ? dial->term->quantity->name : span_quoted(arena, dial->term->span);
+    return dial->term->kind == TERM_QUANTITY ? dial->term->quantity->name
+                                             : span_quoted(arena, dial->term->span);
 }
 
 // The states are in the order of their quantities, and the dials come last.

@@ -88,7 +88,8 @@ static Weights weights_at(Arena *arena, Weights weights, int axis, int halves) {
 static const char *place_text(const Drawing *drawing, int axis, int halves) {
     if (axis >= drawing->grid->axis_count)
         return "";
-    return arena_format(drawing->arena, "%s %s", drawing->grid->axes[axis].name, offset_text(drawing->arena, halves));
+    return arena_format(drawing->arena, "%s %s", drawing->grid->axes[axis].name,
+                        offset_text(drawing->arena, halves));
 }
 
 // Rows go down from the highest y, and planes from the highest z.
@@ -110,8 +111,9 @@ static void draw_rows(const Drawing *drawing, Weights weights) {
                                     here.count ? weight_text(drawing, here.items) : ".");
             }
             const int axes = drawing->grid->axis_count;
-            page_verbatim(arena_format(arena, "%s%s%s%s%s", line, axes > 1 ? "    " : "", place_text(drawing, 1, j),
-                                       axes > 2 ? ", " : "", place_text(drawing, 2, k)));
+            page_verbatim(arena_format(arena, "%s%s%s%s%s", line, axes > 1 ? "    " : "",
+                                       place_text(drawing, 1, j), axes > 2 ? ", " : "",
+                                       place_text(drawing, 2, k)));
         }
     }
 }
@@ -132,7 +134,8 @@ static void draw_weights(Arena *arena, const Grid *grid, Weights weights, const 
         const size_t place = strlen(place_text(&drawing, 0, weight->halves[0]));
         drawing.width = (int)fmax(drawing.width, 2 + (double)(value > place ? value : place));
     }
-    page_entry(arena, "", "on %s%s:", name, drawing.unit == 1 ? "" : arena_format(arena, ", times %.6g", drawing.unit));
+    page_entry(arena, "", "on %s%s:", name,
+               drawing.unit == 1 ? "" : arena_format(arena, ", times %.6g", drawing.unit));
     draw_rows(&drawing, weights);
 }
 
@@ -140,7 +143,8 @@ static bool are_alike(const Row *a, const Row *b) {
     bool is_alike = a->weights.count == b->weights.count;
     for (int i = 0; is_alike && i < a->weights.count; i++) {
         const Weight *first = &a->weights.items[i], *second = &b->weights.items[i];
-        is_alike = first->column == second->column && !memcmp(first->halves, second->halves, sizeof first->halves) &&
+        is_alike = first->column == second->column &&
+                   !memcmp(first->halves, second->halves, sizeof first->halves) &&
                    fabs(first->value - second->value) <= 1e-9 * fabs(first->value);
     }
     return is_alike;
@@ -149,7 +153,8 @@ static bool are_alike(const Row *a, const Row *b) {
 static const char *position_text(Arena *arena, const Grid *grid, const Row *row) {
     const char *text = "at";
     for (int axis = 0; axis < grid->axis_count; axis++)
-        text = arena_format(arena, "%s%s %s = %.4g", text, axis ? "," : "", grid->axes[axis].name, row->position[axis]);
+        text = arena_format(arena, "%s%s %s = %.4g", text, axis ? "," : "", grid->axes[axis].name,
+                            row->position[axis]);
     return text;
 }
 

@@ -1,4 +1,5 @@
 // What kind of equation each is, and its stencils.
+#include <limits.h>
 #include <string.h>
 
 #include "compiler/commands/explain/character.h"
@@ -40,7 +41,8 @@ static const char *whole_name(Arena *arena, const Quantity *quantity) {
 
 static bool is_linear_in(const Statement *statement, QuantityList variables) {
     EACH (row, statement->rows)
-        if (!form_is_linear(statement->system->arena, equation_at(statement->system, *row)->residual, variables))
+        if (!form_is_linear(statement->system->arena, equation_at(statement->system, *row)->residual,
+                            variables))
             return false;
     return true;
 }
@@ -58,7 +60,8 @@ static const char *linearity_of(const Statement *statement) {
         if (strcmp(whole_name(arena, *variable), name) == 0)
             PUSH(arena, own, *variable);
     const bool reads_own = reads_quantity(
-        term_reads(system->model, equation_at(system, statement->rows.items[0])->residual, READS_DIRECTLY), own.items[0]);
+        term_reads(system->model, equation_at(system, statement->rows.items[0])->residual, READS_DIRECTLY),
+        own.items[0]);
     return system->is_in_time && reads_own && is_linear_in(statement, own)
                ? arena_format(arena, "nonlinear, though linear in %s alone", name)
                : "nonlinear";
@@ -93,7 +96,8 @@ static const char *character_text(const Statement *statement) {
         [CHARACTER_HYPERBOLIC] = "hyperbolic",
         [CHARACTER_DISPERSIVE] = "dispersive (short waves go faster, and do not decay)",
         [CHARACTER_BACKWARD] = "ill-posed (backward parabolic: the shorter a wave, the faster it grows)",
-        [CHARACTER_ELLIPTIC_IN_TIME] = "ill-posed (elliptic in time and space: the shorter a wave, the faster it grows)",
+        [CHARACTER_ELLIPTIC_IN_TIME] =
+            "ill-posed (elliptic in time and space: the shorter a wave, the faster it grows)",
     };
     const System *system = statement->system;
     Arena *arena = system->arena;
@@ -107,9 +111,12 @@ static const char *character_text(const Statement *statement) {
     if (!found.count)
         return "not classed, since its highest derivatives drop out at this state";
     if (characters == 1U << CHARACTER_POINTWISE)
-        return system->is_in_time ? "an ordinary differential equation at each point" : "algebraic at each point";
-    return arena_format(arena, "%s%s%s%s", found.count > 1 ? "mixed: " : "", words_joined(arena, found), partners_of(statement),
-                        has(characters, CHARACTER_VANISHING) ? ", except where its highest derivatives drop out" : "");
+        return system->is_in_time ? "an ordinary differential equation at each point"
+                                  : "algebraic at each point";
+    return arena_format(
+        arena, "%s%s%s%s", found.count > 1 ? "mixed: " : "", words_joined(arena, found),
+        partners_of(statement),
+        has(characters, CHARACTER_VANISHING) ? ", except where its highest derivatives drop out" : "");
 }
 
 static const char *kind_of(const Statement *statement, const Makeup *makeup) {
@@ -134,7 +141,8 @@ static int order_in_space(const Statement *statement) {
     int highest = 0;
     EACH (row, statement->rows)
         EACH (equation, system->solve->equations)
-            highest = (int)fmax(highest, form_order(system->arena, system->solve, *row, equation->unknown, ANY_AXIS));
+            highest = (int)fmax(highest,
+                                form_order(system->arena, system->solve, *row, equation->unknown, ANY_AXIS));
     return highest;
 }
 
@@ -143,7 +151,8 @@ static void tell_orders(const Statement *statement, const Makeup *makeup) {
     Arena *arena = system->arena;
     Strings orders = {0}, schemes = {0};
     if (system->is_in_time)
-        PUSH(arena, orders, equation_at(system, statement->rows.items[0])->unknown->is_velocity ? "2 in time" : "1 in time");
+        PUSH(arena, orders,
+             equation_at(system, statement->rows.items[0])->unknown->is_velocity ? "2 in time" : "1 in time");
     if (system->model->grid.axis_count)
         PUSH(arena, orders, arena_format(arena, "%d in space", order_in_space(statement)));
     if (orders.count)
@@ -152,7 +161,8 @@ static void tell_orders(const Statement *statement, const Makeup *makeup) {
         PUSH(arena, schemes, arena_format(arena, "centred differences of order %d", system->model->order));
     for (unsigned order = 0; makeup->flux_orders >> order; order++)
         if (makeup->flux_orders >> order & 1U)
-            PUSH(arena, schemes, order ? arena_format(arena, "fluxes of order %u", order) : "fluxes of its own");
+            PUSH(arena, schemes,
+                 order ? arena_format(arena, "fluxes of order %u", order) : "fluxes of its own");
     if (schemes.count)
         page_entry(arena, "scheme", "%s", words_joined(arena, schemes));
 }
@@ -185,7 +195,8 @@ static void tell_statement(const Statement *statement, Span span) {
     Makeup makeup = {0};
     EACH (row, statement->rows)
         form_note_makeup(arena, equation_at(system, *row)->residual, &makeup);
-    page_subject(arena_format(arena, "%s: %s", span_where(arena, span, system->model->source), span_quoted(arena, span)));
+    page_subject(arena_format(arena, "%s: %s", span_where(arena, span, system->model->source),
+                              span_quoted(arena, span)));
     if (system->solve->is_constraint || system->solve->is_projection)
         page_entry(arena, "constraint", "kept by a multiplier, whose own equation follows");
     const char *linearity = linearity_of(statement);
@@ -210,20 +221,29 @@ static void open_system(System *system) {
             PUSH(arena, system->variables, *quantity);
     const int axis_count = system->model->grid.axis_count;
     if (system->samples.count)
-        system->findings = system->is_in_time ? characters_in_time(arena, solve, system->count, system->samples, axis_count)
-                                              : characters_at_rest(arena, solve, system->samples, axis_count);
+        system->findings = system->is_in_time
+                               ? characters_in_time(arena, solve, system->count, system->samples, axis_count)
+                               : characters_at_rest(arena, solve, system->samples, axis_count);
 }
 
+// In the order of the text, which need not be that of the states.
 static void tell_motion(System *system) {
     open_system(system);
-    for (int first = 0, next = 0; first < system->count; first = next) {
-        const Span span = equation_at(system, first)->unknown->span;
+    for (int last = -1;;) {
+        Span span = {.begin = INT_MAX};
+        for (int row = 0; row < system->count; row++) {
+            const Span own = equation_at(system, row)->unknown->span;
+            span = own.begin > last && own.begin < span.begin ? own : span;
+        }
+        if (!span.source)
+            return;
         Statement statement = {.system = system};
-        for (; next < system->count && span_equals(equation_at(system, next)->unknown->span, span); next++)
-            if (!equation_at(system, next)->unknown->velocity)
-                PUSH(system->arena, statement.rows, next);
-        if (statement.rows.count)
-            tell_statement(&statement, span);
+        for (int row = 0; row < system->count; row++)
+            if (span_equals(equation_at(system, row)->unknown->span, span) &&
+                !equation_at(system, row)->unknown->velocity)
+                PUSH(system->arena, statement.rows, row);
+        tell_statement(&statement, span);
+        last = span.begin;
     }
 }
 
@@ -243,7 +263,8 @@ static void tell_step_blocks(Arena *arena, const Model *model) {
     if (!names.count)
         return;
     page_subject("step");
-    page_entry(arena, "changes", "%s, by statements: those are not classed, and no stable step is found for them",
+    page_entry(arena, "changes",
+               "%s, by statements: those are not classed, and no stable step is found for them",
                words_joined(arena, names));
 }
 

@@ -73,7 +73,8 @@ static int order_by_kind(Search *search, const Term *term, const Quantity *quant
     case TERM_SAMPLE: return ABSENT;
     case TERM_TANGENT: return order_in_tangent(search, term, quantity);
     case TERM_GRADIENT: // an integration by parts moves the one's derivatives onto the other
-        return composed(order_in_energy(search, first, term->quantity), order_in_energy(search, first, quantity));
+        return composed(order_in_energy(search, first, term->quantity),
+                        order_in_energy(search, first, quantity));
     case TERM_DERIVATIVE:
         return composed(search->axis == ANY_AXIS || search->axis == term->axis ? term->count : 0,
                         order_of(search, first, quantity));
@@ -92,7 +93,8 @@ static int order_of(Search *search, const Term *term, const Quantity *quantity) 
     const int key[] = {term->id, quantity->id};
     const int *known = table_get(&search->known, key, sizeof key);
     return known ? *known
-                 : remember(search->arena, &search->known, key, sizeof key, order_by_kind(search, term, quantity));
+                 : remember(search->arena, &search->known, key, sizeof key,
+                            order_by_kind(search, term, quantity));
 }
 
 int form_order(Arena *arena, const Solve *solve, int equation, const Quantity *unknown, int axis) {
@@ -220,7 +222,8 @@ static double value_in_trial(Trial *trial, const Term *term) {
     for (int i = 0; i < term->arity; i++)
         arguments[i] = value_in_trial(trial, term->arguments[i]);
     const double value = operation_fold(term->op, arguments);
-    table_put(trial->arena, &trial->known, &term->id, sizeof term->id, arena_copy(trial->arena, &value, sizeof value));
+    table_put(trial->arena, &trial->known, &term->id, sizeof term->id,
+              arena_copy(trial->arena, &value, sizeof value));
     return value;
 }
 
@@ -241,7 +244,8 @@ typedef struct Inventory {
 
 static void take_stock(Inventory *inventory, const Term *term) {
     Makeup *makeup = inventory->makeup;
-    if (!(term->traits & READS_STATE) || !table_add(inventory->arena, &inventory->seen, &term->id, sizeof term->id))
+    if (!(term->traits & READS_STATE) ||
+        !table_add(inventory->arena, &inventory->seen, &term->id, sizeof term->id))
         return;
     if (term->kind == TERM_FLUX) {
         makeup->flux_orders |= 1U << (unsigned)order_of_flux(inventory->arena, term);

@@ -12,9 +12,9 @@ int form_order(Arena *arena, const Solve *solve, int equation, const Quantity *u
 bool form_is_linear(Arena *arena, const Term *term, QuantityList variables);
 
 typedef struct Makeup {
-    bool has_centred; // differences
-    bool has_shifts;  // of a state, in the model's own words
-    bool has_far;     // reductions or samples of one
+    bool has_centred;     // differences
+    bool has_shifts;      // of a state, in the model's own words
+    bool has_far;         // reductions or samples of one
     unsigned flux_orders; // a bit for each order of accuracy that an upwinded flux has
 } Makeup;
 

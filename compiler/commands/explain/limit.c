@@ -27,7 +27,8 @@ static void choose_method(Arena *arena, const Method *method, Limit *limit) {
         limit->method.amplification_count = method->stages + 1;
     } else if (method->is_implicit || method->kind == METHOD_GSL) {
         limit->is_for_comparison = true;
-        limit->method = (CourantMethod){.name = "rk4", .amplification = classical, .amplification_count = COUNT_OF(classical)};
+        limit->method = (CourantMethod){
+            .name = "rk4", .amplification = classical, .amplification_count = COUNT_OF(classical)};
     }
 }
 
@@ -41,8 +42,8 @@ static void set_dials(const Inquiry *inquiry, const Dial *dials, int count, doub
         *dial_slot(&dials[i], inquiry->run->model, inquiry->run->context.slots) = value;
 }
 
-// A term's share is the power of its factor with which the limit falls. Halving the set of terms finds the few
-// that have one among hundreds.
+// A term's share is the power of its factor with which the limit falls. Halving the set of terms finds the
+// few that have one among hundreds.
 static bool blame(Inquiry *inquiry, const Dial *dials, int count) {
     Limit *limit = inquiry->limit;
     if (count == 0 || limit->culprits.count == MOST_CULPRITS)
@@ -53,12 +54,14 @@ static bool blame(Inquiry *inquiry, const Dial *dials, int count) {
     set_dials(inquiry, dials, count, 1);
     if (!is_found)
         return false;
-    const double share = log(limit->step / region_limit(&limit->method, &spectrum, run_span(inquiry->run))) / log(turn);
+    const double share =
+        log(limit->step / region_limit(&limit->method, &spectrum, run_span(inquiry->run))) / log(turn);
     if (!(share > least_share))
         return true;
     if (count == 1)
         PUSH(inquiry->explanation->arena, limit->culprits, (Culprit){dials, share});
-    return count == 1 || (blame(inquiry, dials, count / 2) && blame(inquiry, dials + (count / 2), count - (count / 2)));
+    return count == 1 ||
+           (blame(inquiry, dials, count / 2) && blame(inquiry, dials + (count / 2), count - (count / 2)));
 }
 
 static int by_share(const void *a, const void *b) {
@@ -87,7 +90,10 @@ static bool find_limit(Inquiry *inquiry) {
 // Under an IMEX method the fastest mode is that of all the terms, and the limit that of the explicit ones.
 static bool inquire(Inquiry *inquiry) {
     const Dial *implicit = &inquiry->explanation->specimen.dials.implicit;
-    if (!survey_open(&inquiry->survey, inquiry->run, INFINITY) || !find_limit(inquiry))
+    if (!survey_open(&inquiry->survey, inquiry->run, INFINITY))
+        return false;
+    inquiry->survey.jacobian.is_centred = !inquiry->run->model->has_constant_jacobian;
+    if (!find_limit(inquiry))
         return false;
     if (!implicit->factor)
         return true;

@@ -25,7 +25,8 @@ static int count_used(Arena *arena, const Program *program) {
     bool *is_used = NEW_ARRAY(arena, bool, program->abi.buffer_count);
     EACH (entry, program->procedures) {
         const IrProcedure *procedure = *entry;
-        const bool only_samples = procedure == program->entries.rates && program->abi.stepping < COURANT_STEPS_ADAPTIVE;
+        const bool only_samples =
+            procedure == program->entries.rates && program->abi.stepping < COURANT_STEPS_ADAPTIVE;
         if (!only_samples && !procedure->is_reserve && !procedure->is_for_building)
             mark_written(is_used, program, &procedure->body);
     }
@@ -53,10 +54,13 @@ void explain_memory(const Explanation *explanation) {
     const int used = count_used(arena, program), fields = count_fields(program);
     const double arrays = storage_bytes(&run->storage, &run->domain, used);
     const double own = storage_bytes(&run->storage, &run->domain, run->model->buffer_count);
-    const double others = program->problems.count || program->abi.until_steady || program->abi.stepping == COURANT_STEPS_GSL
-                              ? fmax(0, run->reserved_bytes - own) : 0;
+    const double others =
+        program->problems.count || program->abi.until_steady || program->abi.stepping == COURANT_STEPS_GSL
+            ? fmax(0, run->reserved_bytes - own)
+            : 0;
     page_section("Memory");
-    page_entry(arena, "arrays", "%s: %d of %s each, in %s precision; %d for the fields and %d for values on the way",
+    page_entry(arena, "arrays",
+               "%s: %d of %s each, in %s precision; %d for the fields and %d for values on the way",
                wording_bytes(arrays).text, used, wording_bytes(arrays / fmax(1, used)).text,
                program->abi.single_precision ? "single" : "double", fields, used - fields);
     if (others > 0.01 * arrays) {

@@ -14,7 +14,7 @@ void page_verbatim(const char *line); // in the column of that text
 
 const char *words_joined(Arena *arena, Strings words); // "a, b and c"
 void words_add_once(Arena *arena, Strings *words, const char *word);
-const char *words_counted(Arena *arena, double count, const char *noun); // "1 step", "2 steps"
+const char *words_counted(Arena *arena, double count, const char *noun);     // "1 step", "2 steps"
 const char *words_for_cells(Arena *arena, const int *cells, int axis_count); // "64 x 32"
 
 const char *span_quoted(Arena *arena, Span span); // its text on one line, cut if it is long

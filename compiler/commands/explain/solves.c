@@ -8,16 +8,20 @@ Role solve_role(const Model *model, const Solve *solve) {
         return ROLE_RATES;
     if (solve->weight)
         return ROLE_STAGE;
-    return solve->is_constraint && solve->equations.items[0].unknown->solved_by != solve ? ROLE_IMPULSE : ROLE_WRITTEN;
+    return solve->is_constraint && solve->equations.items[0].unknown->solved_by != solve ? ROLE_IMPULSE
+                                                                                         : ROLE_WRITTEN;
 }
 
 static const char *subject_of(const Explanation *explanation, const Solve *solve) {
     Arena *arena = explanation->arena;
     const Model *model = explanation->specimen.model;
     const Role role = solve_role(model, solve);
-    const char *what = role == ROLE_IMPULSE ? "the move back onto the constraint" : span_quoted(arena, solve->span);
+    const char *what =
+        role == ROLE_IMPULSE ? "the move back onto the constraint" : span_quoted(arena, solve->span);
     if (role == ROLE_STAGE)
-        what = arena_format(arena, "the stages of %s", (model->schedule.fallback ? model->schedule.fallback : model->schedule.method)->name);
+        what = arena_format(
+            arena, "the stages of %s",
+            (model->schedule.fallback ? model->schedule.fallback : model->schedule.method)->name);
     return arena_format(arena, "%s: %s", span_where(arena, solve->span, explanation->source), what);
 }
 
@@ -26,7 +30,8 @@ static void tell_choice(Arena *arena, const CourantProblem *problem, const Solve
         page_entry(arena, "solver", "none was needed, since the first guess met the equations");
         return;
     }
-    page_entry(arena, "solver", "%s%s%s%s", choice->name, choice->krylov ? ", under " : "", choice->krylov ? choice->krylov : "",
+    page_entry(arena, "solver", "%s%s%s%s", choice->name, choice->krylov ? ", under " : "",
+               choice->krylov ? choice->krylov : "",
                problem->is_linear ? "" : ", in each step of Newton's method");
     page_entry(arena, "why", "%s", choice->reason);
     for (int i = 0; i < choice->passed_count; i++)
@@ -35,11 +40,14 @@ static void tell_choice(Arena *arena, const CourantProblem *problem, const Solve
 
 static void tell_effort(Arena *arena, const Run *run, const Tally *tally) {
     const CourantProblem *problem = tally->problem;
-    const char *newton = arena_format(arena, " and %s", words_counted(arena, (double)tally->newton_iterations, "Newton step"));
-    page_entry(arena, "effort", "%s%s in %s so far, for %s", words_counted(arena, (double)tally->linear_iterations, "iteration"),
+    const char *newton =
+        arena_format(arena, " and %s", words_counted(arena, (double)tally->newton_iterations, "Newton step"));
+    page_entry(arena, "effort", "%s%s in %s so far, for %s",
+               words_counted(arena, (double)tally->linear_iterations, "iteration"),
                problem->is_linear ? "" : newton, words_counted(arena, (double)tally->solves, "solve"),
                words_counted(arena, (double)space_size(&(Space){(Run *)run, problem}), "unknown"));
-    page_entry(arena, "set-up", "%s", problem->has_constant_jacobian ? "kept from solve to solve, since the matrix stays the same"
+    page_entry(arena, "set-up", "%s",
+               problem->has_constant_jacobian ? "kept from solve to solve, since the matrix stays the same"
                                               : "renewed when it has grown stale, since the matrix changes");
 }
 

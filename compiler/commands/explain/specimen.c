@@ -106,7 +106,8 @@ static bool reach(Specimen *specimen, double time) {
     if (!course->run.model->rates || specimen->is_miniature)
         return true;
     const Space rates = specimen_rates(specimen);
-    return rates.problem && weights_measure(specimen->arena, &rates, &specimen->model->grid, &specimen->rate_samples);
+    return rates.problem &&
+           weights_measure(specimen->arena, &rates, &specimen->model->grid, &specimen->rate_samples);
 }
 
 Status specimen_open(Specimen *specimen, double time) {

@@ -25,7 +25,8 @@ static const char *reason_for(const Model *model) {
 static void tell_method(Arena *arena, const Model *model) {
     const Method *method = model->schedule.method;
     page_entry(arena, "method", "%s, %s: %s%s%s", method->name, reason_for(model), family_of(method),
-               method->kind == METHOD_GSL ? ", from GSL" : arena_format(arena, ", of order %d", method->order),
+               method->kind == METHOD_GSL ? ", from GSL"
+                                          : arena_format(arena, ", of order %d", method->order),
                model_has_noise(model) && method->order > 1 ? ", but 1 with the noise" : "");
     if (model->schedule.fallback)
         page_entry(arena, "", "%s takes over if the run proves stiff", model->schedule.fallback->name);
@@ -33,7 +34,9 @@ static void tell_method(Arena *arena, const Model *model) {
 
 static const char *count_of_steps(Arena *arena, const Run *run, double step, const char *lead) {
     const double count = ceil(run_span(run) / step * (1 - 1e-12));
-    return isfinite(count) && count > 0 ? arena_format(arena, "%s%s", lead, words_counted(arena, count, "step")) : "";
+    return isfinite(count) && count > 0
+               ? arena_format(arena, "%s%s", lead, words_counted(arena, count, "step"))
+               : "";
 }
 
 static void tell_stepping(Arena *arena, const Model *model, const Run *run, const Limit *limit) {
@@ -45,9 +48,12 @@ static void tell_stepping(Arena *arena, const Model *model, const Run *run, cons
     case COURANT_STEPS_COMPUTED:
         page_entry(arena, "steps", "computed before each, and %g at t = %g", limit->given_step, limit->time);
         break;
-    case COURANT_STEPS_STABLE: page_entry(arena, "steps", "at most 0.9 of the stable step, with no check of their error"); break;
+    case COURANT_STEPS_STABLE:
+        page_entry(arena, "steps", "at most 0.9 of the stable step, with no check of their error");
+        break;
     default:
-        page_entry(arena, "steps", "adaptive, to a tolerance of %g", run->context.slots[COURANT_SLOT_TOLERANCE]);
+        page_entry(arena, "steps", "adaptive, to a tolerance of %g",
+                   run->context.slots[COURANT_SLOT_TOLERANCE]);
     }
 }
 
@@ -77,7 +83,8 @@ static bool is_a_stable(const Method *method) {
 
 static const char *own_limit_of(const Method *method) {
     if (method->kind == METHOD_GSL)
-        return method->is_implicit ? "none that matters to an implicit method" : "not known for a method of GSL's";
+        return method->is_implicit ? "none that matters to an implicit method"
+                                   : "not known for a method of GSL's";
     return is_a_stable(method) ? "any, for modes that do not grow: the method is A-stable"
                                : "not known: the method is implicit, but not A-stable";
 }
@@ -89,22 +96,27 @@ static void tell_margin(Arena *arena, const Run *run, const Limit *limit) {
     else if (ratio > 0 && ratio <= 1)
         page_entry(arena, "", "the model's step is %.2g of that", ratio);
     else if (run->model->stepping >= COURANT_STEPS_STABLE && isfinite(run_span(run)))
-        page_entry(arena, "", "at that, the run takes at least %s", count_of_steps(arena, run, limit->step, ""));
+        page_entry(arena, "", "at that, the run takes at least %s",
+                   count_of_steps(arena, run, limit->step, ""));
 }
 
 static void tell_limit(Arena *arena, const Model *model, const Run *run, const Limit *limit) {
     const Method *method = model->schedule.method;
-    const char *moment = run->model->has_constant_jacobian ? "" : arena_format(arena, " at t = %g", limit->time);
+    const char *moment =
+        run->model->has_constant_jacobian ? "" : arena_format(arena, " at t = %g", limit->time);
     if (limit->is_for_comparison) {
         page_entry(arena, "stable step", "%s", own_limit_of(method));
         if (isfinite(limit->step))
             page_entry(arena, "", "rk4's would be %.4g%s", limit->step, moment);
     } else if (limit->has_no_step) {
-        page_entry(arena, "stable step", "none%s: %s makes undamped waves grow at any step", moment, method->name);
+        page_entry(arena, "stable step", "none%s: %s makes undamped waves grow at any step", moment,
+                   method->name);
     } else if (!isfinite(limit->step)) {
         page_entry(arena, "stable step", "nothing limits it%s", moment);
     } else if (method->a_explicit) {
-        page_entry(arena, "stable step", "%.4g%s for the explicit terms alone; the implicit ones may allow more", limit->step, moment);
+        page_entry(arena, "stable step",
+                   "%.4g%s for the explicit terms alone; the implicit ones may allow more", limit->step,
+                   moment);
     } else {
         page_entry(arena, "stable step", "%.4g%s", limit->step, moment);
         tell_margin(arena, run, limit);
@@ -117,9 +129,10 @@ static void tell_culprits(const Explanation *explanation, const Limit *limit) {
     EACH (culprit, limit->culprits)
         total += culprit->share;
     EACH (culprit, limit->culprits)
-        page_entry(arena, culprit == limit->culprits.items ? "limited by" : "", "%s (%s)%s", dial_name(arena, culprit->dial),
-                   span_where(arena, culprit->dial->equation, explanation->source),
-                   limit->culprits.count > 1 ? arena_format(arena, ": %.0f%%", 100 * culprit->share / total) : "");
+        page_entry(
+            arena, culprit == limit->culprits.items ? "limited by" : "", "%s (%s)%s",
+            dial_name(arena, culprit->dial), span_where(arena, culprit->dial->equation, explanation->source),
+            limit->culprits.count > 1 ? arena_format(arena, ": %.0f%%", 100 * culprit->share / total) : "");
 }
 
 void explain_steps(Explanation *explanation, const Limit *limit) {

@@ -15,29 +15,31 @@ typedef struct Extremes {
     double complex fastest, slowest;
 } Extremes;
 
-// Central differences of the rates, since only those see through a solve.
+// Each row is a column of the Jacobian, which leaves its eigenvalues as they are.
+static bool fill_by_differences(Arena *arena, Jacobian *jacobian, int size, double *matrix) {
+    double *work = NEW_ARRAY(arena, double, 3 * jacobian->most_length);
+    double *impulse = NEW_ARRAY(arena, double, size);
+    jacobian->is_centred = true;
+    if (!jacobian_focus(jacobian, (int64_t[COURANT_MAX_AXES]){0}) || !calibrate_jacobian(jacobian, work))
+        return false;
+    jacobian_set_nudge(jacobian, 1e5); // well clear of the solves' tolerance
+    for (int i = 0; i < size; i++) {
+        impulse[i] = 1;
+        if (!jacobian_apply(jacobian, impulse, matrix + ((ptrdiff_t)i * size)))
+            return false;
+        impulse[i] = 0;
+    }
+    return true;
+}
+
+// Only differences of the rates see through a solve.
 static bool difference_rates(Arena *arena, Run *run, int size, double *matrix) {
     Jacobian jacobian;
-    bool went_well = jacobian_open(&jacobian, run);
-    double *work = NEW_ARRAY(arena, double, 3 * jacobian.most_length);
-    double *ahead = work + size, *behind = ahead + size;
-    if (went_well) {
-        went_well = jacobian_begin(&jacobian, 1e-6 * run_time_scale(run)) &&
-                    jacobian_focus(&jacobian, (int64_t[COURANT_MAX_AXES]){0}) && calibrate_jacobian(&jacobian, work);
-        jacobian_set_nudge(&jacobian, 1e5); // well clear of the solves' tolerance
-        for (int column = 0; went_well && column < size; column++) {
-            for (int side = 0; side < 2; side++) {
-                for (int row = 0; row < size; row++)
-                    work[row] = row == column ? 1 - (2 * side) : 0;
-                went_well = went_well && jacobian_apply(&jacobian, work, side ? behind : ahead);
-            }
-            for (int row = 0; row < size; row++)
-                matrix[(row * size) + column] = (ahead[row] - behind[row]) / 2;
-        }
-        went_well = jacobian_end(&jacobian) && went_well;
-    }
+    const bool is_filled = jacobian_open(&jacobian, run) &&
+                           jacobian_begin(&jacobian, 1e-6 * run_time_scale(run)) &&
+                           fill_by_differences(arena, &jacobian, size, matrix) && jacobian_end(&jacobian);
     jacobian_close(&jacobian);
-    return went_well;
+    return is_filled;
 }
 
 static double count_values(const Model *model, const int cells[COURANT_MAX_AXES]) {
@@ -45,7 +47,8 @@ static double count_values(const Model *model, const int cells[COURANT_MAX_AXES]
     EACH (unknown, model->unknowns) {
         double points = 1;
         for (int axis = 0; (*unknown)->place.is_placed && axis < model->grid.axis_count; axis++)
-            points *= cells[axis] + (!model->grid.axes[axis].periodic && ((*unknown)->place.stagger & axis_bit(axis)));
+            points *= cells[axis] +
+                      (!model->grid.axes[axis].periodic && ((*unknown)->place.stagger & axis_bit(axis)));
         count += points;
     }
     return count;
@@ -58,7 +61,8 @@ static Extremes extremes_of(const double complex *modes, int count, double span,
         extremes.fastest = cabs(modes[i]) > cabs(extremes.fastest) ? modes[i] : extremes.fastest;
     for (int i = 0; i < count; i++) {
         const double share = cabs(modes[i]) / cabs(extremes.fastest);
-        const bool is_still = share < (is_exact ? 1e-14 : 1e-6) || (share < 1e-7 && cabs(modes[i]) * span < 1e-3);
+        const bool is_still =
+            share < (is_exact ? 1e-14 : 1e-6) || (share < 1e-7 && cabs(modes[i]) * span < 1e-3);
         if (!is_still && cabs(modes[i]) < cabs(extremes.slowest))
             extremes.slowest = modes[i];
     }
@@ -68,10 +72,11 @@ static Extremes extremes_of(const double complex *modes, int count, double span,
 static bool find_modes(Specimen *miniature, int size, Extremes *extremes) {
     Arena *arena = miniature->arena;
     const Space rates = specimen_rates(miniature);
-    double *matrix = NEW_ARRAY(arena, double, size * size);
+    double *matrix = NEW_ARRAY(arena, double, size *size);
     double complex *modes = NEW_ARRAY(arena, double complex, size);
     const bool is_exact = rates.problem && rates.problem->unknown_count == miniature->model->unknowns.count;
-    if (!rates.problem || !(is_exact ? dense_jacobian(&rates, matrix) : difference_rates(arena, rates.run, size, matrix)))
+    if (!rates.problem ||
+        !(is_exact ? dense_jacobian(&rates, matrix) : difference_rates(arena, rates.run, size, matrix)))
         return false;
     for (int i = 0; i < size * size; i++)
         if (!isfinite(matrix[i]))
@@ -100,7 +105,8 @@ static bool coarsen(const Model *model, const CourantModel *compiled, int cells[
 static const char *behaviour_of(Arena *arena, double complex mode) {
     if (fabs(cimag(mode)) > fabs(creal(mode)))
         return arena_format(arena, "oscillates at the angular frequency %.4g", fabs(cimag(mode)));
-    return arena_format(arena, "%s at the rate %.4g", creal(mode) < 0 ? "decays" : "grows", fabs(creal(mode)));
+    return arena_format(arena, "%s at the rate %.4g", creal(mode) < 0 ? "decays" : "grows",
+                        fabs(creal(mode)));
 }
 
 // `coarse` says where the slowest was found, unless that was on the model's own grid.
@@ -119,7 +125,8 @@ static void tell_advice(const Explanation *explanation, const Limit *limit, Extr
                               cabs(extremes.fastest) > 1e4 * cabs(extremes.slowest) &&
                               run_span(&explanation->specimen.course.run) > 1e4 * limit->step;
     const Schedule *schedule = &explanation->specimen.model->schedule;
-    if (is_held_back && !schedule->method->is_implicit && !schedule->fallback && !model_has_noise(explanation->specimen.model))
+    if (is_held_back && !schedule->method->is_implicit && !schedule->fallback &&
+        !model_has_noise(explanation->specimen.model))
         page_entry(explanation->arena, "", "an implicit method such as esdirk4 may take far fewer steps");
 }
 
@@ -131,18 +138,26 @@ void explain_stiffness(Explanation *explanation, const Limit *limit) {
     for (int axis = 0; axis < model->grid.axis_count; axis++)
         cells[axis] = (int)specimen->course.run.domain.axes[axis].cells;
     const bool is_coarse = count_values(model, cells) > MOST_VALUES;
-    Specimen miniature = {.arena = arena, .request = specimen->request, .plan = specimen->plan, .is_miniature = true};
+    Specimen miniature = {
+        .arena = arena, .request = specimen->request, .plan = specimen->plan, .is_miniature = true};
     miniature.request.overrides.cells = is_coarse ? cells : NULL;
     Extremes extremes = {0};
-    const bool is_found = coarsen(model, specimen->loaded.model, cells) && !specimen_open(&miniature, explanation->time) &&
+    const bool is_found = coarsen(model, specimen->loaded.model, cells) &&
+                          !specimen_open(&miniature, explanation->time) &&
                           find_modes(&miniature, (int)count_values(model, cells), &extremes);
     specimen_close(&miniature);
     if (is_coarse || !is_found)
         extremes.fastest = limit->fastest;
     if (!is_found) {
-        page_entry(arena, "stiffness", "no ratio: the slowest mode is sought on a grid of at most %d values, where this model does not run. The fastest %s", MOST_VALUES, behaviour_of(arena, extremes.fastest));
+        page_entry(arena, "stiffness",
+                   "no ratio: the slowest mode is sought on a grid of at most %d values, where this model "
+                   "does not run. The fastest %s",
+                   MOST_VALUES, behaviour_of(arena, extremes.fastest));
         return;
     }
-    tell_ratio(arena, extremes, is_coarse ? arena_format(arena, ", on a grid of %s cells,", words_for_cells(arena, cells, model->grid.axis_count)) : "");
+    tell_ratio(arena, extremes,
+               is_coarse ? arena_format(arena, ", on a grid of %s cells,",
+                                        words_for_cells(arena, cells, model->grid.axis_count))
+                         : "");
     tell_advice(explanation, limit, extremes);
 }

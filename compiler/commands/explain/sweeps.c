@@ -63,9 +63,11 @@ static const char *clash_between(const Tour *tour, const IrStmt *stmt) {
             words_add_once(tour->arena, &overwritten, array_name(array));
     }
     if (read.count)
-        return arena_format(tour->arena, "it reads %s at other points, which must be complete first", names_text(tour->arena, read));
+        return arena_format(tour->arena, "it reads %s at other points, which must be complete first",
+                            names_text(tour->arena, read));
     if (overwritten.count)
-        return arena_format(tour->arena, "it overwrites %s, which that reads at other points", names_text(tour->arena, overwritten));
+        return arena_format(tour->arena, "it overwrites %s, which that reads at other points",
+                            names_text(tour->arena, overwritten));
     return NULL;
 }
 
@@ -79,8 +81,9 @@ static const char *reason_apart(const Tour *tour, const IrStmt *stmt) {
         return "it covers other points";
     if (stmt->sweep.is_too_wide_to_fuse)
         return "one pass with so many results would be slower";
-    return tour->last->sweep.reductions.count ? "it waits for that one's reduction"
-                                              : "it waits for a wall, a number or a new value that comes between";
+    return tour->last->sweep.reductions.count
+               ? "it waits for that one's reduction"
+               : "it waits for a wall, a number or a new value that comes between";
 }
 
 // ---- The tour ----
@@ -97,8 +100,9 @@ static void tell_pass(const Tour *tour, const IrStmt *stmt) {
     int reads = 0;
     EACH (effect, effects.list)
         reads += (*effect)->home.array && ((*effect)->access & READS);
-    page_entry(arena, arena_format(arena, "pass %d", tour->passes), "%s: reads %s, writes %d, about %s a point%s",
-               names_text(arena, results), words_counted(arena, reads, "array"), sweep->stores.count,
+    page_entry(arena, arena_format(arena, "pass %d", tour->passes),
+               "%s: reads %s, writes %d, about %s a point%s", names_text(arena, results),
+               words_counted(arena, reads, "array"), sweep->stores.count,
                words_counted(arena, ir_cost(ir_stmt_nodes(&tour->program->ir, stmt)), "operation"),
                sweep->fused_count ? arena_format(arena, "; fused from %d", 1 + sweep->fused_count) : "");
     if (tour->last)
@@ -111,8 +115,9 @@ static void visit_pass(Tour *tour, const IrStmt *stmt) {
     if (tour->prints)
         tell_pass(tour, stmt);
     if (!stmt->sweep.footprints.count)
-        words_add_once(tour->arena, &tour->halts, arena_format(tour->arena, "the %s in pass %d",
-                       stmt->sweep.reductions.count ? "reduction" : "sampling", tour->passes));
+        words_add_once(tour->arena, &tour->halts,
+                       arena_format(tour->arena, "the %s in pass %d",
+                                    stmt->sweep.reductions.count ? "reduction" : "sampling", tour->passes));
     tour->last = stmt;
     tour->written = (Table){0};
     tour->barrier = NULL;
@@ -172,7 +177,8 @@ static Tour make_tour(const Explanation *explanation, bool prints) {
         visit_block(&tour, &loop->otherwise);
         return tour;
     }
-    const IrProcedure *const parts[] = {entries->choose_step, entries->integrate ? entries->integrate : entries->rates, entries->after_step};
+    const IrProcedure *const parts[] = {
+        entries->choose_step, entries->integrate ? entries->integrate : entries->rates, entries->after_step};
     for (int i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i])
             visit_block(&tour, &parts[i]->body);
@@ -196,11 +202,14 @@ static void tell_tiles(const Explanation *explanation, Tour *tour) {
     else if (!device->tiles)
         page_entry(arena, "tiles", "none: %s", device->sizer.refusal);
     else if (tour->halts.count)
-        page_entry(arena, "tiles", "only between the points at which the whole grid must catch up: %s", names_text(arena, tour->halts));
+        page_entry(arena, "tiles", "only between the points at which the whole grid must catch up: %s",
+                   names_text(arena, tour->halts));
     else
-        page_entry(arena, "tiles", "yes: a part of the grid stays in the cache for many steps, up to the next trigger");
+        page_entry(arena, "tiles",
+                   "yes: a part of the grid stays in the cache for many steps, up to the next trigger");
     if (!explanation->uses_opencl)
-        page_entry(arena, "threads", "up to %d, with vectors of %d numbers", device->thread_count, explanation->specimen.loaded.model->lanes);
+        page_entry(arena, "threads", "up to %d, with vectors of %d numbers", device->thread_count,
+                   explanation->specimen.loaded.model->lanes);
 }
 
 void explain_sweeps(const Explanation *explanation) {
@@ -208,9 +217,12 @@ void explain_sweeps(const Explanation *explanation) {
     Tour tour = make_tour(explanation, false);
     if (!tour.passes)
         return;
-    page_section(explanation->program->abi.stepping == COURANT_STEPS_GSL ? "Work for each evaluation of the rates" : "Work for each step");
+    page_section(explanation->program->abi.stepping == COURANT_STEPS_GSL
+                     ? "Work for each evaluation of the rates"
+                     : "Work for each step");
     page_entry(arena, "passes", "%d over the grid%s, and %d along its ends%s", tour.passes,
-               tour.fused ? arena_format(arena, ", fused from %d", tour.passes + tour.fused) : "", tour.on_walls,
+               tour.fused ? arena_format(arena, ", fused from %d", tour.passes + tour.fused) : "",
+               tour.on_walls,
                explanation->specimen.course.run.solvers ? ", besides those of the solvers" : "");
     make_tour(explanation, true);
     if (explanation->specimen.course.run.device.pool)

@@ -63,7 +63,8 @@ PrincipalSymbol symbol_of(Arena *arena, const Solve *solve, int size, Samples sa
     const PrincipalSymbol symbol = {size, axis_count, samples, NEW_ARRAY(arena, SymbolEntry, size * size)};
     for (int row = 0; row < size; row++)
         for (int column = 0; column < size; column++)
-            symbol.entries[(row * size) + column] = read_entry(&(Reading){arena, samples, row, column}, solve);
+            symbol.entries[(row * size) + column] =
+                read_entry(&(Reading){arena, samples, row, column}, solve);
     return symbol;
 }
 

@@ -19,7 +19,8 @@ static const char *nature_of(const Constraint *constraint) {
     return constraint->reads_value ? "a slope and a value together (Robin)" : "a slope (Neumann)";
 }
 
-static const char *condition_text(Arena *arena, const Model *model, Quantity *quantity, const Condition *condition) {
+static const char *condition_text(Arena *arena, const Model *model, Quantity *quantity,
+                                  const Condition *condition) {
     Strings natures = {0};
     bool is_linear = true;
     EACH (constraint, condition->constraints) {
@@ -27,7 +28,8 @@ static const char *condition_text(Arena *arena, const Model *model, Quantity *qu
         is_linear &= form_is_linear(arena, constraint->residual, (QuantityList){&quantity, 1, 1});
     }
     return arena_format(arena, "%s%s (%s)%s: %s%s%s", span_quoted(arena, condition->span),
-                        condition->constraints.count > 1 ? "; ..." : "", span_where(arena, condition->span, model->source),
+                        condition->constraints.count > 1 ? "; ..." : "",
+                        span_where(arena, condition->span, model->source),
                         condition->where ? ", on a part" : "", words_joined(arena, natures),
                         is_linear ? "" : ", nonlinear, so Newton's method meets it",
                         condition->yields_to_outflow ? "; it yields where the flow leaves" : "");
@@ -60,7 +62,8 @@ static Rules rules_of(Arena *arena, const Model *model, Quantity *quantity) {
             if ((*condition)->wall != wall || !(*condition)->constraints.count)
                 continue;
             has_condition = true;
-            add_rule(arena, &rules, condition_text(arena, model, quantity, *condition), wall_name(arena, grid, wall));
+            add_rule(arena, &rules, condition_text(arena, model, quantity, *condition),
+                     wall_name(arena, grid, wall));
         }
         if (!has_condition)
             add_rule(arena, &rules, rule_without_condition(grid, wall), wall_name(arena, grid, wall));
@@ -72,14 +75,18 @@ static Strings lines_of(Arena *arena, const Model *model, Quantity *quantity) {
     const Rules rules = rules_of(arena, model, quantity);
     Strings lines = {0};
     EACH (rule, rules)
-        PUSH(arena, lines, arena_format(arena, "%s: %s", rules.count == 1 && rule->names.count > 1 ? "all" : words_joined(arena, rule->names), rule->text));
+        PUSH(
+            arena, lines,
+            arena_format(arena, "%s: %s",
+                         rules.count == 1 && rule->names.count > 1 ? "all" : words_joined(arena, rule->names),
+                         rule->text));
     return lines;
 }
 
 static bool is_listed(const Quantity *quantity) {
     const bool changes = quantity->rate || quantity->is_stepped || quantity->is_solved_for;
-    return quantity->place.is_placed &&
-           (quantity->conditions.count || (quantity->kind == QUANTITY_STATE && changes && !quantity->is_velocity));
+    return quantity->place.is_placed && (quantity->conditions.count || (quantity->kind == QUANTITY_STATE &&
+                                                                        changes && !quantity->is_velocity));
 }
 
 // Quantities with the same rules are listed together.

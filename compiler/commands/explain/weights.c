@@ -24,7 +24,8 @@ typedef struct Probe {
 static void list_impulses(Probe *probe) {
     const CourantProblem *problem = probe->space->problem;
     Table seen = {0};
-    for (const CourantCoupling *each = problem->couplings; each < problem->couplings + problem->coupling_count; each++) {
+    for (const CourantCoupling *each = problem->couplings;
+         each < problem->couplings + problem->coupling_count; each++) {
         const Impulse impulse = {each->column, {each->offset[0], each->offset[1], each->offset[2]}};
         if (table_add(probe->arena, &seen, &impulse, sizeof impulse))
             PUSH(probe->arena, probe->impulses, impulse);
@@ -52,7 +53,8 @@ static void choose_point(const Probe *probe, int turn, int64_t point[COURANT_MAX
     for (int axis = 0; axis < probe->domain->axis_count; axis++) {
         const int64_t cells = probe->domain->axes[axis].cells;
         const int64_t margin = index_min(probe->reach[axis] + 1, (cells - 1) / 2);
-        point[axis] = margin + (int64_t)(fmod(0.5 + (turn * strides[axis]), 1) * (double)(cells - 2 * margin));
+        point[axis] =
+            margin + (int64_t)(fmod(0.5 + (turn * strides[axis]), 1) * (double)(cells - 2 * margin));
     }
 }
 
@@ -85,20 +87,22 @@ static bool is_near_hole(const Probe *probe, const int64_t centre[COURANT_MAX_AX
 
 // ---- Looking ----
 
-static Weight weight_at(const Probe *probe, int32_t row, const Impulse *impulse, const int64_t point[COURANT_MAX_AXES]) {
+static Weight weight_at(const Probe *probe, int32_t row, const Impulse *impulse,
+                        const int64_t point[COURANT_MAX_AXES]) {
     const CourantUnknown *unknowns = probe->space->problem->unknowns;
     const CourantStagger own = unknowns[row].stagger, other = unknowns[impulse->column].stagger;
     Weight weight = {.column = impulse->column, .value = vector_get(&probe->product, row, point)};
     for (int axis = 0; axis < probe->domain->axis_count; axis++) {
         const int32_t offset = impulse->offset[axis];
         weight.halves[axis] = (2 * offset) + ((own & axis_bit(axis)) != 0) - ((other & axis_bit(axis)) != 0);
-        weight.distance[axis] =
-            coordinate_of(probe, axis, other, point[axis] + offset) - coordinate_of(probe, axis, own, point[axis]);
+        weight.distance[axis] = coordinate_of(probe, axis, other, point[axis] + offset) -
+                                coordinate_of(probe, axis, own, point[axis]);
     }
     return weight;
 }
 
-static bool strike(Probe *probe, const Impulse *impulse, const int64_t point[COURANT_MAX_AXES], Sample *sample) {
+static bool strike(Probe *probe, const Impulse *impulse, const int64_t point[COURANT_MAX_AXES],
+                   Sample *sample) {
     const CourantProblem *problem = probe->space->problem;
     const CourantBox own = space_points(probe->space, impulse->column);
     int64_t struck[COURANT_MAX_AXES];
@@ -123,7 +127,8 @@ static bool take_sample(Probe *probe, const int64_t point[COURANT_MAX_AXES], Sam
         sample->widths[axis] =
             coordinate_of(probe, axis, ~0U, point[axis] + 1) - coordinate_of(probe, axis, ~0U, point[axis]);
         for (int32_t row = 0; row < problem->unknown_count; row++)
-            sample->rows[row].position[axis] = coordinate_of(probe, axis, problem->unknowns[row].stagger, point[axis]);
+            sample->rows[row].position[axis] =
+                coordinate_of(probe, axis, problem->unknowns[row].stagger, point[axis]);
     }
     Device *device = &probe->space->run->device;
     const CourantBox window = box_around(probe, point);
@@ -156,8 +161,8 @@ bool weights_measure(Arena *arena, const Space *space, const Grid *grid, Samples
         return true;
     Probe probe = {.arena = arena, .space = space, .domain = &space->run->domain, .grid = grid};
     list_impulses(&probe);
-    const bool went_well =
-        vector_open(&probe.direction, space) && vector_open(&probe.product, space) && take_samples(&probe, samples);
+    const bool went_well = vector_open(&probe.direction, space) && vector_open(&probe.product, space) &&
+                           take_samples(&probe, samples);
     vector_close(&probe.product, space);
     vector_close(&probe.direction, space);
     return went_well;
