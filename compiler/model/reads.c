@@ -1,6 +1,6 @@
 #include "compiler/model/reads.h"
 
-static void add_equations(Reads *reads, const Solve *solve) {
+void reads_add_solve(Reads *reads, const Solve *solve) {
     EACH (equation, solve->equations)
         reads_add(reads, equation->residual);
     EACH (substitution, solve->substitutions)
@@ -22,7 +22,7 @@ static void note_read(void *context, const Term *term) {
             reads_add(reads, constraint->residual);
     }
     if (quantity->solved_by && reads->depth == READS_THROUGH_SOLVES)
-        add_equations(reads, quantity->solved_by);
+        reads_add_solve(reads, quantity->solved_by);
 }
 
 void reads_add(Reads *reads, const Term *term) {
@@ -37,7 +37,7 @@ Reads term_reads(const Model *model, const Term *term, ReadDepth depth) {
 
 Reads solve_reads(const Model *model, const Solve *solve, ReadDepth depth) {
     Reads reads = {.model = model, .depth = depth};
-    add_equations(&reads, solve);
+    reads_add_solve(&reads, solve);
     return reads;
 }
 

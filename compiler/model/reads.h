@@ -18,6 +18,7 @@ typedef struct Reads {
 } Reads;
 
 void reads_add(Reads *reads, const Term *term);
+void reads_add_solve(Reads *reads, const Solve *solve);
 Reads term_reads(const Model *model, const Term *term, ReadDepth depth);
 Reads solve_reads(const Model *model, const Solve *solve, ReadDepth depth);
 

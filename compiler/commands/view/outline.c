@@ -9,13 +9,6 @@ static void add_term(Reads *reads, const Term *term) {
         reads_add(reads, term);
 }
 
-static void add_solve(Reads *reads, const Solve *solve) {
-    EACH (equation, solve->equations)
-        reads_add(reads, equation->residual);
-    EACH (substitution, solve->substitutions)
-        reads_add(reads, substitution->value);
-}
-
 // What they do to the states.
 static void add_actions(Reads *reads, const ActionList *actions) {
     EACH (entry, *actions) {
@@ -24,7 +17,7 @@ static void add_actions(Reads *reads, const ActionList *actions) {
             reads_add(reads, assignment->value);
         add_term(reads, action->condition);
         if (action->solve)
-            add_solve(reads, action->solve);
+            reads_add_solve(reads, action->solve);
         add_actions(reads, &action->body);
         add_actions(reads, &action->otherwise);
     }
@@ -47,7 +40,7 @@ static Reads read_under_way(const Model *model) {
     EACH (unknown, model->unknowns)
         add_term(&reads, (*unknown)->rate);
     EACH (solve, model->solves)
-        add_solve(&reads, *solve);
+        reads_add_solve(&reads, *solve);
     add_actions(&reads, &model->step);
     EACH (trigger, model->triggers)
         if (trigger->kind != COURANT_AT_START && trigger->kind != COURANT_AT_END && trigger->changes_state)

@@ -26,7 +26,7 @@ static int64_t row_count(const Series *series) {
 }
 
 static double *row_at(const Series *series, int64_t index) {
-    return (double *)(void *)series->rows.data + (index * series->width);
+    return (double *)series->rows.data + (index * series->width);
 }
 
 static void thin(Series *series) {
