@@ -141,7 +141,8 @@ $(GENERATED_OBJECTS): %.o: %.c
 $(GENERATED)/grammar.o: private FOLDER_FLAGS = -Wno-unused-parameter -Wno-unused-variable
 
 # The numbers of the tokens must exist before the first compilation can record who includes them.
-$(GENERATED)/lexer.o $(call objects_of,$(wildcard compiler/syntax/*.c compiler/format/*.c)): | $(GENERATED)/grammar.h
+$(GENERATED)/lexer.o $(call objects_of,$(wildcard compiler/syntax/*.c compiler/format/*.c)) $(FRONT_END).o: \
+    | $(GENERATED)/grammar.h
 
 $(GENERATED)/lexer.c: compiler/syntax/lexer.re | $(BUILD)/requirements-met
 	$(call step,RE2C)
