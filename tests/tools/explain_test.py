@@ -298,7 +298,8 @@ def test_the_order_of_a_flux_is_found(courant, scheme, order):
             "on u, times 25: x -2 x -1 x 0 x +1 -1 6 -3 -2",
         ),
         (
-            "grid x in 0..9 cells 9 periodic, y in 0..9 cells 9 periodic\nfield u\ndt(u) = 3*dxx(u) + 6*dy(u)",
+            "grid x in 0..9 cells 9 periodic, y in 0..9 cells 9 periodic\n"
+            "field u\ndt(u) = 3*dxx(u) + 6*dy(u)",
             "on u, times 3: x -1 x 0 x +1 . 1 . y +1 1 -2 1 y 0 . -1 . y -1",
         ),
         (

@@ -54,14 +54,13 @@ static const char *linearity_of(const Statement *statement) {
         return system->problem->is_linear ? "linear" : "nonlinear";
     if (is_linear_in(statement, system->variables))
         return "linear";
-    const char *name = whole_name(arena, equation_at(system, statement->rows.items[0])->unknown);
+    const Equation *first = equation_at(system, statement->rows.items[0]);
+    const char *name = whole_name(arena, first->unknown);
     QuantityList own = {0};
     EACH (variable, system->variables)
         if (strcmp(whole_name(arena, *variable), name) == 0)
             PUSH(arena, own, *variable);
-    const bool reads_own = reads_quantity(
-        term_reads(system->model, equation_at(system, statement->rows.items[0])->residual, READS_DIRECTLY),
-        own.items[0]);
+    const bool reads_own = reads_quantity(term_reads(system->model, first->residual, READS_DIRECTLY), first->unknown);
     return system->is_in_time && reads_own && is_linear_in(statement, own)
                ? arena_format(arena, "nonlinear, though linear in %s alone", name)
                : "nonlinear";
@@ -193,6 +192,8 @@ static void tell_statement(const Statement *statement, Span span) {
     const System *system = statement->system;
     Arena *arena = system->arena;
     Makeup makeup = {0};
+    if (!statement->rows.items)
+        return;
     EACH (row, statement->rows)
         form_note_makeup(arena, equation_at(system, *row)->residual, &makeup);
     page_subject(arena_format(arena, "%s: %s", span_where(arena, span, system->model->source),

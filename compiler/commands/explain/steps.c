@@ -96,7 +96,7 @@ static void tell_margin(Arena *arena, const Run *run, const Limit *limit) {
     else if (ratio > 0 && ratio <= 1)
         page_entry(arena, "", "the model's step is %.2g of that", ratio);
     else if (run->model->stepping >= COURANT_STEPS_STABLE && isfinite(run_span(run)))
-        page_entry(arena, "", "at that, the run takes at least %s",
+        page_entry(arena, "", "at that, the run takes about %s",
                    count_of_steps(arena, run, limit->step, ""));
 }
 
@@ -149,7 +149,7 @@ void explain_steps(Explanation *explanation, const Limit *limit) {
     if (!specimen_is_alive(&explanation->specimen))
         return;
     tell_stepping(arena, model, run, limit);
-    if (!limit->is_measured)
+    if (!model->schedule.method || !limit->is_measured)
         return;
     tell_limit(arena, model, run, limit);
     tell_culprits(explanation, limit);

@@ -50,7 +50,7 @@ static bool has_room(const Domain *domain) {
 // Multiples of irrational numbers, which start in the middle and never line up with a feature of the model.
 static void choose_point(const Probe *probe, int turn, int64_t point[COURANT_MAX_AXES]) {
     static const double strides[COURANT_MAX_AXES] = {0.6180339887, 0.7548776662, 0.5698402910};
-    for (int axis = 0; axis < probe->domain->axis_count; axis++) {
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
         const int64_t cells = probe->domain->axes[axis].cells;
         const int64_t margin = index_min(probe->reach[axis] + 1, (cells - 1) / 2);
         point[axis] =
