@@ -50,25 +50,19 @@ static Status read_arguments(Arena *arena, Job *job) {
     return explanation->source ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-static void keep_model(Model *model, void *place) {
-    *(const Model **)place = model;
-}
-
 // The model as `run` would compile it gives the messages, the memory and the passes.
 static Status compile_as_written(Job *job) {
     Explanation *explanation = &job->explanation;
-    const Model *model = NULL;
     Request *request = &explanation->specimen.request;
     *request = (Request){.source = explanation->source, .overrides = job->options.plan.overrides};
     Request plain = *request;
     plain.only_checks = true;
-    plain.revise = keep_model;
-    plain.revise_context = (void *)&model;
     Compilation compilation;
     const Status status = compile(explanation->arena, &plain, &compilation);
     if (status)
         return status;
     explanation->program = compilation.program;
+    const Model *model = compilation.model;
     const Schedule *schedule = &model->schedule;
     if (explanation->time < schedule->start->value || explanation->time > schedule->end->value)
         return (Status)usage_error("--at %s is outside the run, which goes from %g to %g", job->time,

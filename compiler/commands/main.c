@@ -8,7 +8,7 @@
 
 typedef struct Command {
     const char *name;
-    int (*run)(int argc, char **argv); // null if it is still to come
+    int (*run)(int argc, char **argv);
 } Command;
 
 static const Command commands[] = {
@@ -36,8 +36,7 @@ int main(int argc, char **argv) {
     Speller speller = {.wrong = word};
     for (int i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(word, commands[i].name) == 0)
-            return commands[i].run ? commands[i].run(argc - 1, argv + 1)
-                                   : usage_error("'courant %s' is not supported yet", word);
+            return commands[i].run(argc - 1, argv + 1);
         speller_offer(&speller, commands[i].name);
     }
     if (word[0] == '-' || strpbrk(word, "./") || access(word, F_OK) == 0)

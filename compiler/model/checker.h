@@ -211,6 +211,7 @@ const char *component_name(Checker *c, const char *name, Shape shape, int index,
 Module *load_module(Checker *c, const SyntaxTree *tree, const char *identity);
 void load_prelude(Checker *c);
 bool is_importable(const Stmt *stmt);
+const char *library_that_declares(Checker *c, const char *name); // as a def; or null
 Symbol *own_symbol(const Module *module, const char *name);
 Symbol *imported_symbol(const Checker *c, const Module *module, const char *name);
 Symbol *visible_symbol(const Checker *c, const char *name);

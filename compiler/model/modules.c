@@ -74,6 +74,19 @@ static Module *load_library(Checker *c, const char *name) {
     return module;
 }
 
+const char *library_that_declares(Checker *c, const char *name) {
+    for (int i = 0; name[0] != '_' && i < library_source_count; i++) {
+        const Source *source = &library_sources[i];
+        const SyntaxTree *tree =
+            strstr(source->text, name) ? parse_file(source, c->diagnostics) : &(SyntaxTree){0};
+        const char *stem = strrchr(source->path, '/') + 1;
+        EACH (stmt, tree->statements)
+            if ((*stmt)->kind == STMT_DEF && strcmp((*stmt)->name.text, name) == 0)
+                return arena_text(c->arena, stem, strcspn(stem, "."));
+    }
+    return NULL;
+}
+
 static Module *import_library(Checker *c, Name name) {
     Module *module = load_library(c, name.text);
     if (!module && find_word(name.text, pending_modules) >= 0)

@@ -156,6 +156,9 @@ Value unknown_name(Checker *c, Name name, bool is_called) {
     }
     if (speaks_of_axis(name.text))
         return error_at(c, name.span, "unknown name '%s': the grid has no such axis", name.text);
+    const char *module = is_called ? library_that_declares(c, name.text) : NULL;
+    if (module && is_first_mention(c, name.text))
+        return error_at(c, name.span, "unknown name '%s'; add the line: import %s", name.text, module);
     const char *mend = subscript_mend(c, name.text);
     if (!mend)
         mend = nearest_name(c, name.text);

@@ -17,11 +17,13 @@ _courant_options() {
     case ${COMP_WORDS[1]} in
     check) echo "$changes --dump --object --time" ;;
     build) echo "$changes -o --lib --cpu" ;;
-    explain) echo "$changes --emit" ;;
-    devices) ;;
+    explain) echo "$changes --at --emit --threads --backend" ;;
+    verify) echo "$changes --refine --only --threads --backend --device --quiet" ;;
+    fmt) echo '--check' ;;
+    devices | lsp) ;;
     test) echo '--golden --timeout --update --backend --device' ;;
     *) echo "$changes --sweep --out --threads --backend --device --checkpoint --checkpoint-every" \
-        "--resume --stats --quiet" ;;
+        "--resume --stats --quiet --view --port" ;;
     esac
 }
 
@@ -39,12 +41,12 @@ _courant() {
     --backend) _courant_offer -W 'cpu opencl' ;;
     --out | --golden) _courant_offer -d ;;
     --checkpoint | --resume | --object | -o) _courant_offer -f ;;
-    --to | --step | --method | --threads | --device | --timeout | --checkpoint-every | =) ;;
+    --to | --step | --method | --threads | --device | --timeout | --checkpoint-every | --at | --refine | --only | --port | =) ;;
     *)
         if [[ $word == -* ]]; then
             _courant_offer -W "$(_courant_options) --help --version"
         else
-            ((COMP_CWORD > 1)) || _courant_offer -W 'run check build test explain devices'
+            ((COMP_CWORD > 1)) || _courant_offer -W 'run check build test explain verify fmt lsp devices'
             _courant_offer -f -X '!*.pde'
             _courant_offer -d
         fi

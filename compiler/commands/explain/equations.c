@@ -60,7 +60,8 @@ static const char *linearity_of(const Statement *statement) {
     EACH (variable, system->variables)
         if (strcmp(whole_name(arena, *variable), name) == 0)
             PUSH(arena, own, *variable);
-    const bool reads_own = reads_quantity(term_reads(system->model, first->residual, READS_DIRECTLY), first->unknown);
+    const bool reads_own =
+        reads_quantity(term_reads(system->model, first->residual, READS_DIRECTLY), first->unknown);
     return system->is_in_time && reads_own && is_linear_in(statement, own)
                ? arena_format(arena, "nonlinear, though linear in %s alone", name)
                : "nonlinear";

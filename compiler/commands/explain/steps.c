@@ -96,8 +96,7 @@ static void tell_margin(Arena *arena, const Run *run, const Limit *limit) {
     else if (ratio > 0 && ratio <= 1)
         page_entry(arena, "", "the model's step is %.2g of that", ratio);
     else if (run->model->stepping >= COURANT_STEPS_STABLE && isfinite(run_span(run)))
-        page_entry(arena, "", "at that, the run takes about %s",
-                   count_of_steps(arena, run, limit->step, ""));
+        page_entry(arena, "", "at that, the run takes about %s", count_of_steps(arena, run, limit->step, ""));
 }
 
 static void tell_limit(Arena *arena, const Model *model, const Run *run, const Limit *limit) {
