@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import re
 import signal
 import subprocess
@@ -18,7 +19,7 @@ from workloads import FOLDER
 
 GOAL = 0.10
 RUN_SECONDS = 3
-POLL_SECONDS = 0.2  # PAUSES.full in the page's main.js
+POLL_SECONDS = min(0.35, max(0.1, 0.7 / (os.cpu_count() or 1)))  # PAUSES.full in the page's main.js
 PANEL = {"width": 800, "height": 800, "probe": [0.5, 0.5]}
 RUNNING = r"running: (\S+) s"
 
@@ -87,9 +88,17 @@ def run_watched(courant: Courant, case: Case, n: int, count: int) -> tuple[Proce
     return Process(printed, said, 0, 0), pictures
 
 
+def count_for(courant: Courant, case: Case, n: int) -> int:
+    """In two rounds, since much of the first trial's time goes to the start."""
+    count = case.trial_steps
+    for _ in range(2):
+        seconds = statistic(courant.run(FOLDER / case.model, n=n, count=count), RUNNING)
+        count = max(case.trial_steps, round(count * RUN_SECONDS / max(seconds, 0.01)))
+    return count
+
+
 def compare(courant: Courant, case: Case, repeats: int, n: int) -> dict[str, str]:
-    trial = statistic(courant.run(FOLDER / case.model, n=n, count=case.trial_steps), RUNNING)
-    count = max(case.trial_steps, round(case.trial_steps * RUN_SECONDS / max(trial, 0.01)))
+    count = count_for(courant, case, n)
     alone, watched, rates = [], [], []
     for _ in range(repeats):
         plain = courant.run(FOLDER / case.model, n=n, count=count)

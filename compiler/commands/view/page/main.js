@@ -2,11 +2,12 @@
 import {Charts} from "./charts.js";
 import {Panels} from "./panels.js";
 import {Params} from "./params.js";
-import {Nap, byId, element, format, post, setText} from "./tools.js";
+import {Nap, byId, clamp, element, format, post, setText} from "./tools.js";
 
 const MOST_LINES = 400;
 // Between requests, in milliseconds: while the run is held back, while it goes at full speed, and otherwise.
-const PAUSES = {held: 30, full: 200, idle: 250};
+// The fewer cores there are, the more the run misses what the browser takes.
+const PAUSES = {held: 30, full: clamp(700 / navigator.hardwareConcurrency, 100, 350), idle: 250};
 // The share of the machine that drawing may take from a run at full speed.
 const DRAWING_SHARE = 0.02;
 
