@@ -68,7 +68,8 @@ Estimate ladder_estimate(const Ladder *ladder, const Outline *outline, int subje
     series.noise = noise_of(ladder, outline, subject, rounding);
     Estimate estimate = estimate_series(&series);
     const Comparison *used = &ladder->usual;
-    if (ladder->front_shifts && ladder->front_shifts[subject] > 0 && estimate.finding != FINDING_NEGLIGIBLE) {
+    if (ladder->front_shifts && ladder->front_shifts[subject] > 0 && estimate.finding != FINDING_NEGLIGIBLE &&
+        estimate.gaps[0].in[NORM_LARGEST] + estimate.gaps[1].in[NORM_LARGEST] > series.noise) {
         used = &ladder->on_finest;
         const Series on_finest = compared(series, used, subject);
         estimate = estimate_front(&on_finest, ladder->front_shifts[subject]);

@@ -146,6 +146,7 @@ Outline outline_of(Model *model, const Program *program) {
     const double usual_tolerance = model->single_precision ? 1e-4 : 1e-6;
     Outline outline = {
         .model = model,
+        .jumps = jumps_find(model),
         .tolerance = schedule->tolerance ? schedule->tolerance->value : usual_tolerance,
         .time_order = schedule->method ? schedule->method->order : 2,
         .has_steps =

@@ -1,8 +1,8 @@
 // What there is in a model that decides how it can be refined.
 #pragma once
 
+#include "compiler/commands/verify/jumps.h"
 #include "compiler/ir/program.h"
-#include "compiler/model/model.h"
 
 #define SOLVES_TOLERANCE 1e-10 // the default, and that of the finer runs
 
@@ -12,6 +12,7 @@ typedef struct Outline {
     int time_order;   // of the method
     double stiffness; // the longest stable step should go as the size of a cell to this power
     bool has_steps, adapts, can_stop, has_solves;
+    Jumps jumps;
 
     // Each of these has a source if the model has such a statement.
     Span draws_at_points, draws_in_steps; // random numbers

@@ -180,6 +180,20 @@ static void remark_on_rows(const Report *report) {
         puts("An estimate with ~ is rough: the runs converge, but not as a steady power of the spacing.");
 }
 
+static void remark_on_jumps(const Report *report) {
+    const Outline *outline = &report->study->bench.outline;
+    const Grid *grid = &outline->model->grid;
+    EACH (jump, outline->jumps) {
+        const Axis *axis = &grid->axes[jump->axis];
+        if (jump_offset(grid, *jump, grids_own(grid)) > 0.01) {
+            printf("The model has a jump at %s = %.4g, inside a cell. A grid with a face there may do much "
+                   "better.\n",
+                   axis->name, axis_coordinate(axis, jump->share * axis->cells->value));
+            return;
+        }
+    }
+}
+
 static void remark_on_model(const Report *report) {
     const Outline *outline = &report->study->bench.outline;
     for (Cause cause = 0; cause < CAUSES; cause++)
@@ -306,6 +320,8 @@ bool report_print(const Study *study) {
     print_table(&report);
     remark_on_rows(&report);
     remark_on_model(&report);
+    if (study->ladders[CAUSE_CELLS].own.trial)
+        remark_on_jumps(&report);
     if (!is_estimated)
         explain_failure(&report);
     return is_estimated && conclude(&report);

@@ -7,6 +7,7 @@ static const double affordable_work = 1e9, affordable_points = 3e5;
 static const double work_of_solves = 10, points_of_overhead = 100;
 
 static const double least_tolerance = 1e-13, steady_tightening = 100;
+static const double leeway = 0.15; // the power of the refinement by which a grid may move, to meet jumps
 static const double blow_up = 100; // times the size of the model's own answer
 
 enum { MOST_HALVINGS = 4, MOST_RETRIES = 2, LEAST_CELLS_TO_HALVE = 12 };
@@ -157,10 +158,10 @@ static void refine_steps(Study *study) {
                                    !any_estimate(study, CAUSE_STEPS, is_doubtful)))
             return;
         const Trial *trial = run(study, with_shorter_steps(study, shortening, shortening));
-        if (trial->status) {
+        if (trial->status && halvings < LEVELS)
             give_up(study, ladder, trial);
+        if (trial->status)
             return;
-        }
         const Rung *last = &ladder->usual.rungs[LEVELS - 1];
         // A tighter tolerance may do more than halve the steps.
         const double share = outline->adapts && !outline->can_stop && !schedule_of(study)->until_steady
@@ -239,6 +240,24 @@ static double choose_refinement(const Study *study) {
     return is_affordable ? 4 : 2;
 }
 
+// Gives the level of the model's own.
+static int lay_out_grids(const Study *study, double refinement, Cells cells[LEVELS]) {
+    const Grid *grid = grid_of(study);
+    const Cells far = grids_scale(grid, refinement, 2);
+    const int own = refinement > 1 ? 0 : LEVELS - 1;
+    cells[own] = grids_own(grid);
+    cells[1] = grids_between(grid, far);
+    cells[LEVELS - 1 - own] = far;
+    const Jumps *jumps = &study->bench.outline.jumps;
+    const Cells finest = jumps_fit(jumps, grid, far, pow(refinement, leeway));
+    const Cells middle = jumps_fit(jumps, grid, grids_between(grid, finest), pow(refinement, leeway));
+    if (own == 0 && grids_spacing(grid, finest) < grids_spacing(grid, middle)) {
+        cells[1] = middle;
+        cells[2] = finest;
+    }
+    return own;
+}
+
 static bool is_erratic(const Estimate *estimate) {
     return estimate->is_erratic;
 }
@@ -273,11 +292,8 @@ static void refine_cells(Study *study) {
         return;
     }
     const double refinement = study->refinement > 0 ? study->refinement : choose_refinement(study);
-    const int own = refinement > 1 ? 0 : LEVELS - 1;
     Cells cells[LEVELS];
-    cells[own] = grids_own(grid);
-    cells[LEVELS - 1 - own] = grids_scale(grid, refinement, 2);
-    cells[1] = grids_between(grid, cells[LEVELS - 1 - own]);
+    const int own = lay_out_grids(study, refinement, cells);
     const Trial *trials[LEVELS];
     for (int level = LEVELS - 1; level >= 0; level--) {
         trials[level] = level == LEVELS - 1 ? run_finest(study, cells[level])
@@ -291,7 +307,7 @@ static void refine_cells(Study *study) {
     for (int level = 0; level < LEVELS; level++)
         comparison_add(study->bench.arena, &ladder->usual, trials[level], grids_spacing(grid, cells[level]));
     ladder_find_fronts(study->bench.arena, ladder);
-    if (refinement > 1 && refinement < 4 && any_estimate(study, CAUSE_CELLS, is_erratic))
+    if (own == 0 && refinement < 4 && any_estimate(study, CAUSE_CELLS, is_erratic))
         widen_ladder(study, ladder);
 }
 
