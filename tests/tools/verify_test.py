@@ -156,6 +156,10 @@ UNTRUSTED = {
         "var y = 1; dt(y) = y^2; integrate to 2 step 0.25 with euler",
         "the run with step 0.0625 failed",
     ),
+    "a stop that only the error reaches": (
+        "var y = 1; dt(y) = -y; integrate to inf step 1.5 with euler\nwhen y < -0.1: stop",
+        "the run with step 0.75 failed",
+    ),
     "random first values": (
         "grid x in 0..1 cells 8 periodic\nfield u = random()\ndt(u) = dxx(u); integrate to 0.01",
         "cells is unknown: model.pde:2 draws other random numbers",

@@ -7,8 +7,9 @@ static const double affordable_work = 1e9, affordable_points = 3e5;
 static const double work_of_solves = 10, points_of_overhead = 100;
 
 static const double least_tolerance = 1e-13, steady_tightening = 100;
-static const double leeway = 0.15; // the power of the refinement by which a grid may move, to meet jumps
-static const double blow_up = 100; // times the size of the model's own answer
+static const double leeway = 0.15;   // the power of the refinement by which a grid may move, to meet jumps
+static const double patience = 1000; // times as long as the model's own run
+static const double blow_up = 100;   // times the size of the model's own answer
 
 enum { MOST_HALVINGS = 4, MOST_RETRIES = 2, LEAST_CELLS_TO_HALVE = 12 };
 
@@ -38,6 +39,14 @@ static const char *describe(const Study *study, const Variant *variant) {
     return text;
 }
 
+// A finer run may miss the `stop` that ends the model's own.
+static double deadline_of(const Study *study) {
+    const Schedule *schedule = schedule_of(study);
+    if (!study->written || isfinite(schedule->end->value) || schedule->until_steady)
+        return INFINITY;
+    return study->written->end + (patience * (study->written->end - schedule->start->value));
+}
+
 static const Trial *run_with(Study *study, Warnings warnings, Variant variant) {
     EACH (known, study->trials)
         if (variant_equals(&(*known)->variant, &variant))
@@ -45,6 +54,7 @@ static const Trial *run_with(Study *study, Warnings warnings, Variant variant) {
     Trial *trial = NEW(study->bench.arena, Trial);
     *trial = (Trial){.variant = variant,
                      .subjects = subjects_on(study->bench.arena, &study->chosen, variant.cells),
+                     .deadline = deadline_of(study),
                      .warnings = warnings};
     PUSH(study->bench.arena, study->trials, trial);
     trial->title =
@@ -322,11 +332,14 @@ static bool prepare(Study *study, Cells *coarsest, Error *error) {
     if (isinf(schedule_of(study)->end->value) && !schedule_of(study)->until_steady && !outline->can_stop)
         return fail(error, STATUS_BAD_INPUT, "this run never ends; say with --to when to compare");
     *coarsest = grids_own(grid);
-    if (grid->axis_count && study->refinement > 0 && study->refinement < 1) {
-        *coarsest = grids_scale(grid, study->refinement, 2);
-        if (grids_spacing(grid, *coarsest) <= grids_spacing(grid, grids_between(grid, *coarsest)))
-            return fail(error, STATUS_BAD_INPUT,
-                        "the grid has too few cells for two coarser ones; leave --refine out");
+    if (grid->axis_count && study->refinement > 0) {
+        Cells cells[LEVELS];
+        lay_out_grids(study, study->refinement, cells);
+        for (int level = 1; level < LEVELS; level++)
+            if (grids_spacing(grid, cells[level]) >= grids_spacing(grid, cells[level - 1]))
+                return fail(error, STATUS_BAD_INPUT,
+                            "there are too few cells for three grids within that factor; leave --refine out");
+        *coarsest = cells[0];
     }
     return subjects_choose(study->bench.arena, outline, study->only, &study->chosen, error);
 }

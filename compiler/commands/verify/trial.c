@@ -180,6 +180,11 @@ static void go_to_end(Attempt *attempt) {
     double next_look = 0;
     int cursor = 0;
     while (course->stage == STAGE_READY || course->stage == STAGE_UNDER_WAY) {
+        if (slots[COURANT_SLOT_TIME] > attempt->trial->deadline) {
+            run_fail(&course->run, STATUS_RUN_FAILED, &course->run.model->integrate_site,
+                     "this run has not reached 'stop' by t = %g", slots[COURANT_SLOT_TIME]);
+            return;
+        }
         if (slots[COURANT_SLOT_STEPS] >= next_look) {
             measure_sizes(attempt);
             next_look = floor(look_growth * slots[COURANT_SLOT_STEPS]) + 1;

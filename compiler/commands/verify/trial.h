@@ -25,6 +25,7 @@ typedef struct Trial {
     Variant variant;
     Subjects subjects; // on its grid
     const char *title;
+    double deadline; // the time beyond which it fails
     Warnings warnings;
 
     Status status;
