@@ -134,7 +134,7 @@ export class Plot {
     this.readout.textContent = lines.join("\n");
     const [x, y] = this.pointer;
     const {offsetWidth, offsetHeight, style} = this.readout;
-    style.left = `${x + 14 + offsetWidth > this.width ? x - 14 - offsetWidth : x + 14}px`;
+    style.left = `${x + 14 + offsetWidth > this.width ? Math.max(0, x - 14 - offsetWidth) : x + 14}px`;
     style.top = `${clamp(y + 14, 0, this.height - offsetHeight)}px`;
   }
 }
