@@ -11,7 +11,8 @@ static void visit_solve(const BlockVisitor *visitor, Solve *solve) {
 }
 
 static void visit_block(const BlockVisitor *visitor, ActionList *block, bool is_stepwise) {
-    visitor->block(visitor->context, block, is_stepwise);
+    if (visitor->block)
+        visitor->block(visitor->context, block, is_stepwise);
     EACH (action, *block) {
         visit_block(visitor, &(*action)->body, is_stepwise);
         visit_block(visitor, &(*action)->otherwise, is_stepwise);

@@ -3,23 +3,12 @@
 #include <string.h>
 
 #include "compiler/commands/verify/blocks.h"
+#include "compiler/model/silence.h"
 
 bool variant_equals(const Variant *a, const Variant *b) {
     return memcmp(&a->cells, &b->cells, sizeof a->cells) == 0 && a->guide == b->guide &&
            a->shortening == b->shortening && a->step == b->step && a->tolerance == b->tolerance &&
            a->is_precise == b->is_precise;
-}
-
-static void silence(void *context, ActionList *block, bool is_stepwise) {
-    (void)context;
-    (void)is_stepwise;
-    int kept = 0;
-    EACH (action, *block) {
-        const ActionKind kind = (*action)->kind;
-        if (kind != ACTION_PRINT && kind != ACTION_EXPECT && kind != ACTION_OUTPUT)
-            block->items[kept++] = *action;
-    }
-    block->count = kept;
 }
 
 // A solver that was named for a few iterations, or for a rough answer, may never reach a fine one.
@@ -46,7 +35,8 @@ static void land_on_events(Model *model) {
 void variant_apply(const Variant *variant, const Outline *outline, Model *model) {
     Schedule *schedule = &model->schedule;
     bool is_precise = variant->is_precise;
-    blocks_visit(model, &(BlockVisitor){silence, tighten, &is_precise});
+    model_silence(model);
+    blocks_visit(model, &(BlockVisitor){NULL, tighten, &is_precise});
     if (variant->step > 0)
         schedule->step = term_number(&model->terms, variant->step / variant->shortening);
     schedule->tolerance = term_number(&model->terms, variant->tolerance);
