@@ -56,7 +56,7 @@ def follow_command(courant, arguments, shown):
             process.kill()
     told = f"courant {arguments}\n{output}"
     assert re.fullmatch(as_pattern(shown), output), told
-    shows_a_mistake = "error:" in shown or "warning:" in shown
+    shows_a_mistake = ": error: " in shown or ": warning: " in shown
     assert process.returncode in ((0, 130) if is_view else (1, 2) if shows_a_mistake else (0,)), told
 
 
