@@ -307,9 +307,9 @@ def test_imports_are_watched_even_if_the_model_has_never_compiled(courant):
     with View(courant, courant.write('import "parts.pde"\nprint a', "models/m.pde")) as view:
         assert "cannot import" in eventually(lambda: view.state().get("problem"))
         courant.write("param b = 1", "models/more/deep.pde")
-        courant.write('import "more/deep.pde"\nparam a = b + 1', "models/parts.pde")
+        save(courant, 'import "more/deep.pde"\nparam a = b + 1', "models/parts.pde")
         eventually(lambda: view.printed == "2\n")
-        courant.write("param b = 5", "models/more/deep.pde")
+        save(courant, "param b = 5", "models/more/deep.pde")
         eventually(lambda: view.printed == "2\n6\n")
 
 
