@@ -84,7 +84,25 @@ static bool is_leaf(const IrExpr *expr) {
     return expr->kind == IR_SLOT || expr->array;
 }
 
+// Whether the argument has no say in the derivative, so that its own is not worth finding.
+static bool is_ignored(const IrExpr *expr, int index) {
+    return operation_only_steers(expr->op) && index != (expr->op == OP_STAND_IN);
+}
+
+static const IrExpr *nudged_if_need_be(Differential *d, const IrExpr *derivative) {
+    if (!d->is_nudged)
+        return derivative;
+    Rewriter rewriter = {.ir = d->ir};
+    const IrExprList nodes = ir_nodes(d->ir, &derivative, 1);
+    EACH (node, nodes)
+        if ((*node)->op == OP_NUDGED)
+            ir_replace(&rewriter, *node, (*node)->arguments[1]);
+    return ir_rewrite(&rewriter, derivative);
+}
+
 // ---- Forward ----
+
+static const IrExpr *change_of(Differential *differential, const IrExpr *expr);
 
 static const IrExpr *chain_rule(Differential *d, const IrExpr *expr) {
     Ir *ir = d->ir;
@@ -92,16 +110,17 @@ static const IrExpr *chain_rule(Differential *d, const IrExpr *expr) {
     // A branch that is not taken must not leak its NaN, as it would through a product with 0.
     const IrExpr *choice = choice_of(ir, expr);
     if (choice) {
-        const IrExpr *first = ir_change(d, expr->arguments[expr->arity - 2]);
-        return ir_select(ir, choice, first, ir_change(d, expr->arguments[expr->arity - 1]));
+        const IrExpr *first = change_of(d, expr->arguments[expr->arity - 2]);
+        return ir_select(ir, choice, first, change_of(d, expr->arguments[expr->arity - 1]));
     }
     const IrExpr *sum = NULL;
     for (int turn = 0; turn < expr->arity; turn++) {
         const int i = expr->op == OP_MULTIPLY_ADD ? 2 - turn : turn; // so that the product fuses again
-        const IrExpr *inner = ir_change(d, expr->arguments[i]);
+        const IrExpr *inner = is_ignored(expr, i) ? zero : change_of(d, expr->arguments[i]);
         const IrExpr *partial = ir_is_number(inner, 0) ? zero : partial_of(d, expr, i);
         if (ir_is_number(partial, 0))
             continue;
+        d->is_nudged |= expr->op == OP_NUDGED;
         // What does not change has no effect, however steep: so a norm has the slope 0 at 0.
         if (may_be_steep(expr->op)) {
             const IrExpr *may_drop = d->ignores_steep ? ir_truth(ir, true) : ir_equal(ir, inner, zero);
@@ -119,17 +138,21 @@ static const IrExpr *change_of_node(Differential *d, const IrExpr *expr) {
     if (is_leaf(expr))
         return d->of_leaf ? d->of_leaf(d, expr) : zero;
     if (expr->kind == IR_CONVERT)
-        return ir_convert(d->ir, ir_change(d, expr->arguments[0]), expr->type);
+        return ir_convert(d->ir, change_of(d, expr->arguments[0]), expr->type);
     return chain_rule(d, expr);
 }
 
-const IrExpr *ir_change(Differential *differential, const IrExpr *expr) {
+static const IrExpr *change_of(Differential *differential, const IrExpr *expr) {
     const IrExpr *change = table_get(&differential->known, &expr->id, sizeof expr->id);
     if (!change) {
         change = change_of_node(differential, expr);
         table_put(differential->ir->arena, &differential->known, &expr->id, sizeof expr->id, change);
     }
     return change;
+}
+
+const IrExpr *ir_change(Differential *differential, const IrExpr *expr) {
+    return nudged_if_need_be(differential, change_of(differential, expr));
 }
 
 const IrExpr *ir_derivative(Ir *ir, const IrExpr *expr, const IrExpr *by) {
@@ -148,7 +171,7 @@ typedef struct Share {
 
 static void add_share(Differential *d, Table *shares, const IrExpr *expr, Share share) {
     Ir *ir = d->ir;
-    if (ir_is_number(ir_change(d, expr), 0))
+    if (ir_is_number(change_of(d, expr), 0))
         return;
     const Share *earlier = table_get(shares, &expr->id, sizeof expr->id);
     const IrExpr *zero = ir_number(ir, 0);
@@ -172,7 +195,7 @@ static void pass_back(Differential *d, Table *shares, const IrExpr *expr, Share 
         return;
     }
     for (int i = 0; i < expr->arity; i++) {
-        if (ir_is_number(ir_change(d, expr->arguments[i]), 0))
+        if (is_ignored(expr, i) || ir_is_number(change_of(d, expr->arguments[i]), 0))
             continue;
         const IrExpr *partial = partial_of(d, expr, i);
         if (may_be_steep(expr->op))
@@ -202,5 +225,7 @@ WeightedList ir_sensitivities(Differential *differential, WeightedList roots) {
         else if (share)
             pass_back(differential, &shares, node, *share);
     }
+    EACH (leaf, leaves)
+        leaf->weight = nudged_if_need_be(differential, leaf->weight);
     return leaves;
 }

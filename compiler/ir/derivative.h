@@ -12,6 +12,7 @@ struct Differential {
     void *context;
     Table known;
     bool ignores_steep; // an infinite slope counts as 0, so that Newton's method can leave the point
+    bool is_nudged;     // it has passed through an OP_NUDGED
     bool is_inexact;    // some operation had no formula, so a difference quotient stands in for it
 };
 

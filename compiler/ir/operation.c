@@ -62,6 +62,9 @@ const OperationInfo operations[OPERATION_COUNT] = {
     [OP_LOOKUP] = TABLED(lookup, "a b lookup_slope"),
     [OP_LOOKUP_SLOPE] = TABLED(lookup_slope, "0"),
     [OP_LOOKUP_PLACE] = TABLED(lookup_place, "0"),
+    [OP_STAND_IN] = {"stand_in", 2, 0, .partials = {"0", "1"}},
+    [OP_SLOPED] = {"sloped", 2, 0, .partials = {"b", "0"}},
+    [OP_NUDGED] = {"nudged", 2, 0, .partials = {"1", "0"}},
     [OP_ABS] = {"abs", 1, 1, {"0 a < a 0 < -"}, .intrinsic = "llvm.fabs", .symbol = "fabs", .unary = fabs},
     [OP_FLOOR] = NATIVE(floor, 1, TREND_RISING, "0", "llvm.floor"),
     [OP_CEIL] = NATIVE(ceil, 1, TREND_RISING, "0", "llvm.ceil"),
@@ -109,7 +112,13 @@ bool operation_gives_truth(Operation op) {
     return op >= OP_LESS && op <= OP_NOT;
 }
 
+bool operation_only_steers(Operation op) {
+    return op >= OP_STAND_IN && op <= OP_NUDGED;
+}
+
 double operation_fold(Operation op, const double *arguments) {
+    if (operation_only_steers(op))
+        return arguments[0];
     const OperationInfo *info = &operations[op];
     const double a = arguments[0];
     const double b = info->arity > 1 ? arguments[1] : 0;

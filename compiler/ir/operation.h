@@ -27,6 +27,10 @@ typedef enum Operation {
     OP_LOOKUP, // in the table with the index a, at b; see courant_lookup
     OP_LOOKUP_SLOPE,
     OP_LOOKUP_PLACE,
+    // These three have the value a, and only steer differentiation.
+    OP_STAND_IN, // changes as b does; with a constant b, not at all
+    OP_SLOPED,   // changes b times as fast as a does
+    OP_NUDGED,   // a derivative that passes through one of these is taken with b in place of every one's a
     OP_FIRST_FUNCTION, // from here on, models call them by name
     OP_ABS = OP_FIRST_FUNCTION,
     OP_FLOOR,
@@ -87,6 +91,9 @@ extern const OperationInfo operations[OPERATION_COUNT];
 Operation operation_named(const char *name);
 
 bool operation_gives_truth(Operation op);
+
+// Whether its value is simply that of its first argument.
+bool operation_only_steers(Operation op);
 
 // Truth values are 0 and 1. Not for the operations on integers only, nor those that read a table.
 double operation_fold(Operation op, const double *arguments);

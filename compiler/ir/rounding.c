@@ -55,7 +55,7 @@ static const IrExpr *magnitude_of(Ir *ir, Table *known, const IrExpr *expr) {
         return magnitude;
     if (expr->kind == IR_CONVERT && expr->arguments[0]->type >= IR_F64)
         magnitude = ir_convert(ir, magnitude_of(ir, known, expr->arguments[0]), expr->type);
-    else if (expr->kind == IR_OPERATION && expr->type >= IR_F64)
+    else if (expr->kind == IR_OPERATION && expr->type >= IR_F64 && !operation_only_steers(expr->op))
         magnitude = magnitude_of_operation(ir, known, expr);
     else
         magnitude = ir_abs(ir, expr);

@@ -169,14 +169,11 @@ void check_local(Checker *c, const Stmt *stmt) {
         declare_local(c, name, local);
         return;
     }
-    Value value = check_expr(c, stmt->value);
-    if (!failed(value) && stmt->names.count > 1)
-        value =
-            error_at(c, stmt->span, "only svd and polar give several values; write one 'let' for each name");
-    if (traits_of(value) & HAS_NOISE)
-        value =
-            error_at(c, stmt->value->span, "noise() has a meaning only in an equation; here use gaussian()");
-    value = freeze(c, name, value);
-    EACH (each, stmt->names)
-        declare_local(c, *each, value);
+    const Value *values = check_let_values(c, stmt);
+    const bool has_noise = traits_of(values[0]) & HAS_NOISE;
+    if (has_noise)
+        error_at(c, stmt->value->span, "noise() has a meaning only in an equation; here use gaussian()");
+    for (int i = 0; i < stmt->names.count; i++)
+        declare_local(c, stmt->names.items[i],
+                      freeze(c, stmt->names.items[i], has_noise ? FAILED : values[i]));
 }

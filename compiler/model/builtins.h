@@ -59,6 +59,9 @@ Value builtin_components(Checker *c, const Call *call);
 Value builtin_reshape(Checker *c, const Call *call);
 Value identity_matrix(Checker *c, int size);
 
+// decompositions.c
+Value builtin_decompose(Checker *c, const Call *call); // the variant is the number of results
+
 // functions.c
 Value apply_function(Checker *c, Operation op, Value a, Value b, Span span); // of two, component by component
 Value builtin_function(Checker *c, const Call *call);

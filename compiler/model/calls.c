@@ -139,11 +139,13 @@ static Value check_function_body(Checker *c, const Stmt *def) {
         const Stmt *stmt = def->body.items[i];
         if (stmt->kind == STMT_RETURN && i == def->body.count - 1)
             return check_expr(c, stmt->value);
-        if (stmt->kind != STMT_LET || stmt->names.count != 1)
+        if (stmt->kind != STMT_LET)
             return error_at(c, stmt->span,
                             "a def that returns a value holds only 'let name = ...' and a last 'return'%s",
                             stmt->kind == STMT_IF ? "; to choose, write return if c then a else b" : "");
-        bind_local(c, stmt->names.items[0], check_expr(c, stmt->value));
+        const Value *values = check_let_values(c, stmt);
+        for (int k = 0; k < stmt->names.count; k++)
+            bind_local(c, stmt->names.items[k], values[k]);
     }
     return FAILED;
 }

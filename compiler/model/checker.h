@@ -53,7 +53,8 @@ struct Symbol {
     Module *module;
     Progress progress;
     Value value;
-    const char *setting; // the text that --set gives it
+    const Value *let_values; // if it is a let's first name: the values of all its names
+    const char *setting;     // the text that --set gives it
 
     const Stmt *equation;
     const Expr *derivative; // the dt(name) or dtt(name) that the equation gives
@@ -83,6 +84,8 @@ typedef struct Context {
     int wall;               // whose condition or integral this is, or NO_WALL
     const char *draw_label; // keeps this statement's random numbers apart from all others
     Action *action;
+    const Stmt *unpacking; // the let whose value this is, until svd or polar has filled `unpacked`
+    Value *unpacked;
 } Context;
 
 // The components of one name.
@@ -288,6 +291,8 @@ Elements check_comprehension(Checker *c, const Expr *expr);
 
 // The values that `for name in domain` takes, if they are known when compiling.
 Value check_domain(Checker *c, const Expr *domain);
+
+Value *check_let_values(Checker *c, const Stmt *let); // one for each of its names
 
 Value check_call(Checker *c, const Expr *call);
 Symbol *called_def(Checker *c, const char *name);

@@ -155,14 +155,25 @@ static Value check_state(Checker *c, Symbol *symbol) {
 
 // ---- Lets ----
 
+// A let of several names is checked once, for the first.
+static Value value_of_let(Checker *c, Symbol *symbol) {
+    const Stmt *stmt = symbol->declaration;
+    int index = 0;
+    while (strcmp(stmt->names.items[index].text, symbol->name.text) != 0)
+        index++;
+    Symbol *first = index ? own_symbol(symbol->module, stmt->names.items[0].text) : symbol;
+    if (!index)
+        first->let_values = check_let_values(c, stmt);
+    else if (first->declaration != stmt || failed(resolve_symbol(c, first, symbol->name.span)))
+        return FAILED;
+    return first->let_values[index];
+}
+
 // A let of fields becomes a quantity, since a wall may give it conditions. One that only renames a
 // state stays that state.
-static Value check_let(Checker *c, const Symbol *symbol) {
+static Value check_let(Checker *c, Symbol *symbol) {
     const Stmt *stmt = symbol->declaration;
-    Value value = check_expr(c, stmt->value);
-    if (!failed(value) && stmt->names.count > 1)
-        return error_at(c, stmt->span,
-                        "only svd and polar give several values; write one 'let' for each name");
+    Value value = value_of_let(c, symbol);
     if (traits_of(value) & HAS_DRAW)
         return error_at(c, stmt->value->span,
                         "a top-level let is always current, so it cannot draw random numbers; keep them in a "

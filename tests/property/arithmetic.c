@@ -25,6 +25,8 @@ static double extreme(double a, double b, bool a_wins) {
 // A double has over twice a float's digits, so rounding one of these results again gives the float's own.
 static double on_reals(const IrExpr *expr, double a, double b, double c) {
     const OperationInfo *info = &operations[expr->op];
+    if (operation_only_steers(expr->op))
+        return a;
     switch (expr->op) {
     case OP_ADD: return a + b;
     case OP_SUBTRACT: return a - b;

@@ -115,6 +115,8 @@ static LLVMValueRef build_extreme(const Emitter *e, LLVMRealPredicate wins, LLVM
 LLVMValueRef build_operation(const Emitter *e, Operation op, IrType operand_type, LLVMValueRef *arguments) {
     LLVMValueRef a = arguments[0];
     LLVMValueRef b = arguments[operations[op].arity > 1];
+    if (operation_only_steers(op))
+        return a;
     if (op == OP_SELECT)
         return LLVMBuildSelect(e->builder, a, b, arguments[2], "");
     if (operand_type < IR_F64)

@@ -78,6 +78,8 @@ static const char *infix_text(Arena *arena, const IrExpr *expr, const char *a, c
 
 static const char *operation_text(Arena *arena, const IrExpr *expr, const char *const *operands) {
     const char *a = operands[0], *b = operands[1], *c = operands[2];
+    if (operation_only_steers(expr->op))
+        return a;
     switch (expr->op) {
     case OP_NEGATE: return arena_format(arena, "-%s", a);
     case OP_NOT: return arena_format(arena, "!%s", a);
