@@ -11,7 +11,6 @@ enum { MAX_IMPORT_DEPTH = 64 };
 
 // Every model has these without an import.
 static const char *const prelude_names[] = {"integrators", "advection", "sources"};
-static const char *const pending_modules[] = {"solids", NULL};
 
 Symbol *own_symbol(const Module *module, const char *name) {
     return table_get(&module->by_name, name, strlen(name));
@@ -89,9 +88,7 @@ const char *library_that_declares(Checker *c, const char *name) {
 
 static Module *import_library(Checker *c, Name name) {
     Module *module = load_library(c, name.text);
-    if (!module && find_word(name.text, pending_modules) >= 0)
-        not_supported(c, name.span, arena_format(c->arena, "the module '%s'", name.text));
-    else if (!module)
+    if (!module)
         error_at(c, name.span,
                  "stdlib has no module '%s'; a file beside the model is imported as import \"%s.pde\"",
                  name.text, name.text);

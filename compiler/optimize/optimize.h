@@ -11,6 +11,9 @@ typedef struct Pass {
 // All of them, up to one without a name.
 extern const Pass passes[];
 
+// Drops the operations that only steer differentiation, and the terms that are 0 once they are gone.
+void strip_steering(Program *program);
+
 // Merges sweeps over the same box where one reads the other's results only at its own point, and drops
 // the stores that nothing reads any more. A stage's right-hand side and its update become one sweep.
 void fuse_sweeps(Program *program);

@@ -61,11 +61,10 @@ def hard_matrices(size, precision):
     ]
     for gap in gaps:
         rows += [[1 + gap, 1, 1 - gap], [3, 1, -1 - gap], [1, 1 - gap, gap], [1, gap, gap**2], [gap, 1, -gap]]
-    plain = np.concatenate(
-        [with_values(rows, size, 50), random.normal(size=(20000, size, size))]
-        + [random.integers(-1, 2, size=(5000, size, size))]
-        + [random.normal(size=(5000, size, size)) * 10.0 ** random.uniform(-9, 0, size=(5000, size, size))]
-    )
+    shape = (10000, size, size)
+    graded = random.normal(size=shape) * 10.0 ** random.uniform(-9, 0, size=shape)
+    whole = random.integers(-1, 2, size=shape)
+    plain = np.concatenate([with_values(rows, size, 50), random.normal(size=shape), graded, whole])
     extreme = 1e25 if precision == "single" else 1e250
     some = plain[abs(plain).max(axis=(1, 2)) > 1e-3][::10]  # so that no result is subnormal
     matrices = np.concatenate([plain, some * extreme, some / extreme])
