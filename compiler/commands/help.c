@@ -44,7 +44,7 @@ int print_help(void) {
         "  --cpu LEVEL         x86-64, x86-64-v2, x86-64-v3, x86-64-v4 or native (default: v3 and v4)\n"
         "\n"
         "options of check, for work on the compiler:\n"
-        "  --dump STAGE        print the code after lower, fuse, halos, buffers or footprints,\n"
+        "  --dump STAGE        print the code after lower, steering, fuse, halos, buffers or footprints,\n"
         "                      or as llvm, asm or opencl\n"
         "  --object FILE       write the model's object file\n"
         "  --time              show how long each stage takes\n"
