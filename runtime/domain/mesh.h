@@ -24,4 +24,21 @@ typedef struct Mesh {
     Elements tets;        // with positive volume; none in a surface
 } Mesh;
 
-void mesh_free(Mesh *mesh);
+void mesh_free(Mesh *mesh); // leaves it empty
+
+// ---- For those who make meshes. These give false if memory runs out. ----
+
+bool mesh_make_vertices(Mesh *mesh, int64_t count);
+bool elements_reserve(Elements *elements, int end_count, int64_t room); // with none in it yet
+void elements_free(Elements *elements);
+
+static inline int elements_end_count(const Elements *elements) {
+    return elements->ends[3] ? 4 : 2 + (elements->ends[2] != 0);
+}
+
+// Adds an element, for which there must be room.
+static inline void elements_add(Elements *elements, const int32_t ends[static MOST_ENDS]) {
+    for (int k = 0; k < MOST_ENDS && elements->ends[k]; k++)
+        elements->ends[k][elements->count] = ends[k];
+    elements->count++;
+}

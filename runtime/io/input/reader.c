@@ -1,15 +1,8 @@
 #include "runtime/io/input/reader.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "runtime/io/disk.h"
 
 typedef struct InputFormat {
     const char *signature, *kind;
@@ -40,35 +33,14 @@ static const InputFormat *format_of(Content content) {
     return format;
 }
 
-static bool map_file(int descriptor, Content *content, Error *error) {
-    struct stat facts;
-    if (fstat(descriptor, &facts) != 0)
-        return disk_fail(error, errno);
-    if (!S_ISREG(facts.st_mode))
-        return fail(error, STATUS_RUN_FAILED, "it is %s",
-                    S_ISDIR(facts.st_mode) ? "a folder" : "not a plain file");
-    if (facts.st_size == 0)
-        return fail(error, STATUS_RUN_FAILED, "it is empty");
-    const void *bytes = mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED)
-        return disk_fail(error, errno);
-    *content = (Content){bytes, (size_t)facts.st_size};
-    return true;
-}
-
 static bool with_content(const Wanted *wanted, bool (*work)(const Wanted *, Content, Raster *, Error *),
                          Raster *raster, Error *error) {
     *raster = (Raster){0};
-    const int descriptor = open(wanted->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return disk_fail(error, errno);
-    Content content = {0};
-    const bool is_mapped = map_file(descriptor, &content, error);
-    close(descriptor);
-    if (!is_mapped || !content.bytes)
+    Content content;
+    if (!content_map(&content, wanted->path, error))
         return false;
     const bool ok = work(wanted, content, raster, error);
-    munmap((void *)content.bytes, content.size);
+    content_unmap(content);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 // Errors give the reason alone: the caller names the file.
 #pragma once
 
+#include "runtime/io/input/content.h"
 #include "runtime/io/input/raster.h"
 
 typedef struct Wanted {
@@ -15,11 +16,6 @@ typedef struct Wanted {
     const char *axis_names[COURANT_MAX_AXES];
     int64_t cells[COURANT_MAX_AXES];
 } Wanted;
-
-typedef struct Content {
-    const unsigned char *bytes;
-    size_t size;
-} Content;
 
 // The caller frees the raster in any case. A table is a raster of one axis, with coordinates.
 typedef bool RasterReader(const Wanted *wanted, Raster *raster, Error *error);
