@@ -8,6 +8,15 @@
 #include "runtime/io/mesh/polyhedron.h"
 #include "runtime/io/mesh/weld.h"
 
+typedef struct Occurrences {
+    int64_t count, first;
+} Occurrences;
+
+static void add_occurrence(Occurrences *occurrences, int64_t cell) {
+    if (occurrences->count++ == 0)
+        occurrences->first = cell;
+}
+
 typedef struct Builder {
     const MeshDraft *draft;
     Mesh *mesh;
@@ -18,7 +27,8 @@ typedef struct Builder {
     int32_t *origins; // by triangle or tet, the draft's cell
     int32_t *ring;    // the corners of one cell
     PolygonCutter *cutter;
-    int64_t joined_count, collapsed_count, first_collapsed;
+    int64_t joined_count;
+    Occurrences collapsed, twisted;
 } Builder;
 
 static bool refuse_cell(const Builder *builder, int64_t cell, const char *reason) {
@@ -71,14 +81,16 @@ static bool cut_polygon(Builder *builder, int64_t cell, const int32_t *corners, 
         return true;
     }
     if (size < 3 && !repeats_corner(corners, count)) { // welding has closed it
-        builder->first_collapsed = builder->collapsed_count++ ? builder->first_collapsed : cell;
+        add_occurrence(&builder->collapsed, cell);
         return true;
     }
     if (size < 3)
         return refuse_cell(builder, cell, "is degenerate: it uses a vertex twice");
     const PolygonCut cut =
         polygon_cut(builder->cutter, draft_spots(builder->draft), ring, size, builder->cells);
-    return cut == POLYGON_CUT ||
+    if (cut == POLYGON_TWISTED)
+        add_occurrence(&builder->twisted, cell);
+    return cut == POLYGON_CUT || cut == POLYGON_TWISTED ||
            refuse_cell(builder, cell,
                        cut == POLYGON_FLAT ? "is degenerate: it has no area"
                                            : "has sides that cross, so it cannot be cut into triangles");
@@ -134,11 +146,15 @@ static void note_changes(const Builder *builder) {
         draft_note(draft,
                    "joined the vertices that the file splits at seams, which leaves %" PRId64 " of %" PRId64,
                    distinct, draft->spot_count);
-    if (builder->collapsed_count > 0)
+    if (builder->collapsed.count > 0)
         draft_note(draft,
                    "dropped %" PRId64 " degenerate %s%s with two corners at one place, starting with %s",
-                   builder->collapsed_count, draft->noun, builder->collapsed_count == 1 ? "" : "s",
-                   draft_name(draft, builder->first_collapsed).text);
+                   builder->collapsed.count, draft->noun, builder->collapsed.count == 1 ? "" : "s",
+                   draft_name(draft, builder->collapsed.first).text);
+    if (builder->twisted.count > 0)
+        draft_note(draft, "%" PRId64 " %s%s so twisted that the surface folds there, starting with %s",
+                   builder->twisted.count, draft->noun, builder->twisted.count == 1 ? " is" : "s are",
+                   draft_name(draft, builder->twisted.first).text);
     if (unused > 0)
         draft_note(draft, "dropped %" PRId64 " %s that no %s uses", unused,
                    unused == 1 ? "vertex" : "vertices", draft->noun);
@@ -146,7 +162,7 @@ static void note_changes(const Builder *builder) {
 
 static bool attempt(Builder *builder, bool welds) {
     const MeshDraft *draft = builder->draft;
-    builder->collapsed_count = 0;
+    builder->collapsed = builder->twisted = (Occurrences){0};
     builder->joined_count =
         welds ? weld_spots(draft_spots(draft), draft->spot_count, weld_tolerance(draft), builder->same) : 0;
     for (int32_t i = 0; !welds && i < draft->spot_count; i++)

@@ -77,13 +77,21 @@ static PolygonCut project(PolygonCutter *cutter, const Spot *spots, const int32_
     const Spot right = spot_cross(up, normal);
     for (int i = 0; i < count; i++) {
         const Spot arm = spot_minus(spots[corners[i]], spots[corners[0]]);
-        cutter->corners[i] = (Corner){spot_dot(arm, right), spot_dot(arm, up), (i + count - 1) % count,
-                                      (i + 1) % count, .outer_side = -1};
+        cutter->corners[i].x = spot_dot(arm, right);
+        cutter->corners[i].y = spot_dot(arm, up);
     }
     return POLYGON_CUT;
 }
 
 // ---- Ears ----
+
+static void start_ring(PolygonCutter *cutter, int count) {
+    cutter->side_count = cutter->list_count = 0;
+    for (int i = 0; i < count; i++) {
+        Corner *corner = &cutter->corners[i];
+        *corner = (Corner){corner->x, corner->y, (i + count - 1) % count, (i + 1) % count, .outer_side = -1};
+    }
+}
 
 static bool is_convex(const Corner *corners, int i) {
     return angle_at(&corners[i], &corners[corners[i].after], &corners[corners[i].before]).sine > LEAST_SINE;
@@ -134,7 +142,7 @@ static void clip(PolygonCutter *cutter, int i, bool is_last) {
 // Passing over a corner after each ear halves the ring in each round, which leaves few diagonals to flip.
 static bool clip_ears(PolygonCutter *cutter, int count) {
     Corner *corners = cutter->corners;
-    cutter->side_count = cutter->list_count = 0;
+    start_ring(cutter, count);
     for (int i = 0; i < count; i++)
         if (!is_convex(corners, i))
             cutter->list[cutter->list_count++] = i;
@@ -206,16 +214,66 @@ static void improve(PolygonCutter *cutter, int count) {
     }
 }
 
+// ---- Twisted polygons ----
+
+static bool is_planar(const Spot *spots, const int32_t *corners, int count) {
+    Spot far = {0}, normal = {0};
+    for (int i = 1; i < count; i++) {
+        const Spot arm = spot_minus(spots[corners[i]], spots[corners[0]]);
+        far = spot_norm(arm) > spot_norm(far) ? arm : far;
+    }
+    for (int i = 1; i < count; i++) {
+        const Spot across = spot_cross(far, spot_minus(spots[corners[i]], spots[corners[0]]));
+        normal = spot_norm(across) > spot_norm(normal) ? across : normal;
+    }
+    for (int i = 1; i < count; i++)
+        if (fabs(spot_dot(normal, spot_minus(spots[corners[i]], spots[corners[0]]))) >
+            1e-4 * spot_norm(normal) * spot_norm(far))
+            return false;
+    return true;
+}
+
+static double plumpness(Spot a, Spot b, Spot c) {
+    const Spot ab = spot_minus(b, a), bc = spot_minus(c, b), ca = spot_minus(a, c);
+    const double squares = spot_dot(ab, ab) + spot_dot(bc, bc) + spot_dot(ca, ca);
+    return squares > 0 ? spot_norm(spot_cross(ab, bc)) / squares : 0;
+}
+
+// Clips the plumpest ear in space each time. Of four corners, the triangle that is left counts too.
+static void clip_in_space(PolygonCutter *cutter, const Spot *spots, const int32_t *corners, int count) {
+    const Corner *ring = cutter->corners;
+    start_ring(cutter, count);
+    for (int left = count, i = 1; left >= 3; left--) {
+        int best = i;
+        double most = -1;
+        for (int k = 0; k < left; k++, i = ring[i].after) {
+            const Spot a = spots[corners[ring[i].before]], c = spots[corners[ring[i].after]];
+            double score = plumpness(a, spots[corners[i]], c);
+            if (left == 4)
+                score = fmin(score, plumpness(c, spots[corners[ring[ring[i].after].after]], a));
+            best = score > most ? i : best;
+            most = fmax(most, score);
+        }
+        clip(cutter, best, left == 3);
+        i = ring[best].after;
+    }
+}
+
 PolygonCut polygon_cut(PolygonCutter *cutter, const Spot *spots, const int32_t *corners, int count,
                        Elements *triangles) {
-    const PolygonCut verdict = project(cutter, spots, corners, count);
-    if (verdict != POLYGON_CUT)
+    PolygonCut verdict = project(cutter, spots, corners, count);
+    if (verdict == POLYGON_FLAT)
         return verdict;
-    if (!clip_ears(cutter, count))
+    if (verdict == POLYGON_CUT && clip_ears(cutter, count)) {
+        improve(cutter, count);
+    } else if (is_planar(spots, corners, count)) {
         return POLYGON_CROSSED;
-    improve(cutter, count);
+    } else {
+        clip_in_space(cutter, spots, corners, count);
+        verdict = POLYGON_TWISTED;
+    }
     for (const PolygonSide *side = cutter->sides; side < cutter->sides + cutter->side_count; side += 3)
         elements_add(triangles, (int32_t[]){corners[side[0].corner], corners[side[1].corner],
                                             corners[side[2].corner], 0});
-    return POLYGON_CUT;
+    return verdict;
 }

@@ -10,7 +10,12 @@ typedef struct PolygonCutter PolygonCutter;
 PolygonCutter *polygon_cutter_new(int most_corners); // null if memory runs out
 void polygon_cutter_free(PolygonCutter *cutter);
 
-typedef enum PolygonCut { POLYGON_CUT, POLYGON_FLAT, POLYGON_CROSSED } PolygonCut;
+typedef enum PolygonCut {
+    POLYGON_CUT,
+    POLYGON_TWISTED, // cut too, though along its mean normal its sides seem to cross
+    POLYGON_FLAT,
+    POLYGON_CROSSED,
+} PolygonCut;
 
 // Adds count - 2 triangles, for which there must be room. Seen along the polygon's mean normal, they are its
 // constrained Delaunay triangulation, whose least angle is the largest that any has.
