@@ -36,8 +36,7 @@ static Program *translate(const Request *request, Compilation *compilation, Stop
         model_add_looks(model);
     compilation->model = model;
     compilation->imports = model->imports;
-    EACH (input, model->inputs)
-        compilation->depends_on_data |= (*input)->abi.kind == COURANT_INPUT_SHAPE;
+    compilation->depends_on_data = model->depends_on_data;
     if (request->revise)
         request->revise(model, request->revise_context);
     return lower_model(model, diagnostics);

@@ -46,6 +46,9 @@ static void note_uses(Reverse *r, const IrBlock *block) {
             if ((*node)->kind == IR_LOAD || (*node)->kind == IR_SLOT)
                 note_use(r, (IrHome){(*node)->array, (*node)->slot}, extent_moved(extent, (*node)->offset),
                          NULL);
+        EACH (node, nodes)
+            if (ir_is_across(*node))
+                note_use(r, (IrHome){.array = (*node)->array}, extent_of_set(ir_set_read(*node, 0)), NULL);
         EACH (store, stmt->sweep.stores)
             note_use(r, (IrHome){.array = store->array}, extent_moved(extent, store->offset), stmt);
         EACH (reduction, stmt->sweep.reductions)
@@ -120,7 +123,7 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
     Ir *ir = r->ir;
     WeightedList reads = {0};
     EACH (leaf, leaves)
-        if (leaf->expr->array == array)
+        if (leaf->expr->array == array && leaf->expr->kind == IR_LOAD)
             PUSH(ir->arena, reads, *leaf);
     if (!reads.count)
         return;
@@ -143,6 +146,49 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
     }
     ir_append_fill(ir, r->into, twin, whole, sum);
     r->into->items[r->into->count - 1]->sweep.is_on_wall = sweep->is_on_wall;
+}
+
+// ---- Across joints ----
+
+static const IrExpr *negated_part(const IrExpr *expr) {
+    return expr->kind == IR_OPERATION && expr->op == OP_NEGATE ? expr->arguments[0] : NULL;
+}
+
+// An element puts what it owes each end into an array, which the points then collect; and the other way
+// round. Opposite debts, such as a spring's, share one array.
+static const IrExpr *pass_across(Reverse *r, IrSweep *debts, Weighted leaf) {
+    Ir *ir = r->ir;
+    const IrExpr *opposite = negated_part(leaf.weight);
+    const IrExpr *value = ir_convert(ir, opposite ? opposite : leaf.weight, ir->real);
+    IrArray *array = NULL;
+    EACH (store, debts->stores)
+        array = store->value == value ? store->array : array;
+    if (!array) {
+        array = ir_new_array(ir, "force");
+        PUSH(ir->arena, debts->stores, (IrStore){.array = array, .value = value});
+    }
+    const IrExpr *read = ir_across(ir, leaf.expr->kind == IR_END ? IR_COLLECT : IR_END, array, leaf.expr->joint);
+    return opposite ? ir_unary(ir, OP_NEGATE, read) : read;
+}
+
+static void pay_across(Reverse *r, const IrSweep *sweep, IrArray *array, WeightedList leaves) {
+    Ir *ir = r->ir;
+    IrSweep debts = {.extent = sweep->extent};
+    const IrExpr *sum = NULL;
+    EACH (leaf, leaves) {
+        if (leaf->expr->array != array || !ir_is_across(leaf->expr))
+            continue;
+        const IrExpr *owed = pass_across(r, &debts, *leaf);
+        sum = sum ? ir_add(ir, sum, owed) : owed;
+    }
+    if (!sum)
+        return;
+    ir_append(ir, r->into, (IrStmt){.kind = IR_SWEEP, .sweep = debts});
+    Clearing *clearing = clearing_of(r, array);
+    if (clearing->is_done)
+        sum = ir_add(ir, ir_load(ir, clearing->twin.array, (Offset){0}), sum);
+    clearing->is_done = true;
+    ir_append_fill(ir, r->into, clearing->twin.array, clearing->extent, sum);
 }
 
 // ---- Statements ----
@@ -205,10 +251,12 @@ static void transpose_results(Reverse *r, const IrStmt *stmt) {
         r->has_failed |= leaf->expr->kind == IR_GATHER;
     EACH (leaf, leaves) {
         IrArray *array = leaf->expr->array;
-        if (!array)
+        if (!array) {
             add_to_slot(r, stmt, *leaf);
-        else if (!r->has_failed && table_add(r->ir->arena, &gathered, &array->id, sizeof array->id))
+        } else if (!r->has_failed && table_add(r->ir->arena, &gathered, &array->id, sizeof array->id)) {
             gather_into(r, &stmt->sweep, array, leaves);
+            pay_across(r, &stmt->sweep, array, leaves);
+        }
     }
 }
 

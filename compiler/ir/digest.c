@@ -22,6 +22,8 @@ static uint64_t digest_expr(Digester *d, const IrExpr *expr) {
                          along[0],        along[1],      along[2]};
     uint64_t digest = join(hash_bytes(words, sizeof words), hash_bytes(&expr->number, sizeof expr->number));
     digest = join(digest, buffer_of(expr->array));
+    if (ir_is_across(expr))
+        digest = join(digest, hash_bytes(&expr->joint, sizeof expr->joint));
     for (int i = 0; i < expr->arity; i++)
         digest = join(digest, digest_expr(d, expr->arguments[i]));
     d->of_expr[expr->id] = digest;

@@ -16,7 +16,7 @@ int ir_new_slot(Ir *ir) {
 }
 
 static unsigned variation_of(const IrExpr *expr) {
-    if (expr->kind == IR_LOAD)
+    if (expr->kind == IR_LOAD || ir_is_across(expr))
         return ALL_AXES;
     if (expr->kind == IR_INDEX || expr->kind == IR_COORDINATE)
         return 1U << (unsigned)expr->axis;
@@ -43,6 +43,7 @@ static const IrExpr *intern(Ir *ir, IrExpr wanted) {
                      (2 * wanted.on_faces) + wanted.wrapped,
                      bits,
                      wanted.integer,
+                     (wanted.joint.set * COURANT_MAX_ENDS) + wanted.joint.end,
                      wanted.array ? wanted.array->id : -1};
     for (int i = 0; i < wanted.arity; i++)
         key[i] = wanted.arguments[i]->id;
@@ -92,6 +93,10 @@ const IrExpr *ir_gather(Ir *ir, IrArray *array, const IrExpr *const indices[MAX_
     for (int axis = 0; axis < MAX_AXES; axis++)
         gather.arguments[axis] = ir_convert(ir, indices[axis], IR_I64);
     return intern(ir, gather);
+}
+
+const IrExpr *ir_across(Ir *ir, IrKind kind, IrArray *array, Joint joint) {
+    return intern(ir, (IrExpr){.kind = kind, .type = ir->real, .array = array, .joint = joint});
 }
 
 const IrExpr *ir_index(Ir *ir, int axis) {

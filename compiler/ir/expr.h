@@ -37,7 +37,14 @@ typedef enum IrKind {
     IR_LOCATE,     // courant_locate(axis, arguments[0])
     IR_CONVERT,    // arguments[0], to this type
     IR_OPERATION,  // op(arguments)
+    IR_END,        // array, at the joint's end of this element
+    IR_COLLECT,    // the sum of array over the elements whose end this point is; the transpose of that
 } IrKind;
+
+// One end of the elements of a set, which lies in the set `base`.
+typedef struct Joint {
+    int set, end, base;
+} Joint;
 
 typedef struct IrExpr IrExpr;
 struct IrExpr {
@@ -50,6 +57,7 @@ struct IrExpr {
     double number;
     int64_t integer;
     IrArray *array;
+    Joint joint;
     int arity;
     const IrExpr *arguments[MAX_ARITY];
 
@@ -78,6 +86,7 @@ const IrExpr *ir_truth(Ir *ir, bool truth);
 const IrExpr *ir_slot(Ir *ir, int slot);
 const IrExpr *ir_load(Ir *ir, IrArray *array, Offset offset);
 const IrExpr *ir_gather(Ir *ir, IrArray *array, const IrExpr *const indices[MAX_AXES], Offset reach);
+const IrExpr *ir_across(Ir *ir, IrKind kind, IrArray *array, Joint joint); // IR_END or IR_COLLECT
 const IrExpr *ir_index(Ir *ir, int axis);
 const IrExpr *ir_coordinate(Ir *ir, int axis, int offset, bool on_faces, bool wrapped);
 const IrExpr *ir_locate(Ir *ir, int axis, const IrExpr *coordinate);
@@ -98,6 +107,17 @@ const IrExpr *ir_rebuild(Ir *ir, const IrExpr *pattern);
 const IrExpr *ir_rebuild_verbatim(Ir *ir, const IrExpr *pattern); // neither folded nor simplified
 
 bool ir_is_number(const IrExpr *expr, double number);
+
+static inline bool ir_is_across(const IrExpr *expr) {
+    return expr->kind == IR_END || expr->kind == IR_COLLECT;
+}
+
+// The set that the array of a load, or of a read across a joint, is on; in a sweep over the set `own`.
+static inline int ir_set_read(const IrExpr *read, int own) {
+    if (read->kind == IR_LOAD)
+        return own;
+    return read->kind == IR_END ? read->joint.base : read->joint.set;
+}
 
 static inline const IrExpr *ir_add(Ir *ir, const IrExpr *a, const IrExpr *b) {
     return ir_binary(ir, OP_ADD, a, b);

@@ -114,11 +114,15 @@ bool extent_equals(const CourantExtent *a, const CourantExtent *b) {
     for (int axis = 0; axis < MAX_AXES; axis++)
         if (!bound_equals(a->low[axis], b->low[axis]) || !bound_equals(a->high[axis], b->high[axis]))
             return false;
-    return true;
+    return a->set == b->set;
 }
 
 static bool comes_before(CourantBound a, CourantBound b) {
     return a.from_end != b.from_end ? b.from_end : a.offset < b.offset;
+}
+
+CourantExtent extent_of_set(int set) {
+    return (CourantExtent){.high = {{0, true}, {0, true}, {0, true}}, .set = set};
 }
 
 CourantExtent extent_hull(CourantExtent a, const CourantExtent *b) {

@@ -129,6 +129,12 @@ typedef struct IrTrigger {
     const IrProcedure *condition, *body;
 } IrTrigger;
 
+typedef struct IrElements {
+    CourantSet abi; // its buffers are filled in last
+    const IrProcedure *join;
+    IrArray *joined[COURANT_MAX_ENDS + 1];
+} IrElements;
+
 // The procedures that CourantModel names. Any may be null.
 typedef struct IrEntries {
     const IrProcedure *setup, *initialize, *integrate, *after_step, *advance, *choose_step, *rates, *restore,
@@ -149,6 +155,8 @@ typedef struct Program {
     LIST(IrInput) inputs;
     LIST(IrProblem *) problems;
     LIST(CourantParam) params;
+    LIST(IrElements) sets;
+    IrArray *rest[COURANT_REST_ARRAYS]; // of the mesh
     bool omits_reserve; // from the object file
     bool is_for_building;
 } Program;
@@ -187,6 +195,7 @@ void ir_each_stmt(Program *program, void (*visit)(void *context, IrStmt *stmt), 
 
 bool offset_is_zero(Offset offset);
 Offset offset_along(int axis, int distance);
+CourantExtent extent_of_set(int set);
 CourantExtent extent_hull(CourantExtent a, const CourantExtent *b);
 CourantExtent extent_moved(CourantExtent extent, Offset offset);
 bool extent_equals(const CourantExtent *a, const CourantExtent *b);

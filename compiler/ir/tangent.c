@@ -69,10 +69,11 @@ typedef struct Forward {
     Table has_values; // the homes whose twins have
     IrBlock clearing;
     bool is_on_wall;
+    int set; // of the statement's sweep
 } Forward;
 
 // Something that comes to depend on the seeds only at its walls, say, does not change elsewhere.
-static void clear_if_new(Forward *f, IrHome home, bool is_overwritten) {
+static void clear_if_new(Forward *f, IrHome home, int set, bool is_overwritten) {
     Ir *ir = f->twins->ir;
     const int key = ir_home_key(home);
     if (!table_add(ir->arena, &f->has_values, &key, sizeof key) || is_overwritten)
@@ -80,7 +81,7 @@ static void clear_if_new(Forward *f, IrHome home, bool is_overwritten) {
     const IrHome *twin = twins_find(f->twins, home);
     const CourantExtent all_points = {.high = {{1, true}, {1, true}, {1, true}}};
     if (twin->array)
-        ir_append_fill(ir, &f->clearing, twin->array, all_points, ir_number(ir, 0));
+        ir_append_fill(ir, &f->clearing, twin->array, set ? extent_of_set(set) : all_points, ir_number(ir, 0));
     else
         ir_append_set(ir, &f->clearing, twin->slot, ir_number(ir, 0));
 }
@@ -100,7 +101,7 @@ static const IrExpr *change_of_leaf(Differential *differential, const IrExpr *le
     Seeding *seeding = differential->context;
     const IrHome home = {leaf->array, leaf->slot};
     if (twins_find(seeding->f->twins, home) && !twins_find(seeding->seeds, home))
-        clear_if_new(seeding->f, home, false);
+        clear_if_new(seeding->f, home, ir_set_read(leaf, seeding->f->set), false);
     const IrExpr *change = ir_change(&seeding->plain, leaf);
     return leaf->kind == IR_GATHER && !seeding->f->is_on_wall ? if_far(seeding->f, change) : change;
 }
@@ -125,11 +126,11 @@ static void add_twin_results(Seeding *seeding, Differential *d, const IrStmt *st
              (IrStore){twin->array, store->offset, ir_convert(ir, ir_change(d, store->value), ir->real),
                        NULL});
         if (!twins_find(seeding->seeds, home))
-            clear_if_new(f, home, !stmt->sweep.is_on_wall);
+            clear_if_new(f, home, f->set, !stmt->sweep.is_on_wall);
     }
     EACH (set, stmt->sets)
         if (twins_find(f->twins, (IrHome){.slot = set->slot}))
-            clear_if_new(f, (IrHome){.slot = set->slot}, true);
+            clear_if_new(f, (IrHome){.slot = set->slot}, COURANT_GRID, true);
 }
 
 static void add_twin_reduction(Forward *f, Differential *d, const IrSweep *sweep,
@@ -147,7 +148,7 @@ static void add_twin_reduction(Forward *f, Differential *d, const IrSweep *sweep
     }
     ir_append_set(ir, into, twin->slot,
                   if_far(f, ir_slot(ir, ir_append_sum(ir, into, sweep->extent, change))));
-    clear_if_new(f, home, true);
+    clear_if_new(f, home, COURANT_GRID, true);
 }
 
 static IrBlock forward_block(Forward *f, const Twins *seeds, const IrBlock *block);
@@ -163,6 +164,7 @@ static void forward_stmt(Forward *f, const Twins *seeds, const IrStmt *stmt, IrB
     Differential differential = {
         .ir = ir, .of_leaf = change_of_leaf, .context = &seeding, .ignores_steep = f->twins->ignores_steep};
     f->is_on_wall = stmt->sweep.is_on_wall;
+    f->set = stmt->sweep.extent.set;
     add_twin_results(&seeding, &differential, stmt, copy);
     EACH (reduction, stmt->sweep.reductions)
         add_twin_reduction(f, &differential, &stmt->sweep, reduction, into);

@@ -39,6 +39,8 @@ static const IrExpr *random_bits(Lowering *l, const Term *term, const At *at) {
         term->chance == CHANCE_NOISE ? COURANT_SLOT_STEPS : l->first_counter_slot + term->counter;
     const IrExpr *bits = mix(ir, mix(ir, word(ir, term->site), word(ir, 1)), word(ir, l->model->seed + 1));
     bits = mix(ir, bits, ir_convert(ir, ir_slot(ir, counter), IR_I64));
+    if (at->set)
+        return mix(ir, bits, ir_index(ir, 0));
     for (int axis = l->grid->axis_count - 1; at->has_point && axis >= 0; axis--)
         bits = mix(ir, bits, half_index(l, axis, at));
     return bits;
@@ -66,7 +68,7 @@ static const IrExpr *noise_strength(Lowering *l, At at) {
     const IrExpr *size = ir_slot(ir, COURANT_SLOT_STEP);
     if (at.has_point)
         size = ir_multiply(
-            ir, size, ir_abs(ir, lower_term(l, grid_measure(&l->model->terms, l->grid, COURANT_NONE), at)));
+            ir, size, ir_abs(ir, lower_term(l, measure_at(l->model, stagger_at(&at)), at)));
     // A face on a pole has no volume, and nothing crosses it.
     const IrExpr *zero = ir_number(ir, 0);
     return ir_select(ir, ir_less(ir, zero, size),

@@ -71,7 +71,10 @@ static void find_worst(Lowering *l, Verdict *v, At at, Message *whereabouts) {
     v->right = witness(l, &sweep, v->right);
     v->gap = ir_abs(ir, ir_subtract(ir, v->left, v->right));
     v->tolerance = witness(l, &sweep, v->tolerance);
-    for (int axis = 0; axis < l->grid->axis_count; axis++)
+    if (at.set)
+        say(l, whereabouts, arena_format(l->arena, " on the %s, at index ", l->model->sets.items[at.set].name),
+            witness(l, &sweep, ir_index(ir, 0)));
+    for (int axis = 0; !at.set && axis < l->grid->axis_count; axis++)
         say(l, whereabouts, arena_format(l->arena, "%s %s = ", axis ? "," : " at", l->grid->axes[axis].name),
             witness(l, &sweep, coordinate_at(l, axis, &at, true)));
     say(l, whereabouts, " (failing points: ", failures);

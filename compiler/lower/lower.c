@@ -77,6 +77,7 @@ static void lower_setup(Lowering *l) {
     const Schedule *schedule = &l->model->schedule;
     set_params(l);
     name_inputs(l);
+    size_sets(l);
     for (int axis = 0; axis < MAX_AXES; axis++) {
         set_constant(l, COURANT_SLOT_LOW + axis, l->grid->axes[axis].low, 0);
         set_constant(l, COURANT_SLOT_HIGH + axis, l->grid->axes[axis].high, 1);
@@ -279,6 +280,9 @@ static void describe_model(Lowering *l) {
     abi->single_precision = model->single_precision;
     abi->axis_count = l->grid->axis_count;
     abi->grid_site = site_of(l, l->grid->span);
+    EACH (set, model->sets)
+        if (!abi->grid_site.file)
+            abi->grid_site = site_of(l, set->span);
     abi->integrate_site = site_of(l, model->schedule.span);
     abi->stepping = model->schedule.stepping;
     abi->until_steady = model->schedule.until_steady;
@@ -306,7 +310,9 @@ Program *lower_model(Model *model, Diagnostics *diagnostics) {
     house_quantities(&l);
     house_params(&l);
     house_inputs(&l);
+    house_sets(&l);
     l.constants = begin_procedure(&l, "constants");
+    lower_joins(&l);
     open_standing_solves(&l);
     IrProcedure *initialize = begin_procedure(&l, "initialize");
     program->entries.initialize = initialize;

@@ -21,6 +21,7 @@ typedef struct At {
     int is_clear;   // of excluded regions, wherever its wide stencils are used
     int home;       // the stagger of the sweep's own points, which are in the domain; -1 if they may not be
     int crossing;   // 1 + its index in Lowering.crossings, on an excluded region's boundary; else 0
+    int set;        // whose elements the sweep is over; none of the above but `home` then counts
     int is_compact; // nested differences across a wall take only the points at which they are narrowest
 } At;
 
@@ -89,6 +90,10 @@ typedef struct Lowering {
     Table supplies;         // by array
     IrProcedure *constants; // computes what never changes, once
     Table constant_terms;
+    Table fixed_arrays; // on sets, by what they hold
+    bool is_fixing;     // the statements go to `constants`
+    bool is_joining;    // they run before it
+    Span operation;     // the latest that was begun, where a value on the wrong set is reported
     LIST(Snapshot) snapshots;
     LIST(const Input *) inputs; // one for each of the program's
     LIST(Crossing *) crossings;
@@ -317,6 +322,19 @@ void keep_constraints(Lowering *l, const Changes *changes); // those that the ch
 
 const IrExpr *lower_partial(Lowering *l, const Term *term, At at);
 const IrExpr *lower_sensitivity(Lowering *l, const Term *term, At at);
+
+// ---- Sets of elements (sets.c, pins.c) ----
+
+void house_sets(Lowering *l);
+void size_sets(Lowering *l); // in `setup`
+void lower_joins(Lowering *l);
+bool is_for_sets(const Lowering *l, const Term *term, const At *at); // or needs to be refused there
+const IrExpr *lower_for_sets(Lowering *l, const Term *term, At at);
+const IrExpr *carry_between_sets(Lowering *l, const Term *term, int from, At at);
+
+const IrExpr *is_pinned(Lowering *l, const Quantity *quantity);
+void restore_pins(Lowering *l, const Supply *supply);
+bool pins_read_states(const Quantity *quantity);
 
 // ---- Data files (inputs.c) ----
 

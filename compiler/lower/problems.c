@@ -170,7 +170,7 @@ static const IrProcedure *lower_tangent(Lowering *l, const Solve *solve, const I
 // ---- What its points weigh ----
 
 static bool has_even_volumes(const Lowering *l, const Solve *solve) {
-    bool is_even = l->grid->geometry == COURANT_CARTESIAN;
+    bool is_even = l->grid->geometry == COURANT_CARTESIAN && !l->model->mesh.kind;
     for (int axis = 0; axis < l->grid->axis_count; axis++) {
         const Axis *along = &l->grid->axes[axis];
         is_even &= !along->map && (along->periodic || l->model->order == 2);
@@ -185,13 +185,12 @@ static const IrProcedure *lower_volumes(Lowering *l, const Solve *solve, const I
     if (has_even_volumes(l, solve))
         return NULL;
     const IrProcedure *procedure = begin_service(l, "volumes");
-    const Term *measure = grid_measure(&l->model->terms, l->grid, COURANT_NONE);
     for (const IrUnknown *unknown = problem->unknowns; unknown < problem->unknowns + solve->equations.count;
          unknown++) {
         if (!unknown->result.array)
             continue;
         const CourantStagger stagger = unknown->abi.stagger;
-        const IrExpr *size = ir_convert(ir, lower_term(l, measure, at_points(l, stagger)), IR_F64);
+        const IrExpr *size = ir_convert(ir, lower_term(l, measure_at(l->model, stagger), at_points(l, stagger)), IR_F64);
         IrSweep sweep = {.extent = own_extent(l, stagger)};
         add_store(l, &sweep, unknown->result.array, (Offset){0},
                   ir_convert(ir, ir_multiply(ir, size, quadrature_weights(l, stagger, NO_WALL)), ir->real));

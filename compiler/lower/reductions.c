@@ -44,7 +44,7 @@ static const IrExpr *quadrature_weight(Lowering *l, int axis, bool on_faces) {
 
 const IrExpr *quadrature_weights(Lowering *l, CourantStagger stagger, int wall) {
     const IrExpr *weight = ir_number(l->ir, 1);
-    for (int axis = 0; axis < l->grid->axis_count; axis++)
+    for (int axis = 0; !courant_set_of(stagger) && axis < l->grid->axis_count; axis++)
         if (!l->grid->axes[axis].periodic && (wall == NO_WALL || axis != wall / 2))
             weight = ir_multiply(l->ir, weight, quadrature_weight(l, axis, stagger & axis_bit(axis)));
     return weight;
@@ -79,7 +79,7 @@ static const IrExpr *reduce(Lowering *l, const Term *term) {
 
 // One that never changes is computed once, before the run.
 const IrExpr *lower_reduction(Lowering *l, const Term *term) {
-    if (term->traits & CHANGES)
+    if ((term->traits & CHANGES) || l->is_joining)
         return reduce(l, term);
     const IrExpr *result = table_get(&l->constant_terms, &term->id, sizeof term->id);
     if (result)

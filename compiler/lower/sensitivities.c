@@ -78,12 +78,14 @@ static IrHome compute_seed(Lowering *l, const Term *seed) {
     return compute(l, place, quantity ? unless_absent(l, quantity, change, ir_number(l->ir, 0)) : change);
 }
 
-// Fixed points are set again, so that they change as their conditions do and not as the seeds say.
-static IrHome lower_subject(Lowering *l, const Term *term, Place place, IrBlock *block) {
+// Fixed points are set again, so that they change as their conditions do and not as the seeds say. But a
+// gradient has the force on a pin too, unless that passes it on to another state.
+static IrHome lower_subject(Lowering *l, const Term *term, Place place, bool is_gradient, IrBlock *block) {
     IrBlock *outer = enter_block(l, block);
     EACH (quantity, l->model->quantities) {
         forget(l);
-        if ((*quantity)->kind == QUANTITY_STATE && has_fixed_points(l, *quantity))
+        const bool keeps_pins = is_gradient && (*quantity)->pins.count && !pins_read_states(*quantity);
+        if ((*quantity)->kind == QUANTITY_STATE && has_fixed_points(l, *quantity) && !keeps_pins)
             restore_fixed(l, quantity_supply(l, *quantity));
     }
     forget(l);
@@ -103,7 +105,7 @@ static void lower_forward(Lowering *l, const Term *term, IrHome result) {
                   compute_seed(l, seed));
     }
     IrBlock subject = {0};
-    twins_add(&twins, lower_subject(l, term->arguments[0], term->place, &subject), result);
+    twins_add(&twins, lower_subject(l, term->arguments[0], term->place, false, &subject), result);
     ir_append_all(l->ir, l->block, ir_tangent(&twins, &subject));
     if (twins.is_inexact)
         refuse_inexact(l, term);
@@ -113,7 +115,7 @@ static void lower_forward(Lowering *l, const Term *term, IrHome result) {
 static const IrExpr *per_volume(Lowering *l, const IrExpr *value, CourantStagger stagger) {
     Ir *ir = l->ir;
     const IrExpr *volume =
-        lower_term(l, grid_measure(&l->model->terms, l->grid, COURANT_NONE), at_points(l, stagger));
+        lower_term(l, measure_at(l->model, stagger), at_points(l, stagger));
     volume = ir_multiply(ir, volume, quadrature_weights(l, stagger, NO_WALL));
     const IrExpr *zero = ir_number(ir, 0);
     return ir_multiply(
@@ -123,7 +125,7 @@ static const IrExpr *per_volume(Lowering *l, const IrExpr *value, CourantStagger
 static void lower_reverse(Lowering *l, const Term *term, IrHome result) {
     Ir *ir = l->ir;
     IrBlock subject = {0};
-    const IrHome total = lower_subject(l, term->arguments[0], (Place){0}, &subject);
+    const IrHome total = lower_subject(l, term->arguments[0], (Place){0}, true, &subject);
     ir_append_all(ir, l->block, subject);
     const IrHome state = l->homes[term->quantity->id];
     const IrHome gradient = ir_new_home_like(ir, state);

@@ -141,6 +141,8 @@ static const IrExpr *on_line_between(Lowering *l, const Stencil *pair, int axis,
 
 // One axis at a time: at the stencil's points, the term interpolates itself along the others.
 const IrExpr *interpolate(Lowering *l, const Term *term, CourantStagger stagger, At at) {
+    if (at.set || courant_set_of(stagger))
+        return carry_between_sets(l, term, courant_set_of(stagger), at);
     const int axis = __builtin_ctz(stagger ^ stagger_at(&at));
     const int order = term->kind == TERM_STORED && term->count ? term->count : at.order;
     const Stencil stencil = gather_values(l, term, at, axis, order);

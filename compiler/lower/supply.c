@@ -4,7 +4,7 @@
 // ---- Extents ----
 
 CourantExtent own_extent(const Lowering *l, CourantStagger stagger) {
-    CourantExtent extent = {0};
+    CourantExtent extent = {.set = courant_set_of(stagger)};
     for (int axis = 0; axis < MAX_AXES; axis++) {
         const bool has_last_face = (stagger & axis_bit(axis)) && !l->grid->axes[axis].periodic;
         extent.high[axis] = (CourantBound){has_last_face, true};
@@ -98,7 +98,7 @@ static CourantExtent points_read(const Lowering *l, const Supply *supply, const 
         reach.width[axis][0] = read->kind == IR_GATHER ? read->offset.along[axis] : -read->offset.along[axis];
         reach.width[axis][1] = read->offset.along[axis];
     }
-    return extent_widened(read->kind == IR_GATHER ? own_extent(l, supply->stagger) : extent, reach);
+    return extent_widened(read->kind != IR_LOAD ? own_extent(l, supply->stagger) : extent, reach);
 }
 
 static int at_least(int value, int least) {

@@ -15,6 +15,7 @@ At at_points(const Lowering *l, CourantStagger stagger) {
     At at = at_nowhere(l);
     at.has_point = true;
     at.home = (int)stagger;
+    at.set = courant_set_of(stagger);
     for (int axis = 0; axis < MAX_AXES; axis++)
         at.half[axis] = stagger & axis_bit(axis) ? -1 : 0;
     return at;
@@ -26,7 +27,7 @@ At moved(At at, int axis, int halves) {
 }
 
 CourantStagger stagger_at(const At *at) {
-    CourantStagger stagger = 0;
+    CourantStagger stagger = courant_on_set(at->set);
     for (int axis = 0; axis < MAX_AXES; axis++)
         stagger |= at->half[axis] % 2 ? axis_bit(axis) : 0;
     return stagger;
@@ -122,8 +123,11 @@ static bool adds_derivatives(const Term *term) {
 
 static const IrExpr *lower_operation(Lowering *l, const Term *term, At at) {
     const IrExpr *arguments[MAX_ARITY] = {0};
-    for (int i = 0; i < term->arity; i++)
+    for (int i = 0; i < term->arity; i++) {
+        l->operation = term->span;
         arguments[i] = lower_term(l, term->arguments[i], at);
+    }
+    l->operation = (Span){0};
     if (adds_derivatives(term))
         return ir_join_differences(l->ir, term->op, arguments[0], arguments[1]);
     // A param as a whole exponent is compiled in: two multiplications are twenty times as fast as a call.
@@ -191,7 +195,10 @@ const IrExpr *lower_term(Lowering *l, const Term *term, At at) {
     const IrExpr *expr = table_get(&l->epoch.terms, &key, sizeof key);
     if (expr)
         return expr;
-    expr = at.crossing ? lower_at_crossing(l, term, at) : NULL;
+    if (is_for_sets(l, term, &at))
+        expr = lower_for_sets(l, term, at);
+    else if (at.crossing)
+        expr = lower_at_crossing(l, term, at);
     if (!expr)
         expr = needs_narrowing(l, term, &at) ? lower_narrowing(l, term, at) : lower_kind(l, term, at);
     table_put(l->arena, &l->epoch.terms, &key, sizeof key, expr);

@@ -90,7 +90,7 @@ static bool follows_others(Lowering *l, const Quantity *quantity) {
         EACH (constraint, (*condition)->constraints)
             term_walk(l->arena, &seen, constraint->residual, note_other_state, (void *)&only);
     }
-    return !only;
+    return !only || pins_read_states(quantity);
 }
 
 void adopt_changes(Lowering *l, const Changes *changes) {
@@ -167,6 +167,9 @@ static void start_sources(void *context, const Term *term) {
     start_quantity(start, term->quantity);
     if (term->quantity->solved_by)
         start_inputs(start, term);
+    EACH (pin, term->quantity->pins)
+        if (pin->value)
+            term_walk(start->l->arena, &start->seen_terms, pin->value, start_sources, start);
     EACH (condition, term->quantity->conditions) {
         if ((*condition)->where)
             term_walk(start->l->arena, &start->seen_terms, (*condition)->where, start_sources, start);

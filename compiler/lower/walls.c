@@ -245,7 +245,7 @@ static bool lies_on_pole(const Lowering *l, const Quantity *quantity, int wall) 
 }
 
 bool has_fixed_points(const Lowering *l, const Quantity *quantity) {
-    bool found = is_given_on_staircase(quantity);
+    bool found = is_given_on_staircase(quantity) || quantity->pins.count;
     EACH (condition, quantity->conditions)
         found |= value_constraint(quantity, *condition) != NULL;
     for (int wall = 0; wall < FIRST_HOLE; wall++)
@@ -259,6 +259,8 @@ static const IrExpr *is_on_end(Lowering *l, int wall) {
 }
 
 const IrExpr *is_fixed(Lowering *l, const Quantity *quantity) {
+    if (quantity->pins.count)
+        return is_pinned(l, quantity);
     const IrExpr *fixed = is_fixed_on_staircase(l, quantity);
     EACH (condition, quantity->conditions)
         if (value_constraint(quantity, *condition))
@@ -307,6 +309,10 @@ static void restore_value(Lowering *l, Supply *supply, const Condition *conditio
 // Where two walls meet, the later condition has the last word.
 void restore_fixed(Lowering *l, Supply *supply) {
     const Quantity *quantity = supply->quantity;
+    if (courant_set_of(supply->stagger)) {
+        restore_pins(l, supply);
+        return;
+    }
     restore_staircase(l, supply);
     for (int wall = 0; wall < FIRST_HOLE; wall++) {
         const Edge edge = edge_of(l, supply, wall, (Reach){0});

@@ -120,4 +120,20 @@ void mark_params_of_grid(Model *model) {
     }
     EACH (hole, model->grid.holes)
         mark_params_in(model, hole->covers);
+    for (int i = 0; i < COURANT_MESH_SIZES; i++)
+        mark_params_in(model, model->mesh.sizes[i]);
+    EACH (set, model->sets) {
+        mark_params_in(model, set->count);
+        mark_params_in(model, set->where);
+        for (int end = 0; end < COURANT_MAX_ENDS; end++)
+            mark_params_in(model, set->ends[end]);
+    }
+    EACH (input, model->inputs)
+        EACH (piece, (*input)->path) {
+            if ((*input)->abi.kind != COURANT_INPUT_MESH)
+                break;
+            mark_params_in(model, piece->number);
+            if (piece->param)
+                model->params.items[piece->param - 1].abi.shapes_grid = true;
+        }
 }

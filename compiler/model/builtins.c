@@ -11,7 +11,7 @@ static Value builtin_pending(Checker *c, const Call *call) {
 }
 
 #define PENDING(name) {name, builtin_pending, .flags = VARIADIC}
-#define REDUCER(name, reducer) {name, builtin_reduce, 1, {"f", "over"}, VARIADIC, reducer}
+#define REDUCER(name, reducer) {name, builtin_reduce, 1, {"f", "over"}, VARIADIC, .variant = (reducer)}
 
 // The functions of numbers are in the table of operations, and dx, dxy and so on follow from the axes.
 static const Builtin builtins[] = {
@@ -39,12 +39,12 @@ static const Builtin builtins[] = {
     {"components", builtin_components, 1, .parameters = {"f"}},
     {"reshape", builtin_reshape, 2, .parameters = {"v", "like"}},
     {"diff", builtin_diff, 2, .parameters = {"f", "axis", "n"}},
-    {"variation", builtin_variation, 2, {"E", "u"}, .flags = ON_GRID},
+    {"variation", builtin_variation, 2, {"E", "u"}, .flags = ON_GRID, .on_mesh = builtin_variation},
     {"dn", builtin_dn, 1, {"f"}, .flags = ON_GRID},
-    {"grad", builtin_grad, 1, {"f"}, .flags = ON_GRID},
-    {"div", builtin_div, 1, {"v"}, .flags = ON_GRID},
+    {"grad", builtin_grad, 1, {"f"}, .flags = ON_GRID, .on_mesh = mesh_grad},
+    {"div", builtin_div, 1, {"v"}, .flags = ON_GRID, .on_mesh = mesh_div},
     {"curl", builtin_curl, 1, {"v"}, .flags = ON_GRID},
-    {"laplacian", builtin_laplacian, 1, {"f"}, .flags = ON_GRID},
+    {"laplacian", builtin_laplacian, 1, {"f"}, .flags = ON_GRID, .on_mesh = mesh_laplacian},
     {"turning", builtin_turning, 2, {"f", "v"}, .flags = ON_GRID},
     {"shift", builtin_shift, 3, {"f", "axis", "k"}, .flags = ON_GRID},
     {"from_cells", builtin_from_cells, 1, {"f", "order"}, .flags = ON_GRID},
@@ -54,6 +54,8 @@ static const Builtin builtins[] = {
     {"sample", builtin_sample, 2, {"f", "p", "interpolation"}, .flags = ON_GRID | UNCHECKED},
     {"load", builtin_load, 1, {"file", "name", "frame", "missing"}, .flags = ON_GRID | UNCHECKED},
     {"lookup", builtin_lookup, 3, {"file", "column", "key", "against"}, .flags = UNCHECKED},
+    {"count", builtin_count, 1, {"set"}, .flags = UNCHECKED},
+    {"incident", builtin_incident, 1, {"set"}, .flags = UNCHECKED},
     REDUCER("sum", REDUCER_SUM),
     REDUCER("product", REDUCER_PRODUCT),
     REDUCER("min", REDUCER_MIN),
@@ -61,9 +63,7 @@ static const Builtin builtins[] = {
     REDUCER("mean", REDUCER_MEAN),
     REDUCER("integral", REDUCER_INTEGRAL),
     PENDING("near"),
-    PENDING("incident"),
     PENDING("separation"),
-    PENDING("count"),
 };
 
 static bool find_builtin(const char *name, Builtin *found) {
@@ -157,6 +157,10 @@ bool call_builtin(Checker *c, const Expr *call, Value *result) {
     Builtin builtin;
     if (!find_any(c, call->name.text, &builtin))
         return false;
+    if (c->mesh_statement && builtin.on_mesh) {
+        builtin.check = builtin.on_mesh;
+        builtin.flags &= ~(unsigned)ON_GRID;
+    }
     Call bound = {.builtin = &builtin, .expr = call};
     const bool has_grid = !(builtin.flags & ON_GRID) ||
                           need_grid(c, call->name.span, arena_format(c->arena, "'%s'", builtin.name));

@@ -29,6 +29,7 @@ struct Builtin {
     const char *parameters[MAX_BUILTIN_PARAMETERS + 1];
     unsigned flags;
     int variant; // for a function that serves several rows
+    Value (*on_mesh)(Checker *c, const Call *call); // in place of `check`, for one that is otherwise ON_GRID
 };
 
 // Checks the call if `name` is a built-in.
@@ -88,6 +89,14 @@ Value builtin_scale_factor(Checker *c, const Call *call);
 Value builtin_cells_from(Checker *c, const Call *call);
 Value builtin_sample(Checker *c, const Call *call);
 Value sample_call(Checker *c, Value field, const Expr *call);
+
+// sets.c and mesh_calculus.c
+extern const char *const mesh_set_names[]; // from COURANT_VERTICES on; it ends with null
+Value builtin_count(Checker *c, const Call *call);
+Value builtin_incident(Checker *c, const Call *call);
+Value mesh_grad(Checker *c, const Call *call);
+Value mesh_div(Checker *c, const Call *call);
+Value mesh_laplacian(Checker *c, const Call *call);
 
 // inputs.c
 Value builtin_load(Checker *c, const Call *call);

@@ -66,9 +66,8 @@ static const Stmt *survey(Checker *c) {
             is_first(c, &integrate, stmt, "'integrate'");
         else if (stmt->kind == STMT_ASSIGN)
             find_equation(c, stmt);
-        else if (stmt->kind == STMT_MESH || stmt->kind == STMT_PARTICLES || stmt->kind == STMT_LINKS)
-            c->is_exhausted = failed(not_supported(
-                c, stmt->span, stmt->kind == STMT_MESH ? "a mesh" : "a set of particles or links"));
+        else if (stmt->kind == STMT_MESH)
+            is_first(c, &c->mesh_statement, stmt, "mesh");
     }
     // The grid may be the very statement that did not parse.
     c->grid_failed = !c->grid_statement && c->main->tree->damaged;
@@ -95,6 +94,8 @@ static const char *fixed_meaning(const Checker *c, const char *name) {
         return "the time";
     if (strcmp(name, "dt") == 0)
         return "the step";
+    if (c->mesh_statement && find_word(name, (const char *[]){"x", "y", "z", NULL}) >= 0)
+        return "a coordinate of the mesh";
     return axis_named(c, name) >= 0 ? "an axis" : NULL;
 }
 
@@ -133,7 +134,9 @@ static void check_declarations(Checker *c) {
 static void check_top_level(Checker *c, const Stmt *stmt) {
     enter_top_level(c, c->main, NULL);
     c->terms->span = stmt->span;
-    if (stmt->kind == STMT_ON)
+    if (stmt->kind == STMT_ON && pins_elements(c, stmt))
+        check_pins(c, stmt);
+    else if (stmt->kind == STMT_ON)
         check_on(c, stmt);
     else if (stmt->kind == STMT_SOLVE)
         check_standing_solve(c, stmt);
@@ -196,7 +199,9 @@ static void check_everything(Checker *c) {
     if (!tree->statements.count && !tree->damaged)
         warn_at(c, (Span){0}, "'%s' holds no statement, so there is nothing to run", tree->source->path);
     const Stmt *integrate = survey(c);
-    // The rest of such a model speaks of sets and their geometry, and would give only echoes of that error.
+    survey_sets(c);
+    if (c->mesh_statement)
+        check_mesh(c);
     if (c->is_exhausted)
         return;
     check_options(c);

@@ -12,12 +12,20 @@ typedef struct Inspection Inspection;
 
 // ---- Values ----
 
-typedef enum ValueKind { VALUE_FAILED, VALUE_NUMBERS, VALUE_TEXT, VALUE_FUNCTION } ValueKind;
+typedef enum ValueKind { VALUE_FAILED, VALUE_NUMBERS, VALUE_TEXT, VALUE_FUNCTION, VALUE_SET, VALUE_ELEMENT } ValueKind;
 
 typedef struct Shape {
     int rank;          // 0 for a number, 1 for a vector, 2 for a matrix
     int rows, columns; // 1 where the rank has none; a vector's length is `rows`
 } Shape;
+
+// A set, or the element of it that a comprehension's name stands for, or an end of that.
+typedef struct Member {
+    int set;
+    int comprehension; // a number that no other has; 0 for the set itself
+    int end;           // or COURANT_NONE
+    bool is_incident;  // the set has only the elements that touch each point
+} Member;
 
 typedef struct Value {
     ValueKind kind;
@@ -27,6 +35,7 @@ typedef struct Value {
     bool is_gradient;
     const Text *text;
     Symbol *function;
+    Member member;
 } Value;
 typedef LIST(Value) ValueList;
 
@@ -134,7 +143,8 @@ typedef struct Checker {
     Module *main;
     LIST(Module *) modules, prelude;
     Context at;
-    const Stmt *grid_statement;
+    const Stmt *grid_statement, *mesh_statement;
+    int comprehension_count; // over sets
     Progress grid_progress;
     bool grid_failed, is_exhausted;
     bool is_for_import; // the file has only declarations, and its importer may have any grid
@@ -285,9 +295,10 @@ Value map_unary(Checker *c, Operation op, Value value);
 typedef struct Elements {
     ValueList values;
     TermList conditions;
-    bool has_failed;
+    Member over; // if it runs over a set first; each value is then one for every element
+    bool takes_set, has_failed;
 } Elements;
-Elements check_comprehension(Checker *c, const Expr *expr);
+Elements check_comprehension(Checker *c, const Expr *expr, bool takes_set);
 
 // The values that `for name in domain` takes, if they are known when compiling.
 Value check_domain(Checker *c, const Expr *domain);
@@ -306,6 +317,27 @@ void leave_def(Checker *c, Symbol *def, const Expr *call, Context caller, int er
 Value check_string(Checker *c, const Expr *expr);
 Value literal_text(Checker *c, const char *text);
 void append_value(Checker *c, Text *text, Value value, const char *format, Span span);
+
+// ---- Meshes, particles and links (sets.c, members.c, pins.c) ----
+
+void survey_sets(Checker *c);
+void check_mesh(Checker *c);
+bool name_mesh_file(Checker *c, const Expr *file); // in inputs.c
+Value check_set(Checker *c, const Stmt *stmt);     // particles or links
+Value set_value(int set);
+int set_named(Checker *c, Name name); // COURANT_GRID if that is no set; COURANT_NONE if it is one that failed
+
+bool is_word_of_sets(const Checker *c, const char *name);
+Value word_of_sets(Checker *c, Name name);
+bool names_end(Checker *c, const Expr *member); // as `a.pos` does
+Value check_end(Checker *c, const Expr *member);
+Value member_of_element(Checker *c, Member element, Name name);
+
+// Reduces a comprehension's value over its set; null, with a message, if it cannot be.
+const Term *reduce_over_set(Checker *c, Member over, CourantReduce reduce, const Term *term, Span span);
+
+bool pins_elements(Checker *c, const Stmt *on);
+void check_pins(Checker *c, const Stmt *on);
 
 // ---- Walls (conditions.c, coverage.c, demands.c, unread.c) ----
 

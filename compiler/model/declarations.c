@@ -87,13 +87,31 @@ static int check_place(Checker *c, const Stmt *stmt) {
     if (!need_grid(c, stmt->name.span, "a field"))
         return -1;
     const int place = stmt->place.text ? find_word(stmt->place.text, place_names) : ON_CELLS;
-    const Symbol *set = place < 0 ? visible_symbol(c, stmt->place.text) : NULL;
-    const bool was_refused =
-        set && (set->declaration->kind == STMT_PARTICLES || set->declaration->kind == STMT_LINKS);
-    if (place < 0 && !was_refused)
+    if (place < 0)
         error_at(c, stmt->place.span, "unknown place '%s'%s", stmt->place.text,
                  suggest_word(c, stmt->place.text, place_names));
     return place;
+}
+
+// COURANT_GRID for a var, and for a field on the grid.
+static int set_of_field(Checker *c, const Stmt *stmt) {
+    if (stmt->kind != STMT_FIELD || !c->model->sets.count)
+        return COURANT_GRID;
+    const int set = stmt->place.text ? set_named(c, stmt->place) : COURANT_GRID;
+    if (set || c->grid_statement)
+        return set;
+    if (c->mesh_statement && !stmt->place.text)
+        return COURANT_VERTICES;
+    const char **names = NEW_ARRAY(c->arena, const char *, c->model->sets.count);
+    int count = 0;
+    EACH (each, c->model->sets)
+        if (each->name)
+            names[count++] = each->name;
+    if (stmt->place.text)
+        error_at(c, stmt->place.span, "unknown set '%s'%s", stmt->place.text, suggest_word(c, stmt->place.text, names));
+    else
+        error_at(c, stmt->name.span, "without a grid or a mesh, a field names its set: field %s on %s", stmt->name.text, names[0]);
+    return COURANT_NONE;
 }
 
 static Value first_value(Checker *c, const Stmt *stmt, int place) {
@@ -113,8 +131,9 @@ static Value first_value(Checker *c, const Stmt *stmt, int place) {
 }
 
 Value declare_storage(Checker *c, const Stmt *stmt, QuantityKind kind) {
-    const int place = stmt->kind == STMT_FIELD ? check_place(c, stmt) : ON_CELLS;
-    const Value first = place < 0 ? FAILED : first_value(c, stmt, place);
+    const int set = set_of_field(c, stmt);
+    const int place = stmt->kind == STMT_FIELD && !set ? check_place(c, stmt) : ON_CELLS;
+    const Value first = place < 0 || set < 0 ? FAILED : first_value(c, stmt, place);
     if (failed(first) || !fits_place(c, stmt, place, first))
         return FAILED;
     Place *places = NEW_ARRAY(c->arena, Place, size_of(first));
@@ -123,7 +142,7 @@ Value declare_storage(Checker *c, const Stmt *stmt, QuantityKind kind) {
                             .is_anchored = true,
                             .is_nodal = place == ON_NODES,
                             .reads_staggered = place != ON_CELLS,
-                            .stagger = stagger_of(c->grid, place, i < COURANT_MAX_AXES ? i : 0)};
+                            .stagger = courant_on_set(set) | stagger_of(c->grid, place, i < COURANT_MAX_AXES ? i : 0)};
     Value value = declare_family(c, kind, stmt->name, first, places);
     for (int i = 0; i < size_of(value); i++)
         note_infinity(c, value.terms[i]->quantity, first.terms[i]);
@@ -191,7 +210,7 @@ static Value check_declaration(Checker *c, Symbol *symbol) {
     case STMT_LET: return check_let(c, symbol);
     case STMT_VAR:
     case STMT_FIELD: return check_state(c, symbol);
-    default: return FAILED; // a set of elements, which has been refused where it stands
+    default: return check_set(c, symbol->declaration);
     }
 }
 

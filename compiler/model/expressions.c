@@ -121,8 +121,12 @@ static Value named_component(Checker *c, Value whole, Name name) {
 }
 
 static Value check_member(Checker *c, const Expr *expr) {
-    const Value whole = need_numbers(c, check_expr(c, expr->left), expr->left->span, "what has components");
-    if (failed(whole))
+    if (names_end(c, expr))
+        return check_end(c, expr);
+    const Value whole = check_expr(c, expr->left);
+    if (whole.kind == VALUE_ELEMENT)
+        return member_of_element(c, whole.member, expr->name);
+    if (failed(need_numbers(c, whole, expr->left->span, "what has components")))
         return FAILED;
     const int end = find_word(expr->name.text, (const char *[]){"min", "max", NULL});
     if (end >= 0 && !whole.shape.rank && whole.terms[0]->kind == TERM_COORDINATE) {
@@ -137,10 +141,18 @@ static Value check_member(Checker *c, const Expr *expr) {
 
 // ---- Comprehensions ----
 
-Value check_domain(Checker *c, const Expr *domain) {
+// It may be a set, if `takes_set`.
+static Value check_any_domain(Checker *c, const Expr *domain, bool takes_set) {
     if (domain->kind != EXPR_RANGE) {
-        const Value list = need_numbers(c, check_expr(c, domain), domain->span, "what 'for' runs over");
-        if (failed(list) || list.shape.rank)
+        const Value list = check_expr(c, domain);
+        if (list.kind == VALUE_SET)
+            return takes_set ? list
+                             : error_at(c, domain->span,
+                                        "only the first 'for' of a sum, mean, min or max runs over a set; a statement "
+                                        "changes all the elements of a field at once");
+        if (failed(need_numbers(c, list, domain->span, "what 'for' runs over")))
+            return FAILED;
+        if (list.shape.rank)
             return list;
         return error_at(c, domain->span,
                         "'for' runs over a range such as 0..3, over 'axes', or over a vector");
@@ -161,6 +173,10 @@ Value check_domain(Checker *c, const Expr *domain) {
     for (int i = 0; i < size_of(list); i++)
         list.terms[i] = term_number(c->terms, first + i);
     return list;
+}
+
+Value check_domain(Checker *c, const Expr *domain) {
+    return check_any_domain(c, domain, false);
 }
 
 static void generate(Checker *c, const Expr *expr, int level, const Term *condition, Elements *elements);
@@ -189,9 +205,16 @@ static void generate(Checker *c, const Expr *expr, int level, const Term *condit
         return;
     }
     const Generator *generator = &expr->generators.items[level];
-    const Value domain = check_domain(c, generator->domain);
+    const Value domain = check_any_domain(c, generator->domain, level == 0 && elements->takes_set);
     elements->has_failed |= failed(domain);
     Binding *outer = c->at.locals;
+    if (domain.kind == VALUE_SET) {
+        elements->over = domain.member;
+        elements->over.comprehension = ++c->comprehension_count;
+        bind_local(c, generator->name, (Value){.kind = VALUE_ELEMENT, .member = elements->over});
+        generate_if(c, expr, level, condition, elements);
+        c->at.locals = outer;
+    }
     for (int i = 0; i < domain.shape.rows && !elements->has_failed; i++) {
         bind_local(c, generator->name, row_of(domain, i));
         generate_if(c, expr, level, condition, elements);
@@ -199,14 +222,14 @@ static void generate(Checker *c, const Expr *expr, int level, const Term *condit
     }
 }
 
-Elements check_comprehension(Checker *c, const Expr *expr) {
-    Elements elements = {0};
+Elements check_comprehension(Checker *c, const Expr *expr, bool takes_set) {
+    Elements elements = {.takes_set = takes_set};
     generate(c, expr, 0, NULL, &elements);
     return elements;
 }
 
 static Value check_list_comprehension(Checker *c, const Expr *expr) {
-    const Elements elements = check_comprehension(c, expr);
+    const Elements elements = check_comprehension(c, expr, false);
     if (elements.has_failed)
         return FAILED;
     EACH (condition, elements.conditions)

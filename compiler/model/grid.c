@@ -14,7 +14,9 @@ static const double POLE_TOLERANCE = 1e-12;
 bool need_grid(Checker *c, Span span, const char *what) {
     if (c->grid_failed)
         return false;
-    if (!c->grid_statement)
+    if (c->mesh_statement)
+        error_at(c, span, "%s needs a grid, and this model has a mesh", what);
+    else if (!c->grid_statement)
         error_at(c, span, "%s needs a grid; declare one, as in grid x in 0..1 cells 100", what);
     else if (c->grid_progress != FINISHED)
         error_at(c, span, "the grid and the options cannot depend on the grid");

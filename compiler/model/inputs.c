@@ -1,4 +1,4 @@
-// load, lookup and `grid like`. Only the last reads its file now; a run reads the others.
+// load, lookup, a mesh's file and `grid like`. A run reads them; the compiler, only what shapes its code.
 #include <float.h>
 #include <limits.h>
 #include <math.h>
@@ -10,6 +10,7 @@
 #include "runtime/base/wording.h"
 #include "runtime/io/input/reader.h"
 #include "runtime/io/input/regrid.h"
+#include "runtime/io/mesh/solidity.h"
 
 // ---- Names ----
 
@@ -151,14 +152,16 @@ Value builtin_lookup(Checker *c, const Call *call) {
 
 // ---- grid like ----
 
-static const char *spell(Checker *c, const Text *text, Span span) {
+static const char *spell(Checker *c, const Text *text, Span span, bool is_compiled_in) {
     const char *whole = "";
-    assume_text(c->model, text);
+    if (is_compiled_in)
+        assume_text(c->model, text);
     EACH (piece, *text) {
         whole = arena_format(c->arena, "%s%s", whole, piece->literal);
         if (!piece->number)
             continue;
-        assume_value(c->model, piece->number, span, "a part of a file's name");
+        if (is_compiled_in)
+            assume_value(c->model, piece->number, span, "a part of a file's name");
         const CourantPiece number = {.flags = piece->flags, .conversion = piece->conversion};
         char *digits = wording_expand(&(CourantText){&number, 1}, &piece->number->value, NULL);
         whole = arena_format(c->arena, "%s%s", whole, digits ? digits : "");
@@ -167,8 +170,8 @@ static const char *spell(Checker *c, const Text *text, Span span) {
     return whole;
 }
 
-static const char *path_of(Checker *c, const Input *input) {
-    const char *name = spell(c, &input->path, input->span);
+static const char *path_of(Checker *c, const Input *input, bool is_compiled_in) {
+    const char *name = spell(c, &input->path, input->span, is_compiled_in);
     const char *beside = name[0] == '/' ? name : arena_format(c->arena, "%s%s", input->folder, name);
     const bool is_here = input->abi.is_given && (access(name, F_OK) == 0 || access(beside, F_OK) != 0);
     return is_here ? name : beside;
@@ -204,7 +207,8 @@ bool shape_grid_like(Checker *c, const Expr *file) {
     Input input;
     if (!begin_input(c, COURANT_INPUT_SHAPE, file, file->span, &input))
         return false;
-    const Wanted wanted = {.path = path_of(c, intern_input(c, &input))};
+    const Wanted wanted = {.path = path_of(c, intern_input(c, &input), true)};
+    c->model->depends_on_data = true;
     Raster raster;
     Error error = {0};
     if (courant_input_readers.field(&wanted, &raster, &error))
@@ -217,4 +221,23 @@ bool shape_grid_like(Checker *c, const Expr *file) {
         error_at(c, file->span, "cannot read '%s': %s", wanted.path, error.message);
     }
     return !error.status;
+}
+
+// ---- mesh ----
+
+// The code differs for a solid, so a file that may hold one is looked into now.
+bool name_mesh_file(Checker *c, const Expr *file) {
+    Input input;
+    if (!begin_input(c, COURANT_INPUT_MESH, file, file->span, &input))
+        return false;
+    c->model->mesh.kind = COURANT_MESH_FILE;
+    const char *path = path_of(c, intern_input(c, &input), false);
+    if (!mesh_file_may_be_solid(path))
+        return true;
+    Error error = {0};
+    c->model->depends_on_data = true;
+    if (mesh_file_is_solid(path, &c->model->mesh.is_solid, &error))
+        return true;
+    c->diagnostics->data_error_count++;
+    return !failed(error_at(c, file->span, "cannot read '%s': %s", path, error.message));
 }

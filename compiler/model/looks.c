@@ -57,7 +57,7 @@ static void add_fields(Model *model) {
     int family = COURANT_NONE;
     EACH (quantity, model->quantities) {
         if ((*quantity)->kind != QUANTITY_STATE || !(*quantity)->place.is_placed ||
-            (*quantity)->family == family)
+            courant_set_of((*quantity)->place.stagger) || (*quantity)->family == family)
             continue;
         family = (*quantity)->family;
         add_family(model, *quantity);

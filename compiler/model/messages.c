@@ -56,6 +56,8 @@ const char *suggest_word(Checker *c, const char *wrong, const char *const *words
 }
 
 const char *describe(Checker *c, Value value) {
+    if (value.kind == VALUE_SET || value.kind == VALUE_ELEMENT)
+        return value.kind == VALUE_SET ? "a set" : "an element";
     if (value.kind != VALUE_NUMBERS)
         return value.kind == VALUE_TEXT ? "a string" : "a function";
     if (value.shape.rank == 2)

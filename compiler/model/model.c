@@ -90,6 +90,9 @@ void model_walk_equations(const Model *model, void (*visit)(void *context, const
     EACH (quantity, model->quantities) {
         if ((*quantity)->rate)
             term_walk(arena, &seen, (*quantity)->rate, visit, context);
+        EACH (pin, (*quantity)->pins)
+            if (pin->value)
+                term_walk(arena, &seen, pin->value, visit, context);
         EACH (condition, (*quantity)->conditions) {
             if ((*condition)->where)
                 term_walk(arena, &seen, (*condition)->where, visit, context);

@@ -47,7 +47,30 @@ typedef struct Grid {
     LIST(Hole) holes;
 } Grid;
 
+// ---- Sets of elements ----
+
+typedef struct ElementSet {
+    const char *name; // null for one that the model lacks
+    Span span;
+    int base, end_count;                 // as in CourantSet
+    const Term *count;                   // of particles
+    const Term *ends[COURANT_MAX_ENDS];  // of links, at each point of `base`
+    const Term *where;                   // which of those points have a link; null for all
+} ElementSet;
+
+typedef struct MeshPlan {
+    CourantMeshKind kind;
+    bool is_solid;
+    const Term *sizes[COURANT_MESH_SIZES]; // of a shape; null after the last
+} MeshPlan;
+
 // ---- Quantities and their conditions ----
+
+// What an `on` says about a quantity on a set. A later one takes over where they overlap.
+typedef struct Pin {
+    const Term *where; // it never changes
+    const Term *value; // null to leave those points free
+} Pin;
 
 // `residual` is 0 on the wall. `order` is that of its highest normal derivative of the quantity.
 typedef struct Constraint {
@@ -108,6 +131,7 @@ struct Quantity {
     bool drives_staircase;      // it is the other half of such a wave
     bool is_odd_at[FIRST_HOLE]; // by pole: its mirror image in an axis of symmetry has the other sign
     LIST(Condition *) conditions;
+    LIST(Pin) pins;
     CourantStagger flux_axes; // of a let with conditions: the axis along which an equation differentiates it
 };
 typedef LIST(Quantity *) QuantityList;
@@ -300,6 +324,7 @@ typedef struct Model {
     ImportList imports;
     LIST(Input *) inputs;
     int table_count;
+    bool depends_on_data; // a file was read to compile it
     LIST(Param) params; // those that --set can reach
     LIST(Assumption) assumptions;
     Terms terms;
@@ -307,6 +332,8 @@ typedef struct Model {
     bool single_precision;
     uint64_t seed;
     Grid grid;
+    MeshPlan mesh;
+    LIST(ElementSet) sets; // by number; empty if there are none
     QuantityList quantities; // by id; each comes after those that its definition names
     QuantityList unknowns;   // the states that have a rate
     LIST(Solve *) solves;    // the standing ones
@@ -358,6 +385,30 @@ bool term_divides_by_pole(const Model *model, const Term *term, int axis);
 double axis_coordinate(const Axis *axis, double cells);
 
 bool solve_has_unknown(const Solve *solve, const Quantity *quantity);
+
+// ---- The geometry of sets (shapes.c) ----
+
+// The elements that fill the mesh: its triangles, or its tets.
+static inline int mesh_cells(const Model *model) {
+    return model->mesh.is_solid ? COURANT_TETS : COURANT_TRIANGLES;
+}
+
+const Term *term_on_set(Terms *terms, const Term *term, int set);
+const Term *term_at_end(Terms *terms, const Term *term, int set, int end);
+const Term *term_collected(Model *model, const Term *term, int set, int end);
+const Term *term_rest(Terms *terms, int axis);
+
+// What the word means on that set; or null.
+const Term *geometry_on(Model *model, Geometry geometry, int set);
+
+// What each point weighs in an integral; 1 for particles and links.
+const Term *measure_at(Model *model, CourantStagger stagger);
+
+// A term that has its values on one set, as another needs it; or null if the two have no such relation.
+const Term *carried_between(Model *model, const Term *term, int from, int to);
+
+// On each of the mesh's cells: the gradient of the function that is 1 at one end and 0 at the others.
+void hat_gradients(Model *model, const Term *gradients[COURANT_MAX_ENDS][3]);
 
 // ---- What is assumed of params (assumptions.c) ----
 //

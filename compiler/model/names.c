@@ -63,7 +63,7 @@ bool is_keyword(Checker *c, const Expr *expr, const char *word) {
 
 bool is_known(const Checker *c, const char *name) {
     return local_binding(c, name) || visible_symbol(c, name) || axis_named(c, name) >= 0 ||
-           find_word(name, constant_names) >= 0 || is_builtin(c, name);
+           find_word(name, constant_names) >= 0 || is_builtin(c, name) || is_word_of_sets(c, name);
 }
 
 Value check_expr_or_word(Checker *c, const Expr *expr, const char *const *words) {
@@ -200,6 +200,8 @@ static Value constant_value(Checker *c, Name name, int which) {
 }
 
 static Value builtin_name(Checker *c, Name name) {
+    if (is_word_of_sets(c, name.text) && axis_named(c, name.text) < 0)
+        return word_of_sets(c, name);
     const int constant = find_word(name.text, constant_names);
     if (constant >= 0)
         return constant_value(c, name, constant);

@@ -154,6 +154,11 @@ void check_output(Checker *c, const Stmt *stmt) {
     const char *ending = check_path(c, stmt, output);
     EACH (argument, stmt->arguments)
         add_items(c, output, argument, ending);
+    EACH (item, output->items)
+        if (courant_set_of(item->value->place.stagger) || (item->is_field && !c->grid_statement)) {
+            not_supported(c, stmt->span, "saving or drawing the values on a set");
+            return;
+        }
     check_styles(c, stmt, output);
     if (output->items.count < stmt->arguments.count || c->diagnostics->error_count > errors_before)
         return;

@@ -62,7 +62,7 @@ static void add_constraint(Projection *p, const Term *excess, const Term *filter
 
     const Term *work = where_it_holds(c, mask, term_times(terms, size, excess));
     if (place.is_placed)
-        work = term_times(terms, grid_measure(terms, c->grid, COURANT_NONE), work);
+        work = term_times(terms, measure_at(c->model, place.stagger), work);
     p->work = term_plus(terms, p->work, sum_over(c, work, place, COURANT_REDUCE_SUM));
     p->is_flat &= term_is_affine_in(c->arena, excess, p->moved);
 }

@@ -15,6 +15,11 @@ static void note_read(void *context, const Term *term) {
         !table_add(reads->model->terms.arena, &reads->quantities, &quantity->id, sizeof quantity->id) ||
         reads->depth == READS_DIRECTLY)
         return;
+    EACH (pin, quantity->pins) {
+        reads_add(reads, pin->where);
+        if (pin->value)
+            reads_add(reads, pin->value);
+    }
     EACH (condition, quantity->conditions) {
         if ((*condition)->where)
             reads_add(reads, (*condition)->where);

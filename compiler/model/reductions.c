@@ -28,7 +28,7 @@ static const Term *combine(Checker *c, Reducer reducer, const Term *const *terms
 
 // ---- Of a comprehension ----
 
-static const Term *reduce_component(Checker *c, Reducer reducer, const Elements *elements, int index) {
+static const Term *reduce_component(Checker *c, Reducer reducer, const Elements *elements, int index, Span span) {
     TermList terms = {0};
     TermList weights = {0};
     for (int k = 0; k < elements->values.count; k++) {
@@ -41,13 +41,16 @@ static const Term *reduce_component(Checker *c, Reducer reducer, const Elements 
              condition ? term_select(c->terms, condition, one, term_number(c->terms, 0)) : one);
     }
     const Term *total = combine(c, reducer, terms.items, terms.count);
-    return reducer == REDUCER_MEAN
-               ? term_binary(c->terms, OP_DIVIDE, total, combine(c, reducer, weights.items, weights.count))
-               : total;
+    const Term *count = reducer == REDUCER_MEAN ? combine(c, reducer, weights.items, weights.count) : NULL;
+    if (elements->over.set) {
+        total = reduce_over_set(c, elements->over, reducers[reducer].reduce, total, span);
+        count = total && count ? reduce_over_set(c, elements->over, COURANT_REDUCE_SUM, count, span) : NULL;
+    }
+    return count ? term_binary(c->terms, OP_DIVIDE, total, count) : total;
 }
 
 static Value reduce_comprehension(Checker *c, Reducer reducer, const Expr *expr) {
-    const Elements elements = check_comprehension(c, expr);
+    const Elements elements = check_comprehension(c, expr, reducer != REDUCER_PRODUCT);
     if (elements.has_failed)
         return FAILED;
     if (!elements.values.count && reducer > REDUCER_PRODUCT)
@@ -62,7 +65,8 @@ static Value reduce_comprehension(Checker *c, Reducer reducer, const Expr *expr)
         return error_at(c, expr->span, "'product' takes numbers, not %s", describe(c, first));
     const Value result = new_value(c, first.shape);
     for (int i = 0; i < size_of(result); i++)
-        result.terms[i] = reduce_component(c, reducer, &elements, i);
+        if (!(result.terms[i] = reduce_component(c, reducer, &elements, i, expr->span)))
+            return FAILED;
     return result;
 }
 
@@ -87,7 +91,9 @@ static const Term *reduce_points(Checker *c, Reducer reducer, const Term *term, 
                                  int wall) {
     const bool is_integral = reducer >= REDUCER_MEAN;
     // An excluded region's boundary is measured as it is traced.
-    if (is_integral && wall < FIRST_HOLE)
+    if (is_integral && courant_set_of(stagger))
+        term = term_times(c->terms, measure_at(c->model, stagger), term);
+    else if (is_integral && wall < FIRST_HOLE)
         term = term_times(c->terms,
                           grid_measure(c->terms, c->grid, wall == NO_WALL ? COURANT_NONE : wall / 2), term);
     return term_make(c->terms, (Term){.kind = TERM_REDUCE,
@@ -102,7 +108,7 @@ static const Term *reduce_points(Checker *c, Reducer reducer, const Term *term, 
 static const Term *size_of_domain(Checker *c, CourantStagger stagger, int wall) {
     const Grid *grid = c->grid;
     const Term *size = term_number(c->terms, 1);
-    bool is_plain = wall == NO_WALL && grid->geometry == COURANT_CARTESIAN && !grid->holes.count;
+    bool is_plain = wall == NO_WALL && grid->geometry == COURANT_CARTESIAN && !grid->holes.count && !courant_set_of(stagger);
     for (int axis = 0; axis < grid->axis_count; axis++)
         is_plain &= !grid->axes[axis].map;
     if (!is_plain)
@@ -112,13 +118,38 @@ static const Term *size_of_domain(Checker *c, CourantStagger stagger, int wall) 
     return size;
 }
 
+// A component that is the same everywhere is on the set of the others, or on the mesh's vertices.
+static CourantStagger points_of(const Checker *c, Value whole, const Term *component) {
+    const CourantStagger all = place_of(whole).stagger;
+    if (courant_set_of(all))
+        return component->place.is_anchored ? component->place.stagger : all;
+    return c->mesh_statement ? courant_on_set(COURANT_VERTICES) : component->place.stagger;
+}
+
+static bool has_points(Checker *c, Reducer reducer, const Expr *call, Value value, bool is_on_wall) {
+    const int set = courant_set_of(points_of(c, value, value.terms[0]));
+    if (!set && !c->grid_statement && c->model->sets.count)
+        error_at(c, call->span, "which set should this run over? Say so, as in %s(p.index for p in %s)", call->name.text,
+                 c->model->sets.items[COURANT_FIRST_OWN_SET].name);
+    else if (!set)
+        return need_grid(c, call->span, arena_format(c->arena, "'%s' of one value", call->name.text));
+    else if (is_on_wall)
+        error_at(c, call->span, "this is on the %s, which have no walls", c->model->sets.items[set].name);
+    else if (set >= COURANT_FIRST_OWN_SET && reducer == REDUCER_INTEGRAL)
+        error_at(c, call->span, "the %s have no size to integrate by; use sum", c->model->sets.items[set].name);
+    else
+        return true;
+    return false;
+}
+
 static const Term *reduce_regions(Checker *c, Reducer reducer, WallList walls, ValueList values, int index) {
     TermList parts = {0};
     TermList sizes = {0};
     for (int k = 0; k < walls.count; k++) {
         const Term *term = values.items[k].terms[index];
-        PUSH(c->arena, parts, reduce_points(c, reducer, term, term->place.stagger, walls.items[k]));
-        PUSH(c->arena, sizes, size_of_domain(c, term->place.stagger, walls.items[k]));
+        const CourantStagger stagger = points_of(c, values.items[k], term);
+        PUSH(c->arena, parts, reduce_points(c, reducer, term, stagger, walls.items[k]));
+        PUSH(c->arena, sizes, size_of_domain(c, stagger, walls.items[k]));
     }
     const Term *total = combine(c, reducer, parts.items, parts.count);
     return reducer == REDUCER_MEAN
@@ -154,7 +185,7 @@ static Value reduce_over_grid(Checker *c, Reducer reducer, const Expr *call, con
             c, call->span,
             "'%s' runs over the grid's points, and this has none; for its components write %s(c for c in %s)",
             call->name.text, call->name.text, span_text(c->arena, of->span));
-    if (!need_grid(c, call->span, arena_format(c->arena, "'%s' of one value", call->name.text)))
+    if (!has_points(c, reducer, call, first, over != NULL))
         return FAILED;
     const Value result = new_value(c, first.shape);
     for (int i = 0; i < size_of(result); i++)

@@ -48,7 +48,7 @@ static bool flux_by_axis(Checker *c, const Expr *expr, Value *by_axis) {
         by_axis[0] = by_axis[1] = by_axis[2] = need_numbers(c, check_expr(c, expr), expr->span, "a flux");
         return !failed(by_axis[0]);
     }
-    const Elements elements = check_comprehension(c, expr);
+    const Elements elements = check_comprehension(c, expr, false);
     if (elements.has_failed)
         return false;
     for (int axis = 0; axis < axes; axis++) {

@@ -6,10 +6,14 @@
 
 Place place_join(Place a, Place b) {
     if (!a.is_anchored || !b.is_anchored) {
-        Place joined = a.is_anchored ? a : b;
+        const bool prefers_first = !b.is_anchored && courant_set_of(a.stagger) > courant_set_of(b.stagger);
+        Place joined = a.is_anchored || prefers_first ? a : b;
         joined.is_placed = a.is_placed || b.is_placed;
         return joined;
     }
+    // Values on vertices go to the elements that join them, and those have the later sets.
+    if (courant_set_of(a.stagger | b.stagger))
+        return a.stagger > b.stagger ? a : b;
     return (Place){.is_placed = true,
                    .is_anchored = true,
                    .is_nodal = a.is_nodal && b.is_nodal,
@@ -98,6 +102,12 @@ static void derive_sensitivity(Term *term) {
         (term->traits & ~(unsigned)(HAS_JUMP | HAS_FLUX | HAS_IMPLICIT)) | READS_STATE | NEEDS_GRID;
 }
 
+static void derive_on_set(Term *term) {
+    term->place = (Place){.is_anchored = term->kind == TERM_COLLECT, .stagger = term->stagger};
+    term->traits &= ~(unsigned)(HAS_JUMP | (term->kind == TERM_COLLECT ? HAS_ELEMENT : 0));
+    term->traits |= term->kind == TERM_INDEX ? 0 : READS_JOINTS;
+}
+
 static unsigned traits_of_slot(int slot) {
     if (slot == COURANT_SLOT_TIME)
         return READS_TIME;
@@ -120,8 +130,13 @@ static void derive(Term *term) {
     case TERM_DRAW: term->traits = term->chance == CHANCE_NOISE ? HAS_NOISE : HAS_DRAW; return;
     case TERM_REDUCE:
         term->place = (Place){0};
-        term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE | HAS_NORMAL)) | NEEDS_GRID;
+        term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE | HAS_NORMAL | HAS_ELEMENT)) | NEEDS_GRID;
         return;
+    case TERM_INDEX:
+    case TERM_REST:
+    case TERM_GEOMETRY:
+    case TERM_END:
+    case TERM_COLLECT: derive_on_set(term); break;
     case TERM_NORMAL: term->traits = HAS_NORMAL; break;
     case TERM_DERIVATIVE: derive_derivative(term); break;
     case TERM_FLUX: term->traits = (term->traits & ~(unsigned)HAS_JUMP) | HAS_FLUX; break;
@@ -129,6 +144,9 @@ static void derive(Term *term) {
         term->traits &= ~(unsigned)HAS_JUMP;
         if (term->quantity)
             term->place = term->quantity->place;
+        else if (courant_set_of(term->stagger))
+            term->place = (Place){.is_anchored = true, .stagger = term->stagger};
+        term->traits |= term->site ? HAS_ELEMENT : 0;
         break;
     default: break;
     }

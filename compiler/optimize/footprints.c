@@ -28,7 +28,7 @@ static bool reads_anywhere(IrExprList nodes) {
 
 // A reduction's result is needed at once, and its blocks are not the tiles.
 static void measure_sweep(Ir *ir, IrSweep *sweep, IrExprList nodes) {
-    if (sweep->reductions.count || reads_anywhere(nodes))
+    if (sweep->reductions.count || sweep->extent.set || reads_anywhere(nodes))
         return;
     EACH (node, nodes)
         if ((*node)->array)

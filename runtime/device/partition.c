@@ -38,7 +38,8 @@ static int axis_to_share(const CourantBox *box, int share_count) {
 CourantBox partition_share(const Domain *domain, const CourantBox *box, int share, int share_count) {
     const int axis = axis_to_share(box, share_count);
     const int64_t cells = domain->axes[axis].cells;
-    const bool spans_grid = 8 * box_length(box, axis) >= 7 * cells;
+    const bool spans_grid = 8 * box_length(box, axis) >= 7 * cells &&
+                            box_length(box, axis) <= cells + (2 * domain->axes[axis].halo) + 1;
     CourantBox part = *box;
     if (spans_grid)
         take_part(&part, axis, 0, cells, share, share_count);

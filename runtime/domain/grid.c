@@ -48,10 +48,14 @@ bool domain_measure(Domain *domain, const CourantModel *model, const double *slo
 
 CourantBox domain_points(const Domain *domain, CourantStagger stagger) {
     CourantBox box = {.high = {1, 1, 1}};
+    if (stagger != ~0U && courant_set_of(stagger))
+        return domain_resolve(domain, &(CourantExtent){.set = courant_set_of(stagger)});
     for (int i = 0; i < domain->axis_count; i++) {
         const bool ends_on_wall = (stagger >> i & 1U) && !domain->axes[i].periodic;
         box.high[i] = domain->axes[i].cells + ends_on_wall;
     }
+    if (stagger == ~0U)
+        box.high[0] = index_max(box.high[0], domain->largest_set);
     return box;
 }
 

@@ -41,7 +41,8 @@ static Layout lay_out(const Storage *storage, const Domain *domain) {
     const DomainAxis *axes = domain->axes;
     const double lines_per_point = (double)storage->point_size / LINE;
     const double grain = storage->accelerator ? 2 : 1; // a GPU's cache line is two of the host's
-    const double lead = ceil((double)axes[0].halo * lines_per_point / grain) * grain;
+    const double before = fmax((double)axes[0].halo, domain->set_count > 0); // a sum reads the point before a set
+    const double lead = ceil(before * lines_per_point / grain) * grain;
     const double tail = ceil(COURANT_MAX_LANES * lines_per_point);
     Layout layout;
     layout.row = off_powers_of_two(ceil(points_with_halo(&axes[0]) * lines_per_point / grain)) * grain;
@@ -49,7 +50,8 @@ static Layout lay_out(const Storage *storage, const Domain *domain) {
     if (!storage->accelerator) // OpenCL copies boxes only of planes that are whole rows
         layout.plane = off_powers_of_two(layout.plane);
     layout.origin = lead + layout.row * (double)axes[1].halo + layout.plane * (double)axes[2].halo;
-    layout.pitch = staggered(lead + layout.plane * points_with_halo(&axes[2]) + tail);
+    const double set_end = layout.origin + ceil((double)domain->largest_set * lines_per_point);
+    layout.pitch = staggered(fmax(lead + layout.plane * points_with_halo(&axes[2]), set_end) + tail);
     return layout;
 }
 

@@ -10,6 +10,7 @@
 enum {
     COURANT_ABI_VERSION = 1,
     COURANT_MAX_AXES = 3,
+    COURANT_MAX_ENDS = 4,   // of an element
     COURANT_MAX_LANES = 16, // a kernel may read, never write, this many points past the end of its row
     COURANT_BAND_ROWS = 4,  // a kernel is fastest on a multiple of so many rows
     COURANT_ALIGNMENT = 64, // in bytes, of the point x = 0 in every row of every buffer
@@ -55,6 +56,26 @@ typedef struct CourantCoordinates {
     const double *wrapped[2], *straight[2]; // [0] of cell centres, [1] of faces
 } CourantCoordinates;
 
+// Besides the grid, a model may have sets of elements. An array on one is a single row. A mesh's sets come
+// first, whether the model has them or not, and then its own particles and links.
+typedef enum CourantSetNumber {
+    COURANT_GRID,
+    COURANT_VERTICES,
+    COURANT_EDGES,
+    COURANT_TRIANGLES,
+    COURANT_HINGES,
+    COURANT_TETS,
+    COURANT_FIRST_OWN_SET,
+} CourantSetNumber;
+
+// One end of all the elements of a set, and the way back from the points that they join.
+typedef struct CourantIncidence {
+    const int32_t *ends; // by element; COURANT_MAX_LANES zeros follow
+    // The points go in slices of COURANT_MAX_LANES. Slice s has the rows of `members` from rows[s] up to
+    // rows[s + 1]. A row has for each point the next element that ends there, or -1 if none is left.
+    const int32_t *rows, *members;
+} CourantIncidence;
+
 typedef struct CourantContext {
     double *slots;
     CourantArray *buffers; // generated code swaps entries
@@ -62,6 +83,7 @@ typedef struct CourantContext {
     // The tables of `lookup`. First come two numbers for each, its start and its count of rows; from its
     // start, the rising keys and then the values.
     const double *lookups;
+    const CourantIncidence *incidences; // COURANT_MAX_ENDS for each set
 } CourantContext;
 
 // Procedures and the runtime's calls return 0 to go on. Anything else unwinds to the run loop: the
@@ -88,6 +110,7 @@ typedef struct CourantBound {
 
 typedef struct CourantExtent {
     CourantBound low[COURANT_MAX_AXES], high[COURANT_MAX_AXES];
+    int32_t set; // unless this is COURANT_GRID, the extent is all of that set
 } CourantExtent;
 
 typedef enum CourantReduce {
@@ -110,7 +133,16 @@ typedef struct CourantSite {
 
 // A set of axes, bit 0 for x: those along which an array's points lie on faces. Along such an axis it has
 // cells + 1 points, or cells if the axis is periodic.
+// The bits above those give the set that the array is on.
 typedef uint32_t CourantStagger;
+
+static inline int32_t courant_set_of(CourantStagger stagger) {
+    return (int32_t)(stagger >> COURANT_MAX_AXES);
+}
+
+static inline CourantStagger courant_on_set(int32_t set) {
+    return (CourantStagger)set << COURANT_MAX_AXES;
+}
 
 // A stored array that must stay finite.
 typedef struct CourantWatch {
@@ -252,6 +284,7 @@ typedef enum CourantInputKind {
     COURANT_INPUT_FIELD, // `load`
     COURANT_INPUT_TABLE, // `lookup`
     COURANT_INPUT_SHAPE, // `grid like`, which the compiler has read
+    COURANT_INPUT_MESH,
 } CourantInputKind;
 
 typedef enum CourantChannel {
@@ -379,6 +412,35 @@ typedef struct CourantAxis {
     bool periodic, mirrors_map;
 } CourantAxis;
 
+typedef struct CourantSet {
+    const char *name; // null if the model lacks it
+    CourantSite site;
+    int32_t base, end_count; // each element joins so many of that set; 0 ends for vertices and particles
+    int32_t count_slot;      // of particles, which `setup` fills
+    uint32_t collected_ends; // a bit for each that code needs the way back from
+    // Of links: fills a buffer on `base` for each end, and a last one that is 0 where there is no link.
+    CourantProcedure *join;
+    int32_t joined[COURANT_MAX_ENDS + 1];
+} CourantSet;
+
+typedef enum CourantMeshKind {
+    COURANT_MESH_NONE,
+    COURANT_MESH_SPHERE,
+    COURANT_MESH_RECTANGLE,
+    COURANT_MESH_BOX,
+    COURANT_MESH_FILE, // which the input of the kind COURANT_INPUT_MESH names
+} CourantMeshKind;
+
+enum { COURANT_REST_BOUNDARY = 3, COURANT_REST_ARRAYS, COURANT_MESH_SIZES = 6 };
+
+typedef struct CourantMesh {
+    CourantMeshKind kind;
+    bool is_solid;
+    int32_t size_slot; // of a shape's first argument, which the others follow; `setup` fills them
+    // Buffers on the vertices, or COURANT_NONE: x, y and z at rest, and 1 on the boundary.
+    int32_t rest[COURANT_REST_ARRAYS];
+} CourantMesh;
+
 // A component of a field or a var.
 typedef struct CourantState {
     CourantItem value;
@@ -458,7 +520,10 @@ typedef struct CourantModel {
     CourantGeometry geometry;
     int32_t axis_count;
     CourantAxis axes[COURANT_MAX_AXES];
-    CourantSite grid_site, integrate_site;
+    CourantSite grid_site, integrate_site; // the first is that of the mesh or the first set, if there is no grid
+    CourantMesh mesh;
+    const CourantSet *sets; // by number
+    int32_t set_count;      // 0 if it has none at all
 
     const CourantState *states;
     const CourantTrigger *triggers; // in the order of the text

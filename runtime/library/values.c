@@ -17,7 +17,7 @@ static Values values_of_state(const Run *run, const CourantState *state) {
         return (Values){.state = state, .numbers = &run->context.slots[state->value.slot], .count = 1};
     Values values = {.state = state,
                      .box = domain_points(&run->domain, state->value.stagger),
-                     .rank = run->domain.axis_count};
+                     .rank = courant_set_of(state->value.stagger) ? 1 : run->domain.axis_count};
     for (int axis = 0; axis < values.rank; axis++)
         values.lengths[values.rank - 1 - axis] = (size_t)values.box.high[axis];
     values.count = (size_t)box_points(&values.box);

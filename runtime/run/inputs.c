@@ -49,6 +49,17 @@ static void locate(Reading *reading, const char *name) {
     }
 }
 
+bool inputs_locate(Run *run, const CourantInput *input, char path[PATH_MAX]) {
+    char *name = wording_expand(&input->path, run->context.slots, run->given_texts);
+    if (!name)
+        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    Reading reading = {.run = run, .input = input};
+    locate(&reading, name);
+    free(name);
+    memcpy(path, reading.path, PATH_MAX);
+    return true;
+}
+
 static bool blame(const Reading *reading) {
     const Error reason = reading->run->error;
     return run_fail(reading->run, reason.status, &reading->input->site, "cannot read '%.300s': %.700s",
@@ -271,7 +282,7 @@ static Bytes list_choices(const Run *run) {
 static bool read_all(Run *run, const char *choices) {
     const CourantModel *model = run->model;
     const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
-    run->input_crc = 0;
+    run->input_crc = run->mesh_crc;
     bool ok = run_call(run, model->mark_excluded) && lookups_begin(run);
     for (int32_t i = 0; ok && i < model->input_count; i++, choices = after(after(after(after(choices)))))
         ok = read_input(run, &model->inputs[i], choices, after(choices));

@@ -9,11 +9,13 @@
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
 #include "runtime/domain/coordinates.h"
+#include "runtime/domain/incidence.h"
 #include "runtime/run/inputs.h"
 #include "runtime/run/origin.h"
 #include "runtime/run/outputs.h"
 #include "runtime/run/params.h"
 #include "runtime/run/reports.h"
+#include "runtime/run/sets.h"
 #include "runtime/run/validate.h"
 #include "runtime/solve/solve.h"
 
@@ -119,13 +121,15 @@ static bool reserve_grid(Run *run) {
     double bytes = storage_bytes(&run->storage, &run->domain, run->model->buffer_count);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         bytes += coordinates_bytes(&run->domain.axes[i]);
-    return run_reserve(run, bytes, &run->model->grid_site, "this grid");
+    return run_reserve(run, bytes, &run->model->grid_site, run->model->axis_count ? "this grid" : "this model");
 }
 
 static bool open_accelerator(Run *run) {
     const CourantModel *model = run->model;
     if (!model->uses_opencl)
         return true;
+    if (model->set_count)
+        return run_fail(run, STATUS_BAD_INPUT, &model->grid_site, "meshes, particles and links on OpenCL are not supported yet");
     const bool needs_doubles = !model->single_precision && model->axis_count > 0;
     run->storage.accelerator = run->accelerator =
         accelerator_open(run->plan.device, needs_doubles, &run->error);
@@ -151,7 +155,7 @@ static bool build_grid(Run *run) {
     const CourantModel *model = run->model;
     CourantContext *context = &run->context;
     run->storage.point_size = model->single_precision ? sizeof(float) : sizeof(double);
-    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !fits_accelerator(run) ||
+    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !sets_measure(run) || !fits_accelerator(run) ||
         !reserve_grid(run))
         return false;
     for (int i = 0; i < COURANT_MAX_AXES; i++) {
@@ -187,7 +191,7 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
         !device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
-    return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) &&
+    return sets_join(run) && (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) &&
            origin_take(run) && outputs_check(run);
 }
 
@@ -246,6 +250,7 @@ Status run_close(Run *run) {
     origin_free(run);
     inputs_free(run);
     device_close(&run->device);
+    domain_free_sets(&run->domain);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         coordinates_free(&run->domain.axes[i]);
     for (int32_t i = 0; run->given_texts && i < run->model->param_count; i++)

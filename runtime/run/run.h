@@ -36,6 +36,7 @@ typedef struct Run {
     Files *files;
     Origin origin;
     Bytes input_choices;  // by which the inputs were last read
+    uint32_t mesh_crc;    // of what its file held
     uint32_t input_crc;   // of what they held
     size_t lookup_length; // of the context's lookups
     struct Spool *spool;  // null until a frame is written in the background
@@ -99,6 +100,10 @@ void run_name_host_part(Run *run, const CourantSite *site, const char *part);
 static inline bool run_is_sound(Run *run) {
     return !run->accelerator || accelerator_is_sound(run->accelerator) ||
            run_fail(run, STATUS_RUN_FAILED, NULL, "the device failed");
+}
+
+static inline bool run_has_fields(const Run *run) {
+    return run->model->axis_count > 0 || run->model->set_count > 0;
 }
 
 static inline Run *run_of(CourantContext *context) {

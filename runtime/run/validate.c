@@ -49,7 +49,7 @@ static bool validate_tolerances(Run *run) {
         return refuse(run, site, "'absolute' must be finite and at least 0", absolute);
     if (!(tolerance < 1 && (tolerance > 0 || (tolerance == 0 && absolute > 0))))
         return refuse(run, site, "'tolerance' must be between 0 and 1", tolerance);
-    const bool is_single = run->model->single_precision && run->model->axis_count > 0;
+    const bool is_single = run->model->single_precision && run_has_fields(run);
     if (tolerance < (is_single ? FLT_EPSILON : DBL_EPSILON) && !(absolute > 0))
         run_tell(run, MESSAGE_WARNING, site, "the tolerance %g is finer than %s precision can meet",
                  tolerance, is_single ? "single" : "double");

@@ -16,6 +16,11 @@ static Phrase when(const Run *run) {
 
 static Phrase where(const Run *run, CourantStagger stagger, const int64_t point[COURANT_MAX_AXES]) {
     Phrase phrase = {""};
+    if (courant_set_of(stagger)) {
+        snprintf(phrase.text, sizeof phrase.text, ", at index %lld of the %.48s", (long long)point[0],
+                 run->model->sets[courant_set_of(stagger)].name);
+        return phrase;
+    }
     size_t length = 0;
     for (int i = 0; i < run->domain.axis_count; i++) {
         const DomainAxis *axis = &run->domain.axes[i];

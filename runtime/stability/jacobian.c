@@ -29,6 +29,8 @@ static void size_window(Jacobian *jacobian, const Domain *domain) {
         }
     }
     const CourantBox all = domain_points(domain, ~0U);
+    if (domain->set_count) // whose neighbours may have any index
+        memcpy(size, all.high, sizeof all.high);
     jacobian->covers_grid = size[0] * size[1] * size[2] == box_points(&all);
 }
 

@@ -72,5 +72,8 @@ bool is_pointwise(const CourantModel *model) {
     for (int32_t i = 0; i < model->axis_count; i++)
         if (model->axes[i].halo > 0)
             return false;
+    for (int32_t i = 0; i < model->set_count; i++)
+        if (model->sets[i].collected_ends)
+            return false;
     return true;
 }

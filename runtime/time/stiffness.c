@@ -74,7 +74,7 @@ bool stiffness_look(Stiffness *stiffness, Controller *controller) {
     const double *slots = run->context.slots;
     if (controller->scheme->stiff_step) {
         // Without a grid, either method's steps cost next to nothing.
-        if (run->model->axis_count > 0 && run->model->integrate)
+        if (run_has_fields(run) && run->model->integrate)
             weigh_gain(stiffness, controller);
         return true;
     }

@@ -66,7 +66,7 @@ static int count_streams(Arena *arena, const IrSweep *sweep, IrExprList nodes, i
 // plane is a single stream, and a band would break it up.
 static int choose_row_count(const Kernel *k, IrExprList nodes) {
     Arena *arena = k->e->arena;
-    if (k->e->program->abi.axis_count != 2 || k->sweep->is_on_wall)
+    if (k->axis_count != 2 || k->sweep->is_on_wall)
         return 1;
     const int alone = count_streams(arena, k->sweep, nodes, 1);
     for (int rows = COURANT_BAND_ROWS; rows > 1; rows /= 2) {

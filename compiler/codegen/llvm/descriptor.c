@@ -103,6 +103,36 @@ static LLVMValueRef emit_triggers(Emitter *e) {
     return record_finish(&record);
 }
 
+static int32_t buffer_of(const IrArray *array) {
+    return array ? array->buffer : COURANT_NONE;
+}
+
+static void note_collected(void *context, IrStmt *stmt) {
+    Program *program = context;
+    const IrExprList nodes = ir_stmt_nodes(&program->ir, stmt);
+    EACH (node, nodes)
+        if ((*node)->kind == IR_COLLECT)
+            program->sets.items[(*node)->joint.set].abi.collected_ends |= 1U << (unsigned)(*node)->joint.end;
+}
+
+static LLVMValueRef emit_sets(Emitter *e) {
+    const int count = e->program->sets.count;
+    if (count)
+        ir_each_stmt(e->program, note_collected, e->program);
+    CourantSet *sets = NEW_ARRAY(e->arena, CourantSet, count);
+    Record record = record_of(e, sets, (size_t)count * sizeof *sets);
+    for (int i = 0; i < count; i++) {
+        const IrElements *set = &e->program->sets.items[i];
+        sets[i] = set->abi;
+        for (int end = 0; end < COUNT_OF(set->joined); end++)
+            sets[i].joined[end] = buffer_of(set->joined[end]);
+        record_link_string(&record, &sets[i].name);
+        record_link_site(&record, &sets[i].site);
+        link_procedure(&record, &sets[i].join, set->join);
+    }
+    return record_finish(&record);
+}
+
 static LLVMValueRef emit_params(Emitter *e) {
     const CourantParam *params = e->program->params.items;
     Record record = record_of(e, params, (size_t)e->program->params.count * sizeof *params);
@@ -196,6 +226,9 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     model->output_count = program->outputs.count;
     model->input_count = program->inputs.count;
     model->param_count = program->params.count;
+    model->set_count = program->sets.count;
+    for (int i = 0; i < COURANT_REST_ARRAYS; i++)
+        model->mesh.rest[i] = buffer_of(program->rest[i]);
     model->code_digest = ir_digest(e->program);
 
     Record record = record_of(e, model, sizeof *model);
@@ -206,6 +239,7 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     record_link_string(&record, &model->overrides);
     record_link(&record, (const void *)&model->params, emit_params(e));
     record_link(&record, (const void *)&model->inputs, emit_inputs(e));
+    record_link(&record, (const void *)&model->sets, emit_sets(e));
     record_link_site(&record, &model->grid_site);
     record_link_site(&record, &model->integrate_site);
     record_link(&record, (const void *)&model->states, emit_states(e));

@@ -263,6 +263,8 @@ static LLVMValueRef build(Values *values, const IrExpr *expr) {
     case IR_COORDINATE: return build_load(values, expr);
     case IR_GATHER:
         return values->peeks ? build_peek(values, expr, arguments) : build_gather(values, expr, lanes);
+    case IR_END:
+    case IR_COLLECT: return build_across(values, expr);
     case IR_INDEX: return build_index(values, expr);
     case IR_CONVERT: return build_conversion(e, arguments[0], expr->arguments[0]->type, expr->type, lanes);
     case IR_OPERATION:

@@ -35,6 +35,8 @@ static void compute_outer_level(Kernel *k, const Band *band, int level) {
             prepare_row(&k->values, expr);
         if (expr->kind == IR_GATHER && level == MAX_AXES)
             prepare_gather(&k->values, expr);
+        if (ir_is_across(expr) && level == MAX_AXES)
+            prepare_across(&k->values, expr);
         if (loop_of(expr) == level)
             compute_value(&k->values, expr);
     }
@@ -97,7 +99,7 @@ static void skip_unless(const Emitter *e, LLVMValueRef condition, LLVMBasicBlock
 static LLVMValueRef rest_of_row(const Kernel *k, const Nest *nest, LLVMBasicBlockRef after) {
     const Emitter *e = k->e;
     LLVMValueRef start = nest->done[0];
-    for (int axis = 1; axis < e->program->abi.axis_count; axis++)
+    for (int axis = 1; axis < k->axis_count; axis++)
         start = LLVMBuildSelect(e->builder, is_less(e, k->values.index[axis], nest->done[axis]), start,
                                 k->low[0], "");
     skip_unless(e, is_less(e, start, nest->high[0]), after);
@@ -113,7 +115,7 @@ static int step_along(const Kernel *k, const Band *band, int axis) {
 // A nest is never entered empty, so the test comes last.
 static void emit_loop(Kernel *k, const Nest *nest, int axis) {
     const Emitter *e = k->e;
-    if (axis >= e->program->abi.axis_count) {
+    if (axis >= k->axis_count) {
         k->values.index[axis] = const_i64(e, 0);
         emit_body(k, nest, axis);
         return;
@@ -166,7 +168,7 @@ static void emit_nests(Kernel *k, IrExprList nodes) {
     LLVMValueRef has_rest = has_bands;
     if (whole.band.row_count) {
         has_rest = LLVMBuildNot(e->builder, has_rest, "");
-        for (int axis = 0; axis < e->program->abi.axis_count; axis++) {
+        for (int axis = 0; axis < k->axis_count; axis++) {
             ends[axis] = end_of_bands(k, &whole.band, axis);
             has_bands = LLVMBuildAnd(e->builder, has_bands, is_less(e, k->low[axis], ends[axis]), "");
             has_rest = LLVMBuildOr(e->builder, has_rest, is_less(e, ends[axis], k->high[axis]), "");
@@ -207,6 +209,7 @@ LLVMValueRef emit_kernel(Emitter *e, const IrSweep *sweep, IrExprList nodes, con
     Kernel k = {.e = e,
                 .sweep = sweep,
                 .may_stream = may_stream,
+                .axis_count = sweep->extent.set ? 1 : e->program->abi.axis_count,
                 .function =
                     new_function(e, sweep->is_on_wall ? "wall" : "kernel", parameters, ARGUMENT_COUNT)};
     LLVMBasicBlockRef caller = LLVMGetInsertBlock(e->builder);

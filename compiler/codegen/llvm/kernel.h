@@ -7,6 +7,7 @@ typedef struct Kernel {
     Emitter *e;
     const IrSweep *sweep;
     const bool *may_stream; // for each store
+    int axis_count;         // 1 on a set
     LLVMValueRef function;
     Values values;
     LLVMValueRef low[MAX_AXES], high[MAX_AXES];

@@ -89,7 +89,7 @@ static bool has_loop(const IrBlock *block) {
 // On a grid, the time goes to the kernels. A procedure that only calls them in turn is as good compiled in
 // haste.
 static void hasten_procedures(const Emitter *e) {
-    if (e->program->abi.axis_count == 0)
+    if (e->program->abi.axis_count == 0 && !e->program->sets.count)
         return;
     EACH (procedure, e->program->procedures) {
         LLVMValueRef function = e->procedures[(*procedure)->id];

@@ -53,6 +53,7 @@ static LLVMValueRef shared_kernel(Emitter *e, const IrSweep *sweep, IrExprList n
     LIST(int) key = {0};
     PUSH(e->arena, key, sweep->extent.low[0].from_end == sweep->extent.high[0].from_end);
     PUSH(e->arena, key, sweep->is_on_wall);
+    PUSH(e->arena, key, sweep->extent.set != COURANT_GRID);
     PUSH(e->arena, key, sweep->stores.count);
     EACH (store, sweep->stores) {
         PUSH(e->arena, key, ir_load(&e->program->ir, store->array, store->offset)->id);

@@ -1,0 +1,191 @@
+// Terms on sets of elements. What is read across a joint is first put into an array.
+#include <string.h>
+
+#include "compiler/lower/lowering.h"
+
+// ---- The sets themselves ----
+
+void house_sets(Lowering *l) {
+    Program *program = l->program;
+    EACH (set, l->model->sets)
+        PUSH(l->arena, program->sets,
+             (IrElements){.abi = {.name = set->name,
+                                  .site = site_of(l, set->span),
+                                  .base = set->base,
+                                  .end_count = set->end_count,
+                                  .count_slot = set->count ? ir_new_slot(l->ir) : COURANT_NONE}});
+    const MeshPlan *mesh = &l->model->mesh;
+    program->abi.mesh = (CourantMesh){.kind = mesh->kind, .is_solid = mesh->is_solid, .size_slot = l->ir->slot_count};
+    l->ir->slot_count += mesh->kind ? COURANT_MESH_SIZES : 0;
+    for (int i = 0; mesh->kind && i < COURANT_REST_ARRAYS; i++) {
+        program->rest[i] = ir_new_array(l->ir, "rest");
+        program->rest[i]->is_persistent = true;
+    }
+}
+
+void size_sets(Lowering *l) {
+    for (int i = 0; i < COURANT_MESH_SIZES && l->model->mesh.sizes[i]; i++)
+        emit_set(l, l->program->abi.mesh.size_slot + i, lower_number(l, l->model->mesh.sizes[i]));
+    for (int i = 0; i < l->model->sets.count; i++)
+        if (l->model->sets.items[i].count)
+            emit_set(l, l->program->sets.items[i].abi.count_slot, lower_number(l, l->model->sets.items[i].count));
+}
+
+static void lower_join(Lowering *l, const ElementSet *set, IrElements *lowered) {
+    lowered->join = begin_procedure(l, "join");
+    const At at = at_points(l, courant_on_set(set->base));
+    IrSweep sweep = {.extent = extent_of_set(set->base)};
+    for (int end = 0; end <= set->end_count; end++) {
+        const Term *term = end < set->end_count ? set->ends[end] : set->where;
+        lowered->joined[end] = ir_new_array(l->ir, "end");
+        lowered->joined[end]->outlives_procedure = true;
+        add_store(l, &sweep, lowered->joined[end], (Offset){0}, term ? lower_term(l, term, at) : ir_number(l->ir, 1));
+    }
+    emit_sweep(l, sweep);
+}
+
+void lower_joins(Lowering *l) {
+    l->is_joining = true;
+    for (int i = COURANT_FIRST_OWN_SET; i < l->model->sets.count; i++)
+        if (l->model->sets.items[i].end_count)
+            lower_join(l, &l->model->sets.items[i], &l->program->sets.items[i]);
+    l->is_joining = false;
+}
+
+// ---- Mistakes ----
+
+static const char *set_name(const Lowering *l, int set) {
+    return set ? l->model->sets.items[set].name : "grid";
+}
+
+static const IrExpr *refuse(Lowering *l, const Term *term, const char *message) {
+    const Span span = term->kind == TERM_QUANTITY && l->operation.source ? l->operation : term->span;
+    const int key[] = {span.begin, span.end, 0};
+    if (table_add(l->arena, &l->fixed_arrays, key, sizeof key))
+        diagnose(l->diagnostics, SEVERITY_ERROR, span, "%s", message);
+    return ir_number(l->ir, 0);
+}
+
+static const IrExpr *refuse_place(Lowering *l, const Term *term, const char *what, const At *at) {
+    if (!at->set && !l->grid->axis_count)
+        return refuse(l, term, arena_format(l->arena, "which set is this for? Read %s from an element, as in sum(e.index for e in ...)", what));
+    return refuse(l, term, arena_format(l->arena, "this is needed on the %s, where %s has no meaning", set_name(l, at->set), what));
+}
+
+static const char *mend_between(const Lowering *l, int from, int to) {
+    const ElementSet *sets = l->model->sets.items;
+    if (from && to && sets[to].base == from)
+        return "; read it at an end, as in a.pos";
+    if (from && to && sets[from].base == to)
+        return arena_format(l->arena, "; add up the elements at each point, as in sum(... for e in incident(%s))", sets[from].name);
+    return from ? "" : "; sample it at a point, as in u(pos)";
+}
+
+const IrExpr *carry_between_sets(Lowering *l, const Term *term, int from, At at) {
+    l->model->terms.span = term->span;
+    const Term *carried = carried_between(l->model, term, from, at.set);
+    if (carried)
+        return lower_term(l, carried, at);
+    const Term *named = term->kind == TERM_STORED && term->site ? term->arguments[0] : term;
+    const char *what = named->kind == TERM_QUANTITY ? arena_format(l->arena, "'%s'", named->quantity->name) : "this";
+    return refuse(l, term, arena_format(l->arena, "%s is on the %s, but is needed on the %s%s", what, set_name(l, from),
+                                        set_name(l, at.set), mend_between(l, from, at.set)));
+}
+
+// ---- Arrays ----
+
+static bool never_changes(const Lowering *l, const Term *term) {
+    return !(term->traits & CHANGES) && !l->is_joining;
+}
+
+// What follows from the mesh's shape and the params alone is computed once, before the run.
+static IrArray *fixed_array(Lowering *l, const Term *term, At at) {
+    const Lowering caller = *l;
+    l->is_fixing = true;
+    l->block = &l->constants->body;
+    forget(l);
+    const IrExpr *value = lower_term(l, term, at);
+    const int key[] = {value->id, at.set};
+    IrArray *array = value->kind == IR_LOAD ? value->array : table_get(&l->fixed_arrays, key, sizeof key);
+    if (!array) {
+        array = ir_new_array(l->ir, "shape");
+        array->is_persistent = true;
+        table_put(l->arena, &l->fixed_arrays, key, sizeof key, array);
+        IrSweep sweep = {.extent = extent_of_set(at.set)};
+        add_store(l, &sweep, array, (Offset){0}, value);
+        emit_sweep(l, sweep);
+    }
+    l->is_fixing = caller.is_fixing;
+    l->block = caller.block;
+    l->epoch = caller.epoch;
+    return array;
+}
+
+static IrArray *array_of(Lowering *l, const Term *term, int set) {
+    const At at = at_points(l, courant_on_set(set));
+    if (never_changes(l, term))
+        return fixed_array(l, term, at);
+    const IrExpr *value = lower_term(l, term, at);
+    if (value->kind == IR_LOAD)
+        return value->array;
+    const int key[] = {value->id, set};
+    Supply *supply = table_get(&l->epoch.stages, key, sizeof key);
+    if (!supply) {
+        supply = new_supply(l, "stage", courant_on_set(set));
+        supply->definition = value;
+        table_put(l->arena, &l->epoch.stages, key, sizeof key, supply);
+    }
+    return supply->array;
+}
+
+// ---- Terms ----
+
+static const IrExpr *lower_end(Lowering *l, const Term *term, At at) {
+    const ElementSet *set = &l->model->sets.items[at.set];
+    if (term->count >= set->end_count)
+        return refuse_place(l, term, arena_format(l->arena, "the end '%c'", 'a' + term->count), &at);
+    return ir_across(l->ir, IR_END, array_of(l, term->arguments[0], set->base), (Joint){at.set, term->count, set->base});
+}
+
+static const IrExpr *lower_collect(Lowering *l, const Term *term, At at) {
+    const int base = courant_set_of(term->stagger);
+    if (at.set != base)
+        return carry_between_sets(l, term, base, at);
+    return ir_across(l->ir, IR_COLLECT, array_of(l, term->arguments[0], term->axis), (Joint){term->axis, term->count, base});
+}
+
+static const IrExpr *lower_geometry(Lowering *l, const Term *term, At at) {
+    l->model->terms.span = term->span;
+    const Term *meaning = geometry_on(l->model, (Geometry)term->count, at.set);
+    static const char *const words[] = {"'length'", "'area'", "'volume'"};
+    return meaning ? lower_term(l, meaning, at) : refuse_place(l, term, term->count < COUNT_OF(words) ? words[term->count] : "'normal'", &at);
+}
+
+static bool belongs_to_grid(const Term *term) {
+    return (term->kind >= TERM_COORDINATE && term->kind <= TERM_NORMAL) || term->kind == TERM_DERIVATIVE ||
+           term->kind == TERM_SHIFT || term->kind == TERM_FLUX;
+}
+
+static bool is_worth_fixing(const Lowering *l, const Term *term, const At *at) {
+    return at->set && (term->traits & READS_JOINTS) && never_changes(l, term) && !l->is_fixing;
+}
+
+bool is_for_sets(const Lowering *l, const Term *term, const At *at) {
+    return (term->kind >= TERM_INDEX && term->kind <= TERM_COLLECT) || (at->set && belongs_to_grid(term)) ||
+           is_worth_fixing(l, term, at);
+}
+
+const IrExpr *lower_for_sets(Lowering *l, const Term *term, At at) {
+    if (is_worth_fixing(l, term, &at))
+        return ir_load(l->ir, fixed_array(l, term, at), (Offset){0});
+    switch (term->kind) {
+    case TERM_INDEX: return at.set ? ir_convert(l->ir, ir_index(l->ir, 0), IR_F64) : refuse_place(l, term, "'index'", &at);
+    case TERM_REST:
+        return at.set == COURANT_VERTICES ? ir_load(l->ir, l->program->rest[term->axis], (Offset){0})
+                                          : carry_between_sets(l, term, COURANT_VERTICES, at);
+    case TERM_GEOMETRY: return lower_geometry(l, term, at);
+    case TERM_END: return lower_end(l, term, at);
+    case TERM_COLLECT: return lower_collect(l, term, at);
+    default: return refuse_place(l, term, "the grid's coordinate or derivative", &at);
+    }
+}

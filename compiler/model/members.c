@@ -1,0 +1,193 @@
+// What is read from the elements of a set: their own words, their ends, and comprehensions over them.
+#include <string.h>
+
+#include "compiler/model/builtins.h"
+
+static const char *const end_names[] = {"a", "b", "c", "d", NULL};
+static const char *const axis_names[] = {"x", "y", "z", NULL};
+static const char *const geometry_names[] = {"length", "area", "volume", "normal", NULL};
+
+// ---- Words ----
+
+bool is_word_of_sets(const Checker *c, const char *name) {
+    if (c->model->sets.count && (strcmp(name, "index") == 0 || find_word(name, end_names) >= 0))
+        return true;
+    return c->mesh_statement && (find_word(name, axis_names) >= 0 || find_word(name, geometry_names) >= 0 ||
+                                 find_word(name, mesh_set_names) >= 0 ||
+                                 find_word(name, (const char *[]){"position", "identity", NULL}) >= 0);
+}
+
+// Where nothing else says which set is meant: the mesh's, or the only one that fits; or none.
+static int usual_set(const Checker *c, int least_ends) {
+    static const int of_mesh[] = {COURANT_VERTICES, COURANT_EDGES, COURANT_EDGES, COURANT_TRIANGLES};
+    if (c->mesh_statement)
+        return least_ends < COUNT_OF(of_mesh) ? of_mesh[least_ends] : COURANT_HINGES + c->model->mesh.is_solid;
+    int found = COURANT_GRID, count = 0;
+    for (int set = COURANT_FIRST_OWN_SET; set < c->model->sets.count; set++) {
+        const int ends = c->model->sets.items[set].end_count;
+        if (least_ends ? ends >= least_ends : ends == 0) {
+            found = set;
+            count++;
+        }
+    }
+    return count == 1 ? found : COURANT_GRID;
+}
+
+static Value geometry_value(Checker *c, Name name, Geometry geometry) {
+    static const int homes[] = {COURANT_EDGES, COURANT_TRIANGLES, COURANT_TETS, COURANT_VERTICES};
+    if (geometry == GEOMETRY_VOLUME && !c->model->mesh.is_solid)
+        return error_at(c, name.span, "this mesh is a surface, and has no 'volume'; its elements have an 'area'");
+    const Value value = new_value(c, geometry == GEOMETRY_NORMAL ? vector_shape(3) : (Shape){0, 1, 1});
+    for (int i = 0; i < size_of(value); i++)
+        value.terms[i] = term_make(c->terms, (Term){.kind = TERM_GEOMETRY, .count = (int)geometry + i, .stagger = courant_on_set(homes[geometry])});
+    return value;
+}
+
+Value word_of_sets(Checker *c, Name name) {
+    if (strcmp(name.text, "index") == 0)
+        return scalar(c, term_make(c->terms, (Term){.kind = TERM_INDEX, .stagger = courant_on_set(usual_set(c, 0))}));
+    if (find_word(name.text, end_names) >= 0)
+        return error_at(c, name.span, "'%s' is an end of an element; name what to read there, as in %s.pos, or declare it", name.text, name.text);
+    if (find_word(name.text, axis_names) >= 0)
+        return scalar(c, term_rest(c->terms, find_word(name.text, axis_names)));
+    if (find_word(name.text, geometry_names) >= 0)
+        return geometry_value(c, name, (Geometry)find_word(name.text, geometry_names));
+    if (find_word(name.text, mesh_set_names) >= 0)
+        return set_named(c, name) > 0 ? set_value(set_named(c, name)) : FAILED;
+    if (strcmp(name.text, "identity") == 0)
+        return identity_matrix(c, 3);
+    const Value position = new_value(c, vector_shape(3));
+    for (int axis = 0; axis < 3; axis++)
+        position.terms[axis] = term_rest(c->terms, axis);
+    return position;
+}
+
+// ---- Ends and members ----
+
+// A def in another file knows the model's fields by way of an element that it is given.
+static Value check_member_name(Checker *c, Name name) {
+    Module *own = c->at.module;
+    Binding *locals = c->at.locals;
+    const Binding *local = local_binding(c, name.text);
+    if (local && !place_of(local->value).is_placed)
+        c->at.locals = NULL;
+    if (!visible_symbol(c, name.text))
+        c->at.module = c->main;
+    const Value value = need_numbers(c, check_name(c, name), name.span, "what is read from an element");
+    c->at.module = own;
+    c->at.locals = locals;
+    return value;
+}
+
+static Value at_end(Checker *c, Value value, int set, int end) {
+    if (failed(value))
+        return FAILED;
+    const Value there = new_value(c, value.shape);
+    for (int i = 0; i < size_of(value); i++)
+        there.terms[i] = term_at_end(c->terms, value.terms[i], set, end);
+    return there;
+}
+
+// A model may well have a param c, and then c.pos still has only one meaning.
+bool names_end(Checker *c, const Expr *member) {
+    const char *name = member->left->kind == EXPR_NAME ? member->left->name.text : "";
+    if (!c->model->sets.count || find_word(name, end_names) < 0 || local_binding(c, name))
+        return false;
+    return !visible_symbol(c, name) || find_word(member->name.text, axis_names) < 0;
+}
+
+Value check_end(Checker *c, const Expr *member) {
+    const int end = find_word(member->left->name.text, end_names);
+    return at_end(c, check_member_name(c, member->name), usual_set(c, end + 1), end);
+}
+
+Value member_of_element(Checker *c, Member element, Name name) {
+    const ElementSet *set = &c->model->sets.items[element.set];
+    const int end = element.end == COURANT_NONE && set->end_count ? find_word(name.text, end_names) : -1;
+    if (end >= set->end_count)
+        return error_at(c, name.span, "each of the %s has only %d ends, and so no '%s'", set->name, set->end_count, name.text);
+    if (end >= 0) {
+        element.end = end;
+        return (Value){.kind = VALUE_ELEMENT, .member = element};
+    }
+    Value value = check_member_name(c, name);
+    if (element.end != COURANT_NONE)
+        value = at_end(c, value, element.set, element.end);
+    if (failed(value))
+        return FAILED;
+    const Value read = new_value(c, value.shape);
+    for (int i = 0; i < size_of(read); i++)
+        read.terms[i] = term_make(c->terms, (Term){.kind = TERM_STORED,
+                                                   .stagger = courant_on_set(element.set),
+                                                   .site = (uint64_t)element.comprehension,
+                                                   .arity = 1,
+                                                   .arguments = {value.terms[i]}});
+    return read;
+}
+
+// ---- Comprehensions ----
+
+// What a comprehension has that is not read from its element belongs to the point outside it.
+typedef struct Closing {
+    Checker *c;
+    Member over;
+    int end; // that is that point, among incident elements
+    Table done;
+} Closing;
+
+// Gives null if the term needs a point outside, and the element has no end there.
+static const Term *closed(Closing *closing, const Term *term) {
+    Checker *c = closing->c;
+    if (!(term->traits & HAS_ELEMENT)) {
+        if (!term->place.is_placed)
+            return term;
+        return closing->over.is_incident ? term_at_end(c->terms, term, closing->over.set, closing->end) : NULL;
+    }
+    if (term->kind == TERM_STORED && term->site)
+        return term->site == (uint64_t)closing->over.comprehension ? term : NULL;
+    const Term *known = table_get(&closing->done, &term->id, sizeof term->id);
+    if (known || (term->kind != TERM_OPERATION && term->kind != TERM_SAMPLE))
+        return known;
+    Term copy = *term;
+    for (int i = term->kind == TERM_SAMPLE; i < term->arity; i++)
+        if (!(copy.arguments[i] = closed(closing, term->arguments[i])))
+            return NULL;
+    known = closing->over.is_incident ? term_make(c->terms, copy) : term;
+    table_put(c->arena, &closing->done, &term->id, sizeof term->id, known);
+    return known;
+}
+
+static const Term *refuse_pairs(Checker *c, Span span) {
+    error_at(c, span,
+             "this has a value at every point that is not read from its element; write that as in e.length or e.a.pos. A "
+             "sum over all pairs is not supported yet");
+    return NULL;
+}
+
+static const Term *sum_over_incident(Checker *c, Member over, const Term *term, Span span) {
+    const Term *sum = term_number(c->terms, 0);
+    for (int end = 0; end < c->model->sets.items[over.set].end_count; end++) {
+        const Term *each = closed(&(Closing){.c = c, .over = over, .end = end}, term);
+        if (!each)
+            return refuse_pairs(c, span);
+        sum = term_plus(c->terms, sum, term_collected(c->model, each, over.set, end));
+    }
+    return sum;
+}
+
+const Term *reduce_over_set(Checker *c, Member over, CourantReduce reduce, const Term *term, Span span) {
+    if (over.is_incident && reduce != COURANT_REDUCE_SUM) {
+        not_supported(c, span, "the least or the greatest over incident elements");
+        return NULL;
+    }
+    if (over.is_incident)
+        return sum_over_incident(c, over, term, span);
+    if (!closed(&(Closing){.c = c, .over = over}, term))
+        return refuse_pairs(c, span);
+    return term_make(c->terms, (Term){.kind = TERM_REDUCE,
+                                      .reduce = reduce,
+                                      .stagger = courant_on_set(over.set),
+                                      .wall = NO_WALL,
+                                      .arity = 1,
+                                      .arguments = {term}});
+}

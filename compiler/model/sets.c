@@ -1,0 +1,171 @@
+// The declarations of sets: `mesh`, `particles` and `links`.
+#include <math.h>
+
+#include "compiler/model/builtins.h"
+
+static void add_set(Checker *c, ElementSet set) {
+    PUSH(c->arena, c->model->sets, set);
+}
+
+// Particles and links are numbered in the order of the text, whichever is needed first.
+void survey_sets(Checker *c) {
+    EACH (entry, c->main->tree->statements) {
+        const Stmt *stmt = *entry;
+        if (stmt->kind != STMT_MESH && stmt->kind != STMT_PARTICLES && stmt->kind != STMT_LINKS)
+            continue;
+        while (c->model->sets.count < COURANT_FIRST_OWN_SET)
+            add_set(c, (ElementSet){0});
+        if (stmt->kind != STMT_MESH)
+            add_set(c, (ElementSet){.name = stmt->name.text, .span = stmt->span, .end_count = stmt->values.count});
+    }
+    EACH (stmt, c->main->tree->statements)
+        if ((*stmt)->kind == STMT_EXCLUDE && c->model->sets.count)
+            c->is_exhausted = failed(not_supported(c, (*stmt)->span, "an excluded region beside a set of elements"));
+}
+
+Value set_value(int set) {
+    return (Value){.kind = VALUE_SET, .member = {.set = set, .end = COURANT_NONE}};
+}
+
+int set_named(Checker *c, Name name) {
+    const Symbol *symbol = visible_symbol(c, name.text);
+    const bool is_own = symbol && (symbol->declaration->kind == STMT_PARTICLES || symbol->declaration->kind == STMT_LINKS);
+    if (is_own) {
+        const Value value = check_name(c, name);
+        return value.kind == VALUE_SET ? value.member.set : COURANT_NONE;
+    }
+    const int set = find_word(name.text, mesh_set_names);
+    if (set < 0 || !c->mesh_statement)
+        return COURANT_GRID;
+    if (c->model->sets.items[COURANT_VERTICES + set].name)
+        return COURANT_VERTICES + set;
+    error_at(c, name.span, "this mesh is a surface, and has no tets");
+    return COURANT_NONE;
+}
+
+// ---- The mesh ----
+
+const char *const mesh_set_names[] = {"vertices", "edges", "triangles", "hinges", "tets", NULL};
+
+static const char *const shape_names[] = {"sphere", "rectangle", "box", NULL};
+static const char *const shape_parameters[][COURANT_MESH_SIZES + 1] = {
+    {"level"}, {"w", "h", "nx", "ny"}, {"w", "h", "d", "nx", "ny", "nz"}};
+
+static bool check_shape(Checker *c, const Expr *call, int shape) {
+    MeshPlan *mesh = &c->model->mesh;
+    mesh->kind = (CourantMeshKind)(COURANT_MESH_SPHERE + shape);
+    mesh->is_solid = mesh->kind == COURANT_MESH_BOX;
+    const char *const *parameters = shape_parameters[shape];
+    const Expr *arguments[COURANT_MESH_SIZES] = {0};
+    if (!match_arguments(c, call, parameters, arguments))
+        return false;
+    for (int i = 0; parameters[i]; i++) {
+        if (!arguments[i])
+            return !failed(error_at(c, call->span, "'%s' lacks its argument '%s'", call->name.text, parameters[i]));
+        const Value value = check_expr(c, arguments[i]);
+        const char *what = arena_format(c->arena, "a mesh's '%s'", parameters[i]);
+        const bool is_count = parameters[i][0] == 'n' || mesh->kind == COURANT_MESH_SPHERE;
+        const Term *size = need_constant(c, value, arguments[i]->span, what);
+        if (!size || (is_count && !need_count(c, value, arguments[i]->span, what, parameters[i][0] == 'n', INT32_MAX)))
+            return false;
+        if (!is_count && !(size->value > 0 && isfinite(size->value)))
+            return !failed(error_at(c, arguments[i]->span, "%s must be finite and above 0, but is %g", what, size->value));
+        mesh->sizes[i] = is_count ? rounded_count(c, size, arguments[i]->span) : size;
+    }
+    return true;
+}
+
+static bool check_mesh_source(Checker *c, const Expr *source) {
+    const bool is_call = source->kind == EXPR_CALL && !called_def(c, source->name.text);
+    const int shape = is_call ? find_word(source->name.text, shape_names) : -1;
+    if (is_call && shape < 0)
+        return !failed(error_at(c, source->name.span, "unknown shape '%s'%s", source->name.text,
+                                suggest_word(c, source->name.text, shape_names)));
+    return is_call ? check_shape(c, source, shape) : name_mesh_file(c, source);
+}
+
+// Without its mesh, the rest of a model would give only echoes of that mistake.
+void check_mesh(Checker *c) {
+    static const int end_counts[] = {0, 2, 3, 4, 4};
+    const Stmt *stmt = c->mesh_statement;
+    if (c->grid_statement) {
+        error_at(c, stmt->span, "a model has a grid or a mesh, but not both");
+        note_at(c, c->grid_statement->span, "the grid is here");
+    }
+    c->is_exhausted |= c->grid_statement || !check_mesh_source(c, stmt->value);
+    for (int i = 0; i < COUNT_OF(end_counts) - !c->model->mesh.is_solid; i++)
+        c->model->sets.items[COURANT_VERTICES + i] = (ElementSet){
+            .name = mesh_set_names[i], .span = stmt->span, .base = i ? COURANT_VERTICES : COURANT_GRID, .end_count = end_counts[i]};
+}
+
+// ---- Particles and links ----
+
+static bool check_particles(Checker *c, const Stmt *stmt, ElementSet *set) {
+    if (stmt->per_cell || stmt->filter)
+        return !failed(not_supported(c, stmt->span, "seeding particles in the grid, with 'per cell' or 'where',"));
+    const Value count = check_expr(c, stmt->value);
+    if (!need_count(c, count, stmt->value->span, "a count of particles", 0, INT32_MAX - COURANT_MAX_LANES))
+        return false;
+    set->count = rounded_count(c, count.terms[0], stmt->value->span);
+    return true;
+}
+
+static const Term *check_fixed(Checker *c, const Expr *expr, const char *what) {
+    const Term *term = need_scalar(c, check_expr(c, expr), expr->span, what);
+    if (!term || !(term->traits & CHANGES))
+        return term;
+    error_at(c, expr->span, "links are made once, before the fields; so %s may use only index, params and a mesh's shape", what);
+    return NULL;
+}
+
+static bool check_links(Checker *c, const Stmt *stmt, ElementSet *set) {
+    if (stmt->tolerance)
+        return !failed(not_supported(c, stmt->span, "joining the particles 'within' a distance"));
+    set->base = set_named(c, stmt->place);
+    if (set->base == COURANT_NONE)
+        return false;
+    if (set->base == COURANT_GRID || c->model->sets.items[set->base].end_count)
+        return !failed(error_at(c, stmt->place.span, "links join particles, or a mesh's vertices; '%s' is neither", stmt->place.text));
+    if (set->end_count < 2 || set->end_count > COURANT_MAX_ENDS)
+        return !failed(error_at(c, stmt->span, "a link joins 2, 3 or 4 elements, but this names %d", set->end_count));
+    for (int end = 0; end < set->end_count; end++)
+        if (!(set->ends[end] = check_fixed(c, stmt->values.items[end], "an end")))
+            return false;
+    set->where = stmt->filter ? check_fixed(c, stmt->filter, "their condition") : NULL;
+    return set->where || !stmt->filter;
+}
+
+Value check_set(Checker *c, const Stmt *stmt) {
+    for (int number = COURANT_FIRST_OWN_SET; number < c->model->sets.count; number++) {
+        ElementSet *set = &c->model->sets.items[number];
+        if (set->span.source == stmt->span.source && set->span.begin == stmt->span.begin)
+            return (stmt->kind == STMT_PARTICLES ? check_particles : check_links)(c, stmt, set) ? set_value(number) : FAILED;
+    }
+    return FAILED; // it is in an imported file, and has been refused there
+}
+
+// ---- Functions of a set ----
+
+static Value need_set(Checker *c, const Call *call) {
+    const Value value = check_expr(c, call->arguments[0]);
+    if (failed(value) || value.kind == VALUE_SET)
+        return value;
+    return error_at(c, call->arguments[0]->span, "'%s' takes a set, such as edges or the name of some links, but this is %s",
+                    call->builtin->name, describe(c, value));
+}
+
+Value builtin_count(Checker *c, const Call *call) {
+    const Value set = need_set(c, call);
+    if (failed(set))
+        return FAILED;
+    const Term *count = c->model->sets.items[set.member.set].count;
+    return scalar(c, count ? count : reduce_over_set(c, set.member, COURANT_REDUCE_SUM, term_number(c->terms, 1), call->expr->span));
+}
+
+Value builtin_incident(Checker *c, const Call *call) {
+    Value set = need_set(c, call);
+    if (!failed(set) && !c->model->sets.items[set.member.set].end_count)
+        return error_at(c, call->arguments[0]->span, "'incident' takes elements that have ends, such as edges or links");
+    set.member.is_incident = true;
+    return set;
+}

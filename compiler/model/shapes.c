@@ -1,0 +1,164 @@
+// The geometry of a mesh at rest, as terms in its vertices' coordinates.
+#include "compiler/model/model.h"
+
+typedef struct Triple {
+    const Term *along[3];
+} Triple;
+
+const Term *term_on_set(Terms *terms, const Term *term, int set) {
+    return term_make(terms, (Term){.kind = TERM_STORED, .stagger = courant_on_set(set), .arity = 1, .arguments = {term}});
+}
+
+const Term *term_at_end(Terms *terms, const Term *term, int set, int end) {
+    if (!term->place.is_placed)
+        return term;
+    return term_make(terms, (Term){.kind = TERM_END, .stagger = courant_on_set(set), .count = end, .arity = 1, .arguments = {term}});
+}
+
+const Term *term_collected(Model *model, const Term *term, int set, int end) {
+    return term_make(&model->terms, (Term){.kind = TERM_COLLECT,
+                                           .stagger = courant_on_set(model->sets.items[set].base),
+                                           .axis = set,
+                                           .count = end,
+                                           .arity = 1,
+                                           .arguments = {term}});
+}
+
+const Term *term_rest(Terms *terms, int axis) {
+    return term_make(terms, (Term){.kind = TERM_REST, .axis = axis, .stagger = courant_on_set(COURANT_VERTICES)});
+}
+
+// ---- Vectors ----
+
+static Triple side_of(Terms *terms, int set, int from, int to) {
+    Triple side;
+    for (int i = 0; i < 3; i++)
+        side.along[i] = term_minus(terms, term_at_end(terms, term_rest(terms, i), set, to),
+                                   term_at_end(terms, term_rest(terms, i), set, from));
+    return side;
+}
+
+static Triple cross(Terms *terms, Triple a, Triple b) {
+    Triple product;
+    for (int i = 0; i < 3; i++)
+        product.along[i] = term_minus(terms, term_times(terms, a.along[(i + 1) % 3], b.along[(i + 2) % 3]),
+                                      term_times(terms, a.along[(i + 2) % 3], b.along[(i + 1) % 3]));
+    return product;
+}
+
+static const Term *dot(Terms *terms, Triple a, Triple b) {
+    const Term *sum = term_number(terms, 0);
+    for (int i = 0; i < 3; i++)
+        sum = term_plus(terms, sum, term_times(terms, a.along[i], b.along[i]));
+    return sum;
+}
+
+static const Term *norm(Terms *terms, Triple a) {
+    return term_unary(terms, OP_SQRT, dot(terms, a, a));
+}
+
+// Of the triangle a b c: its normal, times twice its area.
+static Triple span_of(Terms *terms, int set) {
+    return cross(terms, side_of(terms, set, 0, 1), side_of(terms, set, 0, 2));
+}
+
+// ---- Sizes and normals ----
+
+static const Term *sum_around(Model *model, const Term *term, int set) {
+    const Term *sum = term_number(&model->terms, 0);
+    for (int end = 0; end < model->sets.items[set].end_count; end++)
+        sum = term_plus(&model->terms, sum, term_collected(model, term, set, end));
+    return sum;
+}
+
+static const Term *shared_out(Model *model, const Term *term, int set) {
+    return term_over(&model->terms, sum_around(model, term, set), term_number(&model->terms, model->sets.items[set].end_count));
+}
+
+static const Term *area_on(Model *model, int set) {
+    Terms *terms = &model->terms;
+    if (set == COURANT_VERTICES)
+        return shared_out(model, area_on(model, COURANT_TRIANGLES), COURANT_TRIANGLES);
+    if (set != COURANT_TRIANGLES && set != COURANT_HINGES)
+        return NULL;
+    const Term *twice = norm(terms, span_of(terms, set));
+    if (set == COURANT_HINGES)
+        twice = term_plus(terms, twice, norm(terms, cross(terms, side_of(terms, set, 0, 1), side_of(terms, set, 0, 3))));
+    return term_over(terms, twice, term_number(terms, 2));
+}
+
+static const Term *volume_on(Model *model, int set) {
+    Terms *terms = &model->terms;
+    if (set == COURANT_VERTICES && model->mesh.is_solid)
+        return shared_out(model, volume_on(model, COURANT_TETS), COURANT_TETS);
+    return set == COURANT_TETS ? term_over(terms, dot(terms, span_of(terms, set), side_of(terms, set, 0, 3)), term_number(terms, 6)) : NULL;
+}
+
+// A vertex weighs its triangles by their areas. Inside a solid it has none, and the normal 0.
+static const Term *normal_on(Model *model, int set, int axis) {
+    Terms *terms = &model->terms;
+    if (set != COURANT_VERTICES && set != COURANT_TRIANGLES)
+        return NULL;
+    Triple span = span_of(terms, COURANT_TRIANGLES);
+    for (int i = 0; set == COURANT_VERTICES && i < 3; i++)
+        span.along[i] = sum_around(model, span.along[i], COURANT_TRIANGLES);
+    const Term *size = norm(terms, span), *zero = term_number(terms, 0);
+    return term_select(terms, term_binary(terms, OP_LESS, zero, size), term_over(terms, span.along[axis], size), zero);
+}
+
+const Term *geometry_on(Model *model, Geometry geometry, int set) {
+    const ElementSet *elements = &model->sets.items[set];
+    switch (geometry) {
+    case GEOMETRY_LENGTH:
+        if (elements->base != COURANT_VERTICES || (elements->end_count != 2 && set != COURANT_HINGES))
+            return NULL;
+        return norm(&model->terms, side_of(&model->terms, set, 0, 1));
+    case GEOMETRY_AREA: return area_on(model, set);
+    case GEOMETRY_VOLUME: return volume_on(model, set);
+    default: return normal_on(model, set, (int)geometry - GEOMETRY_NORMAL);
+    }
+}
+
+const Term *measure_at(Model *model, CourantStagger stagger) {
+    const int set = courant_set_of(stagger);
+    if (set == COURANT_GRID)
+        return grid_measure(&model->terms, &model->grid, COURANT_NONE);
+    if (set >= COURANT_FIRST_OWN_SET)
+        return term_number(&model->terms, 1);
+    if (set == COURANT_EDGES || set == COURANT_HINGES)
+        return geometry_on(model, GEOMETRY_LENGTH, set);
+    return (set == COURANT_VERTICES ? mesh_cells(model) : set) == COURANT_TETS ? volume_on(model, set) : area_on(model, set);
+}
+
+const Term *carried_between(Model *model, const Term *term, int from, int to) {
+    Terms *terms = &model->terms;
+    if (from == mesh_cells(model) && to == COURANT_VERTICES) {
+        const Term *measure = measure_at(model, courant_on_set(from));
+        return term_over(terms, sum_around(model, term_times(terms, measure, term), from), sum_around(model, measure, from));
+    }
+    if (from != COURANT_VERTICES || to == COURANT_GRID || to >= COURANT_FIRST_OWN_SET)
+        return NULL;
+    const int count = to == COURANT_HINGES ? 2 : model->sets.items[to].end_count;
+    const Term *sum = term_number(terms, 0);
+    for (int end = 0; end < count; end++)
+        sum = term_plus(terms, sum, term_at_end(terms, term, to, end));
+    return term_over(terms, sum, term_number(terms, count));
+}
+
+// The sides from end 0 and these gradients are dual bases; a triangle's normal stands in for its third side.
+void hat_gradients(Model *model, const Term *gradients[COURANT_MAX_ENDS][3]) {
+    Terms *terms = &model->terms;
+    const int set = mesh_cells(model), count = model->sets.items[set].end_count;
+    const Triple sides[] = {side_of(terms, set, 0, 1), side_of(terms, set, 0, 2),
+                            set == COURANT_TETS ? side_of(terms, set, 0, 3) : span_of(terms, set)};
+    const Term *determinant = dot(terms, span_of(terms, set), sides[2]);
+    for (int i = 0; i < 3; i++)
+        gradients[0][i] = term_number(terms, 0);
+    for (int end = 1; end < count; end++) {
+        const Triple dual = cross(terms, sides[end % 3], sides[(end + 1) % 3]);
+        for (int i = 0; i < 3; i++) {
+            gradients[end][i] = term_over(terms, dual.along[i], determinant);
+            gradients[0][i] = term_minus(terms, gradients[0][i], gradients[end][i]);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+#include "runtime/run/sets.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "runtime/domain/incidence.h"
+#include "runtime/domain/mesh_shapes.h"
+#include "runtime/io/mesh/mesh_reader.h"
+#include "runtime/run/inputs.h"
+
+// ---- The mesh ----
+
+static uint32_t crc_of(const Mesh *mesh) {
+    uLong crc = 0;
+    for (int axis = 0; axis < 3; axis++)
+        crc = crc32_z(crc, (const Bytef *)mesh->coordinates[axis], (size_t)mesh->vertex_count * sizeof(double));
+    const Elements *cells = mesh->tets.count ? &mesh->tets : &mesh->triangles;
+    for (int end = 0; end < MOST_ENDS && cells->ends[end]; end++)
+        crc = crc32_z(crc, (const Bytef *)cells->ends[end], (size_t)cells->count * sizeof(int32_t));
+    return (uint32_t)crc;
+}
+
+static bool read_mesh(Run *run, Mesh *mesh) {
+    const CourantInput *input = run->model->inputs;
+    while (input->kind != COURANT_INPUT_MESH)
+        input++;
+    char path[PATH_MAX];
+    MeshNotes notes = {0};
+    Error error = {0};
+    if (!inputs_locate(run, input, path))
+        return false;
+    if (!mesh_read(mesh, path, &notes, &error))
+        return run_fail(run, error.status, &input->site, "cannot read '%.300s': %.700s", path, error.message);
+    if ((mesh->tets.count > 0) != run->model->mesh.is_solid)
+        return run_fail(run, STATUS_RUN_FAILED, &input->site, "'%.300s' holds a %s, but the model was compiled for a %s", path,
+                        mesh->tets.count ? "solid" : "surface", mesh->tets.count ? "surface" : "solid");
+    for (int i = 0; i < notes.count; i++)
+        run_tell(run, MESSAGE_NOTE, &input->site, "in '%s', %s", path, notes.sentences[i]);
+    run->mesh_crc = crc_of(mesh);
+    return true;
+}
+
+static bool make_mesh(Run *run, Mesh *mesh) {
+    const double *sizes = &run->context.slots[run->model->mesh.size_slot];
+    switch (run->model->mesh.kind) {
+    case COURANT_MESH_SPHERE: return mesh_sphere(mesh, sizes[0], &run->error);
+    case COURANT_MESH_RECTANGLE: return mesh_rectangle(mesh, sizes[0], sizes[1], sizes[2], sizes[3], &run->error);
+    case COURANT_MESH_BOX: return mesh_box(mesh, sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5], &run->error);
+    default: return read_mesh(run, mesh);
+    }
+}
+
+// Kernels read a little past the last end.
+static bool adopt_elements(Run *run, DomainSet *set, Elements *elements) {
+    set->count = elements->count;
+    for (int end = 0; end < set->form->end_count; end++) {
+        set->ends[end] = realloc(elements->ends[end], (size_t)(set->count + COURANT_MAX_LANES) * sizeof(int32_t));
+        if (!set->ends[end])
+            return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        elements->ends[end] = NULL;
+    }
+    return true;
+}
+
+static bool adopt_mesh(Run *run, Mesh *mesh) {
+    Domain *domain = &run->domain;
+    domain->sets[COURANT_VERTICES].count = mesh->vertex_count;
+    for (int axis = 0; axis < 3; axis++) {
+        domain->rest[axis] = mesh->coordinates[axis];
+        mesh->coordinates[axis] = NULL;
+    }
+    domain->is_on_boundary = mesh->is_on_boundary;
+    mesh->is_on_boundary = NULL;
+    return adopt_elements(run, &domain->sets[COURANT_EDGES], &mesh->edges) &&
+           adopt_elements(run, &domain->sets[COURANT_TRIANGLES], &mesh->triangles) &&
+           adopt_elements(run, &domain->sets[COURANT_HINGES], &mesh->hinges) &&
+           adopt_elements(run, &domain->sets[COURANT_TETS], &mesh->tets);
+}
+
+static bool build_mesh(Run *run) {
+    Mesh mesh = {0};
+    const bool is_built = make_mesh(run, &mesh) && adopt_mesh(run, &mesh);
+    mesh_free(&mesh);
+    return is_built;
+}
+
+static bool give_rest_shape(Run *run) {
+    const Domain *domain = &run->domain;
+    const CourantBox vertices = domain_points(domain, courant_on_set(COURANT_VERTICES));
+    double *boundary = run_allocate(run, vertices.high[0], sizeof *boundary);
+    for (int64_t i = 0; boundary && i < vertices.high[0]; i++)
+        boundary[i] = domain->is_on_boundary[i];
+    for (int i = 0; boundary && i < COURANT_REST_ARRAYS; i++)
+        if (run->model->mesh.rest[i] != COURANT_NONE)
+            storage_write(&run->storage, &run->context.buffers[run->model->mesh.rest[i]], &vertices,
+                          i == COURANT_REST_BOUNDARY ? boundary : domain->rest[i]);
+    const bool is_given = boundary != NULL;
+    free(boundary);
+    return is_given;
+}
+
+// ---- Sizes ----
+
+static bool count_particles(Run *run, DomainSet *set) {
+    const double count = run->context.slots[set->form->count_slot];
+    if (!(count >= 0 && count <= INT32_MAX - COURANT_MAX_LANES && count == floor(count)))
+        return run_fail(run, STATUS_BAD_INPUT, &set->form->site, "a count of particles is a whole number from 0 to %d, not %g",
+                        INT32_MAX - COURANT_MAX_LANES, count);
+    set->count = (int64_t)count;
+    return true;
+}
+
+// Links are never more than the elements that they are made from.
+bool sets_measure(Run *run) {
+    const CourantModel *model = run->model;
+    Domain *domain = &run->domain;
+    if (!model->set_count)
+        return true;
+    domain->sets = run_allocate(run, model->set_count, sizeof *domain->sets);
+    run->context.incidences = domain->incidences =
+        run_allocate(run, (int64_t)model->set_count * COURANT_MAX_ENDS, sizeof *domain->incidences);
+    if (!domain->sets || !domain->incidences)
+        return false;
+    domain->set_count = model->set_count;
+    for (int32_t i = 0; i < model->set_count; i++)
+        domain->sets[i].form = &model->sets[i];
+    if (model->mesh.kind && !build_mesh(run))
+        return false;
+    for (DomainSet *set = domain->sets; set < domain->sets + domain->set_count; set++) {
+        if (set->form->count_slot != COURANT_NONE && !count_particles(run, set))
+            return false;
+        domain->largest_set = index_max(domain->largest_set, set->count);
+    }
+    return true;
+}
+
+// ---- Links ----
+
+// `values` has a row for each end, and one that says which elements make a link.
+static bool take_link(Run *run, DomainSet *set, const double *values, int64_t maker) {
+    const DomainSet *base = &run->domain.sets[set->form->base];
+    for (int end = 0; end < set->form->end_count; end++) {
+        const double index = values[(end * base->count) + maker];
+        if (!(index >= 0 && index < (double)base->count && index == floor(index)))
+            return run_fail(run, STATUS_BAD_INPUT, &set->form->site,
+                            "at index %lld this joins %.15g, but the %s are numbered from 0 to %lld; leave it out with 'where'",
+                            (long long)maker, index, base->form->name, (long long)base->count - 1);
+        set->ends[end][set->count] = (int32_t)index;
+        for (int other = 0; other < end; other++)
+            if (set->ends[other][set->count] == (int32_t)index)
+                return run_fail(run, STATUS_BAD_INPUT, &set->form->site, "at index %lld this joins %.15g to itself",
+                                (long long)maker, index);
+    }
+    set->count++;
+    return true;
+}
+
+static bool take_links(Run *run, DomainSet *set, double *values) {
+    const CourantSet *form = set->form;
+    const CourantBox makers = domain_points(&run->domain, courant_on_set(form->base));
+    const int64_t count = makers.high[0];
+    for (int end = 0; end <= form->end_count; end++)
+        storage_read(&run->storage, &run->context.buffers[form->joined[end]], &makers, values + (end * count));
+    for (int end = 0; end < form->end_count; end++)
+        if (!(set->ends[end] = run_allocate(run, count + COURANT_MAX_LANES, sizeof(int32_t))))
+            return false;
+    for (int64_t maker = 0; maker < count; maker++)
+        if (values[(form->end_count * count) + maker] != 0 && !take_link(run, set, values, maker))
+            return false;
+    return true;
+}
+
+static bool make_links(Run *run, DomainSet *set) {
+    const int64_t count = run->domain.sets[set->form->base].count;
+    if (run->model->single_precision && (double)count > 2 / FLT_EPSILON)
+        return run_fail(run, STATUS_BAD_INPUT, &set->form->site, "single precision cannot tell more than %.0f indices apart",
+                        2 / (double)FLT_EPSILON);
+    double *values = run_allocate(run, (set->form->end_count + 1) * count, sizeof *values);
+    const bool are_made = values && run_call(run, set->form->join) && take_links(run, set, values);
+    free(values);
+    return are_made;
+}
+
+bool sets_join(Run *run) {
+    Domain *domain = &run->domain;
+    if (run->model->mesh.kind && !give_rest_shape(run))
+        return false;
+    for (int32_t i = 0; i < domain->set_count; i++) {
+        DomainSet *set = &domain->sets[i];
+        if (!set->form->end_count)
+            continue;
+        if ((set->form->join && !make_links(run, set)) || !run_reserve(run, domain_set_bytes(set), &set->form->site, "this set"))
+            return false;
+        if (!domain_index_set(domain, i))
+            return run_fail(run, STATUS_RUN_FAILED, &set->form->site, "out of memory");
+    }
+    return true;
+}

@@ -1,0 +1,17 @@
+# On a flat mesh of right triangles the cotangent Laplacian is the five-point one.
+mesh rectangle(2, 1, 16, 10)
+field inside = 1
+on boundary: inside = 0
+field u = x^2 + 3*y^2 + x*y
+field k = 2 + x
+expect inside*laplacian(u) == 8*inside within 1e-11
+expect div(grad(u)) == laplacian(u) within 1e-11
+expect inside*div(k*grad(x + y)) == inside within 1e-11
+expect inside*div([x, 2*y, 0]) == 3*inside within 1e-12
+expect grad([x, 2*y]) == [[1, 0, 0], [0, 2, 0]] within 1e-13
+field slope = grad(u).x
+expect inside*(slope - (2*x + y)) == 0 within 1e-12
+
+# Nothing crosses the boundary, and the operator is the variation of Dirichlet's energy.
+expect integral(laplacian(u)) == 0 within 1e-11
+expect variation(integral(dot(grad(u), grad(u))/2), u) == -laplacian(u) within 1e-10

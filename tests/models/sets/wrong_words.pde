@@ -1,0 +1,23 @@
+# exit: 2
+# errors: 9
+# says: this mesh is a surface, and has no tets
+# says: unknown set 'edge'; did you mean 'edges'?
+# says: A sum over all pairs is not supported yet
+# says: each of the edges has only 2 ends
+# says: only the first 'for' of a sum
+# says: 'shift' needs a grid, and this model has a mesh
+# says: this is on the edges, not on the vertices
+# says: a slope other than 0
+# says: cannot be an element
+mesh sphere(0)
+field u
+field k on edges
+field v on tets
+field w on edge
+print sum(e.length*u for e in edges)
+print sum(e.c.u for e in edges)
+print [e.length for e in edges]
+print max(shift(u, 1, 1))
+on boundary: k = 1
+on boundary: dn(u) = 1
+print sum(e for e in edges)
