@@ -167,7 +167,8 @@ static const IrExpr *pass_across(Reverse *r, IrSweep *debts, Weighted leaf) {
         array = ir_new_array(ir, "force");
         PUSH(ir->arena, debts->stores, (IrStore){.array = array, .value = value});
     }
-    const IrExpr *read = ir_across(ir, leaf.expr->kind == IR_END ? IR_COLLECT : IR_END, array, leaf.expr->joint);
+    const IrExpr *read =
+        ir_across(ir, leaf.expr->kind == IR_END ? IR_COLLECT : IR_END, array, leaf.expr->joint);
     return opposite ? ir_unary(ir, OP_NEGATE, read) : read;
 }
 

@@ -36,7 +36,8 @@ static const char *operand_text(const Printer *p, const IrExpr *expr) {
     case IR_END:
     case IR_COLLECT:
         return arena_format(arena, "%s[%s %c of set %d]", array_text(p, expr->array),
-                            expr->kind == IR_END ? "at" : "summed to", 'a' + expr->joint.end, expr->joint.set);
+                            expr->kind == IR_END ? "at" : "summed to", 'a' + expr->joint.end,
+                            expr->joint.set);
     case IR_INDEX: return arena_format(arena, "index%d", expr->axis);
     case IR_COORDINATE:
         return arena_format(arena, "%s%d[%d]", expr->on_faces ? "face" : "centre", expr->axis,

@@ -157,7 +157,7 @@ typedef struct Program {
     LIST(CourantParam) params;
     LIST(IrElements) sets;
     IrArray *rest[COURANT_REST_ARRAYS]; // of the mesh
-    bool omits_reserve; // from the object file
+    bool omits_reserve;                 // from the object file
     bool is_for_building;
 } Program;
 

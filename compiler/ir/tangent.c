@@ -81,7 +81,8 @@ static void clear_if_new(Forward *f, IrHome home, int set, bool is_overwritten) 
     const IrHome *twin = twins_find(f->twins, home);
     const CourantExtent all_points = {.high = {{1, true}, {1, true}, {1, true}}};
     if (twin->array)
-        ir_append_fill(ir, &f->clearing, twin->array, set ? extent_of_set(set) : all_points, ir_number(ir, 0));
+        ir_append_fill(ir, &f->clearing, twin->array, set ? extent_of_set(set) : all_points,
+                       ir_number(ir, 0));
     else
         ir_append_set(ir, &f->clearing, twin->slot, ir_number(ir, 0));
 }

@@ -67,8 +67,7 @@ static const IrExpr *noise_strength(Lowering *l, At at) {
     Ir *ir = l->ir;
     const IrExpr *size = ir_slot(ir, COURANT_SLOT_STEP);
     if (at.has_point)
-        size = ir_multiply(
-            ir, size, ir_abs(ir, lower_term(l, measure_at(l->model, stagger_at(&at)), at)));
+        size = ir_multiply(ir, size, ir_abs(ir, lower_term(l, measure_at(l->model, stagger_at(&at)), at)));
     // A face on a pole has no volume, and nothing crosses it.
     const IrExpr *zero = ir_number(ir, 0);
     return ir_select(ir, ir_less(ir, zero, size),

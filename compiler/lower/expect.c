@@ -72,7 +72,8 @@ static void find_worst(Lowering *l, Verdict *v, At at, Message *whereabouts) {
     v->gap = ir_abs(ir, ir_subtract(ir, v->left, v->right));
     v->tolerance = witness(l, &sweep, v->tolerance);
     if (at.set)
-        say(l, whereabouts, arena_format(l->arena, " on the %s, at index ", l->model->sets.items[at.set].name),
+        say(l, whereabouts,
+            arena_format(l->arena, " on the %s, at index ", l->model->sets.items[at.set].name),
             witness(l, &sweep, ir_index(ir, 0)));
     for (int axis = 0; !at.set && axis < l->grid->axis_count; axis++)
         say(l, whereabouts, arena_format(l->arena, "%s %s = ", axis ? "," : " at", l->grid->axes[axis].name),

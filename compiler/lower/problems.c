@@ -190,7 +190,8 @@ static const IrProcedure *lower_volumes(Lowering *l, const Solve *solve, const I
         if (!unknown->result.array)
             continue;
         const CourantStagger stagger = unknown->abi.stagger;
-        const IrExpr *size = ir_convert(ir, lower_term(l, measure_at(l->model, stagger), at_points(l, stagger)), IR_F64);
+        const IrExpr *size =
+            ir_convert(ir, lower_term(l, measure_at(l->model, stagger), at_points(l, stagger)), IR_F64);
         IrSweep sweep = {.extent = own_extent(l, stagger)};
         add_store(l, &sweep, unknown->result.array, (Offset){0},
                   ir_convert(ir, ir_multiply(ir, size, quadrature_weights(l, stagger, NO_WALL)), ir->real));

@@ -114,8 +114,7 @@ static void lower_forward(Lowering *l, const Term *term, IrHome result) {
 // A face on a pole has no volume, and is fixed.
 static const IrExpr *per_volume(Lowering *l, const IrExpr *value, CourantStagger stagger) {
     Ir *ir = l->ir;
-    const IrExpr *volume =
-        lower_term(l, measure_at(l->model, stagger), at_points(l, stagger));
+    const IrExpr *volume = lower_term(l, measure_at(l->model, stagger), at_points(l, stagger));
     volume = ir_multiply(ir, volume, quadrature_weights(l, stagger, NO_WALL));
     const IrExpr *zero = ir_number(ir, 0);
     return ir_multiply(

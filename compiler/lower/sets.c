@@ -15,7 +15,8 @@ void house_sets(Lowering *l) {
                                   .end_count = set->end_count,
                                   .count_slot = set->count ? ir_new_slot(l->ir) : COURANT_NONE}});
     const MeshPlan *mesh = &l->model->mesh;
-    program->abi.mesh = (CourantMesh){.kind = mesh->kind, .is_solid = mesh->is_solid, .size_slot = l->ir->slot_count};
+    program->abi.mesh =
+        (CourantMesh){.kind = mesh->kind, .is_solid = mesh->is_solid, .size_slot = l->ir->slot_count};
     l->ir->slot_count += mesh->kind ? COURANT_MESH_SIZES : 0;
     for (int i = 0; mesh->kind && i < COURANT_REST_ARRAYS; i++) {
         program->rest[i] = ir_new_array(l->ir, "rest");
@@ -28,7 +29,8 @@ void size_sets(Lowering *l) {
         emit_set(l, l->program->abi.mesh.size_slot + i, lower_number(l, l->model->mesh.sizes[i]));
     for (int i = 0; i < l->model->sets.count; i++)
         if (l->model->sets.items[i].count)
-            emit_set(l, l->program->sets.items[i].abi.count_slot, lower_number(l, l->model->sets.items[i].count));
+            emit_set(l, l->program->sets.items[i].abi.count_slot,
+                     lower_number(l, l->model->sets.items[i].count));
 }
 
 static void lower_join(Lowering *l, const ElementSet *set, IrElements *lowered) {
@@ -39,7 +41,8 @@ static void lower_join(Lowering *l, const ElementSet *set, IrElements *lowered) 
         const Term *term = end < set->end_count ? set->ends[end] : set->where;
         lowered->joined[end] = ir_new_array(l->ir, "end");
         lowered->joined[end]->outlives_procedure = true;
-        add_store(l, &sweep, lowered->joined[end], (Offset){0}, term ? lower_term(l, term, at) : ir_number(l->ir, 1));
+        add_store(l, &sweep, lowered->joined[end], (Offset){0},
+                  term ? lower_term(l, term, at) : ir_number(l->ir, 1));
     }
     emit_sweep(l, sweep);
 }
@@ -68,8 +71,14 @@ static const IrExpr *refuse(Lowering *l, const Term *term, const char *message) 
 
 static const IrExpr *refuse_place(Lowering *l, const Term *term, const char *what, const At *at) {
     if (!at->set && !l->grid->axis_count)
-        return refuse(l, term, arena_format(l->arena, "which set is this for? Read %s from an element, as in sum(e.index for e in ...)", what));
-    return refuse(l, term, arena_format(l->arena, "this is needed on the %s, where %s has no meaning", set_name(l, at->set), what));
+        return refuse(
+            l, term,
+            arena_format(l->arena,
+                         "which set is this for? Read %s from an element, as in sum(e.index for e in ...)",
+                         what));
+    return refuse(l, term,
+                  arena_format(l->arena, "this is needed on the %s, where %s has no meaning",
+                               set_name(l, at->set), what));
 }
 
 static const char *mend_between(const Lowering *l, int from, int to) {
@@ -77,7 +86,9 @@ static const char *mend_between(const Lowering *l, int from, int to) {
     if (from && to && sets[to].base == from)
         return "; read it at an end, as in a.pos";
     if (from && to && sets[from].base == to)
-        return arena_format(l->arena, "; add up the elements at each point, as in sum(... for e in incident(%s))", sets[from].name);
+        return arena_format(l->arena,
+                            "; add up the elements at each point, as in sum(... for e in incident(%s))",
+                            sets[from].name);
     return from ? "" : "; sample it at a point, as in u(pos)";
 }
 
@@ -87,9 +98,11 @@ const IrExpr *carry_between_sets(Lowering *l, const Term *term, int from, At at)
     if (carried)
         return lower_term(l, carried, at);
     const Term *named = term->kind == TERM_STORED && term->site ? term->arguments[0] : term;
-    const char *what = named->kind == TERM_QUANTITY ? arena_format(l->arena, "'%s'", named->quantity->name) : "this";
-    return refuse(l, term, arena_format(l->arena, "%s is on the %s, but is needed on the %s%s", what, set_name(l, from),
-                                        set_name(l, at.set), mend_between(l, from, at.set)));
+    const char *what =
+        named->kind == TERM_QUANTITY ? arena_format(l->arena, "'%s'", named->quantity->name) : "this";
+    return refuse(l, term,
+                  arena_format(l->arena, "%s is on the %s, but is needed on the %s%s", what,
+                               set_name(l, from), set_name(l, at.set), mend_between(l, from, at.set)));
 }
 
 // ---- Arrays ----
@@ -144,21 +157,25 @@ static const IrExpr *lower_end(Lowering *l, const Term *term, At at) {
     const ElementSet *set = &l->model->sets.items[at.set];
     if (term->count >= set->end_count)
         return refuse_place(l, term, arena_format(l->arena, "the end '%c'", 'a' + term->count), &at);
-    return ir_across(l->ir, IR_END, array_of(l, term->arguments[0], set->base), (Joint){at.set, term->count, set->base});
+    return ir_across(l->ir, IR_END, array_of(l, term->arguments[0], set->base),
+                     (Joint){at.set, term->count, set->base});
 }
 
 static const IrExpr *lower_collect(Lowering *l, const Term *term, At at) {
     const int base = courant_set_of(term->stagger);
     if (at.set != base)
         return carry_between_sets(l, term, base, at);
-    return ir_across(l->ir, IR_COLLECT, array_of(l, term->arguments[0], term->axis), (Joint){term->axis, term->count, base});
+    return ir_across(l->ir, IR_COLLECT, array_of(l, term->arguments[0], term->axis),
+                     (Joint){term->axis, term->count, base});
 }
 
 static const IrExpr *lower_geometry(Lowering *l, const Term *term, At at) {
     l->model->terms.span = term->span;
     const Term *meaning = geometry_on(l->model, (Geometry)term->count, at.set);
     static const char *const words[] = {"'length'", "'area'", "'volume'"};
-    return meaning ? lower_term(l, meaning, at) : refuse_place(l, term, term->count < COUNT_OF(words) ? words[term->count] : "'normal'", &at);
+    return meaning
+               ? lower_term(l, meaning, at)
+               : refuse_place(l, term, term->count < COUNT_OF(words) ? words[term->count] : "'normal'", &at);
 }
 
 static bool belongs_to_grid(const Term *term) {
@@ -179,7 +196,8 @@ const IrExpr *lower_for_sets(Lowering *l, const Term *term, At at) {
     if (is_worth_fixing(l, term, &at))
         return ir_load(l->ir, fixed_array(l, term, at), (Offset){0});
     switch (term->kind) {
-    case TERM_INDEX: return at.set ? ir_convert(l->ir, ir_index(l->ir, 0), IR_F64) : refuse_place(l, term, "'index'", &at);
+    case TERM_INDEX:
+        return at.set ? ir_convert(l->ir, ir_index(l->ir, 0), IR_F64) : refuse_place(l, term, "'index'", &at);
     case TERM_REST:
         return at.set == COURANT_VERTICES ? ir_load(l->ir, l->program->rest[term->axis], (Offset){0})
                                           : carry_between_sets(l, term, COURANT_VERTICES, at);

@@ -83,8 +83,8 @@ bool steps_share_a_kick(const Lowering *l) {
     bool reads_clock = false;
     model_walk_equations(model, note_clock, &reads_clock);
     // Without a grid there is too little to save. A solve that is left out would change the next one's guess.
-    return (l->grid->axis_count || model->sets.count) && !model->solves.count && !reads_clock && !model_kicks_itself(model) &&
-           !model_has_noise(model) && !l->program->entries.after_step;
+    return (l->grid->axis_count || model->sets.count) && !model->solves.count && !reads_clock &&
+           !model_kicks_itself(model) && !model_has_noise(model) && !l->program->entries.after_step;
 }
 
 // The kicks stay apart, so that the bits do not depend on where a row of steps ends.

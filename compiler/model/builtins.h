@@ -28,7 +28,7 @@ struct Builtin {
     int required;
     const char *parameters[MAX_BUILTIN_PARAMETERS + 1];
     unsigned flags;
-    int variant; // for a function that serves several rows
+    int variant;                                    // for a function that serves several rows
     Value (*on_mesh)(Checker *c, const Call *call); // in place of `check`, for one that is otherwise ON_GRID
 };
 

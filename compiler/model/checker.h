@@ -12,7 +12,14 @@ typedef struct Inspection Inspection;
 
 // ---- Values ----
 
-typedef enum ValueKind { VALUE_FAILED, VALUE_NUMBERS, VALUE_TEXT, VALUE_FUNCTION, VALUE_SET, VALUE_ELEMENT } ValueKind;
+typedef enum ValueKind {
+    VALUE_FAILED,
+    VALUE_NUMBERS,
+    VALUE_TEXT,
+    VALUE_FUNCTION,
+    VALUE_SET,
+    VALUE_ELEMENT
+} ValueKind;
 
 typedef struct Shape {
     int rank;          // 0 for a number, 1 for a vector, 2 for a matrix

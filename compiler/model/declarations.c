@@ -108,9 +108,11 @@ static int set_of_field(Checker *c, const Stmt *stmt) {
         if (each->name)
             names[count++] = each->name;
     if (stmt->place.text)
-        error_at(c, stmt->place.span, "unknown set '%s'%s", stmt->place.text, suggest_word(c, stmt->place.text, names));
+        error_at(c, stmt->place.span, "unknown set '%s'%s", stmt->place.text,
+                 suggest_word(c, stmt->place.text, names));
     else
-        error_at(c, stmt->name.span, "without a grid or a mesh, a field names its set: field %s on %s", stmt->name.text, names[0]);
+        error_at(c, stmt->name.span, "without a grid or a mesh, a field names its set: field %s on %s",
+                 stmt->name.text, names[0]);
     return COURANT_NONE;
 }
 
@@ -142,7 +144,8 @@ Value declare_storage(Checker *c, const Stmt *stmt, QuantityKind kind) {
                             .is_anchored = true,
                             .is_nodal = place == ON_NODES,
                             .reads_staggered = place != ON_CELLS,
-                            .stagger = courant_on_set(set) | stagger_of(c->grid, place, i < COURANT_MAX_AXES ? i : 0)};
+                            .stagger = courant_on_set(set) |
+                                       stagger_of(c->grid, place, i < COURANT_MAX_AXES ? i : 0)};
     Value value = declare_family(c, kind, stmt->name, first, places);
     for (int i = 0; i < size_of(value); i++)
         note_infinity(c, value.terms[i]->quantity, first.terms[i]);

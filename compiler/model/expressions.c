@@ -146,10 +146,12 @@ static Value check_any_domain(Checker *c, const Expr *domain, bool takes_set) {
     if (domain->kind != EXPR_RANGE) {
         const Value list = check_expr(c, domain);
         if (list.kind == VALUE_SET)
-            return takes_set ? list
-                             : error_at(c, domain->span,
-                                        "only the first 'for' of a sum, mean, min or max runs over a set; a statement "
-                                        "changes all the elements of a field at once");
+            return takes_set
+                       ? list
+                       : error_at(
+                             c, domain->span,
+                             "only the first 'for' of a sum, mean, min or max runs over a set; a statement "
+                             "changes all the elements of a field at once");
         if (failed(need_numbers(c, list, domain->span, "what 'for' runs over")))
             return FAILED;
         if (list.shape.rank)

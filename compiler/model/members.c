@@ -21,7 +21,8 @@ bool is_word_of_sets(const Checker *c, const char *name) {
 static int usual_set(const Checker *c, int least_ends) {
     static const int of_mesh[] = {COURANT_VERTICES, COURANT_EDGES, COURANT_EDGES, COURANT_TRIANGLES};
     if (c->mesh_statement)
-        return least_ends < COUNT_OF(of_mesh) ? of_mesh[least_ends] : COURANT_HINGES + c->model->mesh.is_solid;
+        return least_ends < COUNT_OF(of_mesh) ? of_mesh[least_ends]
+                                              : COURANT_HINGES + c->model->mesh.is_solid;
     int found = COURANT_GRID, count = 0;
     for (int set = COURANT_FIRST_OWN_SET; set < c->model->sets.count; set++) {
         const int ends = c->model->sets.items[set].end_count;
@@ -36,18 +37,24 @@ static int usual_set(const Checker *c, int least_ends) {
 static Value geometry_value(Checker *c, Name name, Geometry geometry) {
     static const int homes[] = {COURANT_EDGES, COURANT_TRIANGLES, COURANT_TETS, COURANT_VERTICES};
     if (geometry == GEOMETRY_VOLUME && !c->model->mesh.is_solid)
-        return error_at(c, name.span, "this mesh is a surface, and has no 'volume'; its elements have an 'area'");
+        return error_at(c, name.span,
+                        "this mesh is a surface, and has no 'volume'; its elements have an 'area'");
     const Value value = new_value(c, geometry == GEOMETRY_NORMAL ? vector_shape(3) : (Shape){0, 1, 1});
     for (int i = 0; i < size_of(value); i++)
-        value.terms[i] = term_make(c->terms, (Term){.kind = TERM_GEOMETRY, .count = (int)geometry + i, .stagger = courant_on_set(homes[geometry])});
+        value.terms[i] = term_make(c->terms, (Term){.kind = TERM_GEOMETRY,
+                                                    .count = (int)geometry + i,
+                                                    .stagger = courant_on_set(homes[geometry])});
     return value;
 }
 
 Value word_of_sets(Checker *c, Name name) {
     if (strcmp(name.text, "index") == 0)
-        return scalar(c, term_make(c->terms, (Term){.kind = TERM_INDEX, .stagger = courant_on_set(usual_set(c, 0))}));
+        return scalar(
+            c, term_make(c->terms, (Term){.kind = TERM_INDEX, .stagger = courant_on_set(usual_set(c, 0))}));
     if (find_word(name.text, end_names) >= 0)
-        return error_at(c, name.span, "'%s' is an end of an element; name what to read there, as in %s.pos, or declare it", name.text, name.text);
+        return error_at(c, name.span,
+                        "'%s' is an end of an element; name what to read there, as in %s.pos, or declare it",
+                        name.text, name.text);
     if (find_word(name.text, axis_names) >= 0)
         return scalar(c, term_rest(c->terms, find_word(name.text, axis_names)));
     if (find_word(name.text, geometry_names) >= 0)
@@ -105,7 +112,8 @@ Value member_of_element(Checker *c, Member element, Name name) {
     const ElementSet *set = &c->model->sets.items[element.set];
     const int end = element.end == COURANT_NONE && set->end_count ? find_word(name.text, end_names) : -1;
     if (end >= set->end_count)
-        return error_at(c, name.span, "each of the %s has only %d ends, and so no '%s'", set->name, set->end_count, name.text);
+        return error_at(c, name.span, "each of the %s has only %d ends, and so no '%s'", set->name,
+                        set->end_count, name.text);
     if (end >= 0) {
         element.end = end;
         return (Value){.kind = VALUE_ELEMENT, .member = element};
@@ -141,7 +149,8 @@ static const Term *closed(Closing *closing, const Term *term) {
     if (!(term->traits & HAS_ELEMENT)) {
         if (!term->place.is_placed)
             return term;
-        return closing->over.is_incident ? term_at_end(c->terms, term, closing->over.set, closing->end) : NULL;
+        return closing->over.is_incident ? term_at_end(c->terms, term, closing->over.set, closing->end)
+                                         : NULL;
     }
     if (term->kind == TERM_STORED && term->site)
         return term->site == (uint64_t)closing->over.comprehension ? term : NULL;
@@ -159,7 +168,8 @@ static const Term *closed(Closing *closing, const Term *term) {
 
 static const Term *refuse_pairs(Checker *c, Span span) {
     error_at(c, span,
-             "this has a value at every point that is not read from its element; write that as in e.length or e.a.pos. A "
+             "this has a value at every point that is not read from its element; write that as in e.length "
+             "or e.a.pos. A "
              "sum over all pairs is not supported yet");
     return NULL;
 }

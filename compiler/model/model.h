@@ -52,10 +52,10 @@ typedef struct Grid {
 typedef struct ElementSet {
     const char *name; // null for one that the model lacks
     Span span;
-    int base, end_count;                 // as in CourantSet
-    const Term *count;                   // of particles
-    const Term *ends[COURANT_MAX_ENDS];  // of links, at each point of `base`
-    const Term *where;                   // which of those points have a link; null for all
+    int base, end_count;                // as in CourantSet
+    const Term *count;                  // of particles
+    const Term *ends[COURANT_MAX_ENDS]; // of links, at each point of `base`
+    const Term *where;                  // which of those points have a link; null for all
 } ElementSet;
 
 typedef struct MeshPlan {
@@ -325,7 +325,7 @@ typedef struct Model {
     LIST(Input *) inputs;
     int table_count;
     bool depends_on_data; // a file was read to compile it
-    LIST(Param) params; // those that --set can reach
+    LIST(Param) params;   // those that --set can reach
     LIST(Assumption) assumptions;
     Terms terms;
     int order;
@@ -333,7 +333,7 @@ typedef struct Model {
     uint64_t seed;
     Grid grid;
     MeshPlan mesh;
-    LIST(ElementSet) sets; // by number; empty if there are none
+    LIST(ElementSet) sets;   // by number; empty if there are none
     QuantityList quantities; // by id; each comes after those that its definition names
     QuantityList unknowns;   // the states that have a rate
     LIST(Solve *) solves;    // the standing ones

@@ -28,7 +28,8 @@ static const Term *combine(Checker *c, Reducer reducer, const Term *const *terms
 
 // ---- Of a comprehension ----
 
-static const Term *reduce_component(Checker *c, Reducer reducer, const Elements *elements, int index, Span span) {
+static const Term *reduce_component(Checker *c, Reducer reducer, const Elements *elements, int index,
+                                    Span span) {
     TermList terms = {0};
     TermList weights = {0};
     for (int k = 0; k < elements->values.count; k++) {
@@ -108,7 +109,8 @@ static const Term *reduce_points(Checker *c, Reducer reducer, const Term *term, 
 static const Term *size_of_domain(Checker *c, CourantStagger stagger, int wall) {
     const Grid *grid = c->grid;
     const Term *size = term_number(c->terms, 1);
-    bool is_plain = wall == NO_WALL && grid->geometry == COURANT_CARTESIAN && !grid->holes.count && !courant_set_of(stagger);
+    bool is_plain = wall == NO_WALL && grid->geometry == COURANT_CARTESIAN && !grid->holes.count &&
+                    !courant_set_of(stagger);
     for (int axis = 0; axis < grid->axis_count; axis++)
         is_plain &= !grid->axes[axis].map;
     if (!is_plain)
@@ -129,14 +131,15 @@ static CourantStagger points_of(const Checker *c, Value whole, const Term *compo
 static bool has_points(Checker *c, Reducer reducer, const Expr *call, Value value, bool is_on_wall) {
     const int set = courant_set_of(points_of(c, value, value.terms[0]));
     if (!set && !c->grid_statement && c->model->sets.count)
-        error_at(c, call->span, "which set should this run over? Say so, as in %s(p.index for p in %s)", call->name.text,
-                 c->model->sets.items[COURANT_FIRST_OWN_SET].name);
+        error_at(c, call->span, "which set should this run over? Say so, as in %s(p.index for p in %s)",
+                 call->name.text, c->model->sets.items[COURANT_FIRST_OWN_SET].name);
     else if (!set)
         return need_grid(c, call->span, arena_format(c->arena, "'%s' of one value", call->name.text));
     else if (is_on_wall)
         error_at(c, call->span, "this is on the %s, which have no walls", c->model->sets.items[set].name);
     else if (set >= COURANT_FIRST_OWN_SET && reducer == REDUCER_INTEGRAL)
-        error_at(c, call->span, "the %s have no size to integrate by; use sum", c->model->sets.items[set].name);
+        error_at(c, call->span, "the %s have no size to integrate by; use sum",
+                 c->model->sets.items[set].name);
     else
         return true;
     return false;

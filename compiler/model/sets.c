@@ -16,11 +16,13 @@ void survey_sets(Checker *c) {
         while (c->model->sets.count < COURANT_FIRST_OWN_SET)
             add_set(c, (ElementSet){0});
         if (stmt->kind != STMT_MESH)
-            add_set(c, (ElementSet){.name = stmt->name.text, .span = stmt->span, .end_count = stmt->values.count});
+            add_set(c, (ElementSet){
+                           .name = stmt->name.text, .span = stmt->span, .end_count = stmt->values.count});
     }
     EACH (stmt, c->main->tree->statements)
         if ((*stmt)->kind == STMT_EXCLUDE && c->model->sets.count)
-            c->is_exhausted = failed(not_supported(c, (*stmt)->span, "an excluded region beside a set of elements"));
+            c->is_exhausted =
+                failed(not_supported(c, (*stmt)->span, "an excluded region beside a set of elements"));
 }
 
 Value set_value(int set) {
@@ -29,7 +31,8 @@ Value set_value(int set) {
 
 int set_named(Checker *c, Name name) {
     const Symbol *symbol = visible_symbol(c, name.text);
-    const bool is_own = symbol && (symbol->declaration->kind == STMT_PARTICLES || symbol->declaration->kind == STMT_LINKS);
+    const bool is_own =
+        symbol && (symbol->declaration->kind == STMT_PARTICLES || symbol->declaration->kind == STMT_LINKS);
     if (is_own) {
         const Value value = check_name(c, name);
         return value.kind == VALUE_SET ? value.member.set : COURANT_NONE;
@@ -61,15 +64,18 @@ static bool check_shape(Checker *c, const Expr *call, int shape) {
         return false;
     for (int i = 0; parameters[i]; i++) {
         if (!arguments[i])
-            return !failed(error_at(c, call->span, "'%s' lacks its argument '%s'", call->name.text, parameters[i]));
+            return !failed(
+                error_at(c, call->span, "'%s' lacks its argument '%s'", call->name.text, parameters[i]));
         const Value value = check_expr(c, arguments[i]);
         const char *what = arena_format(c->arena, "a mesh's '%s'", parameters[i]);
         const bool is_count = parameters[i][0] == 'n' || mesh->kind == COURANT_MESH_SPHERE;
         const Term *size = need_constant(c, value, arguments[i]->span, what);
-        if (!size || (is_count && !need_count(c, value, arguments[i]->span, what, parameters[i][0] == 'n', INT32_MAX)))
+        if (!size ||
+            (is_count && !need_count(c, value, arguments[i]->span, what, parameters[i][0] == 'n', INT32_MAX)))
             return false;
         if (!is_count && !(size->value > 0 && isfinite(size->value)))
-            return !failed(error_at(c, arguments[i]->span, "%s must be finite and above 0, but is %g", what, size->value));
+            return !failed(error_at(c, arguments[i]->span, "%s must be finite and above 0, but is %g", what,
+                                    size->value));
         mesh->sizes[i] = is_count ? rounded_count(c, size, arguments[i]->span) : size;
     }
     return true;
@@ -94,15 +100,18 @@ void check_mesh(Checker *c) {
     }
     c->is_exhausted |= c->grid_statement || !check_mesh_source(c, stmt->value);
     for (int i = 0; i < COUNT_OF(end_counts) - !c->model->mesh.is_solid; i++)
-        c->model->sets.items[COURANT_VERTICES + i] = (ElementSet){
-            .name = mesh_set_names[i], .span = stmt->span, .base = i ? COURANT_VERTICES : COURANT_GRID, .end_count = end_counts[i]};
+        c->model->sets.items[COURANT_VERTICES + i] = (ElementSet){.name = mesh_set_names[i],
+                                                                  .span = stmt->span,
+                                                                  .base = i ? COURANT_VERTICES : COURANT_GRID,
+                                                                  .end_count = end_counts[i]};
 }
 
 // ---- Particles and links ----
 
 static bool check_particles(Checker *c, const Stmt *stmt, ElementSet *set) {
     if (stmt->per_cell || stmt->filter)
-        return !failed(not_supported(c, stmt->span, "seeding particles in the grid, with 'per cell' or 'where',"));
+        return !failed(
+            not_supported(c, stmt->span, "seeding particles in the grid, with 'per cell' or 'where',"));
     const Value count = check_expr(c, stmt->value);
     if (!need_count(c, count, stmt->value->span, "a count of particles", 0, INT32_MAX - COURANT_MAX_LANES))
         return false;
@@ -114,7 +123,9 @@ static const Term *check_fixed(Checker *c, const Expr *expr, const char *what) {
     const Term *term = need_scalar(c, check_expr(c, expr), expr->span, what);
     if (!term || !(term->traits & CHANGES))
         return term;
-    error_at(c, expr->span, "links are made once, before the fields; so %s may use only index, params and a mesh's shape", what);
+    error_at(c, expr->span,
+             "links are made once, before the fields; so %s may use only index, params and a mesh's shape",
+             what);
     return NULL;
 }
 
@@ -125,9 +136,12 @@ static bool check_links(Checker *c, const Stmt *stmt, ElementSet *set) {
     if (set->base == COURANT_NONE)
         return false;
     if (set->base == COURANT_GRID || c->model->sets.items[set->base].end_count)
-        return !failed(error_at(c, stmt->place.span, "links join particles, or a mesh's vertices; '%s' is neither", stmt->place.text));
+        return !failed(error_at(c, stmt->place.span,
+                                "links join particles, or a mesh's vertices; '%s' is neither",
+                                stmt->place.text));
     if (set->end_count < 2 || set->end_count > COURANT_MAX_ENDS)
-        return !failed(error_at(c, stmt->span, "a link joins 2, 3 or 4 elements, but this names %d", set->end_count));
+        return !failed(
+            error_at(c, stmt->span, "a link joins 2, 3 or 4 elements, but this names %d", set->end_count));
     for (int end = 0; end < set->end_count; end++)
         if (!(set->ends[end] = check_fixed(c, stmt->values.items[end], "an end")))
             return false;
@@ -139,7 +153,9 @@ Value check_set(Checker *c, const Stmt *stmt) {
     for (int number = COURANT_FIRST_OWN_SET; number < c->model->sets.count; number++) {
         ElementSet *set = &c->model->sets.items[number];
         if (set->span.source == stmt->span.source && set->span.begin == stmt->span.begin)
-            return (stmt->kind == STMT_PARTICLES ? check_particles : check_links)(c, stmt, set) ? set_value(number) : FAILED;
+            return (stmt->kind == STMT_PARTICLES ? check_particles : check_links)(c, stmt, set)
+                       ? set_value(number)
+                       : FAILED;
     }
     return FAILED; // it is in an imported file, and has been refused there
 }
@@ -150,7 +166,8 @@ static Value need_set(Checker *c, const Call *call) {
     const Value value = check_expr(c, call->arguments[0]);
     if (failed(value) || value.kind == VALUE_SET)
         return value;
-    return error_at(c, call->arguments[0]->span, "'%s' takes a set, such as edges or the name of some links, but this is %s",
+    return error_at(c, call->arguments[0]->span,
+                    "'%s' takes a set, such as edges or the name of some links, but this is %s",
                     call->builtin->name, describe(c, value));
 }
 
@@ -159,13 +176,16 @@ Value builtin_count(Checker *c, const Call *call) {
     if (failed(set))
         return FAILED;
     const Term *count = c->model->sets.items[set.member.set].count;
-    return scalar(c, count ? count : reduce_over_set(c, set.member, COURANT_REDUCE_SUM, term_number(c->terms, 1), call->expr->span));
+    return scalar(c, count ? count
+                           : reduce_over_set(c, set.member, COURANT_REDUCE_SUM, term_number(c->terms, 1),
+                                             call->expr->span));
 }
 
 Value builtin_incident(Checker *c, const Call *call) {
     Value set = need_set(c, call);
     if (!failed(set) && !c->model->sets.items[set.member.set].end_count)
-        return error_at(c, call->arguments[0]->span, "'incident' takes elements that have ends, such as edges or links");
+        return error_at(c, call->arguments[0]->span,
+                        "'incident' takes elements that have ends, such as edges or links");
     set.member.is_incident = true;
     return set;
 }

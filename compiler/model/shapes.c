@@ -6,13 +6,17 @@ typedef struct Triple {
 } Triple;
 
 const Term *term_on_set(Terms *terms, const Term *term, int set) {
-    return term_make(terms, (Term){.kind = TERM_STORED, .stagger = courant_on_set(set), .arity = 1, .arguments = {term}});
+    return term_make(
+        terms, (Term){.kind = TERM_STORED, .stagger = courant_on_set(set), .arity = 1, .arguments = {term}});
 }
 
 const Term *term_at_end(Terms *terms, const Term *term, int set, int end) {
     if (!term->place.is_placed)
         return term;
-    return term_make(terms, (Term){.kind = TERM_END, .stagger = courant_on_set(set), .count = end, .arity = 1, .arguments = {term}});
+    return term_make(
+        terms,
+        (Term){
+            .kind = TERM_END, .stagger = courant_on_set(set), .count = end, .arity = 1, .arguments = {term}});
 }
 
 const Term *term_collected(Model *model, const Term *term, int set, int end) {
@@ -25,7 +29,8 @@ const Term *term_collected(Model *model, const Term *term, int set, int end) {
 }
 
 const Term *term_rest(Terms *terms, int axis) {
-    return term_make(terms, (Term){.kind = TERM_REST, .axis = axis, .stagger = courant_on_set(COURANT_VERTICES)});
+    return term_make(terms,
+                     (Term){.kind = TERM_REST, .axis = axis, .stagger = courant_on_set(COURANT_VERTICES)});
 }
 
 // ---- Vectors ----
@@ -72,7 +77,8 @@ static const Term *sum_around(Model *model, const Term *term, int set) {
 }
 
 static const Term *shared_out(Model *model, const Term *term, int set) {
-    return term_over(&model->terms, sum_around(model, term, set), term_number(&model->terms, model->sets.items[set].end_count));
+    return term_over(&model->terms, sum_around(model, term, set),
+                     term_number(&model->terms, model->sets.items[set].end_count));
 }
 
 static const Term *area_on(Model *model, int set) {
@@ -83,7 +89,8 @@ static const Term *area_on(Model *model, int set) {
         return NULL;
     const Term *twice = norm(terms, span_of(terms, set));
     if (set == COURANT_HINGES)
-        twice = term_plus(terms, twice, norm(terms, cross(terms, side_of(terms, set, 0, 1), side_of(terms, set, 0, 3))));
+        twice = term_plus(terms, twice,
+                          norm(terms, cross(terms, side_of(terms, set, 0, 1), side_of(terms, set, 0, 3))));
     return term_over(terms, twice, term_number(terms, 2));
 }
 
@@ -91,19 +98,36 @@ static const Term *volume_on(Model *model, int set) {
     Terms *terms = &model->terms;
     if (set == COURANT_VERTICES && model->mesh.is_solid)
         return shared_out(model, volume_on(model, COURANT_TETS), COURANT_TETS);
-    return set == COURANT_TETS ? term_over(terms, dot(terms, span_of(terms, set), side_of(terms, set, 0, 3)), term_number(terms, 6)) : NULL;
+    return set == COURANT_TETS ? term_over(terms, dot(terms, span_of(terms, set), side_of(terms, set, 0, 3)),
+                                           term_number(terms, 6))
+                               : NULL;
 }
 
-// A vertex weighs its triangles by their areas. Inside a solid it has none, and the normal 0.
+// Max's weights (1999), which are exact for vertices on a sphere.
+static const Term *normals_around(Model *model, int axis) {
+    Terms *terms = &model->terms;
+    const Term *sum = term_number(terms, 0);
+    for (int end = 0; end < 3; end++) {
+        const Triple next = side_of(terms, COURANT_TRIANGLES, end, (end + 1) % 3);
+        const Triple last = side_of(terms, COURANT_TRIANGLES, end, (end + 2) % 3);
+        const Term *weighted = term_over(terms, cross(terms, next, last).along[axis],
+                                         term_times(terms, dot(terms, next, next), dot(terms, last, last)));
+        sum = term_plus(terms, sum, term_collected(model, weighted, COURANT_TRIANGLES, end));
+    }
+    return sum;
+}
+
+// Inside a solid a vertex has no triangles, and the normal 0.
 static const Term *normal_on(Model *model, int set, int axis) {
     Terms *terms = &model->terms;
     if (set != COURANT_VERTICES && set != COURANT_TRIANGLES)
         return NULL;
     Triple span = span_of(terms, COURANT_TRIANGLES);
     for (int i = 0; set == COURANT_VERTICES && i < 3; i++)
-        span.along[i] = sum_around(model, span.along[i], COURANT_TRIANGLES);
+        span.along[i] = normals_around(model, i);
     const Term *size = norm(terms, span), *zero = term_number(terms, 0);
-    return term_select(terms, term_binary(terms, OP_LESS, zero, size), term_over(terms, span.along[axis], size), zero);
+    return term_select(terms, term_binary(terms, OP_LESS, zero, size),
+                       term_over(terms, span.along[axis], size), zero);
 }
 
 const Term *geometry_on(Model *model, Geometry geometry, int set) {
@@ -127,14 +151,16 @@ const Term *measure_at(Model *model, CourantStagger stagger) {
         return term_number(&model->terms, 1);
     if (set == COURANT_EDGES || set == COURANT_HINGES)
         return geometry_on(model, GEOMETRY_LENGTH, set);
-    return (set == COURANT_VERTICES ? mesh_cells(model) : set) == COURANT_TETS ? volume_on(model, set) : area_on(model, set);
+    return (set == COURANT_VERTICES ? mesh_cells(model) : set) == COURANT_TETS ? volume_on(model, set)
+                                                                               : area_on(model, set);
 }
 
 const Term *carried_between(Model *model, const Term *term, int from, int to) {
     Terms *terms = &model->terms;
     if (from == mesh_cells(model) && to == COURANT_VERTICES) {
         const Term *measure = measure_at(model, courant_on_set(from));
-        return term_over(terms, sum_around(model, term_times(terms, measure, term), from), sum_around(model, measure, from));
+        return term_over(terms, sum_around(model, term_times(terms, measure, term), from),
+                         sum_around(model, measure, from));
     }
     if (from != COURANT_VERTICES || to == COURANT_GRID || to >= COURANT_FIRST_OWN_SET)
         return NULL;

@@ -130,7 +130,8 @@ static void derive(Term *term) {
     case TERM_DRAW: term->traits = term->chance == CHANCE_NOISE ? HAS_NOISE : HAS_DRAW; return;
     case TERM_REDUCE:
         term->place = (Place){0};
-        term->traits = (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE | HAS_NORMAL | HAS_ELEMENT)) | NEEDS_GRID;
+        term->traits =
+            (term->traits & ~(unsigned)(HAS_JUMP | HAS_DERIVATIVE | HAS_NORMAL | HAS_ELEMENT)) | NEEDS_GRID;
         return;
     case TERM_INDEX:
     case TERM_REST:

@@ -35,7 +35,7 @@ typedef enum Trait {
     HAS_JUMP = 1U << 9U,    // a comparison of position
     NEEDS_GRID = 1U << 10U, // more than arithmetic at one point is needed to know its value
     HAS_IMPLICIT = 1U << 12U,
-    HAS_NORMAL = 1U << 11U, // of an excluded region
+    HAS_NORMAL = 1U << 11U,   // of an excluded region
     READS_JOINTS = 1U << 13U, // or the mesh's shape
     HAS_ELEMENT = 1U << 14U,  // of a comprehension over a set, which is not yet reduced
     CHANGES = READS_STATE | READS_TIME | READS_CLOCK | HAS_DRAW | HAS_NOISE,
@@ -53,28 +53,34 @@ typedef enum TermKind {
     TERM_OPERATION,  // op(arguments)
     TERM_DERIVATIVE, // the count-th of arguments[0] along axis
     TERM_SHIFT,      // arguments[0], count half cells along axis
-    TERM_STORED,  // arguments[0] as if it were a field with this stagger, interpolated to order count (0: the
-                  // model's); if it is the rate of a state, that is quantity. If it is read from a comprehension's
-                  // element, site tells which comprehension
-    TERM_FLUX,    // a numerical flux for arguments[0]; the derivative along an axis takes arguments[1 + axis]
-    TERM_REDUCE,  // reduce of arguments[0] over the points with this stagger, of the grid or of wall
-    TERM_SAMPLE,  // arguments[0], interpolated at the point arguments[1...]
-    TERM_DRAW,    // chance, from the stream of site, advanced by counter
+    TERM_STORED, // arguments[0] as if it were a field with this stagger, interpolated to order count (0: the
+                 // model's); if it is the rate of a state, that is quantity. If it is read from a
+                 // comprehension's element, site tells which comprehension
+    TERM_FLUX,   // a numerical flux for arguments[0]; the derivative along an axis takes arguments[1 + axis]
+    TERM_REDUCE, // reduce of arguments[0] over the points with this stagger, of the grid or of wall
+    TERM_SAMPLE, // arguments[0], interpolated at the point arguments[1...]
+    TERM_DRAW,   // chance, from the stream of site, advanced by counter
     // On sets. These four are at home wherever they have a meaning, and have stagger if nobody says where.
     TERM_INDEX,
     TERM_REST,     // of the mesh: the coordinate axis, or COURANT_REST_BOUNDARY
     TERM_GEOMETRY, // the Geometry count
     TERM_END,      // arguments[0] at the end count
-    TERM_COLLECT,  // the sum of arguments[0] over the elements of the set axis that have this point as end count
-    TERM_PARTIAL, // the derivative of arguments[0] by the state arguments[1], which it reads only at one
-                  // point
-    TERM_TANGENT, // how arguments[0], on the points with this stagger, changes as the seeds arguments[1] say
+    TERM_COLLECT,  // the sum of arguments[0] over the elements of the set axis that have this point as end
+                   // count
+    TERM_PARTIAL,  // the derivative of arguments[0] by the state arguments[1], which it reads only at one
+                   // point
+    TERM_TANGENT,  // how arguments[0], on the points with this stagger, changes as the seeds arguments[1] say
     TERM_SEED, // quantity, or time if that is null, changes by arguments[0]; arguments[1] may hold more seeds
     TERM_GRADIENT, // the derivative of the number arguments[0] by each value of quantity; by volume if
                    // is_quadrature
 } TermKind;
 
-typedef enum Geometry { GEOMETRY_LENGTH, GEOMETRY_AREA, GEOMETRY_VOLUME, GEOMETRY_NORMAL } Geometry; // then y, z
+typedef enum Geometry {
+    GEOMETRY_LENGTH,
+    GEOMETRY_AREA,
+    GEOMETRY_VOLUME,
+    GEOMETRY_NORMAL
+} Geometry; // then y, z
 typedef enum Interpolation { INTERPOLATE_TO_ORDER, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } Interpolation;
 typedef enum Chance { CHANCE_UNIFORM, CHANCE_GAUSSIAN, CHANCE_NOISE } Chance;
 

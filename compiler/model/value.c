@@ -74,7 +74,8 @@ Value need_numbers(Checker *c, Value value, Span span, const char *what) {
         return error_at(c, span, "'%s' is a function; call it, as in %s(...)", value.function->name.text,
                         value.function->name.text);
     if (value.kind == VALUE_SET)
-        return error_at(c, span, "%s cannot be a set; that belongs after 'in' or 'on', or in count(...)", what);
+        return error_at(c, span, "%s cannot be a set; that belongs after 'in' or 'on', or in count(...)",
+                        what);
     if (value.kind == VALUE_ELEMENT)
         return error_at(c, span, "%s cannot be an element; name what to read from it, as in e.index", what);
     return value.kind == VALUE_TEXT ? error_at(c, span, "%s cannot be a string", what) : value;

@@ -14,7 +14,10 @@ enum {
 
 bool device_open(Device *device, const Domain *domain, const Storage *storage, int threads) {
     const CourantBox cells = domain_points(domain, 0);
-    *device = (Device){.domain = domain, .storage = storage, .team = 1, .cell_count = index_max(box_points(&cells), domain->largest_set)};
+    *device = (Device){.domain = domain,
+                       .storage = storage,
+                       .team = 1,
+                       .cell_count = index_max(box_points(&cells), domain->largest_set)};
     // Asking the system takes longer than a small model's whole run.
     if (device->cell_count <= SMALL_GRID) {
         device->thread_count = 1;

@@ -1,4 +1,5 @@
-// The grid of a run, with its size and its coordinates, and its sets. An absent axis has one cell and no halo.
+// The grid of a run, with its size and its coordinates, and its sets. An absent axis has one cell and no
+// halo.
 #pragma once
 
 #include "runtime/base/error.h"

@@ -33,7 +33,8 @@ static bool list_members(DomainSet *set, int end, int64_t slice_count, int32_t *
     memset(members, -1, size);
     for (int64_t element = set->count - 1; element >= 0; element--) {
         const int32_t point = ends[element];
-        members[(((int64_t)rows[point / SLICE] + --degrees[point]) * SLICE) + (point % SLICE)] = (int32_t)element;
+        members[(((int64_t)rows[point / SLICE] + --degrees[point]) * SLICE) + (point % SLICE)] =
+            (int32_t)element;
     }
     return true;
 }

@@ -41,7 +41,8 @@ static Layout lay_out(const Storage *storage, const Domain *domain) {
     const DomainAxis *axes = domain->axes;
     const double lines_per_point = (double)storage->point_size / LINE;
     const double grain = storage->accelerator ? 2 : 1; // a GPU's cache line is two of the host's
-    const double before = fmax((double)axes[0].halo, domain->set_count > 0); // a sum reads the point before a set
+    const double before =
+        fmax((double)axes[0].halo, domain->set_count > 0); // a sum reads the point before a set
     const double lead = ceil(before * lines_per_point / grain) * grain;
     const double tail = ceil(COURANT_MAX_LANES * lines_per_point);
     Layout layout;

@@ -520,7 +520,8 @@ typedef struct CourantModel {
     CourantGeometry geometry;
     int32_t axis_count;
     CourantAxis axes[COURANT_MAX_AXES];
-    CourantSite grid_site, integrate_site; // the first is that of the mesh or the first set, if there is no grid
+    CourantSite grid_site,
+        integrate_site; // the first is that of the mesh or the first set, if there is no grid
     CourantMesh mesh;
     const CourantSet *sets; // by number
     int32_t set_count;      // 0 if it has none at all

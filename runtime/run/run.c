@@ -121,7 +121,8 @@ static bool reserve_grid(Run *run) {
     double bytes = storage_bytes(&run->storage, &run->domain, run->model->buffer_count);
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         bytes += coordinates_bytes(&run->domain.axes[i]);
-    return run_reserve(run, bytes, &run->model->grid_site, run->model->axis_count ? "this grid" : "this model");
+    return run_reserve(run, bytes, &run->model->grid_site,
+                       run->model->axis_count ? "this grid" : "this model");
 }
 
 static bool open_accelerator(Run *run) {
@@ -129,7 +130,8 @@ static bool open_accelerator(Run *run) {
     if (!model->uses_opencl)
         return true;
     if (model->set_count)
-        return run_fail(run, STATUS_BAD_INPUT, &model->grid_site, "meshes, particles and links on OpenCL are not supported yet");
+        return run_fail(run, STATUS_BAD_INPUT, &model->grid_site,
+                        "meshes, particles and links on OpenCL are not supported yet");
     const bool needs_doubles = !model->single_precision && model->axis_count > 0;
     run->storage.accelerator = run->accelerator =
         accelerator_open(run->plan.device, needs_doubles, &run->error);
@@ -155,8 +157,8 @@ static bool build_grid(Run *run) {
     const CourantModel *model = run->model;
     CourantContext *context = &run->context;
     run->storage.point_size = model->single_precision ? sizeof(float) : sizeof(double);
-    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !sets_measure(run) || !fits_accelerator(run) ||
-        !reserve_grid(run))
+    if (!domain_measure(&run->domain, model, context->slots, &run->error) || !sets_measure(run) ||
+        !fits_accelerator(run) || !reserve_grid(run))
         return false;
     for (int i = 0; i < COURANT_MAX_AXES; i++) {
         if (!coordinates_build(&run->domain.axes[i], context, &run->error))
@@ -191,8 +193,8 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
         !device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes))
         return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
-    return sets_join(run) && (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) &&
-           origin_take(run) && outputs_check(run);
+    return sets_join(run) && (!plan->overrides.settings.count || run_call(run, model->check_grid)) &&
+           inputs_read(run) && origin_take(run) && outputs_check(run);
 }
 
 bool run_initialize(Run *run) {

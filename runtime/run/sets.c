@@ -13,7 +13,8 @@
 static uint32_t crc_of(const Mesh *mesh) {
     uLong crc = 0;
     for (int axis = 0; axis < 3; axis++)
-        crc = crc32_z(crc, (const Bytef *)mesh->coordinates[axis], (size_t)mesh->vertex_count * sizeof(double));
+        crc =
+            crc32_z(crc, (const Bytef *)mesh->coordinates[axis], (size_t)mesh->vertex_count * sizeof(double));
     const Elements *cells = mesh->tets.count ? &mesh->tets : &mesh->triangles;
     for (int end = 0; end < MOST_ENDS && cells->ends[end]; end++)
         crc = crc32_z(crc, (const Bytef *)cells->ends[end], (size_t)cells->count * sizeof(int32_t));
@@ -32,7 +33,8 @@ static bool read_mesh(Run *run, Mesh *mesh) {
     if (!mesh_read(mesh, path, &notes, &error))
         return run_fail(run, error.status, &input->site, "cannot read '%.300s': %.700s", path, error.message);
     if ((mesh->tets.count > 0) != run->model->mesh.is_solid)
-        return run_fail(run, STATUS_RUN_FAILED, &input->site, "'%.300s' holds a %s, but the model was compiled for a %s", path,
+        return run_fail(run, STATUS_RUN_FAILED, &input->site,
+                        "'%.300s' holds a %s, but the model was compiled for a %s", path,
                         mesh->tets.count ? "solid" : "surface", mesh->tets.count ? "surface" : "solid");
     for (int i = 0; i < notes.count; i++)
         run_tell(run, MESSAGE_NOTE, &input->site, "in '%s', %s", path, notes.sentences[i]);
@@ -44,8 +46,10 @@ static bool make_mesh(Run *run, Mesh *mesh) {
     const double *sizes = &run->context.slots[run->model->mesh.size_slot];
     switch (run->model->mesh.kind) {
     case COURANT_MESH_SPHERE: return mesh_sphere(mesh, sizes[0], &run->error);
-    case COURANT_MESH_RECTANGLE: return mesh_rectangle(mesh, sizes[0], sizes[1], sizes[2], sizes[3], &run->error);
-    case COURANT_MESH_BOX: return mesh_box(mesh, sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5], &run->error);
+    case COURANT_MESH_RECTANGLE:
+        return mesh_rectangle(mesh, sizes[0], sizes[1], sizes[2], sizes[3], &run->error);
+    case COURANT_MESH_BOX:
+        return mesh_box(mesh, sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5], &run->error);
     default: return read_mesh(run, mesh);
     }
 }
@@ -54,7 +58,8 @@ static bool make_mesh(Run *run, Mesh *mesh) {
 static bool adopt_elements(Run *run, DomainSet *set, Elements *elements) {
     set->count = elements->count;
     for (int end = 0; end < set->form->end_count; end++) {
-        set->ends[end] = realloc(elements->ends[end], (size_t)(set->count + COURANT_MAX_LANES) * sizeof(int32_t));
+        set->ends[end] =
+            realloc(elements->ends[end], (size_t)(set->count + COURANT_MAX_LANES) * sizeof(int32_t));
         if (!set->ends[end])
             return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
         elements->ends[end] = NULL;
@@ -104,7 +109,8 @@ static bool give_rest_shape(Run *run) {
 static bool count_particles(Run *run, DomainSet *set) {
     const double count = run->context.slots[set->form->count_slot];
     if (!(count >= 0 && count <= INT32_MAX - COURANT_MAX_LANES && count == floor(count)))
-        return run_fail(run, STATUS_BAD_INPUT, &set->form->site, "a count of particles is a whole number from 0 to %d, not %g",
+        return run_fail(run, STATUS_BAD_INPUT, &set->form->site,
+                        "a count of particles is a whole number from 0 to %d, not %g",
                         INT32_MAX - COURANT_MAX_LANES, count);
     set->count = (int64_t)count;
     return true;
@@ -143,13 +149,14 @@ static bool take_link(Run *run, DomainSet *set, const double *values, int64_t ma
         const double index = values[(end * base->count) + maker];
         if (!(index >= 0 && index < (double)base->count && index == floor(index)))
             return run_fail(run, STATUS_BAD_INPUT, &set->form->site,
-                            "at index %lld this joins %.15g, but the %s are numbered from 0 to %lld; leave it out with 'where'",
+                            "at index %lld this joins %.15g, but the %s are numbered from 0 to %lld; leave "
+                            "it out with 'where'",
                             (long long)maker, index, base->form->name, (long long)base->count - 1);
         set->ends[end][set->count] = (int32_t)index;
         for (int other = 0; other < end; other++)
             if (set->ends[other][set->count] == (int32_t)index)
-                return run_fail(run, STATUS_BAD_INPUT, &set->form->site, "at index %lld this joins %.15g to itself",
-                                (long long)maker, index);
+                return run_fail(run, STATUS_BAD_INPUT, &set->form->site,
+                                "at index %lld this joins %.15g to itself", (long long)maker, index);
     }
     set->count++;
     return true;
@@ -160,7 +167,8 @@ static bool take_links(Run *run, DomainSet *set, double *values) {
     const CourantBox makers = domain_points(&run->domain, courant_on_set(form->base));
     const int64_t count = makers.high[0];
     for (int end = 0; end <= form->end_count; end++)
-        storage_read(&run->storage, &run->context.buffers[form->joined[end]], &makers, values + (end * count));
+        storage_read(&run->storage, &run->context.buffers[form->joined[end]], &makers,
+                     values + (end * count));
     for (int end = 0; end < form->end_count; end++)
         if (!(set->ends[end] = run_allocate(run, count + COURANT_MAX_LANES, sizeof(int32_t))))
             return false;
@@ -173,8 +181,8 @@ static bool take_links(Run *run, DomainSet *set, double *values) {
 static bool make_links(Run *run, DomainSet *set) {
     const int64_t count = run->domain.sets[set->form->base].count;
     if (run->model->single_precision && (double)count > 2 / FLT_EPSILON)
-        return run_fail(run, STATUS_BAD_INPUT, &set->form->site, "single precision cannot tell more than %.0f indices apart",
-                        2 / (double)FLT_EPSILON);
+        return run_fail(run, STATUS_BAD_INPUT, &set->form->site,
+                        "single precision cannot tell more than %.0f indices apart", 2 / (double)FLT_EPSILON);
     double *values = run_allocate(run, (set->form->end_count + 1) * count, sizeof *values);
     const bool are_made = values && run_call(run, set->form->join) && take_links(run, set, values);
     free(values);
@@ -189,7 +197,8 @@ bool sets_join(Run *run) {
         DomainSet *set = &domain->sets[i];
         if (!set->form->end_count)
             continue;
-        if ((set->form->join && !make_links(run, set)) || !run_reserve(run, domain_set_bytes(set), &set->form->site, "this set"))
+        if ((set->form->join && !make_links(run, set)) ||
+            !run_reserve(run, domain_set_bytes(set), &set->form->site, "this set"))
             return false;
         if (!domain_index_set(domain, i))
             return run_fail(run, STATUS_RUN_FAILED, &set->form->site, "out of memory");

@@ -19,7 +19,8 @@ static const double latest_time = 1e100;
 static bool must_settle(const CourantModel *model, const CourantState *state) {
     if (state->is_multiplier)
         return false;
-    return state->evolves || state->value.buffer != COURANT_NONE || (!model->rates && model->axis_count == 0 && model->set_count == 0);
+    return state->evolves || state->value.buffer != COURANT_NONE ||
+           (!model->rates && model->axis_count == 0 && model->set_count == 0);
 }
 
 static void take_snapshot(Steady *steady) {

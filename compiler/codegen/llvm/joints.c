@@ -41,7 +41,8 @@ void prepare_across(Values *values, const IrExpr *read) {
 }
 
 static LLVMValueRef load_index(const Emitter *e, LLVMValueRef table, LLVMValueRef at) {
-    return LLVMBuildSExt(e->builder, LLVMBuildLoad2(e->builder, e->i32, element_at(e, e->i32, table, at), ""), e->i64, "");
+    return LLVMBuildSExt(e->builder, LLVMBuildLoad2(e->builder, e->i32, element_at(e, e->i32, table, at), ""),
+                         e->i64, "");
 }
 
 static LLVMValueRef load_by(Values *values, const IrExpr *read, LLVMValueRef indices) {
@@ -49,8 +50,8 @@ static LLVMValueRef load_by(Values *values, const IrExpr *read, LLVMValueRef ind
     LLVMTypeRef type = llvm_type(e, read->type, 1);
     LLVMValueRef result = LLVMGetPoison(llvm_type(e, read->type, values->lanes));
     for (int lane = 0; lane < values->lanes; lane++) {
-        LLVMValueRef address =
-            element_at(e, type, table_of(values, read, PART_ARRAY), load_index(e, indices, const_i64(e, lane)));
+        LLVMValueRef address = element_at(e, type, table_of(values, read, PART_ARRAY),
+                                          load_index(e, indices, const_i64(e, lane)));
         result = LLVMBuildInsertElement(e->builder, result, LLVMBuildLoad2(e->builder, type, address, ""),
                                         const_i32(e, lane), "");
     }
@@ -64,7 +65,8 @@ static LLVMValueRef add_row(Values *values, const IrExpr *read, LLVMValueRef sum
     LLVMValueRef indices = LLVMBuildLoad2(e->builder, integers, members, "");
     LLVMSetAlignment(indices, sizeof(int32_t));
     LLVMValueRef is_there = LLVMBuildICmp(e->builder, LLVMIntSGE, indices, LLVMConstNull(integers), "");
-    return LLVMBuildSelect(e->builder, is_there, LLVMBuildFAdd(e->builder, sum, load_by(values, read, members), ""), sum, "");
+    return LLVMBuildSelect(e->builder, is_there,
+                           LLVMBuildFAdd(e->builder, sum, load_by(values, read, members), ""), sum, "");
 }
 
 // Every slice has a row at least, so the test comes last.
@@ -83,7 +85,8 @@ static LLVMValueRef build_collect(Values *values, const IrExpr *read) {
     LLVMPositionBuilderAtEnd(e->builder, blocks[1]);
     LLVMValueRef row = LLVMBuildPhi(e->builder, e->i64, "");
     LLVMValueRef before = LLVMBuildPhi(e->builder, type, "");
-    LLVMValueRef sum = add_row(values, read, before, element_at(e, e->i32, column, LLVMBuildMul(e->builder, row, width, "")));
+    LLVMValueRef sum = add_row(values, read, before,
+                               element_at(e, e->i32, column, LLVMBuildMul(e->builder, row, width, "")));
     LLVMValueRef next = LLVMBuildAdd(e->builder, row, const_i64(e, 1), "");
     LLVMAddIncoming(row, (LLVMValueRef[]){first, next}, blocks, 2);
     LLVMAddIncoming(before, (LLVMValueRef[]){LLVMConstNull(type), sum}, blocks, 2);
@@ -96,5 +99,7 @@ static LLVMValueRef build_collect(Values *values, const IrExpr *read) {
 LLVMValueRef build_across(Values *values, const IrExpr *read) {
     if (read->kind == IR_COLLECT)
         return build_collect(values, read);
-    return load_by(values, read, element_at(values->e, values->e->i32, table_of(values, read, PART_ENDS), values->index[0]));
+    return load_by(
+        values, read,
+        element_at(values->e, values->e->i32, table_of(values, read, PART_ENDS), values->index[0]));
 }

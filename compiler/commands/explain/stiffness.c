@@ -142,7 +142,7 @@ void explain_stiffness(Explanation *explanation, const Limit *limit) {
         .arena = arena, .request = specimen->request, .plan = specimen->plan, .is_miniature = true};
     miniature.request.overrides.cells = is_coarse ? cells : NULL;
     Extremes extremes = {0};
-    const bool is_found = coarsen(model, specimen->loaded.model, cells) &&
+    const bool is_found = !model->sets.count && coarsen(model, specimen->loaded.model, cells) &&
                           !specimen_open(&miniature, explanation->time) &&
                           find_modes(&miniature, (int)count_values(model, cells), &extremes);
     specimen_close(&miniature);

@@ -157,7 +157,7 @@ static bool take_samples(Probe *probe, Samples *samples) {
 
 bool weights_measure(Arena *arena, const Space *space, const Grid *grid, Samples *samples) {
     *samples = (Samples){0};
-    if (space_field_count(space) == 0 || !has_room(&space->run->domain))
+    if (space_field_count(space) == 0 || space->run->domain.set_count || !has_room(&space->run->domain))
         return true;
     Probe probe = {.arena = arena, .space = space, .domain = &space->run->domain, .grid = grid};
     list_impulses(&probe);

@@ -326,6 +326,9 @@ static void refine_cells(Study *study) {
 static bool prepare(Study *study, Cells *coarsest, Error *error) {
     const Outline *outline = &study->bench.outline;
     const Grid *grid = grid_of(study);
+    if (outline->model->sets.count)
+        return fail(error, STATUS_BAD_INPUT,
+                    "verifying a model with a mesh, particles or links is not supported yet");
     if (!grid->axis_count && !outline->has_steps)
         return fail(error, STATUS_BAD_INPUT,
                     "there is nothing to refine: the model has no grid, and takes no steps");

@@ -15,9 +15,11 @@ expect sum(sum(1 for e in incident(nothing))) == 0
 expect max(mean(e.middle for e in incident(triples))) == 8
 expect mean(m) == 4.5
 
+field n on dust = index
+field first on triples
 at start {
-  let before = m
-  m = 2*m where index < 5
-  middle = a.before + a.m
-  expect middle == if index < 5 then 3*index else 2*index
+  let before = n
+  n = 2*n where index < 5
+  first = a.before + a.n
+  expect first == if index < 5 then 3*index else 2*index
 }

@@ -8,7 +8,7 @@ field share = area
 expect sum(share) == sum(area) within 1e-12
 expect integral(z^2) == 4*pi/3 within 0.01
 expect mean(z^2) == 1/3 within 1e-12
-expect normal == position within 5e-3
+expect normal == position within 1e-14
 expect min(dot(f.normal, f.position) for f in triangles) > 0.99
 expect sum(dot(f.normal, f.a.position)*f.area/3 for f in triangles) == 4*pi/3 within 0.01
 expect sum(h.area for h in hinges) == 3*sum(area) within 1e-11
