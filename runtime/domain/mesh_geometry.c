@@ -32,3 +32,10 @@ double mesh_thickness(const Mesh *mesh, const Elements *elements, int64_t elemen
     const double noise = 1e-12 * length + 4 * DBL_EPSILON * (fabs(a.x) + fabs(a.y) + fabs(a.z));
     return fabs(height) > noise && length >= MESH_LEAST_LENGTH ? height / length : 0;
 }
+
+double mesh_cone_volume(const Mesh *mesh, int64_t triangle, Spot tip) {
+    Spot arms[3];
+    for (int k = 0; k < 3; k++)
+        arms[k] = spot_minus(mesh_spot(mesh, mesh->triangles.ends[k][triangle]), tip);
+    return spot_dot(arms[0], spot_cross(arms[1], arms[2])) / 6;
+}

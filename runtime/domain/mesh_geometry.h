@@ -51,3 +51,6 @@ static inline void mesh_put(Mesh *mesh, int64_t vertex, Spot spot) {
 // About the least height of a triangle or a tet over its longest edge. It is negative for a tet that is
 // inside out, and 0 for an element that is flat but for rounding.
 double mesh_thickness(const Mesh *mesh, const Elements *elements, int64_t element);
+
+// Of the tet between a triangle and a tip; positive if the triangle faces away from the tip.
+double mesh_cone_volume(const Mesh *mesh, int64_t triangle, Spot tip);

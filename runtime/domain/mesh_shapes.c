@@ -9,9 +9,11 @@
 #include "runtime/domain/mesh_neighbours.h"
 
 static bool check_whole(const char *shape, const char *name, double value, int least, Error *error) {
+    const int digits =
+        fabs(value - round(value)) < 1e-9 * fabs(value) ? 17 : 15; // 0.3/0.1 must not look like 3
     return (isfinite(value) && value >= least && value == floor(value)) ||
-           fail(error, STATUS_BAD_INPUT, "the %s's %s must be a whole number, %d or more, not %.15g", shape,
-                name, least, value);
+           fail(error, STATUS_BAD_INPUT, "the %s's %s must be a whole number, %d or more, not %.*g", shape,
+                name, least, digits, value);
 }
 
 static bool check_length(const char *shape, const char *name, double value, Error *error) {

@@ -93,49 +93,70 @@ static bool agrees(const Elements *triangles, const Elements *across, int32_t tr
     return triangles->ends[(k + 1) % 3][triangle] != triangles->ends[(j + 1) % 3][other];
 }
 
-// Lists the part that holds part[0], and gives each of its triangles the side 1 or -1. Gives their number.
-static int64_t spread_sides(const Elements *triangles, const Elements *across, int32_t *part, int8_t *sides,
-                            bool *has_two_sides) {
-    int64_t size = 1;
-    sides[part[0]] = 1;
-    for (int64_t i = 0; i < size; i++)
+// A connected part of a surface. Each triangle has the side 1 if it faces as the first does, or else -1.
+typedef struct Patch {
+    int32_t *triangles;
+    int8_t *sides; // by the mesh's triangle; 0 until one is reached
+    int64_t size, vote;
+    bool has_one_side, has_rim;
+} Patch;
+
+static void spread_patch(Patch *patch, const Elements *triangles, const Elements *across, int32_t seed) {
+    *patch = (Patch){patch->triangles, patch->sides, .size = 1};
+    patch->triangles[0] = seed;
+    patch->sides[seed] = 1;
+    for (int64_t i = 0; i < patch->size; i++) {
+        const int32_t triangle = patch->triangles[i];
+        const int8_t own = patch->sides[triangle];
+        patch->vote += own;
         for (int k = 0; k < 3; k++) {
-            const int32_t triangle = part[i], other = across->ends[k][triangle];
+            const int32_t other = across->ends[k][triangle];
+            patch->has_rim |= other < 0;
             if (other < 0)
                 continue;
-            const int8_t side =
-                (int8_t)(agrees(triangles, across, triangle, k) ? sides[triangle] : -sides[triangle]);
-            if (!sides[other]) {
-                sides[other] = side;
-                part[size++] = other;
+            const int8_t side = (int8_t)(agrees(triangles, across, triangle, k) ? own : -own);
+            if (!patch->sides[other]) {
+                patch->sides[other] = side;
+                patch->triangles[patch->size++] = other;
             }
-            *has_two_sides = *has_two_sides && sides[other] == side;
+            patch->has_one_side |= patch->sides[other] != side;
         }
-    return size;
+    }
 }
 
-static bool orient(Elements *triangles, Elements *across, MeshFindings *findings) {
-    int32_t *part = calloc((size_t)triangles->count + 1, sizeof *part);
-    int8_t *sides = calloc((size_t)triangles->count + 1, sizeof *sides);
-    const bool ok = part && sides;
+// Triangles that all agree are believed, since they may line a cavity.
+static int choose_side(const Patch *patch, const Mesh *mesh) {
+    if (patch->has_rim || patch->vote == patch->size)
+        return patch->vote < 0 ? -1 : 1;
+    const Spot tip = mesh_spot(mesh, mesh->triangles.ends[0][patch->triangles[0]]);
+    double volume = 0;
+    for (int64_t i = 0; i < patch->size; i++)
+        volume += patch->sides[patch->triangles[i]] * mesh_cone_volume(mesh, patch->triangles[i], tip);
+    return volume < 0 ? -1 : 1;
+}
+
+static bool orient(Mesh *mesh, Elements *across, MeshFindings *findings) {
+    Elements *triangles = &mesh->triangles;
+    Patch patch = {.triangles = calloc((size_t)triangles->count + 1, sizeof *patch.triangles),
+                   .sides = calloc((size_t)triangles->count + 1, sizeof *patch.sides)};
+    const bool ok = patch.triangles && patch.sides;
     for (int32_t seed = 0; ok && seed < triangles->count; seed++) {
-        if (sides[seed])
+        if (patch.sides[seed])
             continue;
-        bool has_two_sides = true;
-        part[0] = seed;
-        const int64_t size = spread_sides(triangles, across, part, sides, &has_two_sides);
-        int64_t vote = 0;
-        for (int64_t i = 0; i < size; i++)
-            vote += sides[part[i]];
-        for (int64_t i = 0; has_two_sides && i < size; i++)
-            if ((sides[part[i]] < 0) != (vote < 0)) {
-                turn_round(triangles, part[i], findings);
-                swap_last_ends(across, part[i]);
+        spread_patch(&patch, triangles, across, seed);
+        if (patch.has_one_side) {
+            findings->one_sided = seed;
+            continue;
+        }
+        const int side = choose_side(&patch, mesh);
+        for (int64_t i = 0; i < patch.size; i++)
+            if (patch.sides[patch.triangles[i]] != side) {
+                turn_round(triangles, patch.triangles[i], findings);
+                swap_last_ends(across, patch.triangles[i]);
             }
-        findings->one_sided = has_two_sides ? findings->one_sided : seed;
     }
-    free(part);
-    free(sides);
+    free(patch.triangles);
+    free(patch.sides);
     return ok;
 }
 
@@ -145,9 +166,9 @@ static int64_t count_fan(const Elements *triangles, const Elements *across, int3
     for (int way = 1; way <= 2; way++) {
         int32_t last = start, next = across->ends[(end_holding(triangles, start, vertex) + way) % 3][start];
         for (; next >= 0 && next != start; count++) {
-            const int exit = 3 - end_holding(triangles, next, vertex) - end_holding(across, next, last);
+            const int way_out = 3 - end_holding(triangles, next, vertex) - end_holding(across, next, last);
             last = next;
-            next = across->ends[exit][next];
+            next = across->ends[way_out][next];
         }
         if (next == start)
             break;
@@ -274,7 +295,7 @@ bool mesh_complete(Mesh *mesh, MeshFindings *findings) {
     if (is_solid)
         ok = ok && find_surface(mesh, &across, findings);
     else
-        ok = ok && orient(cells, &across, findings) && find_hinges_and_rim(mesh, &across);
+        ok = ok && orient(mesh, &across, findings) && find_hinges_and_rim(mesh, &across);
     elements_free(&across);
     return ok;
 }

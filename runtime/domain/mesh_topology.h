@@ -22,8 +22,9 @@ typedef struct MeshFindings {
     int64_t pinched;   // a vertex at which parts of a surface touch that share no edge there
 } MeshFindings;
 
-// Takes a mesh with only its coordinates, and its triangles or its tets. Each connected part of a surface is
-// made to face as most of its triangles do. The caller frees the mesh in any case.
+// Takes a mesh with only its coordinates, and its triangles or its tets. Where the triangles of a connected
+// part disagree, they are made to face outward if it is closed, or else as most do. The caller frees the mesh
+// in any case.
 bool mesh_complete(Mesh *mesh, MeshFindings *findings);
 
 // About the most bytes that a mesh of this size takes, while it is being completed.

@@ -60,6 +60,15 @@ bool draft_scan_corners(MeshDraft *draft, MeshScanner *scanner, Stored count, St
     return ok;
 }
 
+// A file that stops within its last face may still parse, with fewer corners or with part of an index.
+static bool may_be_cut_short(const MeshDraft *draft, const MeshScanner *scanner) {
+    if (scanner->is_binary || scanner->next < scanner->end || draft->cell_count == 0 || draft->may_be_solid)
+        return false;
+    const int64_t last = draft_corners(draft)[draft->corners.size / sizeof(int32_t) - 1] + draft->first_index;
+    return (last > 0 && 10 * last < draft->spot_count + draft->first_index) ||
+           draft->open_corners < draft_cells(draft)[draft->cell_count - 1].corner_count;
+}
+
 bool draft_end_cell(MeshDraft *draft, const MeshScanner *scanner, int64_t number) {
     const DraftCell cell = {number, scanner->line, draft->open_corners};
     if (cell.corner_count < 3)
@@ -67,6 +76,8 @@ bool draft_end_cell(MeshDraft *draft, const MeshScanner *scanner, int64_t number
                    ? scan_fail_cut_short(scanner)
                    : scan_fail(scanner, "a face needs at least 3 corners, and this has %" PRId64,
                                cell.corner_count);
+    if (may_be_cut_short(draft, scanner))
+        draft_note(draft, "line %" PRId64 " has no end, so the file may be cut short there", scanner->line);
     draft->open_corners = 0;
     draft->cell_count++;
     return append(&draft->cells, &cell, sizeof cell, scanner);

@@ -7,15 +7,23 @@
 #include "runtime/io/decimal.h"
 #include "runtime/io/mesh/weld.h"
 
+static bool is_whole(const MeshDraft *draft, int64_t cell) {
+    return draft_cells(draft)[cell].corner_count == 3 + draft->is_solid;
+}
+
 bool findings_refuse(const MeshDraft *draft, const MeshFindings *findings, const int32_t *origins,
                      Error *error) {
     CellName names[3] = {0};
     for (int i = 0; i < 3 && findings->culprits[i] >= 0; i++)
         names[i] = draft_name(draft, origins[findings->culprits[i]]);
     const char *a = names[0].text, *b = names[1].text, *c = names[2].text;
+    const int32_t *culprits = findings->culprits;
+    if (culprits[1] >= 0 && culprits[2] < 0 && origins[culprits[0]] == origins[culprits[1]])
+        return fail(error, STATUS_RUN_FAILED, "%s is so bent that it overlaps itself", a);
     switch (findings->fault) {
     case MESH_FLAT:
-        return fail(error, STATUS_RUN_FAILED, "%s is degenerate: it has no %s", a,
+        return fail(error, STATUS_RUN_FAILED, "%s is degenerate: %s has no %s", a,
+                    is_whole(draft, origins[culprits[0]]) ? "it" : "a part of it",
                     draft->is_solid ? "volume" : "area");
     case MESH_REPEATED:
         return fail(error, STATUS_RUN_FAILED, "%s repeats %s, so the mesh is non-manifold", b, a);
@@ -66,10 +74,7 @@ static bool note_cuts(const MeshDraft *draft, const Mesh *mesh, int64_t rim_coun
 static bool faces_inward(const Mesh *mesh) {
     double volume = 0, size = 0;
     for (int64_t t = 0; t < mesh->triangles.count; t++) {
-        Spot arms[3];
-        for (int k = 0; k < 3; k++)
-            arms[k] = spot_minus(mesh_spot(mesh, mesh->triangles.ends[k][t]), mesh_spot(mesh, 0));
-        const double cone = spot_dot(arms[0], spot_cross(arms[1], arms[2]));
+        const double cone = mesh_cone_volume(mesh, t, mesh_spot(mesh, 0));
         volume += cone;
         size += fabs(cone);
     }
@@ -82,7 +87,7 @@ bool findings_note(const MeshDraft *draft, const Mesh *mesh, const MeshFindings 
     if (findings->turned_count > 0)
         draft_note(draft, "turned %" PRId64 " %s%s round to %s, starting with %s", findings->turned_count,
                    simplex, findings->turned_count == 1 ? "" : "s",
-                   draft->is_solid ? "have positive volume" : "face as the rest do",
+                   draft->is_solid ? "have positive volume" : "agree with the neighbours",
                    draft_name(draft, origins[findings->first_turned]).text);
     if (findings->least_thickness < 1e-5)
         draft_note(

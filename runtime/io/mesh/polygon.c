@@ -102,6 +102,22 @@ static bool is_right_of(const Corner *from, const Corner *to, const Corner *poin
     return x * (point->y - from->y) - y * (point->x - from->x) < -LEAST_SINE * (x * x + y * y);
 }
 
+static bool separates(const Corner *from, const Corner *to, const Corner *p, const Corner *q) {
+    return is_right_of(from, to, p) ? is_right_of(to, from, q)
+                                    : is_right_of(from, to, q) && is_right_of(to, from, p);
+}
+
+// Ears can be found even in a pentagram.
+static bool has_crossing(const Corner *corners, int count) {
+    for (int i = 2; i < count; i++) {
+        const Corner *a = &corners[i], *b = &corners[(i + 1) % count];
+        for (const Corner *c = corners; c + 1 < a; c++)
+            if (separates(a, b, c, c + 1) && separates(c, c + 1, a, b))
+                return true;
+    }
+    return false;
+}
+
 // A polygon with a hole comes twice to each end of the cut that leads there.
 static bool coincide(const Corner *a, const Corner *b) {
     return a->x == b->x && a->y == b->y;
@@ -264,7 +280,7 @@ PolygonCut polygon_cut(PolygonCutter *cutter, const Spot *spots, const int32_t *
     PolygonCut verdict = project(cutter, spots, corners, count);
     if (verdict == POLYGON_FLAT)
         return verdict;
-    if (verdict == POLYGON_CUT && clip_ears(cutter, count)) {
+    if (verdict == POLYGON_CUT && !has_crossing(cutter->corners, count) && clip_ears(cutter, count)) {
         improve(cutter, count);
     } else if (is_planar(spots, corners, count)) {
         return POLYGON_CROSSED;
