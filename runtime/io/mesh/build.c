@@ -191,7 +191,7 @@ bool draft_build(const MeshDraft *draft, Mesh *mesh, Error *error) {
     if (!survey(&builder))
         return false;
     builder.same = calloc((size_t)draft->spot_count + 1, sizeof *builder.same);
-    builder.origins = calloc((size_t)builder.room + 1, sizeof *builder.origins);
+    builder.origins = calloc(builder.room > 0 ? (size_t)builder.room : 1, sizeof *builder.origins);
     builder.ring = calloc((size_t)builder.most_corners + 1, sizeof *builder.ring);
     builder.cutter = polygon_cutter_new((int)builder.most_corners);
     bool ok = builder.same && builder.origins && builder.ring && builder.cutter;
