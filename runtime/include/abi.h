@@ -187,11 +187,26 @@ typedef union CourantNumber {
     double real;
 } CourantNumber;
 
-// After what runtime/opencl/kernels/prelude.cl calls FRAME, the kernel takes its arrays and then its numbers.
+typedef enum CourantJointPart {
+    COURANT_JOINT_ENDS,
+    COURANT_JOINT_ROWS,
+    COURANT_JOINT_MEMBERS
+} CourantJointPart;
+
+// One table of one of the context's incidences.
+typedef struct CourantJointTable {
+    int32_t incidence;
+    CourantJointPart part;
+} CourantJointTable;
+
+// After what runtime/opencl/kernels/prelude.cl calls FRAME, the kernel takes its arrays, its joints' tables
+// and then its numbers.
 typedef struct CourantLaunch {
     const char *source, *kernel; // of all the object file's kernels, and this one's name
     const char *number_types;    // a letter for each
     CourantSweep sweep;          // without a kernel; its footprints say only which arrays are written
+    const CourantJointTable *joint_tables;
+    int32_t joint_table_count;
 
     // Walls and periodic copies are the parts of one kernel, which runs any set of them at once. Each round
     // is such a set, a bit for each part. On a grid with fewer than `least_cells`, they must run one by one.

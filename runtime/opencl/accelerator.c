@@ -126,6 +126,10 @@ bool accelerator_lay_out(Accelerator *a, const Domain *domain, const Storage *st
     const double bytes = storage_bytes(storage, domain, 1);
     const DomainAxis *axes = domain->axes;
     const double longest = (double)index_max(axes[0].cells, index_max(axes[1].cells, axes[2].cells));
+    if ((double)domain->largest_set > most_points / 8)
+        return fail(&a->error, STATUS_RUN_FAILED,
+                    "a set on an OpenCL device has at most %.0f elements; use fewer, or --backend cpu",
+                    most_points / 8);
     if (bytes / (double)storage->point_size > most_points || longest > most_points / 8)
         return fail(
             &a->error, STATUS_RUN_FAILED,
@@ -133,7 +137,7 @@ bool accelerator_lay_out(Accelerator *a, const Domain *domain, const Storage *st
             "fewer cells, or --backend cpu",
             most_points);
     a->point_size = storage->point_size;
-    if (!block_fits(a, bytes, array_count, "this grid"))
+    if (!block_fits(a, bytes, array_count, domain->axis_count ? "this grid" : "this model"))
         return false;
     const ArrayLayout layout = storage_layout(storage, domain);
     a->domain = domain;

@@ -35,6 +35,10 @@ static void find_point(const Accelerator *a, int64_t index, CourantStagger stagg
     const int64_t strides[] = {1, a->frame.row, a->frame.plane};
     const CourantBox own = domain_points(a->domain, stagger);
     index -= a->frame.origin;
+    if (courant_set_of(stagger)) {
+        point[0] = index;
+        return;
+    }
     for (int i = 0; i < COURANT_MAX_AXES; i++)
         index += axes[i].halo * strides[i];
     for (int i = COURANT_MAX_AXES - 1; i >= 0; index %= strides[i--]) {

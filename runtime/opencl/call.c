@@ -69,6 +69,7 @@ Call call_begin(Accelerator *a, const char *source, const char *name, int reduct
                  .frame = a->frame,
                  .argument_count = 1,
                  .reduction_count = reduction_count,
+                 .slow_axis = (int)index_max(0, a->domain->axis_count - 1),
                  .most_groups = reduction_count ? MOST_REDUCING_GROUPS : MOST_GROUPS};
     make_room_for_partials(a, reduction_count);
     call_add_memory(&call, a->alarms.memory);
@@ -113,7 +114,7 @@ static int64_t groups_for_cores(const Call *call, int64_t points) {
 }
 
 static Range range_in_rows(Call *call, const CourantBox *box) {
-    const int64_t length = box_length(box, call->a->domain->axis_count - 1);
+    const int64_t length = box_length(box, call->slow_axis);
     call->frame.run = (int)index_max(1, parts_of(length, groups_for_cores(call, box_points(box))));
     return (Range){.groups = {parts_of(length, call->frame.run), 1, 1}, .items = {1, 1, 1}};
 }
@@ -121,7 +122,7 @@ static Range range_in_rows(Call *call, const CourantBox *box) {
 // Where there are fewer groups than the box calls for, each work-item takes several columns.
 static Range range_in_columns(Call *call, const CourantBox *box) {
     const DeviceFacts *device = &call->a->device;
-    const int slow = call->a->domain->axis_count - 1;
+    const int slow = call->slow_axis;
     const int64_t items = (int64_t)call->kernel->group_items;
     Range range = {.items = {slow == 2 ? index_min(items, ROW_ITEMS) : items, 1, 1}};
     while (range.items[0] * range.items[1] < items &&

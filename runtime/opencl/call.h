@@ -9,6 +9,7 @@ typedef struct Call {
     KernelFrame frame;
     uint32_t argument_count;
     int reduction_count;
+    int slow_axis;   // 0 for a kernel that loops with EACH_ELEMENT
     int most_groups; // in a launch
 } Call;
 
@@ -22,7 +23,7 @@ void call_add_long(Call *call, int64_t number);
 void call_add_float(Call *call, float number);
 void call_add_wide(Call *call, double number);
 
-// For a kernel that loops with EACH_COLUMN.
+// For a kernel that loops with EACH_COLUMN or EACH_ELEMENT.
 void call_sweep(Call *call, const CourantBox *box);
 
 // For one that loops with EACH_POINT_OF, over so many parts of at most so many points.

@@ -67,8 +67,10 @@ void mirrors_forget(Accelerator *a, const void *start, size_t size) {
 
 static void transfer(Accelerator *a, Mirror *mirror, const CourantArray *array, const CourantBox *box,
                      bool is_out) {
-    const size_t size = a->point_size, row = (size_t)a->frame.row * size,
-                 plane = (size_t)a->frame.plane * size;
+    // A set is longer than the grid's rows, which OpenCL would refuse. With 0 it works the pitches out.
+    const bool is_one_row = box_points(box) == box_length(box, 0);
+    const size_t size = a->point_size, row = is_one_row ? 0 : (size_t)a->frame.row * size,
+                 plane = is_one_row ? 0 : (size_t)a->frame.plane * size;
     const int64_t first = box->low[0] + (box->low[1] * a->frame.row) + (box->low[2] * a->frame.plane);
     const size_t start[] = {(size_t)(a->frame.origin + first) * size, 0, 0}, host_start[] = {0, 0, 0};
     const size_t region[] = {(size_t)box_length(box, 0) * size, (size_t)box_length(box, 1),

@@ -7,6 +7,7 @@
 #include "runtime/opencl/alarms.h"
 #include "runtime/opencl/blocks.h"
 #include "runtime/opencl/call.h"
+#include "runtime/opencl/mirrors.h"
 
 // ---- Arguments ----
 
@@ -48,6 +49,26 @@ static DeviceBlock add_numbers(Call *call, const char *types, const CourantNumbe
     const DeviceBlock more = pack_numbers(call->a, types + count, numbers + count);
     call_add_memory(call, more.memory);
     return more;
+}
+
+_Static_assert((int)SLICE_POINTS == (int)COURANT_MAX_LANES, "kernels read the host's incidences");
+
+// A table crosses when a kernel first needs it, and then stays.
+static void add_joint_table(Call *call, CourantJointTable table) {
+    const Domain *domain = call->a->domain;
+    const DomainSet *set = &domain->sets[table.incidence / COURANT_MAX_ENDS];
+    const CourantIncidence *incidence = &domain->incidences[table.incidence];
+    const int64_t slice_count = (domain->sets[set->form->base].count / SLICE_POINTS) + 1;
+    const int32_t *entries = incidence->ends;
+    int64_t length = set->count + SLICE_POINTS;
+    if (table.part == COURANT_JOINT_ROWS) {
+        entries = incidence->rows;
+        length = slice_count + 1;
+    } else if (table.part == COURANT_JOINT_MEMBERS) {
+        entries = incidence->members;
+        length = (int64_t)incidence->rows[slice_count] * SLICE_POINTS;
+    }
+    call_add_memory(call, mirror_of_list(call->a, entries, (size_t)length * sizeof *entries));
 }
 
 // ---- Walls ----
@@ -107,9 +128,12 @@ void sweeps_enqueue(Accelerator *a, CourantContext *context, const CourantLaunch
 
     Call call = call_begin(a, launch->source, launch->kernel, sweep->reduction_count);
     call.frame.first_alarm = first_alarm;
+    call.slow_axis = sweep->extent.set ? 0 : call.slow_axis;
     call.most_groups /= piece_count > 1 ? piece_count : 1;
     for (int32_t i = 0; i < sweep->buffer_count; i++)
         call_add_array(&call, &context->buffers[sweep->buffers[i]], sweep->footprints[i].writes);
+    for (int32_t i = 0; i < launch->joint_table_count; i++)
+        add_joint_table(&call, launch->joint_tables[i]);
     DeviceBlock more = add_numbers(&call, launch->number_types, numbers);
     if (launch->part_count)
         do_walls(&call, context, launch, pieces, piece_count);

@@ -51,19 +51,22 @@ static bool sweep_now(Run *run, const CourantSweep *sweep) {
     return true;
 }
 
-// Only Bessel functions keep a sweep off the device.
+// Only Bessel functions keep a sweep off the device. One on a set may read the grid and any other set.
 static bool sweep_on_host(Run *run, const CourantSweep *sweep) {
-    const CourantBox all = domain_with_halo(&run->domain);
+    const CourantBox grid = domain_with_halo(&run->domain);
+    const CourantBox sets = {.high = {sweep->extent.set ? run->domain.largest_set : 0, 1, 1}};
     const CourantArray *buffers = run->context.buffers;
     run_name_host_part(run, NULL, "whatever takes a Bessel function of a field or a coordinate");
-    for (int32_t i = 0; i < sweep->buffer_count; i++)
-        storage_fetch(&run->storage, &buffers[sweep->buffers[i]], &all);
+    for (int32_t i = 0; i < sweep->buffer_count; i++) {
+        storage_fetch(&run->storage, &buffers[sweep->buffers[i]], &grid);
+        storage_fetch(&run->storage, &buffers[sweep->buffers[i]], &sets);
+    }
     if (!run_flush(run))
         return false;
     const bool went_well = sweep_now(run, sweep);
     for (int32_t i = 0; i < sweep->buffer_count; i++)
         if (!sweep->footprints || sweep->footprints[i].writes)
-            storage_publish(&run->storage, &buffers[sweep->buffers[i]], &all);
+            storage_publish(&run->storage, &buffers[sweep->buffers[i]], sweep->extent.set ? &sets : &grid);
     return went_well && run_may_go_on(run);
 }
 

@@ -30,12 +30,14 @@ static bool make_room(Onlooker *onlooker, Run *run) {
 }
 
 static void copy_answers(const Onlooker *onlooker, const Run *run, bool is_back) {
-    const CourantBox all = domain_with_halo(&run->domain);
     for (int32_t i = 0; i < run->model->state_count; i++) {
         const CourantState *state = &run->model->states[i];
         if (!state->is_answer || state->value.buffer == COURANT_NONE)
             continue;
         const CourantArray *own = &run->context.buffers[state->value.buffer], *kept = &onlooker->kept[i];
+        const CourantBox all = courant_set_of(state->value.stagger)
+                                   ? domain_points(&run->domain, state->value.stagger)
+                                   : domain_with_halo(&run->domain);
         storage_copy(&run->storage, is_back ? own : kept, is_back ? kept : own, &all);
     }
 }

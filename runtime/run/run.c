@@ -70,7 +70,7 @@ typedef struct HostPart {
 } HostPart;
 
 void run_name_host_part(Run *run, const CourantSite *site, const char *part) {
-    if (!run->accelerator || run->model->axis_count == 0)
+    if (!run->accelerator || !run_has_fields(run))
         return;
     const int32_t line = site ? site->line : 0;
     for (const HostPart *known = run->host_parts; known; known = known->next)
@@ -129,16 +129,13 @@ static bool open_accelerator(Run *run) {
     const CourantModel *model = run->model;
     if (!model->uses_opencl)
         return true;
-    if (model->set_count)
-        return run_fail(run, STATUS_BAD_INPUT, &model->grid_site,
-                        "meshes, particles and links on OpenCL are not supported yet");
-    const bool needs_doubles = !model->single_precision && model->axis_count > 0;
+    const bool needs_doubles = !model->single_precision && run_has_fields(run);
     run->storage.accelerator = run->accelerator =
         accelerator_open(run->plan.device, needs_doubles, &run->error);
     if (!run->accelerator)
         return false;
     const DeviceFacts *device = &run->accelerator->device;
-    if (model->axis_count == 0)
+    if (!run_has_fields(run))
         run_tell(run, MESSAGE_NOTE, NULL, "this model has no grid, so all of it runs on the host");
     else
         run_tell(run, MESSAGE_NOTE, NULL, "running on OpenCL device %d, the %s '%s'%s", device->number,

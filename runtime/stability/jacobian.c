@@ -102,7 +102,10 @@ static bool prime_reductions(Run *run, const double *slots) {
 
 bool jacobian_begin(Jacobian *jacobian, double step) {
     Run *run = jacobian->unknowns.run;
-    run_name_host_part(run, NULL, "judging the step's stability, from small samples of the grid,");
+    run_name_host_part(run, NULL,
+                       run->domain.set_count
+                           ? "judging the step's stability, from all of the states and their rates,"
+                           : "judging the step's stability, from small samples of the grid,");
     accelerator_set_purpose(run->accelerator, PURPOSE_STEPS);
     jacobian->step = step;
     copy_slots(run, jacobian->callers_slots, run->context.slots);

@@ -8,6 +8,10 @@ static LLVMValueRef define_launch(Emitter *e, const DeviceLaunch *launch) {
     record_link(&record, (const void *)&abi->source, e->device_source);
     record_link_string(&record, &abi->kernel);
     record_link_string(&record, &abi->number_types);
+    abi->joint_table_count = launch->joint_tables.count;
+    record_link(&record, (const void *)&abi->joint_tables,
+                constant_bytes(e, launch->joint_tables.items,
+                               (size_t)abi->joint_table_count * sizeof *abi->joint_tables));
     record_link(&record, (const void *)&abi->parts,
                 constant_bytes(e, abi->parts, (size_t)abi->part_count * sizeof *abi->parts));
     record_link(&record, (const void *)&abi->rounds,

@@ -119,6 +119,7 @@ static const char *node_text(Writer *w, const IrExpr *expr) {
     case IR_GATHER:
         return arena_format(w->arena, "%s[POINT(%s, %s, %s)]", array_name(w, expr->array, false), operands[0],
                             operands[1], operands[2]);
+    case IR_END: return end_text(w, expr);
     case IR_INDEX: return arena_format(w->arena, "%c", indices[expr->axis]);
     case IR_COORDINATE:
         return arena_format(w->arena, "TABLE(%d, %d, %d)[%c%+d]", expr->axis, expr->wrapped, expr->on_faces,
@@ -134,6 +135,10 @@ void write_values(Writer *w, IrExprList nodes) {
         const IrExpr *expr = *node;
         if (table_get(&w->value_names, &expr->id, sizeof expr->id))
             continue;
+        if (expr->kind == IR_COLLECT) {
+            write_collects(w, expr, nodes);
+            continue;
+        }
         const char *name = arena_format(w->arena, "v%d", w->value_count++);
         write_line(w, "const %s %s = %s;", type_name(expr->type), name, node_text(w, expr));
         name_value(w, expr, name);

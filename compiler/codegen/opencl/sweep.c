@@ -145,14 +145,9 @@ static void write_step(Writer *w, const IrSweep *sweep, IrExprList nodes, Column
             write_line(w, "v%d = v%d;", name, name + 1);
 }
 
-void write_sweep(Writer *w, const IrStmt *stmt) {
-    const IrSweep *sweep = &stmt->sweep;
+static void write_grid_loops(Writer *w, const IrSweep *sweep, IrExprList nodes) {
     const int slow = w->program->abi.axis_count - 1;
-    const IrExprList nodes = device_nodes(&w->program->ir, stmt);
     const Columns columns = choose_columns(w, nodes, slow);
-    w->launch->whole = *sweep;
-    declare_totals(w, sweep);
-    declare_alarms(w, sweep);
     open_brace(w, "EACH_COLUMN");
     EACH (column, columns)
         for (int place = 0; place < column->length - 1; place++)
@@ -163,6 +158,20 @@ void write_sweep(Writer *w, const IrStmt *stmt) {
     write_step(w, sweep, nodes, columns, slow);
     close_brace(w);
     close_brace(w);
+}
+
+static void write_set_loop(Writer *w, const IrSweep *sweep, IrExprList nodes) {
+    open_brace(w, "EACH_ELEMENT");
+    write_step(w, sweep, nodes, (Columns){0}, 0);
+    close_brace(w);
+}
+
+void write_sweep(Writer *w, const IrStmt *stmt) {
+    const IrSweep *sweep = &stmt->sweep;
+    w->launch->whole = *sweep;
+    declare_totals(w, sweep);
+    declare_alarms(w, sweep);
+    (sweep->extent.set ? write_set_loop : write_grid_loops)(w, sweep, device_nodes(&w->program->ir, stmt));
     write_alarms(w, sweep);
     write_partials(w, sweep);
 }

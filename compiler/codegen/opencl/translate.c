@@ -44,8 +44,7 @@ static void translate_block(Translator *t, const IrBlock *block) {
     for (int i = 0; i < block->count;) {
         const IrStmt *stmt = block->items[i];
         const int wall_count = count_walls(ir, block->items + i, block->count - i);
-        if (wall_count ||
-            (stmt->kind == IR_SWEEP && !stmt->sweep.extent.set && !needs_host(device_nodes(ir, stmt))))
+        if (wall_count || (stmt->kind == IR_SWEEP && !needs_host(device_nodes(ir, stmt))))
             add_launch(t, block->items + i, wall_count);
         translate_block(t, &stmt->body);
         translate_block(t, &stmt->otherwise);

@@ -4,15 +4,17 @@
 #include "compiler/ir/program.h"
 
 typedef LIST(int32_t) BufferList;
+typedef LIST(CourantJointTable) JointTableList;
 
 // What takes the place of a sweep, or of several walls and periodic copies in a row.
 typedef struct DeviceLaunch {
     int statement_count;
-    CourantLaunch abi; // all but its sweep and its source
+    CourantLaunch abi; // all but its sweep, its source and its joints' tables
     IrSweep whole;     // the hull, the stores and the reductions of all the statements
     BufferList buffers;
     LIST(CourantFootprint) footprints; // by buffer
-    IrExprList numbers;                // that the host computes, since they are the same at all points
+    JointTableList joint_tables;
+    IrExprList numbers; // that the host computes, since they are the same at all points
 } DeviceLaunch;
 
 typedef struct DeviceCode {

@@ -5,7 +5,8 @@
 static bool is_part(Ir *ir, const IrStmt *stmt) {
     if (stmt->kind != IR_SWEEP)
         return stmt->kind == IR_WRAP;
-    return stmt->sweep.is_on_wall && !stmt->sweep.reductions.count && !needs_host(device_nodes(ir, stmt));
+    return stmt->sweep.is_on_wall && !stmt->sweep.extent.set && !stmt->sweep.reductions.count &&
+           !needs_host(device_nodes(ir, stmt));
 }
 
 int count_walls(Ir *ir, IrStmt *const *stmts, int count) {

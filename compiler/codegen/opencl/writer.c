@@ -80,6 +80,8 @@ static void add_arrays(const Writer *w, bool are_apart, Letters *text) {
     for (int i = 0; i < w->launch->footprints.count; i++)
         letters_add(w->arena, text, ",\n        global %sreal *%sa%d",
                     w->launch->footprints.items[i].writes ? "" : "const ", are_apart ? "restrict " : "", i);
+    for (int i = 0; i < w->launch->joint_tables.count; i++)
+        letters_add(w->arena, text, ",\n        global const int *restrict t%d", i);
 }
 
 static void add_numbers(const Writer *w, Letters *text) {

@@ -44,6 +44,13 @@ void name_value(Writer *w, const IrExpr *expr, const char *name);
 void write_values(Writer *w, IrExprList nodes); // that have no name yet
 const char *value_text(Writer *w, const IrExpr *expr);
 
+// ---- Joints (joints.c) ----
+
+const char *end_text(Writer *w, const IrExpr *read);
+
+// Gives names to all the sums among `nodes` that go through the same joint as `first`, which share one loop.
+void write_collects(Writer *w, const IrExpr *first, IrExprList nodes);
+
 // ---- Sweeps (sweep.c) and walls (walls.c) ----
 
 // Before the loop, within it, and after it.

@@ -2,7 +2,7 @@
 #ifndef COURANT_KERNEL_FRAME_H
 #define COURANT_KERNEL_FRAME_H
 
-enum { MOST_GROUP_ITEMS = 256 };
+enum { MOST_GROUP_ITEMS = 256, SLICE_POINTS = 16 };
 
 typedef struct KernelFrame {
     int origin, row, plane; // point (i, j, k) of any array is at origin + i + j*row + k*plane

@@ -53,14 +53,19 @@ int wrapped(int index, int cells) {
 #define RUN_OF(index, axis) for (int index = start, end = min(start + frame.run, frame.high[axis]); index < end; index++)
 #define MARCH(index, axis) for (const int end = min(start + frame.run, frame.high[axis]); index < end; index++)
 
-#if AXES == 1 && defined IN_ROWS
-#define EACH_COLUMN ONCE(j = 0) ONCE(k = 0) SHARED(start, 0, 0, frame.run) RUN_OF(i, 0)
+// A set is one row, whatever the grid.
+#ifdef IN_ROWS
+#define EACH_ELEMENT ONCE(j = 0) ONCE(k = 0) SHARED(start, 0, 0, frame.run) RUN_OF(i, 0)
+#else
+#define EACH_ELEMENT ONCE(j = 0) ONCE(k = 0) SHARED(i, 0, 0, 1)
+#endif
+
+#if AXES <= 1
+#define EACH_COLUMN EACH_ELEMENT
 #elif AXES == 2 && defined IN_ROWS
 #define EACH_COLUMN ONCE(k = 0) SHARED(start, 1, 0, frame.run) RUN_OF(j, 1) WHOLE(i, 0)
 #elif defined IN_ROWS
 #define EACH_COLUMN SHARED(start, 2, 0, frame.run) RUN_OF(k, 2) WHOLE(j, 1) WHOLE(i, 0)
-#elif AXES == 1
-#define EACH_COLUMN ONCE(j = 0) ONCE(k = 0) SHARED(i, 0, 0, 1)
 #elif AXES == 2
 #define EACH_COLUMN ONCE(k = 0) SHARED(start, 1, 1, frame.run) SHARED(i, 0, 0, 1) ONCE(j = start)
 #define EACH_STEP MARCH(j, 1)
@@ -76,6 +81,11 @@ int wrapped(int index, int cells) {
 #define EACH_STEP for (int once = 1; once; once = 0)
 #endif
 #define EACH_POINT EACH_COLUMN EACH_STEP
+
+// The elements that end at point i, in the order of CourantIncidence. Neighbouring points read neighbouring entries.
+#define EACH_MEMBER(rows, members) \
+    for (int row = rows[i / SLICE_POINTS], last = rows[i / SLICE_POINTS + 1], member; \
+         row < last && (member = members[(size_t)row * SLICE_POINTS + i % SLICE_POINTS]) >= 0; row++)
 
 // ---- Loops over thin boxes, whose points are simply dealt out ----
 
