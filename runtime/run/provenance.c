@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 // To be raised when a record of the history is added, or changes its meaning.
 enum { HISTORY_REVISION = 1 };
@@ -44,6 +45,26 @@ static Bytes list_overrides(const Run *run, Archive *archive) {
     return lines;
 }
 
+// Of where the vertices are, or of what the elements join. Particles have only their count.
+static uint32_t crc_of_set(const Domain *domain, const DomainSet *set) {
+    uLong crc = 0;
+    for (int axis = 0; set == &domain->sets[COURANT_VERTICES] && axis < 3; axis++)
+        crc = crc32_z(crc, (const Bytef *)domain->rest[axis], (size_t)set->count * sizeof(double));
+    for (int end = 0; end < set->form->end_count; end++)
+        crc = crc32_z(crc, (const Bytef *)set->ends[end], (size_t)set->count * sizeof(int32_t));
+    return (uint32_t)crc;
+}
+
+static void write_sets(const Domain *domain, Archive *archive) {
+    for (int32_t i = 0; i < domain->set_count; i++) {
+        const DomainSet *set = &domain->sets[i];
+        if (!set->form->name)
+            continue;
+        archive_whole(archive, "set count", set->count, INT32_MAX);
+        archive_whole(archive, "set crc", crc_of_set(domain, set), UINT32_MAX);
+    }
+}
+
 void provenance_write(const Run *run, Archive *archive) {
     archive_text(archive, "model", run->model->path ? run->model->path : "");
     archive_whole(archive, "model crc", run->model->source_crc, UINT32_MAX);
@@ -56,6 +77,7 @@ void provenance_write(const Run *run, Archive *archive) {
         archive_whole(archive, "input crc", run->input_crc, UINT32_MAX);
     archive_numbers(archive, "grid", run->context.slots + COURANT_SLOT_LOW,
                     COURANT_SLOT_DETAIL - COURANT_SLOT_LOW);
+    write_sets(&run->domain, archive);
 }
 
 // ---- Comparing ----
@@ -115,6 +137,29 @@ static void compare_grids(const Run *run, Archive *archive) {
     }
 }
 
+static void compare_set(const Domain *domain, int32_t number, Archive *archive) {
+    const DomainSet *set = &domain->sets[number];
+    const int64_t count = archive_whole(archive, "set count", 0, INT32_MAX);
+    const int64_t crc = archive_whole(archive, "set crc", 0, UINT32_MAX);
+    const char *lead = number < COURANT_FIRST_OWN_SET ? "it is from another mesh: " : "";
+    if (!archive_is_sound(archive) || (count == set->count && crc == crc_of_set(domain, set)))
+        return;
+    if (count != set->count)
+        fail(&archive->error, STATUS_BAD_INPUT, "%sit has %" PRId64 " %.100s, and this run has %" PRId64,
+             lead, count, set->form->name, set->count);
+    else if (number == COURANT_VERTICES)
+        fail(&archive->error, STATUS_BAD_INPUT, "%sit has as many vertices, but in other places", lead);
+    else
+        fail(&archive->error, STATUS_BAD_INPUT, "%sit has as many %.100s, but they join other %.100s", lead,
+             set->form->name, domain->sets[set->form->base].form->name);
+}
+
+static void compare_sets(const Domain *domain, Archive *archive) {
+    for (int32_t i = 0; i < domain->set_count; i++)
+        if (domain->sets[i].form->name)
+            compare_set(domain, i, archive);
+}
+
 static void compare_models(const Run *run, Archive *archive) {
     const char *path = archive_text(archive, "model", NULL);
     const int64_t crc = archive_whole(archive, "model crc", 0, UINT32_MAX);
@@ -144,6 +189,7 @@ bool provenance_check(const Run *run, Archive *archive) {
     Bytes now = list_overrides(run, archive);
     refuse_omissions(then, now.data, archive);
     compare_grids(run, archive);
+    compare_sets(&run->domain, archive);
     const bool has_same_settings =
         archive_is_sound(archive) && !tell_changes(run, then, now.data) && has_same_inputs(run, archive);
     bytes_free(&now);
