@@ -40,7 +40,7 @@ class CourantError(RuntimeError):
 
 
 class Run:
-    """`run["u"]` is a copy of a field, a var, a param or an axis; assigning to it writes a field or a var."""
+    """`run["u"]` is a copy of a field, var, param, axis or a set's ends; assigning writes a field or var."""
 
     def __init__(self, library: str | Path, **params: float) -> None:
         path = Path(library).resolve()

@@ -448,8 +448,15 @@ typedef enum CourantMeshKind {
 
 enum { COURANT_REST_BOUNDARY = 3, COURANT_REST_ARRAYS, COURANT_MESH_SIZES = 6 };
 
+struct Mesh;
+typedef bool CourantMeshMaker(CourantContext *context, struct Mesh *mesh);
+
+// The runtime's. A built program has only the one that its model names.
+CourantMeshMaker courant_shape_mesh, courant_read_mesh;
+
 typedef struct CourantMesh {
     CourantMeshKind kind;
+    CourantMeshMaker *make;
     bool is_solid;
     int32_t size_slot; // of a shape's first argument, which the others follow; `setup` fills them
     // Buffers on the vertices, or COURANT_NONE: x, y and z at rest, and 1 on the boundary.
@@ -607,7 +614,7 @@ typedef struct CourantProgram {
     CourantVariant variants[COURANT_MAX_VARIANTS]; // of each back end, the best first
     int32_t variant_count;
     const struct FileFormat *const *picture_formats; // null if it draws nothing, so that they are not linked
-    const struct InputReaders *input_readers;        // likewise, if it reads no file
+    const struct InputReaders *input_readers;        // likewise, if it reads no field or table
 } CourantProgram;
 
 // A built program's `main`.

@@ -35,7 +35,8 @@ int courant_destroy(CourantRun *run);
 // Of the latest call that did not give COURANT_OK; it lasts until the next such.
 const char *courant_error(const CourantRun *run);
 
-// Sets a param that is one number. One that shapes the grid can be set only before the first values.
+// Sets a param that is one number. One that shapes the grid, the mesh, particles or links can be set only
+// before the first values.
 int courant_set(CourantRun *run, const char *param, double value);
 
 // Takes an option of a built program, without its dashes: ("set", "wind=[1, 0]"), ("to", "inf"),
@@ -54,6 +55,8 @@ int courant_has_ended(const CourantRun *run);
 
 // `name` is a field or var ("u", "v.x", "dt(u)"), a param, or an axis for its coordinates ("x", "x_face").
 // The first `*rank` lengths are set, in C's order: z, y, x. A single number has rank 0.
+// A field on a set has rank 1, as have a mesh's "x", "y" and "z" at rest. "edges", "triangles", "hinges",
+// "tets" and the names of links give a row for each element, with the indices of its ends.
 int courant_shape(CourantRun *run, const char *name, int *rank, size_t lengths[3]);
 
 // `count` must be the product of those lengths. Only fields and vars can be written.

@@ -65,9 +65,9 @@ static int take_setting(CourantRun *handle, const char *setting) {
     if (!param)
         return handle_refuse(handle, "the model has no param '%.*s'", (int)strcspn(setting, " ="), setting);
     if (handle->is_open && param->shapes_grid)
-        return handle_refuse(handle,
-                             "'%s' shapes the grid, and so must be set before the first values are computed",
-                             param->name);
+        return handle_refuse(
+            handle, "'%s' shapes the grid%s, and so must be set before the first values are computed",
+            param->name, handle->course.run.domain.set_count ? ", the mesh or a set" : "");
     const char **place = handle->plan.overrides.settings.items;
     while (*place && !params_are_same(*place, setting))
         place++;

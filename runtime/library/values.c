@@ -6,7 +6,8 @@
 
 typedef struct Values {
     const CourantState *state; // null for what cannot be written
-    double *numbers;           // null for a field
+    double *numbers;           // null for a field, and for ends
+    const DomainSet *set;      // whose ends these are; or null
     CourantBox box;            // of a field
     int rank;
     size_t lengths[COURANT_MAX_AXES], count;
@@ -62,11 +63,33 @@ static bool find_coordinates(const Run *run, const char *name, Values *values) {
     return false;
 }
 
+static bool find_vertices(const Domain *domain, const char *name, Values *values) {
+    if (!domain->rest[0] || strlen(name) != 1 || !strchr("xyz", *name))
+        return false;
+    const size_t count = (size_t)domain->sets[COURANT_VERTICES].count;
+    *values = (Values){.numbers = domain->rest[*name - 'x'], .rank = 1, .lengths = {count}, .count = count};
+    return true;
+}
+
+static bool find_ends(const Domain *domain, const char *name, Values *values) {
+    for (int32_t i = 0; i < domain->set_count; i++) {
+        const DomainSet *set = &domain->sets[i];
+        if (!set->form->end_count || strcmp(set->form->name, name) != 0)
+            continue;
+        const size_t count = (size_t)set->count, end_count = (size_t)set->form->end_count;
+        *values = (Values){.set = set, .rank = 2, .lengths = {count, end_count}, .count = count * end_count};
+        return true;
+    }
+    return false;
+}
+
 static int find(CourantRun *handle, const char *name, Values *values) {
     const int status = handle_open(handle);
     const Run *run = &handle->course.run;
-    if (status || (name && (find_state(run, name, values) || find_param(run, name, values) ||
-                            find_coordinates(run, name, values))))
+    if (status ||
+        (name && (find_state(run, name, values) || find_param(run, name, values) ||
+                  find_coordinates(run, name, values) || find_vertices(&run->domain, name, values) ||
+                  find_ends(&run->domain, name, values))))
         return status;
     char names[600] = "";
     for (int32_t i = 0; i < run->model->state_count; i++) {
@@ -74,9 +97,9 @@ static int find(CourantRun *handle, const char *name, Values *values) {
         snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
                  run->model->states[i].value.name);
     }
-    return handle_refuse(handle,
-                         "the model has no field, var, param or axis '%.200s'; its fields and vars are %s",
-                         name ? name : "", *names ? names : "none");
+    return handle_refuse(handle, "the model has no field, var, param%s '%.200s'; its fields and vars are %s",
+                         run->domain.set_count ? ", axis or set with ends" : " or axis", name ? name : "",
+                         *names ? names : "none");
 }
 
 typedef struct Inquiry {
@@ -134,6 +157,12 @@ static int check_device(CourantRun *handle) {
     return handle_pass_on_failure(handle);
 }
 
+static void read_ends(const DomainSet *set, double *to) {
+    for (int64_t element = 0; element < set->count; element++)
+        for (int end = 0; end < set->form->end_count; end++)
+            *to++ = set->ends[end][element];
+}
+
 static int read_values(CourantRun *handle, const void *arguments) {
     const Transfer *transfer = arguments;
     const Run *run = &handle->course.run;
@@ -145,6 +174,8 @@ static int read_values(CourantRun *handle, const void *arguments) {
         return status;
     if (values.numbers)
         memcpy(transfer->to, values.numbers, values.count * sizeof *values.numbers);
+    else if (values.set)
+        read_ends(values.set, transfer->to);
     else if (values.state)
         storage_read(&run->storage, &run->context.buffers[values.state->value.buffer], &values.box,
                      transfer->to);

@@ -282,7 +282,7 @@ static Bytes list_choices(const Run *run) {
 static bool read_all(Run *run, const char *choices) {
     const CourantModel *model = run->model;
     const Purpose purpose = accelerator_set_purpose(run->accelerator, PURPOSE_FILES);
-    run->input_crc = run->mesh_crc;
+    run->input_crc = 0;
     bool ok = run_call(run, model->mark_excluded) && lookups_begin(run);
     for (int32_t i = 0; ok && i < model->input_count; i++, choices = after(after(after(after(choices)))))
         ok = read_input(run, &model->inputs[i], choices, after(choices));

@@ -36,7 +36,6 @@ typedef struct Run {
     Files *files;
     Origin origin;
     Bytes input_choices;  // by which the inputs were last read
-    uint32_t mesh_crc;    // of what its file held
     uint32_t input_crc;   // of what they held
     size_t lookup_length; // of the context's lookups
     struct Spool *spool;  // null until a frame is written in the background

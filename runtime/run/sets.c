@@ -1,58 +1,11 @@
 #include "runtime/run/sets.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "runtime/domain/incidence.h"
-#include "runtime/domain/mesh_shapes.h"
-#include "runtime/io/mesh/mesh_reader.h"
-#include "runtime/run/inputs.h"
+#include "runtime/domain/mesh.h"
 
 // ---- The mesh ----
-
-static uint32_t crc_of(const Mesh *mesh) {
-    uLong crc = 0;
-    for (int axis = 0; axis < 3; axis++)
-        crc =
-            crc32_z(crc, (const Bytef *)mesh->coordinates[axis], (size_t)mesh->vertex_count * sizeof(double));
-    const Elements *cells = mesh->tets.count ? &mesh->tets : &mesh->triangles;
-    for (int end = 0; end < MOST_ENDS && cells->ends[end]; end++)
-        crc = crc32_z(crc, (const Bytef *)cells->ends[end], (size_t)cells->count * sizeof(int32_t));
-    return (uint32_t)crc;
-}
-
-static bool read_mesh(Run *run, Mesh *mesh) {
-    const CourantInput *input = run->model->inputs;
-    while (input->kind != COURANT_INPUT_MESH)
-        input++;
-    char path[PATH_MAX];
-    MeshNotes notes = {0};
-    Error error = {0};
-    if (!inputs_locate(run, input, path))
-        return false;
-    if (!mesh_read(mesh, path, &notes, &error))
-        return run_fail(run, error.status, &input->site, "cannot read '%.300s': %.700s", path, error.message);
-    if ((mesh->tets.count > 0) != run->model->mesh.is_solid)
-        return run_fail(run, STATUS_RUN_FAILED, &input->site,
-                        "'%.300s' holds a %s, but the model was compiled for a %s", path,
-                        mesh->tets.count ? "solid" : "surface", mesh->tets.count ? "surface" : "solid");
-    for (int i = 0; i < notes.count; i++)
-        run_tell(run, MESSAGE_NOTE, &input->site, "in '%s', %s", path, notes.sentences[i]);
-    run->mesh_crc = crc_of(mesh);
-    return true;
-}
-
-static bool make_mesh(Run *run, Mesh *mesh) {
-    const double *sizes = &run->context.slots[run->model->mesh.size_slot];
-    switch (run->model->mesh.kind) {
-    case COURANT_MESH_SPHERE: return mesh_sphere(mesh, sizes[0], &run->error);
-    case COURANT_MESH_RECTANGLE:
-        return mesh_rectangle(mesh, sizes[0], sizes[1], sizes[2], sizes[3], &run->error);
-    case COURANT_MESH_BOX:
-        return mesh_box(mesh, sizes[0], sizes[1], sizes[2], sizes[3], sizes[4], sizes[5], &run->error);
-    default: return read_mesh(run, mesh);
-    }
-}
 
 // Kernels read a little past the last end.
 static bool adopt_elements(Run *run, DomainSet *set, Elements *elements) {
@@ -84,7 +37,7 @@ static bool adopt_mesh(Run *run, Mesh *mesh) {
 
 static bool build_mesh(Run *run) {
     Mesh mesh = {0};
-    const bool is_built = make_mesh(run, &mesh) && adopt_mesh(run, &mesh);
+    const bool is_built = run->model->mesh.make(&run->context, &mesh) && adopt_mesh(run, &mesh);
     mesh_free(&mesh);
     return is_built;
 }

@@ -21,6 +21,7 @@ MODELS = [
         for path in sorted(ROOT.glob(f"tests/models/{name}/*.pde"))
     ),
     *(ROOT / f"tests/models/solvers/{name}.pde" for name in SOLVERS.split()),
+    ROOT / "tests/models/sets/tracers.pde",
 ]
 
 # PoCL takes up to half a minute to compile one of the larger examples; `make test-opencl` runs them all.
@@ -37,6 +38,17 @@ NOISY = """
     dt(u) = 1e-3*laplacian(u) - u^2
     on boundary: u = 0
     integrate to 2 step 1/16
+    every 0.25: u += 0.01*random()
+"""
+
+# Its sets are large enough for several work-groups, in either shape.
+SHEET = """
+    mesh rectangle(1, 1, 200, 170)
+    links ties on vertices joining index, index % 7 where index % 100 == 50
+    field u = random()
+    dt(u) = 1e-5*laplacian(u) - 0.01*diff(sum((s.a.u - s.b.u)^4 for s in ties), u) - mean(u)
+    on boundary: u = 0
+    integrate to 2 step 1/8 with euler
     every 0.25: u += 0.01*random()
 """
 
@@ -59,11 +71,12 @@ def state_in(path):
     return np.array(checkpoint_reader.numbers(path, "state u"))
 
 
-def test_a_checkpoint_moves_between_back_ends(courant):
-    courant.run(NOISY, "--checkpoint", "whole.ckpt")
+@pytest.mark.parametrize("model", [NOISY, SHEET], ids=["grid", "mesh"])
+def test_a_checkpoint_moves_between_back_ends(courant, model):
+    courant.run(model, "--checkpoint", "whole.ckpt")
     courant("build", "model.pde")
-    courant.run(NOISY, *OPENCL, "--to", "0.5", "--checkpoint", "relay.ckpt")
-    courant.run(NOISY, "--to", "1", "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt")
+    courant.run(model, *OPENCL, "--to", "0.5", "--checkpoint", "relay.ckpt")
+    courant.run(model, "--to", "1", "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt")
     last = [courant.folder / "model", *OPENCL, "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt"]
     assert (
         b"running on OpenCL"
@@ -71,6 +84,17 @@ def test_a_checkpoint_moves_between_back_ends(courant):
     )
     whole, relay = (state_in(courant.folder / name) for name in ("whole.ckpt", "relay.ckpt"))
     assert relay == pytest.approx(whole, rel=1e-12)
+
+
+def test_sets_stay_on_the_device_and_resume_to_the_same_bits(courant):
+    whole = courant.run(SHEET, *OPENCL, "--stats", "--checkpoint", "whole.ckpt").stderr
+    half = courant.run(SHEET, *OPENCL, "--stats", "--to", "1", "--checkpoint", "relay.ckpt").stderr
+    assert number_before(" launches", half) < number_before(" launches", whole)
+    assert number_before(" for all else", half) == number_before(" for all else", whole)
+    courant.run(SHEET, *OPENCL, "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt")
+    assert (
+        state_in(courant.folder / "relay.ckpt").tobytes() == state_in(courant.folder / "whole.ckpt").tobytes()
+    )
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -117,10 +141,15 @@ def number_before(words, text):
     ("statement", "part"),
     [
         ("field j = bessel_j(0, x)\nexpect j(0.5) == 0.93846981 within 1e-3", "Bessel function"),
+        (
+            "particles dust count 100\nfield j on dust = bessel_j(u(index/99), index/99)\n"
+            "expect min(j) == 0.76519769 within 1e-8",
+            "Bessel function",
+        ),
         ("solve u with fft: u - dxx(u) = 1\nexpect u == 1", "the solver 'fft'"),
         ("dt(u) = 1\nintegrate to 1 with gsl_rkf45\nexpect u == 1", "this method of GSL's"),
     ],
-    ids=["bessel", "fft", "gsl"],
+    ids=["bessel", "bessel on a set", "fft", "gsl"],
 )
 def test_a_part_on_the_host_is_named(courant, statement, part):
     model = f"grid x in 0..1 cells 16 periodic\nfield u = 0\n{statement}\n"

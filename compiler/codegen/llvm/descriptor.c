@@ -133,6 +133,14 @@ static LLVMValueRef emit_sets(Emitter *e) {
     return record_finish(&record);
 }
 
+static LLVMValueRef mesh_maker(const Emitter *e, CourantMeshKind kind) {
+    if (kind == COURANT_MESH_NONE)
+        return NULL;
+    LLVMTypeRef type = LLVMFunctionType(e->i8, (LLVMTypeRef[]){e->pointer, e->pointer}, 2, false);
+    return LLVMAddFunction(e->module, kind == COURANT_MESH_FILE ? "courant_read_mesh" : "courant_shape_mesh",
+                           type);
+}
+
 static LLVMValueRef emit_params(Emitter *e) {
     const CourantParam *params = e->program->params.items;
     Record record = record_of(e, params, (size_t)e->program->params.count * sizeof *params);
@@ -240,6 +248,7 @@ void emit_descriptor(Emitter *e, const char *symbol) {
     record_link(&record, (const void *)&model->params, emit_params(e));
     record_link(&record, (const void *)&model->inputs, emit_inputs(e));
     record_link(&record, (const void *)&model->sets, emit_sets(e));
+    record_link(&record, (const void *)&model->mesh.make, mesh_maker(e, model->mesh.kind));
     record_link_site(&record, &model->grid_site);
     record_link_site(&record, &model->integrate_site);
     record_link(&record, (const void *)&model->states, emit_states(e));

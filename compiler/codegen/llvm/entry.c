@@ -8,6 +8,13 @@ bool draws_pictures(const Program *program) {
     return false;
 }
 
+bool reads_rasters(const Program *program) {
+    EACH (input, program->inputs)
+        if (input->abi.kind == COURANT_INPUT_FIELD || input->abi.kind == COURANT_INPUT_TABLE)
+            return true;
+    return false;
+}
+
 static LLVMValueRef hidden_symbol(const Emitter *e, const char *name) {
     LLVMValueRef global = LLVMAddGlobal(e->module, e->i8, name);
     LLVMSetVisibility(global, LLVMHiddenVisibility);
@@ -26,7 +33,7 @@ static LLVMValueRef define_program(Emitter *e, const Entry *entry) {
     if (draws_pictures(e->program))
         record_link(&record, (const void *)&program->picture_formats,
                     hidden_symbol(e, "courant_picture_formats"));
-    if (e->program->inputs.count)
+    if (reads_rasters(e->program))
         record_link(&record, (const void *)&program->input_readers,
                     hidden_symbol(e, "courant_input_readers"));
     return record_finish(&record);

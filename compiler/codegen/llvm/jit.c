@@ -15,12 +15,13 @@ typedef struct Export {
 
 // The program exports no symbols of its own, so the runtime's are handed over by address.
 static const Export exports[] = {
-    EXPORT(courant_launch),   EXPORT(courant_wrap),         EXPORT(courant_report),
-    EXPORT(courant_output),   EXPORT(courant_fold),         EXPORT(courant_solve),
-    EXPORT(courant_flush),    EXPORT(courant_poll),         EXPORT(courant_locate),
-    EXPORT(courant_bessel_j), EXPORT(courant_bessel_y),     EXPORT(courant_bessel_i),
-    EXPORT(courant_bessel_k), EXPORT(courant_enqueue),      EXPORT(courant_peek),
-    EXPORT(courant_lookup),   EXPORT(courant_lookup_slope), EXPORT(courant_lookup_place),
+    EXPORT(courant_launch),     EXPORT(courant_wrap),         EXPORT(courant_report),
+    EXPORT(courant_output),     EXPORT(courant_fold),         EXPORT(courant_solve),
+    EXPORT(courant_flush),      EXPORT(courant_poll),         EXPORT(courant_locate),
+    EXPORT(courant_bessel_j),   EXPORT(courant_bessel_y),     EXPORT(courant_bessel_i),
+    EXPORT(courant_bessel_k),   EXPORT(courant_enqueue),      EXPORT(courant_peek),
+    EXPORT(courant_lookup),     EXPORT(courant_lookup_slope), EXPORT(courant_lookup_place),
+    EXPORT(courant_shape_mesh), EXPORT(courant_read_mesh),
 };
 
 static LLVMErrorRef define_runtime(LLVMOrcLLJITRef jit) {

@@ -31,6 +31,7 @@ typedef struct Entry {
 
 const char *emit_entry(Program *program, const Entry *entry, ObjectFile *object);
 bool draws_pictures(const Program *program);
+bool reads_rasters(const Program *program); // with `load` or `lookup`
 
 // All that emit_object knows of this machine, as text.
 const char *describe_target(Arena *arena);

@@ -127,7 +127,7 @@ static bool link_product(const Workshop *shop, int product, Strings arguments) {
     PUSH(arena, arguments, runtime);
     append_all(arena, &arguments,
                kit_libraries(arena, shop->order->is_library, draws_pictures(shop->program),
-                             shop->program->inputs.count > 0));
+                             reads_rasters(shop->program)));
     return write_file(shop, runtime, kit_runtime()) && tool_run(arena, TOOL_LINKER, arguments, shop->error);
 }
 

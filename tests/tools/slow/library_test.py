@@ -247,3 +247,38 @@ def test_it_keeps_checkpoints(courant):
         assert run.time == 0.37
         run.advance_to(1)
         assert tuple(run["u"].flat) == checkpoint_reader.numbers(courant.folder / "copy.ckpt", "state u")
+
+
+SHEET = """
+    param n = 2
+    param k = 1
+    mesh rectangle(2, 1, n, 1)
+    links ties on vertices joining index, index + 2 where index < 3
+    field u = 0
+    field pull on ties = 0
+    dt(u) = 0
+    dt(pull) = k*length*(b.u - a.u)
+    on vertices where u == 0 and index == 4: u = 7
+    integrate to 2 step 1 with euler
+"""
+
+
+def test_a_mesh_and_its_fields(courant):
+    with Run(library_of(courant, SHEET), n=3) as run:
+        position = np.column_stack([run["x"], run["y"], run["z"]])
+        a, b, c = position[run["triangles"].astype(int).T]
+        assert np.cross(b - a, c - a) == pytest.approx(np.tile([0, 0, 2 / 3], (6, 1)))
+        assert (run.shape("u"), run.shape("edges"), run.shape("hinges")) == ((8,), (13, 2), (5, 4))
+        assert run["ties"].tolist() == [[0, 2], [1, 3], [2, 4]]
+
+        run["u"] = [1, 2, 4, 8, 16, 32, 64, 128]
+        run.advance(1)
+        run.set(k=10)
+        run.advance(1)
+        assert run["u"].tolist() == [1, 2, 4, 8, 7, 32, 64, 128]
+        lengths = np.linalg.norm(position[2:5] - position[:3], axis=1)
+        assert run["pull"] == pytest.approx(11 * lengths * [3, 6, 3])
+
+        assert "shapes the grid, the mesh or a set" in refusal(2, run.set, n=4)
+        assert "cannot be written" in refusal(2, run.__setitem__, "triangles", 0)
+        assert "or set with ends 'tets'" in refusal(2, run.shape, "tets")
