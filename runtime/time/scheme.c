@@ -52,8 +52,10 @@ static bool take_own(Scheme *scheme) {
     if (!run_call(run, scheme->stiff_step ? scheme->stiff_step : run->model->integrate))
         return false;
     for (int32_t i = 0; i < estimate_count; i++) {
-        scheme->estimates[i].size = slots[unknowns->items[i].state->size_slot];
-        scheme->estimates[i].error = slots[unknowns->items[i].state->error_slot];
+        const bool is_empty =
+            slots[unknowns->items[i].state->size_slot] == -INFINITY; // the largest of no elements
+        scheme->estimates[i].size = is_empty ? 0 : slots[unknowns->items[i].state->size_slot];
+        scheme->estimates[i].error = is_empty ? 0 : slots[unknowns->items[i].state->error_slot];
     }
     swap_with_next(unknowns);
     return true;
