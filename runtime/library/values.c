@@ -174,7 +174,7 @@ static int read_values(CourantRun *handle, const void *arguments) {
         return status;
     if (values.numbers)
         memcpy(transfer->to, values.numbers, values.count * sizeof *values.numbers);
-    else if (values.set)
+    else if (values.set && transfer->to)
         read_ends(values.set, transfer->to);
     else if (values.state)
         storage_read(&run->storage, &run->context.buffers[values.state->value.buffer], &values.box,

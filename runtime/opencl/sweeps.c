@@ -51,7 +51,7 @@ static DeviceBlock add_numbers(Call *call, const char *types, const CourantNumbe
     return more;
 }
 
-_Static_assert((int)SLICE_POINTS == (int)COURANT_MAX_LANES, "kernels read the host's incidences");
+_Static_assert((int64_t)SLICE_POINTS == COURANT_MAX_LANES, "kernels read the host's incidences");
 
 // A table crosses when a kernel first needs it, and then stays.
 static void add_joint_table(Call *call, CourantJointTable table) {
