@@ -148,6 +148,12 @@ static CourantStagger stagger_of_points(const Output *output) {
     return place.stagger;
 }
 
+static CourantStagger stagger_of_item(const Output *output, const OutputItem *item) {
+    if (item->set)
+        return courant_on_set(item->set);
+    return output->points.count && item->is_field ? stagger_of_points(output) : item->value->place.stagger;
+}
+
 static void lower_items(Lowering *l, const Output *output, IrOutput *lowered, IrSetList *sets) {
     OutputItems all = {0};
     const OutputItems lists[] = {output->items, output->points, output->arrows};
@@ -160,8 +166,10 @@ static void lower_items(Lowering *l, const Output *output, IrOutput *lowered, Ir
     for (int i = 0; i < all.count; i++) {
         const Term *term = all.items[i].value;
         const bool is_array = all.items[i].is_field;
-        items[i] = (CourantItem){.name = all.items[i].name, .vector = all.items[i].vector};
-        items[i].stagger = output->points.count && is_array ? stagger_of_points(output) : term->place.stagger;
+        items[i] = (CourantItem){.name = all.items[i].name,
+                                 .stagger = stagger_of_item(output, &all.items[i]),
+                                 .vector = all.items[i].vector,
+                                 .vector_size = all.items[i].vector_size};
         lowered->homes[i] =
             is_array ? home_for_output(l, term, items[i].stagger) : (IrHome){.slot = slot_for(l, term, sets)};
     }

@@ -446,6 +446,10 @@ void assign(Checker *c, Value target, const Term *value, Span span);
 void check_print(Checker *c, const Stmt *stmt);
 void check_expect(Checker *c, const Stmt *stmt);
 void check_output(Checker *c, const Stmt *stmt);
+int output_set(const Output *output); // of its first field or point that is on one, or COURANT_GRID
+void check_set_output(Checker *c, const Stmt *stmt, Output *output, const char *ending);
+bool report_misfit_of_pixels(Checker *c, const Stmt *stmt, const Output *output, int axes);
+void check_label_count(Checker *c, const Stmt *stmt, const Output *output, int axes);
 bool output_has_field(const Output *output);
 bool is_vector_in_space(const Checker *c, Value value);
 void check_styles(Checker *c, const Stmt *stmt, Output *output);

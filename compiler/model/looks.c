@@ -94,7 +94,7 @@ static void take_style(Look *look, const Output *drawn) {
 static void add_written(Model *model, const Action *action, OutputItems items) {
     const OutputItem *first = items.items;
     EACH (item, items)
-        if (!item->is_field || !stands_alone(model, item->value))
+        if (!item->is_field || item->set || !stands_alone(model, item->value))
             return;
     const char *name = first->vector ? first->vector : first->name;
     Look *look = look_like(model, name, first->value);
@@ -109,7 +109,7 @@ static void add_outputs_in(Model *model, const ActionList *actions) {
         const Action *action = *entry;
         const OutputItems all = action->output.items;
         for (int i = 0, count = 0; i < all.count; i += count) {
-            count = all.items[i].vector ? model->grid.axis_count : 1;
+            count = all.items[i].vector && !all.items[i].set ? model->grid.axis_count : 1;
             add_written(model, action, (OutputItems){.items = &all.items[i], .count = count});
         }
         add_outputs_in(model, &action->body);

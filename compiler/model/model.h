@@ -185,6 +185,8 @@ typedef struct OutputItem {
     const Term *value;
     const char *vector; // as in CourantItem
     bool is_field;      // though its value may be the same everywhere
+    int set;            // that the field is on, or COURANT_GRID
+    int vector_size;    // as in CourantItem
 } OutputItem;
 typedef LIST(OutputItem) OutputItems;
 

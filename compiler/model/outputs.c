@@ -74,6 +74,40 @@ static const char *plain_name(Checker *c, const Expr *expr) {
                       : arena_format(c->arena, "%s_%s", whole, expr->name.text);
 }
 
+static bool is_vector_on_set(Value value) {
+    return !failed(value) && courant_set_of(place_of(value).stagger) && value.shape.rank == 1 &&
+           (size_of(value) == 2 || size_of(value) == 3);
+}
+
+static Value size_of_vector(Checker *c, Value vector) {
+    const Term *square = term_number(c->terms, 0);
+    for (int i = 0; i < size_of(vector); i++)
+        square = term_plus(c->terms, square, term_times(c->terms, vector.terms[i], vector.terms[i]));
+    return scalar(c, term_unary(c->terms, OP_SQRT, square));
+}
+
+static void add_components(Checker *c, Output *output, Value value, const char *name, Span span,
+                           bool spreads) {
+    const bool is_on_set = is_vector_on_set(value);
+    const int set = courant_set_of(place_of(value).stagger);
+    for (int i = 0; i < size_of(value); i++) {
+        const char *full = is_on_set ? arena_format(c->arena, "%s_%c", name, 'x' + i)
+                                     : component_name(c, name, value.shape, i, !output->abi.is_picture);
+        EACH (item, output->items)
+            if (strcmp(item->name, full) == 0)
+                error_at(c, span, "'%s' is written twice; give one another name", full);
+        const bool is_vector = set ? is_on_set : is_vector_in_space(c, value);
+        PUSH(c->arena, output->items,
+             (OutputItem){.name = full,
+                          .value = value.terms[i],
+                          .vector = i == 0 && is_vector ? name : NULL,
+                          .is_field =
+                              value.terms[i]->place.is_placed || (place_of(value).is_placed && spreads) || set,
+                          .set = set,
+                          .vector_size = is_on_set ? size_of(value) : 0});
+    }
+}
+
 static void add_items(Checker *c, Output *output, const Argument *argument, const char *ending) {
     // NetCDF and CSV keep a constant component of a field as a number.
     const bool needs_name = strcmp(ending, ".nc") == 0, spreads = !needs_name && strcmp(ending, ".csv") != 0;
@@ -90,17 +124,11 @@ static void add_items(Checker *c, Output *output, const Argument *argument, cons
     if (output->abi.is_picture && output->items.count && !failed(value) &&
         output->items.items[0].is_field != is_field)
         error_at(c, span, "one picture shows either fields, or numbers against time; draw these apart");
-    for (int i = 0; i < size_of(value); i++) {
-        const char *full = component_name(c, name ? name : span_text(c->arena, span), value.shape, i,
-                                          !output->abi.is_picture);
-        EACH (item, output->items)
-            if (strcmp(item->name, full) == 0)
-                error_at(c, span, "'%s' is written twice; give one another name", full);
-        const char *whole = name ? name : span_text(c->arena, span);
-        PUSH(c->arena, output->items,
-             (OutputItem){full, value.terms[i], i == 0 && is_vector_in_space(c, value) ? whole : NULL,
-                          value.terms[i]->place.is_placed || (is_field && spreads)});
-    }
+    name = name ? name : span_text(c->arena, span);
+    if (output->abi.is_picture && is_vector_on_set(value))
+        add_components(c, output, size_of_vector(c, value), arena_format(c->arena, "|%s|", name), span, true);
+    else
+        add_components(c, output, value, name, span, spreads);
 }
 
 // ---- The whole ----
@@ -142,9 +170,6 @@ static void check_fit(Checker *c, const Stmt *stmt, const Output *output, const 
              (output->items.count != 1 || !field_count || c->grid->axis_count < 2))
         error_at(c, stmt->span,
                  "an OBJ file holds the surface of one field of numbers, on a grid of two or three axes");
-    else if (strcmp(ending, ".mp4") == 0 && name_changes(output))
-        error_at(c, stmt->value->span,
-                 "a video's name cannot change during the run; for a file each time, draw to .png");
 }
 
 void check_output(Checker *c, const Stmt *stmt) {
@@ -154,14 +179,18 @@ void check_output(Checker *c, const Stmt *stmt) {
     const char *ending = check_path(c, stmt, output);
     EACH (argument, stmt->arguments)
         add_items(c, output, argument, ending);
-    EACH (item, output->items)
-        if (courant_set_of(item->value->place.stagger) || (item->is_field && !c->grid_statement)) {
-            not_supported(c, stmt->span, "saving or drawing the values on a set");
-            return;
-        }
     check_styles(c, stmt, output);
     if (output->items.count < stmt->arguments.count || c->diagnostics->error_count > errors_before)
         return;
-    check_fit(c, stmt, output, ending);
-    check_style_fits(c, stmt, output, ending);
+    if (strcmp(ending, ".mp4") == 0 && name_changes(output))
+        error_at(c, stmt->value->span,
+                 "a video's name cannot change during the run; for a file each time, draw to .png");
+    if (output_set(output)) {
+        check_set_output(c, stmt, output, ending);
+    } else if (output_has_field(output) && !c->grid_statement && c->model->sets.count) {
+        error_at(c, stmt->span, "which set is this for? Write a field that is on it too");
+    } else {
+        check_fit(c, stmt, output, ending);
+        check_style_fits(c, stmt, output, ending);
+    }
 }

@@ -74,11 +74,13 @@ static void check_labels(Checker *c, Output *output, const Expr *list) {
 
 static void check_vector(Checker *c, OutputItems *items, const Expr *expr, bool is_points) {
     const Value value = need_numbers(c, check_expr(c, expr), expr->span, is_points ? "a point" : "an arrow");
-    if (failed(value) || !need_grid(c, expr->span, is_points ? "'points'" : "'arrows'"))
+    if (failed(value))
         return;
-    const int length = value.shape.rank == 1 ? size_of(value) : 0;
-    if (is_points ? length < 2 || length < c->grid->axis_count || length > COURANT_MAX_AXES
-                  : length != c->grid->axis_count)
+    const int set = courant_set_of(place_of(value).stagger);
+    if (!(is_points && c->model->sets.count) && !need_grid(c, expr->span, is_points ? "'points'" : "'arrows'"))
+        return;
+    const int length = value.shape.rank == 1 ? size_of(value) : 0, axes = set ? 0 : c->grid->axis_count;
+    if (is_points ? length < 2 || length < axes || length > COURANT_MAX_AXES : length != c->grid->axis_count)
         error_at(c, expr->span, "%s, but this is %s",
                  is_points ? "a point is a vector of 3, or in a plane of 2"
                            : "an arrow has a component for each axis",
@@ -89,7 +91,7 @@ static void check_vector(Checker *c, OutputItems *items, const Expr *expr, bool 
         for (int i = 0; i < length; i++)
             PUSH(c->arena, *items,
                  (OutputItem){
-                     .name = span_text(c->arena, expr->span), .value = value.terms[i], .is_field = true});
+                     .name = span_text(c->arena, expr->span), .value = value.terms[i], .is_field = true, .set = set});
 }
 
 static void check_option(Checker *c, Output *output, const Argument *argument, unsigned *given) {
@@ -193,7 +195,7 @@ static bool report_first_broken(Checker *c, const Stmt *stmt, const Rule *rules,
     return false;
 }
 
-static bool report_misfit_of_pixels(Checker *c, const Stmt *stmt, const Output *output, int axes) {
+bool report_misfit_of_pixels(Checker *c, const Stmt *stmt, const Output *output, int axes) {
     const CourantOutput *abi = &output->abi;
     const bool is_flat = abi->view == COURANT_VIEW_FLAT;
     const Rule rules[] = {
@@ -218,6 +220,7 @@ static bool report_misfit_of_view(Checker *c, const Stmt *stmt, const Output *ou
          "'slice' needs a field on three axes, and no surface or volume"},
         {abi->view == COURANT_VIEW_VOLUME && axes != 3, "'volume' needs a field on three axes"},
         {output->points.count && axes < 2, "'points' needs a field on two or three axes"},
+        {output->arrows.count && output->arrows.items[0].set, "'arrows' are a vector on the grid, not on a set"},
         {output->points.count && !abi->is_picture && !is_obj && strcmp(ending, ".pvd") != 0,
          "only .obj and .pvd files take 'points'; save them as a field of their own"},
         {output->points.count && axes == 3 && (abi->is_picture || is_obj),
@@ -259,13 +262,13 @@ static Labelled labelled_in(const Output *output, int axes) {
         return (Labelled){1, "the horizontal axis", 1, "the vertical axis"};
     if (abi->view == COURANT_VIEW_FLAT || (output->points.count == 2 && !has_camera))
         return (Labelled){2, "the horizontal and vertical axes", abi->is_rgb ? 0 : panels, "the colour bar"};
-    if (axes == 2 && output->points.count == 0)
+    if (axes == 2 && output->points.count == 0 && !output_set(output))
         return (Labelled){2, "the horizontal axes", panels, "the height"};
     const bool is_level = axes == 3 && abi->view == COURANT_VIEW_SURFACE;
     return (Labelled){3, "the axes of the box", is_level ? 0 : panels, "the colour bar"};
 }
 
-static void check_label_count(Checker *c, const Stmt *stmt, const Output *output, int axes) {
+void check_label_count(Checker *c, const Stmt *stmt, const Output *output, int axes) {
     const Labelled has = labelled_in(output, axes);
     const int given = output->abi.label_count, rest = given - has.axes;
     if (given == 0 || rest == 0 || rest == has.scales || (rest == 1 && has.scales > 0))

@@ -256,6 +256,7 @@ typedef struct CourantItem {
     // In an output, on the first of the components of a vector in space: the whole's name. The others follow,
     // one for each axis. Otherwise null.
     const char *vector;
+    int32_t vector_size; // of such a vector on a set, which has no axes
 } CourantItem;
 
 typedef enum CourantView {

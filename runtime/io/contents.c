@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/domain/grid.h"
 #include "runtime/io/points.h"
 
 typedef struct HeldItem {
@@ -107,11 +108,11 @@ Contents *contents_of(const Frame *frame) {
 
 enum { MOST_ITEMS = 1 << 20 };
 
-static HeldItem keep_item(Archive *archive, HeldItem item) {
+static HeldItem keep_item(Archive *archive, HeldItem item, CourantStagger most) {
     item.name = archive_text(archive, "item", item.name);
     archive_flag(archive, "is field", &item.is_array);
     item.stagger =
-        (CourantStagger)archive_whole(archive, "stagger", item.stagger, (1U << COURANT_MAX_AXES) - 1);
+        (CourantStagger)archive_whole(archive, "stagger", item.stagger, most);
     return item;
 }
 
@@ -147,7 +148,7 @@ void contents_write(const Contents *contents, Archive *archive) {
     keep_style(archive, &(bool){contents->bare}, &traits);
     archive_whole(archive, "item count", contents->item_count, MOST_ITEMS);
     for (int i = 0; i < contents->item_count; i++)
-        keep_item(archive, contents->items[i]);
+        keep_item(archive, contents->items[i], UINT32_MAX);
 }
 
 FrameItem *contents_read(Archive *archive, Frame *frame) {
@@ -160,8 +161,9 @@ FrameItem *contents_read(Archive *archive, Frame *frame) {
     FrameItem *items = frame->item_count ? calloc((size_t)frame_total_count(frame), sizeof *items) : NULL;
     if (!items && archive_is_sound(archive))
         fail(&archive->error, STATUS_BAD_INPUT, "it is damaged: a file has %d items", frame->item_count);
+    const int32_t places = frame->domain && frame->domain->set_count ? frame->domain->set_count : 1;
     for (int i = 0; items && i < frame->item_count; i++) {
-        const HeldItem held = keep_item(archive, (HeldItem){0});
+        const HeldItem held = keep_item(archive, (HeldItem){0}, courant_on_set(places) - 1);
         // Any origin marks an array, and nothing reads through it.
         items[i] = (FrameItem){
             .name = held.name, .array.origin = held.is_array ? items : NULL, .stagger = held.stagger};

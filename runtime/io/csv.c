@@ -1,11 +1,14 @@
 // CSV: a row for each frame of numbers, or for each point of a frame with arrays.
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "runtime/domain/grid.h"
 #include "runtime/io/averaging.h"
 #include "runtime/io/bytes.h"
 #include "runtime/io/contents.h"
@@ -82,11 +85,33 @@ static void add_name(Bytes *row, const char *name) {
 }
 
 static int coordinate_count(const Csv *csv, const Frame *frame) {
-    return csv->has_arrays ? frame->axis_count : 0;
+    return csv->has_arrays && !courant_set_of(csv->stagger) ? frame->axis_count : 0;
+}
+
+// A row on a set starts with its index; then come an element's ends, or a vertex's place at rest.
+static void add_set_header(Csv *csv, const Domain *domain, int32_t set) {
+    static const char ends[] = ",a,b,c,d";
+    bytes_add_text(&csv->pending, set == COURANT_VERTICES ? ",index,x,y,z" : ",index");
+    bytes_add(&csv->pending, ends, 2 * (size_t)domain->sets[set].form->end_count);
+}
+
+static void add_index(Bytes *row, int64_t index) {
+    char text[1 + DECIMAL_SIZE];
+    bytes_add(row, text, (size_t)snprintf(text, sizeof text, ",%" PRId64, index));
+}
+
+static void add_set_columns(Csv *csv, const Domain *domain, int32_t set, int64_t index) {
+    add_index(&csv->pending, index);
+    for (int axis = 0; set == COURANT_VERTICES && axis < COURANT_MAX_AXES; axis++)
+        add_number(&csv->pending, domain->rest[axis][index], false);
+    for (int end = 0; end < domain->sets[set].form->end_count; end++)
+        add_index(&csv->pending, domain->sets[set].ends[end][index]);
 }
 
 static void add_header(Csv *csv, const Frame *frame) {
     bytes_add_text(&csv->pending, "t");
+    if (courant_set_of(csv->stagger))
+        add_set_header(csv, frame->domain, courant_set_of(csv->stagger));
     for (int axis = 0; axis < coordinate_count(csv, frame); axis++)
         add_name(&csv->pending, frame->axes[axis].name);
     for (int i = 0; i < frame->item_count; i++)
@@ -109,6 +134,8 @@ static void add_item(Csv *csv, const Frame *frame, int i, const int64_t index[])
 
 static void add_row(Csv *csv, const Frame *frame, const char *time, const int64_t index[]) {
     bytes_add_text(&csv->pending, time);
+    if (courant_set_of(csv->stagger))
+        add_set_columns(csv, frame->domain, courant_set_of(csv->stagger), index[0]);
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
         if (axis < coordinate_count(csv, frame))
             add_number(&csv->pending, frame_coordinates(frame, csv->stagger, axis)[index[axis]], false);
@@ -139,7 +166,7 @@ static bool write_numbers(Csv *csv, const Frame *frame, const char *time, Error 
 // ---- The format ----
 
 static bool check_names(const Frame *frame, Error *error) {
-    for (int axis = 0; axis < frame->axis_count && frame_array_count(frame) > 0; axis++)
+    for (int axis = 0; axis < frame->axis_count && frame_array_count(frame) > 0 && !frame_set(frame); axis++)
         if (!contents_check_coordinate(frame, frame->axes[axis].name, error))
             return false;
     return contents_check_names(frame, error);

@@ -19,7 +19,8 @@ typedef struct FrameItem {
     double number;      // used if `array.origin` is null
     CourantArray array; // NaN marks a missing point
     CourantStagger stagger;
-    const char *vector; // as in CourantItem
+    const char *vector; // this and the next are as in CourantItem
+    int vector_size;
 } FrameItem;
 
 // What `with` says. All zeros is the default.
@@ -77,6 +78,9 @@ typedef struct Frame {
     int point_count, arrow_count;
     PictureStyle style;
     const Origin *origin; // may be null
+    // For the sets that arrays may be on, which never change. Either all of a frame's arrays are on sets, or
+    // none is; `points` are then on the vertices or particles under them, and without them a mesh is at rest.
+    const struct Domain *domain;
 } Frame;
 
 static inline const FrameItem *frame_points(const Frame *frame) {

@@ -13,6 +13,7 @@
 #include "runtime/io/disk.h"
 #include "runtime/io/format.h"
 #include "runtime/io/netcdf_origin.h"
+#include "runtime/io/netcdf_sets.h"
 #include "runtime/io/points.h"
 
 enum {
@@ -54,7 +55,7 @@ static CourantStagger stagger_of(int place, int axis) {
 }
 
 static bool is_used(const Frame *frame, int axis, int place) {
-    for (int i = 0; i < frame->item_count; i++)
+    for (int i = 0; i < frame->item_count && !frame_set(frame); i++)
         if (item_is_array(&frame->items[i]) && is_on_faces(frame->items[i].stagger, axis) == place)
             return true;
     return false;
@@ -130,12 +131,27 @@ static bool define_axes(const Netcdf *file, const Frame *frame, Coordinate axes[
     return true;
 }
 
+// To the library, a dimension of length 0 is the unlimited one.
+static bool define_sets(const Netcdf *file, const Frame *frame, Error *error) {
+    for (const FrameItem *item = frame->items; item < frame->items + frame->item_count; item++)
+        if (item_is_array(item) && frame_point_count(frame, item->stagger, 0) == 0)
+            return fail(error, STATUS_BAD_INPUT, "'%s' is on an empty set, which NetCDF cannot hold", item->name);
+    return check(file, netcdf_define_sets(file->library, file->id, frame), error);
+}
+
+static int array_rank(const Frame *frame) {
+    return frame_set(frame) ? 1 : frame->axis_count;
+}
+
 static bool define_item(Netcdf *file, const Frame *frame, int i, Coordinate time, Coordinate axes[][PLACES],
                         Error *error) {
     const FrameItem *item = &frame->items[i];
-    const int rank = item_is_array(item) ? 1 + frame->axis_count : 1;
+    const int32_t set = courant_set_of(item->stagger);
+    const int rank = item_is_array(item) ? 1 + array_rank(frame) : 1;
     int dimensions[MAX_RANK] = {time.dimension};
-    for (int axis = 0; axis < rank - 1; axis++)
+    if (set && !check(file, netcdf_set_dimension(file->library, file->id, frame, set, &dimensions[1]), error))
+        return false;
+    for (int axis = 0; !set && axis < rank - 1; axis++)
         dimensions[rank - 1 - axis] = axes[axis][is_on_faces(item->stagger, axis)].dimension;
 
     const nc_type type = item_is_array(item) && frame->single_precision ? NC_FLOAT : NC_DOUBLE;
@@ -143,6 +159,8 @@ static bool define_item(Netcdf *file, const Frame *frame, int i, Coordinate time
     int status = file->library->nc_def_var(file->id, item->name, type, rank, dimensions, &file->variables[i]);
     if (status == NC_NOERR)
         status = file->library->nc_put_att(file->id, file->variables[i], "_FillValue", type, 1, missing);
+    if (status == NC_NOERR)
+        status = netcdf_put_location(file->library, file->id, file->variables[i], set);
     return check_name(file, status, item->name, error) &&
            put_text(file, file->variables[i], "long_name", item->name, error);
 }
@@ -165,12 +183,12 @@ static bool write_header(Netcdf *file, const Frame *frame, Error *error) {
     bool ok = check(file, netcdf_put_origin(file->library, file->id, frame->origin), error) &&
               define_coordinate(file, "t", NC_UNLIMITED, "T", &time, error) &&
               put_text(file, time.variable, "long_name", "time", error) &&
-              define_axes(file, frame, axes, error);
+              (frame_set(frame) ? define_sets(file, frame, error) : define_axes(file, frame, axes, error));
     for (int i = 0; ok && i < frame->item_count; i++)
         ok = define_item(file, frame, i, time, axes, error);
     file->time_variable = time.variable;
     return ok && check(file, file->library->nc_enddef(file->id), error) &&
-           write_axes(file, frame, axes, error);
+           (frame_set(frame) ? check(file, netcdf_write_sets(file->library, file->id, frame), error) : write_axes(file, frame, axes, error));
 }
 
 // ---- Opening and closing ----
@@ -232,14 +250,15 @@ static int put_number(const Netcdf *file, int variable, double number) {
 static int put_array(const Netcdf *file, int variable, const Frame *frame, const FrameItem *item) {
     const Points points = points_of(frame, item);
     size_t start[MAX_RANK] = {file->frames}, count[MAX_RANK] = {1, 1, 1, 1};
-    count[frame->axis_count] = (size_t)points.count[0];
+    const int rank = array_rank(frame);
+    count[rank] = (size_t)points.count[0];
     int status = NC_NOERR;
     for (int64_t k = 0; k < points.count[2]; k++)
         for (int64_t j = 0; j < points.count[1] && status == NC_NOERR; j++) {
-            if (frame->axis_count > 1)
-                start[frame->axis_count - 1] = (size_t)j;
-            if (frame->axis_count > 2)
-                start[frame->axis_count - 2] = (size_t)k;
+            if (rank > 1)
+                start[rank - 1] = (size_t)j;
+            if (rank > 2)
+                start[rank - 2] = (size_t)k;
             status = file->library->nc_put_vara(file->id, variable, start, count, points_row(&points, j, k));
         }
     return status;
@@ -267,8 +286,8 @@ static bool append(Netcdf *file, const Frame *frame, Error *error) {
 // Large blocks speed large arrays, but each sync rewrites a block or two, however small the frame.
 static size_t block_size_for(const Frame *frame) {
     int64_t values = frame_array_count(frame);
-    for (int axis = 0; axis < frame->axis_count; axis++)
-        values *= frame->axes[axis].cells;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        values *= frame_point_count(frame, courant_on_set(frame_set(frame)), axis);
     size_t size = 4096;
     while (size < MAX_BLOCK && (int64_t)size < values)
         size *= 2;

@@ -11,7 +11,7 @@
     X(nc_put_vara) X(nc_sync) X(nc_close) X(nc_strerror) \
     X(nc_open) X(nc_inq_nvars) X(nc_inq_var) X(nc_inq_varid) X(nc_inq_dim) X(nc_inq_unlimdim) \
     X(nc_inq_att) X(nc_inq_grp_full_ncid) X(nc_get_att) X(nc_get_att_double) \
-    X(nc_get_vara_double) X(nc_free_string)
+    X(nc_get_vara_double) X(nc_free_string) X(nc_inq_dimid)
 // clang-format on
 
 typedef struct NetcdfLibrary {

@@ -95,7 +95,7 @@ static bool append(const Npy *npy, const Frame *frame, Error *error) {
 static void find_shape(Npy *npy, const Frame *frame) {
     if (frame->item_count > 1)
         npy->shape[npy->rank++] = frame->item_count;
-    for (int axis = frame->axis_count - 1; npy->has_arrays && axis >= 0; axis--)
+    for (int axis = frame_set(frame) ? 0 : frame->axis_count - 1; npy->has_arrays && axis >= 0; axis--)
         npy->shape[npy->rank++] = frame_point_count(frame, npy->stagger, axis);
     npy->frame_size = npy->holds_floats ? sizeof(float) : sizeof(double);
     for (int i = 0; i < npy->rank; i++)
@@ -152,7 +152,7 @@ static bool settle_npy(void *writer, off_t *size, Error *error) {
 
 static bool rewind_npy(void *writer, off_t size, Error *error) {
     Npy *npy = writer;
-    npy->frames = (size - HEADER_SIZE) / npy->frame_size;
+    npy->frames = npy->frame_size ? (size - HEADER_SIZE) / npy->frame_size : 0;
     const Header header = header_for(npy, npy->frames);
     return disk_rewind(npy->path, size, 0, header.bytes, HEADER_SIZE, error);
 }

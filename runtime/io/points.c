@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "runtime/domain/grid.h"
+
 int frame_array_count(const Frame *frame) {
     int count = 0;
     for (int i = 0; i < frame->item_count; i++)
@@ -9,7 +11,16 @@ int frame_array_count(const Frame *frame) {
     return count;
 }
 
+int32_t frame_set(const Frame *frame) {
+    for (int i = 0; i < frame->item_count; i++)
+        if (item_is_array(&frame->items[i]))
+            return courant_set_of(frame->items[i].stagger);
+    return COURANT_GRID;
+}
+
 int64_t frame_point_count(const Frame *frame, CourantStagger stagger, int axis) {
+    if (courant_set_of(stagger))
+        return axis == 0 ? frame->domain->sets[courant_set_of(stagger)].count : 1;
     if (axis >= frame->axis_count)
         return 1;
     return frame->axes[axis].cells + (is_on_faces(stagger, axis) && !frame->axes[axis].periodic);

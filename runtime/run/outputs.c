@@ -102,7 +102,7 @@ static FrameItem frame_item(const CourantContext *context, const CourantItem *it
     return (FrameItem){.name = item->name,
                        .array = context->buffers[item->buffer],
                        .stagger = item->stagger,
-                       .vector = item->vector};
+                       .vector = item->vector, .vector_size = item->vector_size};
 }
 
 Frame outputs_empty_frame(const Run *run) {
@@ -113,6 +113,7 @@ Frame outputs_empty_frame(const Run *run) {
         .geometry = run->model->geometry,
         .axis_count = run->domain.axis_count,
         .origin = &run->origin,
+        .domain = &run->domain,
     };
     for (int i = 0; i < frame.axis_count; i++) {
         const DomainAxis *axis = &run->domain.axes[i];

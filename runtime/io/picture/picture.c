@@ -35,7 +35,7 @@ struct Picture {
 static PictureKind kind_of(const Frame *frame) {
     if (frame_array_count(frame) == 0)
         return KIND_HISTORY;
-    return frame->axis_count == 1 && !frame->style.bare ? KIND_PROFILE : KIND_FIELDS;
+    return frame->axis_count == 1 && !frame->style.bare && !frame_set(frame) ? KIND_PROFILE : KIND_FIELDS;
 }
 
 static bool name_curves(Picture *picture, const Frame *frame) {

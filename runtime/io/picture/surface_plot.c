@@ -1,4 +1,6 @@
-// Fields as shaded surfaces: heights over a plane, sheets that `points` place, and levels in a volume.
+// Fields as shaded surfaces: heights over a plane, sheets that `points` place, levels in a volume, and the
+// figures of values on sets.
+#include "runtime/io/picture/figure_surface.h"
 #include "runtime/io/picture/plots.h"
 #include "runtime/io/picture/raster.h"
 #include "runtime/io/picture/sample.h"
@@ -25,13 +27,25 @@ typedef struct SurfacePlot {
     Layout layout;
 } SurfacePlot;
 
+static Bounds bounds_at_rest(const Frame *frame) {
+    Bounds bounds = {.names = {"x", "y", "z"}};
+    Frame at_rest = *frame;
+    at_rest.point_count = 0;
+    const Figure figure = figure_of(&at_rest, COURANT_VERTICES);
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        bounds.along[axis] = sample_range(&figure.places[axis]);
+    return bounds;
+}
+
 static SurfaceKind kind_of(const Frame *frame) {
-    if (frame->axis_count == 3)
+    if (!frame_set(frame) && frame->axis_count == 3)
         return SURFACE_LEVEL;
-    if (frame->point_count == 0)
+    if (!frame_set(frame) && frame->point_count == 0)
         return SURFACE_HEIGHTS;
     const bool has_camera = frame->style.has_azimuth || frame->style.has_elevation;
-    return frame->point_count == 2 && !has_camera ? SURFACE_FLAT_SHEET : SURFACE_SHEET;
+    const bool is_flat =
+        frame->point_count ? frame->point_count == 2 : range_width(bounds_at_rest(frame).along[2]) == 0;
+    return is_flat && !has_camera ? SURFACE_FLAT_SHEET : SURFACE_SHEET;
 }
 
 // ---- The box ----
@@ -41,12 +55,30 @@ static double longest_side(const Bounds *bounds) {
                 fmax(range_width(bounds->along[1]), range_width(bounds->along[2])));
 }
 
+static bool shows_mesh(const Frame *frame) {
+    return frame_set(frame) && figure_of(frame, frame_set(frame)).point_set == COURANT_VERTICES;
+}
+
+// Particles in a grid are shown in all of it.
+static bool shows_grid(const Frame *frame) {
+    return !frame_set(frame) || (frame->axis_count == frame->point_count && !shows_mesh(frame));
+}
+
+// What does not move: the grid, the mesh at rest, or for particles alone a box that suits most.
+static Bounds fixed_bounds(const Frame *frame) {
+    if (shows_grid(frame))
+        return region_bounds(frame);
+    return shows_mesh(frame) ? bounds_at_rest(frame) : (Bounds){.along = {{0, 5}, {0, 4}, {0, 4}}};
+}
+
 // A flat sheet still gets a box with some depth.
 static Bounds bounds_of_points(const Frame *frame, Scales *scales) {
-    Bounds bounds = {.names = {"x", "y", "z"}};
+    Bounds bounds = frame->point_count ? (Bounds){.names = {"x", "y", "z"}} : bounds_at_rest(frame);
     for (int axis = 0; axis < frame->point_count; axis++) {
         const Points points = points_of(frame, &frame_points(frame)[axis]);
         bounds.along[axis] = sample_range(&points);
+        if (frame_set(frame) && shows_grid(frame))
+            bounds.along[axis] = range_union(bounds.along[axis], region_bounds(frame).along[axis]);
     }
     const double least = longest_side(&bounds) / MOST_SHEET_ASPECT;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
@@ -63,12 +95,13 @@ static void fill_area(Bounds *bounds, const Layout *layout) {
     bounds->along[1] = range_open(range_widen(bounds->along[1], per_dot * layout->height));
 }
 
-// Points move, and the size of a picture must not, so that comes from the grid alone.
+// Points move, and the size of a picture must not, so that comes from what is fixed.
 static void lay_out(SurfacePlot *plot) {
     const Frame *frame = plot->frame;
-    plot->bounds = region_bounds(frame);
-    plot->size = stage_size(&plot->bounds, frame->axis_count, PANEL_MOST_ASPECT);
-    if (frame->axis_count == 2)
+    const int axis_count = frame_set(frame) ? COURANT_MAX_AXES : frame->axis_count;
+    plot->bounds = fixed_bounds(frame);
+    plot->size = stage_size(&plot->bounds, shows_grid(frame) ? frame->axis_count : axis_count, PANEL_MOST_ASPECT);
+    if (axis_count == 2)
         plot->size.at[2] = height_of_box;
     if (plot->kind == SURFACE_FLAT_SHEET)
         plot->layout = panels_lay_out(frame, frame_array_count(frame),
@@ -78,6 +111,8 @@ static void lay_out(SurfacePlot *plot) {
     plot->layout.has_bars = plot->kind != SURFACE_LEVEL;
     if (plot->kind == SURFACE_HEIGHTS)
         plot->layout.drawn_axes = 2; // the third is the value
+    if (frame_set(frame) && frame->point_count == 0)
+        plot->layout.drawn_axes = COURANT_MAX_AXES; // the model could not know whether its file's mesh is flat
     if (plot->kind == SURFACE_LEVEL || plot->kind == SURFACE_HEIGHTS)
         return;
     plot->bounds = bounds_of_points(frame, plot->scales);
@@ -126,18 +161,9 @@ static Shading shading_for(const SurfacePlot *plot, const FrameItem *array) {
     return shading;
 }
 
-static void draw_from_above(const SurfacePlot *plot, Rect area, Surface *surface, const Shading *shading) {
-    const Bounds *bounds = &plot->bounds;
-    const Axes axes = {area, bounds->along[0], bounds->along[1], bounds->names[0], bounds->names[1]};
-    const Stage stage = stage_from_above(bounds, area);
-    put_on_stage(surface, &stage, plot->kind);
-    axes_draw_grid(plot->canvas, &axes);
-    raster_draw(plot->canvas, area, &stage, surface, shading, false);
-    axes_draw(plot->canvas, &axes);
-}
-
-static void draw_in_box(const SurfacePlot *plot, Rect area, Surface *surface, const Shading *shading,
-                        const char *name) {
+static Stage stage_for(const SurfacePlot *plot, Rect area, const Shading *shading, const char *name) {
+    if (plot->kind == SURFACE_FLAT_SHEET)
+        return stage_from_above(&plot->bounds, area);
     const PictureStyle *style = &plot->frame->style;
     Stage stage =
         stage_of(&plot->bounds, plot->size, style, plot->scales->is_moving && style->has_azimuth, area);
@@ -145,20 +171,44 @@ static void draw_in_box(const SurfacePlot *plot, Rect area, Surface *surface, co
         stage.bounds.along[2] = shading->range;
         stage.bounds.names[2] = name;
     }
-    put_on_stage(surface, &stage, plot->kind);
-    scenery_draw_walls(plot->canvas, &stage, area, colour_grey(WALL_GREY));
-    raster_draw(plot->canvas, area, &stage, surface, shading, true);
-    scenery_draw_axes(plot->canvas, &stage);
+    return stage;
 }
 
-static void draw_panel(const SurfacePlot *plot, int index, const FrameItem *array, Surface *surface) {
+static bool build_on_stage(Surface *surface, const SurfacePlot *plot, const FrameItem *array, const Stage *stage,
+                           Error *error) {
+    if (frame_set(plot->frame))
+        return figure_surface_build(surface, plot->frame, array, stage) || canvas_fail_for_memory(error);
+    if (!surface_build(surface, plot->frame, array, error))
+        return false;
+    put_on_stage(surface, stage, plot->kind);
+    return true;
+}
+
+static void draw_from_above(Canvas *canvas, Rect area, const Stage *stage, const Surface *surface,
+                            const Shading *shading) {
+    const Bounds *bounds = &stage->bounds;
+    const Axes axes = {area, bounds->along[0], bounds->along[1], bounds->names[0], bounds->names[1]};
+    axes_draw_grid(canvas, &axes);
+    raster_draw(canvas, area, stage, surface, shading, false);
+    axes_draw(canvas, &axes);
+}
+
+static void draw_in_box(Canvas *canvas, Rect area, const Stage *stage, const Surface *surface,
+                        const Shading *shading) {
+    scenery_draw_walls(canvas, stage, area, colour_grey(WALL_GREY));
+    raster_draw(canvas, area, stage, surface, shading, true);
+    scenery_draw_axes(canvas, stage);
+}
+
+static bool draw_panel(const SurfacePlot *plot, int index, const FrameItem *array, Surface *surface,
+                       Error *error) {
     const PictureStyle *style = &plot->frame->style;
     const Panel panel = panel_at(&plot->layout, index);
     const Shading shading = shading_for(plot, array);
-    if (plot->kind == SURFACE_FLAT_SHEET)
-        draw_from_above(plot, panel.area, surface, &shading);
-    else
-        draw_in_box(plot, panel.area, surface, &shading, panel.label ? panel.label : array->name);
+    const Stage stage = stage_for(plot, panel.area, &shading, panel.label ? panel.label : array->name);
+    if (!build_on_stage(surface, plot, array, &stage, error))
+        return false;
+    (plot->kind == SURFACE_FLAT_SHEET ? draw_from_above : draw_in_box)(plot->canvas, panel.area, &stage, surface, &shading);
     Title subject = {""};
     if (plot->kind == SURFACE_LEVEL) {
         title_add_value(&subject, array->name, style->has_level ? style->level : 0);
@@ -168,6 +218,7 @@ static void draw_panel(const SurfacePlot *plot, int index, const FrameItem *arra
         panel_draw_bar(plot->canvas, &panel, plot->scales->map, shading.range);
     }
     panel_draw_title(plot->canvas, &panel, &plot->layout, plot->frame, subject.text, "");
+    return true;
 }
 
 bool surface_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error *error) {
@@ -179,9 +230,7 @@ bool surface_plot_draw(Canvas *canvas, const Frame *frame, Scales *scales, Error
         if (!item_is_array(&frame->items[i]))
             continue;
         Surface surface = {0};
-        ok = surface_build(&surface, frame, &frame->items[i], error);
-        if (ok)
-            draw_panel(&plot, index++, &frame->items[i], &surface);
+        ok = draw_panel(&plot, index++, &frame->items[i], &surface, error);
         surface_free(&surface);
     }
     return ok;

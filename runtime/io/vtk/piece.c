@@ -3,16 +3,18 @@
 #include "runtime/io/vtk/piece.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "runtime/io/averaging.h"
-#include "runtime/io/space.h"
+#include "runtime/io/figure.h"
 #include "runtime/io/vtk/xml.h"
 
 static const struct {
     const char *element, *ending;
-} kinds[PIECE_KINDS] = {{"ImageData", ".vti"}, {"RectilinearGrid", ".vtr"}, {"StructuredGrid", ".vts"}};
+} kinds[PIECE_KINDS] = {{"ImageData", ".vti"}, {"RectilinearGrid", ".vtr"}, {"StructuredGrid", ".vts"}, {"UnstructuredGrid", ".vtu"}};
 
 // The cells, or the points.
 typedef struct Sites {
@@ -26,6 +28,7 @@ typedef struct Piece {
     const Frame *frame;
     PieceKind kind;
     Sites cells, points;
+    Figure figure; // of values on sets
 } Piece;
 
 // A number, an array, or the components of a vector.
@@ -51,6 +54,8 @@ static bool is_even(const FrameAxis *axis) {
 }
 
 PieceKind piece_kind(const Frame *frame) {
+    if (frame_set(frame))
+        return PIECE_UNSTRUCTURED;
     if (frame->point_count > 0 || space_is_curved(frame))
         return PIECE_STRUCTURED;
     for (int axis = 0; axis < frame->axis_count; axis++)
@@ -67,7 +72,8 @@ const char *piece_ending(PieceKind kind) {
 
 static Quantity quantity_at(const Frame *frame, int i) {
     const FrameItem *item = &frame->items[i];
-    return item->vector ? (Quantity){item->vector, item, frame->axis_count} : (Quantity){item->name, item, 1};
+    const int size = item->vector_size ? item->vector_size : frame->axis_count;
+    return item->vector ? (Quantity){item->vector, item, size} : (Quantity){item->name, item, 1};
 }
 
 static int count_named(const Frame *frame, const char *name) {
@@ -131,7 +137,7 @@ static void add_quantity(Piece *piece, const Sites *sites, Quantity quantity) {
     for (int i = 0; i < quantity.count; i++)
         arrays[i] = averaged_to(frame, &quantity.items[i], sites->stagger);
     const int components = quantity.count > 1 ? COURANT_MAX_AXES : 1;
-    const bool is_turned = quantity.items->vector && space_is_curved(frame);
+    const bool is_turned = quantity.items->vector && space_is_curved(frame) && !frame_set(frame);
     XmlArray array;
     xml_array_begin(&array, &piece->outflow,
                     (XmlArrayForm){quantity.name, frame->single_precision ? XML_FLOAT : XML_DOUBLE,
@@ -207,7 +213,7 @@ static void add_data(Piece *piece, const Sites *sites) {
     for (int i = 0; i < piece->frame->item_count; i += quantity_at(piece->frame, i).count)
         if (sites_of(piece, quantity_at(piece->frame, i)) == sites)
             add_quantity(piece, sites, quantity_at(piece->frame, i));
-    if (sites == &piece->points && piece->frame->point_count > 0)
+    if (sites == &piece->points && piece->frame->point_count > 0 && piece->kind == PIECE_STRUCTURED)
         hide_missing_points(piece);
     close_element(piece, sites->element);
 }
@@ -278,6 +284,88 @@ static void add_points(Piece *piece) {
     close_element(piece, "Points");
 }
 
+// ---- Sets ----
+
+enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_POLY_LINE = 4, VTK_TRIANGLE = 5, VTK_TETRA = 10 };
+
+// The cells are the elements that have values, or else those that fill the mesh or join the particles.
+static int32_t shown_set(const Frame *frame) {
+    const DomainSet *sets = frame->domain->sets;
+    for (int i = 0; i < frame->item_count; i++) {
+        const int32_t set = courant_set_of(frame->items[i].stagger);
+        if (set && sets[set].form->end_count)
+            return set;
+    }
+    return frame_set(frame) == COURANT_VERTICES && sets[COURANT_TETS].count ? COURANT_TETS : frame_set(frame);
+}
+
+static int cell_type(const Figure *figure) {
+    if (figure->element_set == COURANT_TRIANGLES || figure->element_set == COURANT_TETS)
+        return figure->element_set == COURANT_TETS ? VTK_TETRA : VTK_TRIANGLE;
+    return figure->end_count == 2 ? VTK_LINE : VTK_POLY_LINE;
+}
+
+// After the elements come so many cells of one point each.
+static void add_cells(Piece *piece, int64_t dots) {
+    const Figure *figure = &piece->figure;
+    const int64_t count = figure->element_count, corners = count * figure->end_count;
+    bytes_add_text(open_tag(piece, "Cells"), ">\n");
+    XmlArray array;
+    xml_array_begin(&array, &piece->outflow, (XmlArrayForm){"connectivity", XML_INTEGER, 1, corners + dots});
+    for (int64_t i = 0; i < count; i++)
+        for (int end = 0; end < figure->end_count; end++)
+            xml_array_add(&array, figure->ends[end][i]);
+    for (int64_t i = 0; i < dots; i++)
+        xml_array_add(&array, (double)i);
+    xml_array_end(&array);
+    xml_array_begin(&array, &piece->outflow, (XmlArrayForm){"offsets", XML_INTEGER, 1, count + dots});
+    for (int64_t i = 1; i <= count + dots; i++)
+        xml_array_add(&array, (double)(i <= count ? i * figure->end_count : corners + i - count));
+    xml_array_end(&array);
+    xml_array_begin(&array, &piece->outflow, (XmlArrayForm){"types", XML_BYTE, 1, count + dots});
+    for (int64_t i = 0; i < count + dots; i++)
+        xml_array_add(&array, i < count ? cell_type(figure) : VTK_VERTEX);
+    xml_array_end(&array);
+    close_element(piece, "Cells");
+}
+
+static void add_figure_points(Piece *piece) {
+    const Figure *figure = &piece->figure;
+    bytes_add_text(open_tag(piece, "Points"), ">\n");
+    XmlArray array;
+    xml_array_begin(&array, &piece->outflow,
+                    (XmlArrayForm){"Points", figure->places[0].single_precision ? XML_FLOAT : XML_DOUBLE,
+                                   COURANT_MAX_AXES, figure->point_count});
+    for (int64_t i = 0; i < figure->point_count; i++) {
+        const Triple point = figure_point(figure, i);
+        for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+            xml_array_add(&array, point.at[axis]);
+    }
+    xml_array_end(&array);
+    close_element(piece, "Points");
+}
+
+// ParaView shows only the points that are in some cell, so particles get one each.
+static void add_figure(Piece *piece) {
+    const int32_t set = shown_set(piece->frame);
+    const Figure figure = piece->figure = figure_of(piece->frame, set);
+    const int64_t dots = set == figure.point_set && set != COURANT_VERTICES ? figure.point_count : 0;
+    piece->points = (Sites){"PointData", courant_on_set(figure.point_set), {figure.point_count, 1, 1}};
+    piece->cells = (Sites){"CellData", courant_on_set(figure.element_set), {figure.element_count, 1, 1}};
+    bytes_add_text(open_tag(piece, kinds[piece->kind].element), ">\n");
+    add_numbers(piece);
+    char counts[96];
+    snprintf(counts, sizeof counts, " NumberOfPoints=\"%" PRId64 "\" NumberOfCells=\"%" PRId64 "\">\n",
+             figure.point_count, figure.element_count + dots);
+    bytes_add_text(open_tag(piece, "Piece"), counts);
+    add_data(piece, &piece->points);
+    add_data(piece, &piece->cells);
+    add_figure_points(piece);
+    add_cells(piece, dots);
+    close_element(piece, "Piece");
+    close_element(piece, kinds[piece->kind].element);
+}
+
 // ---- The whole ----
 
 static void find_sites(Piece *piece) {
@@ -295,6 +383,7 @@ static void find_sites(Piece *piece) {
 }
 
 static void add_grid(Piece *piece) {
+    find_sites(piece);
     Bytes *tag = open_tag(piece, kinds[piece->kind].element);
     add_extent(piece, "WholeExtent", tag);
     if (piece->kind == PIECE_IMAGE)
@@ -316,12 +405,11 @@ static void add_grid(Piece *piece) {
 bool piece_write(int descriptor, const Frame *frame, Error *error) {
     Piece piece = {
         .outflow = {.descriptor = descriptor, .error = error}, .frame = frame, .kind = piece_kind(frame)};
-    find_sites(&piece);
     outflow_add_text(&piece.outflow, "<?xml version=\"1.0\"?>\n");
     Bytes *tag = open_tag(&piece, "VTKFile");
     xml_add_text(tag, "type", kinds[piece.kind].element);
     bytes_add_text(tag, " version=\"1.0\" byte_order=\"" XML_BYTE_ORDER "\" header_type=\"UInt64\">\n");
-    add_grid(&piece);
+    (piece.kind == PIECE_UNSTRUCTURED ? add_figure : add_grid)(&piece);
     close_element(&piece, "VTKFile");
     return outflow_finish(&piece.outflow);
 }

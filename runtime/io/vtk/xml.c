@@ -96,7 +96,7 @@ void xml_array_begin(XmlArray *array, Outflow *outflow, XmlArrayForm form) {
     static const struct {
         const char *name;
         size_t size;
-    } types[] = {[XML_DOUBLE] = {"Float64", 8}, [XML_FLOAT] = {"Float32", 4}, [XML_BYTE] = {"UInt8", 1}};
+    } types[] = {[XML_DOUBLE] = {"Float64", 8}, [XML_FLOAT] = {"Float32", 4}, [XML_BYTE] = {"UInt8", 1}, [XML_INTEGER] = {"Int64", 8}};
     Bytes *tag = &outflow->pending;
     bytes_add_text(tag, "<DataArray");
     xml_add_text(tag, "type", types[form.type].name);
@@ -112,6 +112,8 @@ void xml_array_begin(XmlArray *array, Outflow *outflow, XmlArrayForm form) {
 void xml_array_add(XmlArray *array, double value) {
     if (array->type == XML_BYTE)
         add_bytes(array, &(uint8_t){(uint8_t)value}, 1);
+    else if (array->type == XML_INTEGER)
+        add_bytes(array, &(int64_t){(int64_t)value}, sizeof(int64_t));
     else if (array->type == XML_FLOAT)
         add_bytes(array, &(float){(float)value}, sizeof(float));
     else

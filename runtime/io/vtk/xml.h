@@ -18,7 +18,7 @@ bool xml_can_hold(const char *text);
 void xml_add_text(Bytes *tag, const char *name, const char *value);
 void xml_add_numbers(Bytes *tag, const char *name, const double *values, int count);
 
-typedef enum XmlType { XML_DOUBLE, XML_FLOAT, XML_BYTE } XmlType;
+typedef enum XmlType { XML_DOUBLE, XML_FLOAT, XML_BYTE, XML_INTEGER } XmlType;
 
 // A DataArray element, whose values go out in base64 as they come.
 typedef struct XmlArray {

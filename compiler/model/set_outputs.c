@@ -1,0 +1,146 @@
+// What `save` and `draw` ask of values on sets.
+#include <string.h>
+
+#include "compiler/model/checker.h"
+
+static const char *name_of(const Checker *c, int set) {
+    return set ? c->model->sets.items[set].name : "grid";
+}
+
+// The vertices or particles that a set's elements join, or that it is.
+static int points_under(const Checker *c, int set) {
+    return set && c->model->sets.items[set].end_count ? c->model->sets.items[set].base : set;
+}
+
+int output_set(const Output *output) {
+    EACH (item, output->items)
+        if (item->set)
+            return item->set;
+    return output->points.count ? output->points.items[0].set : COURANT_GRID;
+}
+
+// ---- Places ----
+
+// What would be the same everywhere is put on the output's set.
+static void place_loose_items(const Checker *c, Output *output) {
+    const int set = output_set(output);
+    const bool has_field = output_has_field(output);
+    EACH (item, output->items)
+        if (!item->set && (item->is_field ? !c->grid_statement : !has_field)) {
+            item->set = set;
+            item->is_field = true;
+        }
+    EACH (item, output->points)
+        if (!item->set && !(item->value->place.is_placed && c->grid_statement))
+            item->set = points_under(c, set);
+}
+
+static bool may_share_file(const Checker *c, int first, int second, const char *ending) {
+    if (first == second || !first || !second)
+        return first == second;
+    if (strcmp(ending, ".csv") == 0 || strcmp(ending, ".npy") == 0)
+        return false;
+    if (strcmp(ending, ".nc") == 0)
+        return true;
+    return points_under(c, first) == points_under(c, second) &&
+           (strcmp(ending, ".pvd") != 0 || points_under(c, first) == first ||
+            points_under(c, second) == second);
+}
+
+static bool check_sharing(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
+    EACH (later, output->items)
+        for (const OutputItem *item = output->items.items; item < later; item++)
+            if (item->is_field && later->is_field && !may_share_file(c, item->set, later->set, ending))
+                return !failed(error_at(
+                    c, stmt->span,
+                    "'%s' is on the %s and '%s' on the %s, and one %s file cannot hold both; write them apart",
+                    item->name, name_of(c, item->set), later->name, name_of(c, later->set), ending));
+    return true;
+}
+
+static bool check_points(Checker *c, const Stmt *stmt, const Output *output) {
+    const OutputItem *field = output->items.items;
+    while (!field->is_field)
+        field++;
+    const int needed = points_under(c, field->set);
+    EACH (point, output->points)
+        if (point->set != needed)
+            return !failed(error_at(c, stmt->span, "'%s' needs points on the %s, but these are on the %s",
+                                    field->name, name_of(c, needed), name_of(c, point->set)));
+    if (output->points.count == 0 && needed != COURANT_VERTICES)
+        return !failed(
+            error_at(c, stmt->span, "say where the %s are, as in: with points = pos", name_of(c, needed)));
+    return true;
+}
+
+// ---- Formats ----
+
+static void check_obj(Checker *c, const Stmt *stmt, Output *output) {
+    const OutputItem *first = output->items.items;
+    const int size = first->vector ? first->vector_size : 1;
+    if (output->items.count != size || points_under(c, first->set) != first->set) {
+        error_at(c, stmt->span,
+                 "an OBJ file holds a shape, and one number or vector at each of its points; save more, or "
+                 "values on elements, to .pvd");
+        return;
+    }
+    if (first->vector && output->points.count == 0)
+        output->points = output->items;
+    check_points(c, stmt, output);
+}
+
+static bool is_csv_coordinate(const Checker *c, const OutputItem *item, int set) {
+    static const char *const axes[] = {"x", "y", "z", NULL}, *const ends[] = {"a", "b", "c", "d", NULL};
+    const int end = find_word(item->name, ends);
+    return strcmp(item->name, "index") == 0 || (end >= 0 && end < c->model->sets.items[set].end_count) ||
+           (set == COURANT_VERTICES && find_word(item->name, axes) >= 0);
+}
+
+static void check_table(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
+    if (output->points.count)
+        error_at(c, stmt->span, "only .obj and .pvd files take 'points'; save them as a field of their own");
+    EACH (item, output->items)
+        if (strcmp(ending, ".npy") == 0 && !item->is_field) {
+            error_at(c, stmt->span, "a .npy file holds one array, of fields or of numbers; save these apart");
+            return;
+        } else if ((strcmp(ending, ".npy") != 0 && strcmp(item->name, "t") == 0) ||
+                   (strcmp(ending, ".csv") == 0 && is_csv_coordinate(c, item, output_set(output)))) {
+            error_at(c, stmt->span,
+                     "the file has '%s' already, as a coordinate; leave it out, or give it another name",
+                     item->name);
+        }
+}
+
+static void check_picture(Checker *c, const Stmt *stmt, Output *output) {
+    if (!check_points(c, stmt, output))
+        return;
+    output->abi.view = COURANT_VIEW_SURFACE;
+    const bool lies_flat = output->points.count == 0 && c->model->mesh.kind == COURANT_MESH_RECTANGLE;
+    for (int axis = 0; lies_flat && axis < 2; axis++)
+        PUSH(c->arena, output->points,
+             (OutputItem){.name = "position",
+                          .value = term_rest(c->terms, axis),
+                          .is_field = true,
+                          .set = COURANT_VERTICES});
+    check_label_count(c, stmt, output, 2);
+}
+
+void check_set_output(Checker *c, const Stmt *stmt, Output *output, const char *ending) {
+    const CourantOutput *abi = &output->abi;
+    place_loose_items(c, output);
+    if (abi->bare || abi->is_rgb || abi->view == COURANT_VIEW_VOLUME || abi->slice_axis != COURANT_NONE ||
+        output->arrows.count || output->settings[COURANT_SETTING_LEVEL])
+        error_at(c, stmt->span,
+                 "'image', 'rgb', 'slice', 'volume', 'level' and 'arrows' are for a grid, not for the %s",
+                 name_of(c, output_set(output)));
+    else if (report_misfit_of_pixels(c, stmt, output, 2) || !check_sharing(c, stmt, output, ending))
+        return;
+    else if (abi->is_picture)
+        check_picture(c, stmt, output);
+    else if (strcmp(ending, ".obj") == 0)
+        check_obj(c, stmt, output);
+    else if (strcmp(ending, ".pvd") == 0)
+        check_points(c, stmt, output);
+    else
+        check_table(c, stmt, output, ending);
+}

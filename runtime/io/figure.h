@@ -1,0 +1,21 @@
+// Values on sets as a shape in space: points, and the elements that join them.
+#pragma once
+
+#include "runtime/domain/grid.h"
+#include "runtime/io/points.h"
+#include "runtime/io/space.h"
+
+typedef struct Figure {
+    int32_t point_set, element_set; // the second is COURANT_GRID if nothing joins the points
+    int64_t point_count, element_count;
+    int end_count; // of those that make an element's shape: a hinge is its edge
+    int32_t *const *ends;
+    int axis_count;
+    Points places[COURANT_MAX_AXES]; // the frame's `points`, or else the mesh at rest
+} Figure;
+
+// With the set's own elements. For vertices those are the triangles, and for particles their first links of
+// two ends.
+Figure figure_of(const Frame *frame, int32_t set);
+
+Triple figure_point(const Figure *figure, int64_t index);
