@@ -101,8 +101,8 @@ static void add_components(Checker *c, Output *output, Value value, const char *
              (OutputItem){.name = full,
                           .value = value.terms[i],
                           .vector = i == 0 && is_vector ? name : NULL,
-                          .is_field =
-                              value.terms[i]->place.is_placed || (place_of(value).is_placed && spreads) || set,
+                          .is_field = value.terms[i]->place.is_placed ||
+                                      (place_of(value).is_placed && spreads) || set,
                           .set = set,
                           .vector_size = is_on_set ? size_of(value) : 0});
     }

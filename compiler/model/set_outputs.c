@@ -51,10 +51,11 @@ static bool check_sharing(Checker *c, const Stmt *stmt, const Output *output, co
     EACH (later, output->items)
         for (const OutputItem *item = output->items.items; item < later; item++)
             if (item->is_field && later->is_field && !may_share_file(c, item->set, later->set, ending))
-                return !failed(error_at(
-                    c, stmt->span,
-                    "'%s' is on the %s and '%s' on the %s, and one %s file cannot hold both; write them apart",
-                    item->name, name_of(c, item->set), later->name, name_of(c, later->set), ending));
+                return !failed(error_at(c, stmt->span,
+                                        "'%s' is on the %s and '%s' on the %s, and one %s file cannot hold "
+                                        "both; write them apart",
+                                        item->name, name_of(c, item->set), later->name,
+                                        name_of(c, later->set), ending));
     return true;
 }
 

@@ -15,11 +15,12 @@ enum {
     OPTION_TITLE,
     OPTION_LABELS,
     OPTION_ZOOM,
+    OPTION_BOX,
     OPTION_POINTS,
     OPTION_ARROWS
 };
-static const char *const options[] = {"range",  "level", "azimuth", "elevation", "title",
-                                      "labels", "zoom",  "points",  "arrows",    NULL};
+static const char *const options[] = {"range", "level", "azimuth", "elevation", "title", "labels",
+                                      "zoom",  "box",   "points",  "arrows",    NULL};
 
 enum { MOST_ZOOM = 3, MOST_IMAGE_ZOOM = 64 };
 
@@ -44,6 +45,22 @@ static void check_range(Checker *c, Output *output, const Expr *range) {
                 "this range does not run upward");
     if (!(low->value < high->value))
         error_at(c, range->span, "a range must run upward");
+}
+
+static void check_box(Checker *c, Output *output, const Expr *expr) {
+    const Value box = need_numbers(c, check_expr(c, expr), expr->span, "a box");
+    if (failed(box))
+        return;
+    const int axes = box.shape.columns;
+    if (box.shape.rank != 2 || box.shape.rows != 2 || axes < 2 || axes > COURANT_MAX_AXES) {
+        error_at(c, expr->span,
+                 "a box is its lowest corner and its highest, as in box = [[0, 0, 0], [1, 1, 2]]");
+        return;
+    }
+    for (int i = 0; i < 2 * axes; i++)
+        if (!(output->settings[COURANT_SETTING_BOX + i] = need_placeless(
+                  c, scalar(c, box.terms[i % 2 * axes + i / 2]), expr->span, "a corner of the box")))
+            return;
 }
 
 static void check_title(Checker *c, Output *output, const Expr *expr) {
@@ -77,7 +94,8 @@ static void check_vector(Checker *c, OutputItems *items, const Expr *expr, bool 
     if (failed(value))
         return;
     const int set = courant_set_of(place_of(value).stagger);
-    if (!(is_points && c->model->sets.count) && !need_grid(c, expr->span, is_points ? "'points'" : "'arrows'"))
+    if (!(is_points && c->model->sets.count) &&
+        !need_grid(c, expr->span, is_points ? "'points'" : "'arrows'"))
         return;
     const int length = value.shape.rank == 1 ? size_of(value) : 0, axes = set ? 0 : c->grid->axis_count;
     if (is_points ? length < 2 || length < axes || length > COURANT_MAX_AXES : length != c->grid->axis_count)
@@ -90,8 +108,10 @@ static void check_vector(Checker *c, OutputItems *items, const Expr *expr, bool 
     else
         for (int i = 0; i < length; i++)
             PUSH(c->arena, *items,
-                 (OutputItem){
-                     .name = span_text(c->arena, expr->span), .value = value.terms[i], .is_field = true, .set = set});
+                 (OutputItem){.name = span_text(c->arena, expr->span),
+                              .value = value.terms[i],
+                              .is_field = true,
+                              .set = set});
 }
 
 static void check_option(Checker *c, Output *output, const Argument *argument, unsigned *given) {
@@ -108,6 +128,8 @@ static void check_option(Checker *c, Output *output, const Argument *argument, u
         error_at(c, argument->name.span, "'save' takes no %s; that is for 'draw'", options[option]);
     else if (option == OPTION_RANGE)
         check_range(c, output, expr);
+    else if (option == OPTION_BOX)
+        check_box(c, output, expr);
     else if (option == OPTION_TITLE)
         check_title(c, output, expr);
     else if (option == OPTION_LABELS)
@@ -175,6 +197,8 @@ void check_styles(Checker *c, const Stmt *stmt, Output *output) {
         else
             check_style(c, output, argument->value, &given);
     }
+    if (output->settings[COURANT_SETTING_BOX] && !output->points.count && !output_set(output))
+        error_at(c, stmt->span, "'box' is for a mesh, or for a picture with 'points'");
     if (output->abi.is_picture && output->points.count && output->abi.view == COURANT_VIEW_FLAT)
         output->abi.view = COURANT_VIEW_SURFACE;
 }
@@ -220,7 +244,8 @@ static bool report_misfit_of_view(Checker *c, const Stmt *stmt, const Output *ou
          "'slice' needs a field on three axes, and no surface or volume"},
         {abi->view == COURANT_VIEW_VOLUME && axes != 3, "'volume' needs a field on three axes"},
         {output->points.count && axes < 2, "'points' needs a field on two or three axes"},
-        {output->arrows.count && output->arrows.items[0].set, "'arrows' are a vector on the grid, not on a set"},
+        {output->arrows.count && output->arrows.items[0].set,
+         "'arrows' are a vector on the grid, not on a set"},
         {output->points.count && !abi->is_picture && !is_obj && strcmp(ending, ".pvd") != 0,
          "only .obj and .pvd files take 'points'; save them as a field of their own"},
         {output->points.count && axes == 3 && (abi->is_picture || is_obj),

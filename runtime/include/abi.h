@@ -273,7 +273,8 @@ typedef enum CourantSetting {
     COURANT_SETTING_LEVEL,
     COURANT_SETTING_AZIMUTH,
     COURANT_SETTING_ELEVATION,
-    COURANT_SETTINGS,
+    COURANT_SETTING_BOX, // along each axis in turn, its low end and then its high one
+    COURANT_SETTINGS = COURANT_SETTING_BOX + 2 * COURANT_MAX_AXES,
 } CourantSetting;
 
 #define COURANT_LABEL_END "\x1f" // ASCII's unit separator

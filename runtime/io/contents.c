@@ -111,8 +111,7 @@ enum { MOST_ITEMS = 1 << 20 };
 static HeldItem keep_item(Archive *archive, HeldItem item, CourantStagger most) {
     item.name = archive_text(archive, "item", item.name);
     archive_flag(archive, "is field", &item.is_array);
-    item.stagger =
-        (CourantStagger)archive_whole(archive, "stagger", item.stagger, most);
+    item.stagger = (CourantStagger)archive_whole(archive, "stagger", item.stagger, most);
     return item;
 }
 

@@ -36,10 +36,12 @@ typedef struct PictureStyle {
     bool has_range, has_slice, has_level, has_azimuth, has_elevation;
     double low, high;
     int slice_axis;
-    double slice;              // the coordinate along that axis; NaN for the middle
-    double level;              // of a surface in three dimensions
-    double azimuth, elevation; // of the eye, in degrees
-    int zoom;                  // so many times as many pixels each way; 0 stands for 1
+    double slice;                    // the coordinate along that axis; NaN for the middle
+    double level;                    // of a surface in three dimensions
+    double azimuth, elevation;       // of the eye, in degrees
+    int box_axes;                    // along which the box around a figure or `points` is given
+    double box[COURANT_MAX_AXES][2]; // its low and high ends
+    int zoom;                        // so many times as many pixels each way; 0 stands for 1
 } PictureStyle;
 
 // With the count of labels as `index`, it gives where they end.

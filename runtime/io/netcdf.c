@@ -135,7 +135,8 @@ static bool define_axes(const Netcdf *file, const Frame *frame, Coordinate axes[
 static bool define_sets(const Netcdf *file, const Frame *frame, Error *error) {
     for (const FrameItem *item = frame->items; item < frame->items + frame->item_count; item++)
         if (item_is_array(item) && frame_point_count(frame, item->stagger, 0) == 0)
-            return fail(error, STATUS_BAD_INPUT, "'%s' is on an empty set, which NetCDF cannot hold", item->name);
+            return fail(error, STATUS_BAD_INPUT, "'%s' is on an empty set, which NetCDF cannot hold",
+                        item->name);
     return check(file, netcdf_define_sets(file->library, file->id, frame), error);
 }
 
@@ -188,7 +189,8 @@ static bool write_header(Netcdf *file, const Frame *frame, Error *error) {
         ok = define_item(file, frame, i, time, axes, error);
     file->time_variable = time.variable;
     return ok && check(file, file->library->nc_enddef(file->id), error) &&
-           (frame_set(frame) ? check(file, netcdf_write_sets(file->library, file->id, frame), error) : write_axes(file, frame, axes, error));
+           (frame_set(frame) ? check(file, netcdf_write_sets(file->library, file->id, frame), error)
+                             : write_axes(file, frame, axes, error));
 }
 
 // ---- Opening and closing ----

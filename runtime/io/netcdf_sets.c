@@ -6,8 +6,10 @@
 #include "runtime/io/points.h"
 
 static const char *const axis_names[] = {"x", "y", "z"};
-static const char *const locations[COURANT_FIRST_OWN_SET] = {
-    [COURANT_VERTICES] = "node", [COURANT_EDGES] = "edge", [COURANT_TRIANGLES] = "face", [COURANT_TETS] = "volume"};
+static const char *const locations[COURANT_FIRST_OWN_SET] = {[COURANT_VERTICES] = "node",
+                                                             [COURANT_EDGES] = "edge",
+                                                             [COURANT_TRIANGLES] = "face",
+                                                             [COURANT_TETS] = "volume"};
 
 typedef struct Dataset {
     const NetcdfLibrary *library;
@@ -107,7 +109,8 @@ int netcdf_define_sets(const NetcdfLibrary *library, int id, const Frame *frame)
     return file.status;
 }
 
-int netcdf_set_dimension(const NetcdfLibrary *library, int id, const Frame *frame, int32_t set, int *dimension) {
+int netcdf_set_dimension(const NetcdfLibrary *library, int id, const Frame *frame, int32_t set,
+                         int *dimension) {
     return library->nc_inq_dimid(id, frame->domain->sets[set].form->name, dimension);
 }
 

@@ -8,7 +8,8 @@
 int netcdf_define_sets(const NetcdfLibrary *library, int id, const Frame *frame);
 int netcdf_write_sets(const NetcdfLibrary *library, int id, const Frame *frame); // once all is defined
 
-int netcdf_set_dimension(const NetcdfLibrary *library, int id, const Frame *frame, int32_t set, int *dimension);
+int netcdf_set_dimension(const NetcdfLibrary *library, int id, const Frame *frame, int32_t set,
+                         int *dimension);
 
 // Says where on the mesh a variable lies, if UGRID has a word for it.
 int netcdf_put_location(const NetcdfLibrary *library, int id, int variable, int32_t set);

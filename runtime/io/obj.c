@@ -72,15 +72,17 @@ static bool add_points(Bytes *text, const Frame *frame, const Figure *figure, bo
 
 static void add_corner(Bytes *text, int64_t point, bool has_value) {
     char corner[2 * DECIMAL_SIZE];
-    const int length = has_value ? snprintf(corner, sizeof corner, " %" PRId64 "/%" PRId64, point + 1, point + 1)
-                                 : snprintf(corner, sizeof corner, " %" PRId64, point + 1);
+    const int length = has_value
+                           ? snprintf(corner, sizeof corner, " %" PRId64 "/%" PRId64, point + 1, point + 1)
+                           : snprintf(corner, sizeof corner, " %" PRId64, point + 1);
     bytes_add(text, corner, (size_t)length);
 }
 
 static bool items_are_points(const Frame *frame) {
     bool are_same = frame->item_count == frame->point_count;
     for (int i = 0; are_same && i < frame->item_count; i++) {
-        const Points values = points_of(frame, &frame->items[i]), places = points_of(frame, &frame_points(frame)[i]);
+        const Points values = points_of(frame, &frame->items[i]),
+                     places = points_of(frame, &frame_points(frame)[i]);
         for (int64_t k = 0; are_same && k < values.count[0]; k++)
             are_same = points_at(&values, k, 0, 0) == points_at(&places, k, 0, 0);
     }
@@ -127,7 +129,8 @@ static bool write_obj(void *writer, const Frame *frame, Error *error) {
     bytes_add_text(&text, time);
     bytes_add_text(&text, "\n");
     const bool ok = (frame_set(frame) ? add_figure : add_surface)(&text, frame, error) &&
-        (text.out_of_memory ? disk_fail(error, ENOMEM) : disk_replace(obj->path, text.data, text.size, error));
+                    (text.out_of_memory ? disk_fail(error, ENOMEM)
+                                        : disk_replace(obj->path, text.data, text.size, error));
     bytes_free(&text);
     return ok;
 }

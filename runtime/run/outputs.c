@@ -93,6 +93,9 @@ static PictureStyle style_of(const CourantOutput *output, const double *slots) {
     style.has_level = take_setting(output, slots, COURANT_SETTING_LEVEL, &style.level);
     style.has_azimuth = take_setting(output, slots, COURANT_SETTING_AZIMUTH, &style.azimuth);
     style.has_elevation = take_setting(output, slots, COURANT_SETTING_ELEVATION, &style.elevation);
+    for (int i = 0; i < 2 * COURANT_MAX_AXES; i++)
+        if (take_setting(output, slots, (CourantSetting)(COURANT_SETTING_BOX + i), &style.box[i / 2][i % 2]))
+            style.box_axes = i / 2 + 1;
     return style;
 }
 
@@ -102,7 +105,8 @@ static FrameItem frame_item(const CourantContext *context, const CourantItem *it
     return (FrameItem){.name = item->name,
                        .array = context->buffers[item->buffer],
                        .stagger = item->stagger,
-                       .vector = item->vector, .vector_size = item->vector_size};
+                       .vector = item->vector,
+                       .vector_size = item->vector_size};
 }
 
 Frame outputs_empty_frame(const Run *run) {

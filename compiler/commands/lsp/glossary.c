@@ -300,6 +300,8 @@ const Entry glossary[] = {
      "Labels for the axes, and then for the value."},
     {WORDS_DRAW_OPTION, "zoom", "zoom = 2", "So many times the pixels, each way."},
     {WORDS_DRAW_OPTION, "arrows", "arrows = vel", "Draws arrows over each map."},
+    {WORDS_DRAW_OPTION, "box", "box = [[0, 0, 0], [1, 1, 2]]",
+     "The lowest and highest corners of the box in which a mesh or points are drawn."},
     {WORDS_DRAW_OPTION, "azimuth", "azimuth = -60",
      "Where a surface is seen from, in degrees from the first axis."},
     {WORDS_DRAW_OPTION, "elevation", "elevation = 25",
@@ -307,7 +309,7 @@ const Entry glossary[] = {
     {WORDS_DRAW_OPTION | WORDS_SAVE_OPTION, "level", "level = 0.5",
      "The value whose surface is taken in 3D; 0 by default."},
     {WORDS_DRAW_OPTION | WORDS_SAVE_OPTION, "points", "points = p",
-     "Where in space each point of a 2D grid lies."},
+     "Where in space each vertex, particle or point of a 2D grid lies."},
 };
 
 const int glossary_size = COUNT_OF(glossary);

@@ -209,6 +209,11 @@ static bool digest_obj(Arena *arena, FileData contents, Strings *digest) {
             (face && !take_obj_face(face, vertices, &sums)))
             return false;
     }
+    if (sums.area == 0 && vertices.count > 0) { // lines or dots, of which only the points can tell
+        double *values = arena_copy(arena, vertices.items, (size_t)vertices.count * sizeof *vertices.items);
+        digest_values(arena, "coordinates", values, 3 * (size_t)vertices.count, digest);
+        return true;
+    }
     const double *moment = sums.moment.at, area = sums.area > 0 ? sums.area : 1;
     PUSH(arena, *digest,
          arena_format(arena, "  area %.9g, volume %.9g, centre %.9g %.9g %.9g", sums.area, sums.volume,

@@ -94,9 +94,11 @@ static void add_facet(Builder *builder, const Facets *facets, int32_t triangle) 
     int64_t last = 0;
     for (int end = 0; end < 3; end++) {
         const int32_t vertex = builder->figure.ends[end][triangle];
-        const Triple seen = triple_step((Triple){0}, smooth_normal(facets, vertex, normal), copysign(1, facing));
-        last = mesh_add_vertex(&builder->mesh, (SurfaceVertex){place_of(builder, vertex), seen,
-                                                               value_at(builder, vertex, facets->owners[triangle])});
+        const Triple seen =
+            triple_step((Triple){0}, smooth_normal(facets, vertex, normal), copysign(1, facing));
+        last = mesh_add_vertex(&builder->mesh,
+                               (SurfaceVertex){place_of(builder, vertex), seen,
+                                               value_at(builder, vertex, facets->owners[triangle])});
     }
     add_triangle(builder, last - 2, last - 1, last);
 }

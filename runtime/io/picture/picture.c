@@ -152,6 +152,12 @@ static bool take_style(Picture *picture, const PictureStyle *style, Error *error
     if (style->has_range && !(isfinite(style->low) && isfinite(style->high) && style->low <= style->high))
         return fail(error, STATUS_BAD_INPUT, "its range, %g..%g, must be finite and start at its lower end",
                     style->low, style->high);
+    for (int axis = 0; axis < style->box_axes; axis++) {
+        const double low = style->box[axis][0], high = style->box[axis][1];
+        if (!(isfinite(high - low) && low < high))
+            return fail(error, STATUS_BAD_INPUT, "along %c its box, %g..%g, must be finite and run upward",
+                        'x' + axis, low, high);
+    }
     picture->scales.given = style->has_range ? (Range){style->low, style->high} : RANGE_EMPTY;
     picture->title = title_from(style->title);
     for (int i = 0; i < picture->label_count; i++)

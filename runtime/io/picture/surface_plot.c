@@ -80,8 +80,11 @@ static Bounds bounds_of_points(const Frame *frame, Scales *scales) {
         if (frame_set(frame) && shows_grid(frame))
             bounds.along[axis] = range_union(bounds.along[axis], region_bounds(frame).along[axis]);
     }
+    const PictureStyle *style = &frame->style;
+    for (int axis = 0; axis < style->box_axes; axis++)
+        bounds.along[axis] = range_open((Range){style->box[axis][0], style->box[axis][1]});
     const double least = longest_side(&bounds) / MOST_SHEET_ASPECT;
-    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+    for (int axis = style->box_axes; axis < COURANT_MAX_AXES; axis++)
         bounds.along[axis] =
             scales_fit(scales, &scales->places[axis], range_widen(bounds.along[axis], least));
     return bounds;
@@ -100,19 +103,22 @@ static void lay_out(SurfacePlot *plot) {
     const Frame *frame = plot->frame;
     const int axis_count = frame_set(frame) ? COURANT_MAX_AXES : frame->axis_count;
     plot->bounds = fixed_bounds(frame);
-    plot->size = stage_size(&plot->bounds, shows_grid(frame) ? frame->axis_count : axis_count, PANEL_MOST_ASPECT);
+    plot->size =
+        stage_size(&plot->bounds, shows_grid(frame) ? frame->axis_count : axis_count, PANEL_MOST_ASPECT);
     if (axis_count == 2)
         plot->size.at[2] = height_of_box;
     if (plot->kind == SURFACE_FLAT_SHEET)
         plot->layout = panels_lay_out(frame, frame_array_count(frame),
                                       clamp(plot->size.at[0] / plot->size.at[1], 0.75, 2));
     else
-        plot->layout = stage_lay_out(frame, plot->kind == SURFACE_SHEET ? (Triple){{1, 1, 0.5}} : plot->size);
+        plot->layout = stage_lay_out(
+            frame, plot->kind == SURFACE_SHEET ? (Triple){{1, 1, frame_set(frame) ? 0.9 : 0.5}} : plot->size);
     plot->layout.has_bars = plot->kind != SURFACE_LEVEL;
     if (plot->kind == SURFACE_HEIGHTS)
         plot->layout.drawn_axes = 2; // the third is the value
     if (frame_set(frame) && frame->point_count == 0)
-        plot->layout.drawn_axes = COURANT_MAX_AXES; // the model could not know whether its file's mesh is flat
+        plot->layout.drawn_axes =
+            COURANT_MAX_AXES; // the model could not know whether its file's mesh is flat
     if (plot->kind == SURFACE_LEVEL || plot->kind == SURFACE_HEIGHTS)
         return;
     plot->bounds = bounds_of_points(frame, plot->scales);
@@ -174,8 +180,8 @@ static Stage stage_for(const SurfacePlot *plot, Rect area, const Shading *shadin
     return stage;
 }
 
-static bool build_on_stage(Surface *surface, const SurfacePlot *plot, const FrameItem *array, const Stage *stage,
-                           Error *error) {
+static bool build_on_stage(Surface *surface, const SurfacePlot *plot, const FrameItem *array,
+                           const Stage *stage, Error *error) {
     if (frame_set(plot->frame))
         return figure_surface_build(surface, plot->frame, array, stage) || canvas_fail_for_memory(error);
     if (!surface_build(surface, plot->frame, array, error))
@@ -208,7 +214,8 @@ static bool draw_panel(const SurfacePlot *plot, int index, const FrameItem *arra
     const Stage stage = stage_for(plot, panel.area, &shading, panel.label ? panel.label : array->name);
     if (!build_on_stage(surface, plot, array, &stage, error))
         return false;
-    (plot->kind == SURFACE_FLAT_SHEET ? draw_from_above : draw_in_box)(plot->canvas, panel.area, &stage, surface, &shading);
+    (plot->kind == SURFACE_FLAT_SHEET ? draw_from_above : draw_in_box)(plot->canvas, panel.area, &stage,
+                                                                       surface, &shading);
     Title subject = {""};
     if (plot->kind == SURFACE_LEVEL) {
         title_add_value(&subject, array->name, style->has_level ? style->level : 0);

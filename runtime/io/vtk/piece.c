@@ -14,7 +14,10 @@
 
 static const struct {
     const char *element, *ending;
-} kinds[PIECE_KINDS] = {{"ImageData", ".vti"}, {"RectilinearGrid", ".vtr"}, {"StructuredGrid", ".vts"}, {"UnstructuredGrid", ".vtu"}};
+} kinds[PIECE_KINDS] = {{"ImageData", ".vti"},
+                        {"RectilinearGrid", ".vtr"},
+                        {"StructuredGrid", ".vts"},
+                        {"UnstructuredGrid", ".vtu"}};
 
 // The cells, or the points.
 typedef struct Sites {

@@ -5,9 +5,9 @@
 #include "runtime/io/frame.h"
 
 typedef enum PieceKind {
-    PIECE_IMAGE,       // an even grid
-    PIECE_RECTILINEAR, // a stretched one
-    PIECE_STRUCTURED,  // a curved one, or given points
+    PIECE_IMAGE,        // an even grid
+    PIECE_RECTILINEAR,  // a stretched one
+    PIECE_STRUCTURED,   // a curved one, or given points
     PIECE_UNSTRUCTURED, // a mesh, links or particles
     PIECE_KINDS,
 } PieceKind;

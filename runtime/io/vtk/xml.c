@@ -96,7 +96,10 @@ void xml_array_begin(XmlArray *array, Outflow *outflow, XmlArrayForm form) {
     static const struct {
         const char *name;
         size_t size;
-    } types[] = {[XML_DOUBLE] = {"Float64", 8}, [XML_FLOAT] = {"Float32", 4}, [XML_BYTE] = {"UInt8", 1}, [XML_INTEGER] = {"Int64", 8}};
+    } types[] = {[XML_DOUBLE] = {"Float64", 8},
+                 [XML_FLOAT] = {"Float32", 4},
+                 [XML_BYTE] = {"UInt8", 1},
+                 [XML_INTEGER] = {"Int64", 8}};
     Bytes *tag = &outflow->pending;
     bytes_add_text(tag, "<DataArray");
     xml_add_text(tag, "type", types[form.type].name);
