@@ -179,7 +179,8 @@ def test_nearer_parts_hide_farther_ones(courant):
     """)
     for name in ["tets", "vertices"]:
         red, blue = shares(courant.folder / f"{name}_0.png")
-        assert red > 0.3 and blue == 0
+        assert red > 0.3
+        assert blue == 0
         assert shares(courant.folder / f"{name}_180.png") == pytest.approx((0, red), abs=0.01)
 
 
@@ -209,7 +210,8 @@ def test_a_dot_moves_across_a_box_that_stays(courant):
         middles.append(np.argwhere(pixels[..., 0] - pixels[..., 2] > 100).mean(axis=0))
     first, second = np.diff(middles, axis=0)
     np.testing.assert_allclose(first, second, atol=1)
-    assert first[1] > 100 and first[0] == pytest.approx(-first[1] / 3, abs=1)
+    assert first[1] > 100
+    assert first[0] == pytest.approx(-first[1] / 3, abs=1)
 
 
 def test_an_empty_set(courant):
