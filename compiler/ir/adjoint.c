@@ -17,6 +17,7 @@ typedef struct Reverse {
     IrBlock *into;
     LIST(Clearing *) clearings;
     Table by_home;
+    Table constants; // the twins of slots whose values are known, by slot
     bool has_failed;
 } Reverse;
 
@@ -151,7 +152,10 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
 // ---- Across joints ----
 
 static const IrExpr *negated_part(const IrExpr *expr) {
-    return expr->kind == IR_OPERATION && expr->op == OP_NEGATE ? expr->arguments[0] : NULL;
+    if (expr->kind != IR_OPERATION)
+        return NULL;
+    const bool is_negated = expr->op == OP_NEGATE || (expr->op == OP_MULTIPLY && ir_is_number(expr->arguments[1], -1));
+    return is_negated ? expr->arguments[0] : NULL;
 }
 
 // An element puts what it owes each end into an array, which the points then collect; and the other way
@@ -194,6 +198,17 @@ static void pay_across(Reverse *r, const IrSweep *sweep, IrArray *array, Weighte
 
 // ---- Statements ----
 
+static const IrExpr *weight_of_slot(const Reverse *r, int twin) {
+    const IrExpr *known = table_get(&r->constants, &twin, sizeof twin);
+    return known ? known : ir_slot(r->ir, twin);
+}
+
+// With known weights, the sweeps for the components of a force have most of their work in common.
+static void set_weight(Reverse *r, int twin, const IrExpr *value) {
+    ir_append_set(r->ir, r->into, twin, value);
+    table_put(r->ir->arena, &r->constants, &twin, sizeof twin, value->kind == IR_CONSTANT ? value : ir_slot(r->ir, twin));
+}
+
 // What a store overwrote had no effect, so its derivative is moved aside and starts again from 0.
 static const IrExpr *take_weight(Reverse *r, const IrStmt *stmt, const IrStore *store) {
     Ir *ir = r->ir;
@@ -220,7 +235,7 @@ static WeightedList weigh_results(Reverse *r, const IrStmt *stmt) {
     EACH (set, stmt->sets) {
         const IrHome *twin = twins_find(r->twins, (IrHome){.slot = set->slot});
         if (twin)
-            PUSH(ir->arena, roots, (Weighted){set->value, ir_read_home(ir, *twin)});
+            PUSH(ir->arena, roots, (Weighted){set->value, weight_of_slot(r, twin->slot)});
     }
     EACH (reduction, stmt->sweep.reductions) {
         const IrHome *twin = twins_find(r->twins, (IrHome){.slot = reduction->slot});
@@ -229,7 +244,7 @@ static WeightedList weigh_results(Reverse *r, const IrStmt *stmt) {
         const IrExpr *share = reduction->kind == COURANT_REDUCE_SUM
                                   ? ir_number(ir, 1)
                                   : share_of_extreme(ir, r->into, stmt->sweep.extent, reduction);
-        PUSH(ir->arena, roots, (Weighted){reduction->value, ir_multiply(ir, ir_read_home(ir, *twin), share)});
+        PUSH(ir->arena, roots, (Weighted){reduction->value, ir_multiply(ir, weight_of_slot(r, twin->slot), share)});
     }
     return roots;
 }
@@ -240,7 +255,7 @@ static void add_to_slot(Reverse *r, const IrStmt *stmt, Weighted leaf) {
     const IrExpr *total = stmt->kind == IR_SWEEP
                               ? ir_slot(ir, ir_append_sum(ir, r->into, stmt->sweep.extent, leaf.weight))
                               : ir_convert(ir, leaf.weight, IR_F64);
-    ir_append_set(ir, r->into, twin, ir_add(ir, ir_slot(ir, twin), total));
+    set_weight(r, twin, ir_add(ir, weight_of_slot(r, twin), total));
 }
 
 static void transpose_results(Reverse *r, const IrStmt *stmt) {
@@ -289,7 +304,7 @@ bool ir_adjoint(Twins *twins, const IrBlock *block, int slot, IrHome seed, Coura
         const IrHome twin = (*entry)->twin;
         (*entry)->is_done = !twin.array;
         if (!twin.array)
-            ir_append_set(ir, adjoint, twin.slot, ir_number(ir, result && twin.slot == result->slot));
+            set_weight(&r, twin.slot, ir_number(ir, result && twin.slot == result->slot));
     }
     transpose_block(&r, block);
     EACH (entry, r.clearings)

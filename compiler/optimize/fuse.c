@@ -4,13 +4,14 @@
 // Past this many results, one more pass over memory costs less than the spills and the compile time.
 enum { MOST_UNRELATED_RESULTS = 16 };
 
-// Whether the two may run point by point instead of one after the other.
-static bool may_interleave(const Effects *first, const Effects *second) {
+// Whether the two may run point by point instead of one after the other. On a set, the second may store over
+// what the first did, as pins do.
+static bool may_interleave(const Effects *first, const Effects *second, bool is_on_set) {
     EACH (effect, second->list) {
         const unsigned earlier = access_to(first, (*effect)->home);
         const unsigned both = earlier | (*effect)->access;
         if (earlier && (both & WRITES) &&
-            ((both & READS_ELSEWHERE) || (earlier & (*effect)->access & WRITES)))
+            ((both & READS_ELSEWHERE) || ((earlier & (*effect)->access & WRITES) && !(is_on_set && (*effect)->home.array))))
             return false;
     }
     return true;
@@ -27,7 +28,16 @@ static bool should_merge(const IrStmt *first, const Effects *earlier, IrStmt *se
     const bool is_small =
         result_count(&first->sweep) + result_count(&second->sweep) <= MOST_UNRELATED_RESULTS;
     second->sweep.is_too_wide_to_fuse |= !is_small && !effects_conflict(earlier, later);
-    return (is_small || effects_conflict(earlier, later)) && may_interleave(earlier, later);
+    return (is_small || effects_conflict(earlier, later)) && may_interleave(earlier, later, first->sweep.extent.set != COURANT_GRID);
+}
+
+static void take_store(Ir *ir, IrSweep *sweep, IrStore later) {
+    EACH (store, sweep->stores)
+        if (store->array == later.array) {
+            *store = (IrStore){later.array, later.offset, later.value, later.watch ? later.watch : store->watch};
+            return;
+        }
+    PUSH(ir->arena, sweep->stores, later);
 }
 
 static void merge(Ir *ir, IrSweep *first, IrSweep *second) {
@@ -36,7 +46,7 @@ static void merge(Ir *ir, IrSweep *first, IrSweep *second) {
         ir_replace(&forward, ir_load(ir, store->array, store->offset), store->value);
     ir_rewrite_sweep(&forward, second);
     EACH (store, second->stores)
-        PUSH(ir->arena, first->stores, *store);
+        take_store(ir, first, *store);
     EACH (reduction, second->reductions)
         PUSH(ir->arena, first->reductions, *reduction);
     first->fused_count++;

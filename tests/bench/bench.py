@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from alone import SECTIONS
+from cloth import bench_cloth
 from contestants import Courant, PlainLoop, run_process, tools
 from opencl import bench_opencl
 from smoke import bench_smoke
@@ -18,7 +19,7 @@ from stepping import Race, Track, measure_ceilings, print_races
 from view import bench_view
 from workloads import FOLDER, WORKLOADS, Workload
 
-PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "view", "solves"]
+PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "cloth", "view", "solves"]
 
 
 class Record:
@@ -114,6 +115,8 @@ def main() -> None:
         record.add(opencl=bench_opencl(courant, plain_loop, options.shrink))
     if "smoke" in parts:
         record.add(smoke=bench_smoke(courant, options.repeats, options.shrink))
+    if "cloth" in parts:
+        record.add(cloth=bench_cloth(courant, options.repeats, options.shrink))
     if "view" in parts:
         record.add(view=bench_view(courant, options.repeats, options.shrink))
     if "solves" in parts:
