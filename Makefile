@@ -317,7 +317,7 @@ DOCUMENTS := share/doc/courant
 INSTALLED := bin/courant include/courant.h lib/pkgconfig/courant.pc share/man/man1/courant.1 \
              share/bash-completion/completions/courant
 READING    = README.md LICENSE $(filter-out %.1,$(wildcard docs/*.* docs/*/*)) $(LIBRARY_MODELS) \
-             $(wildcard $(addprefix examples/*/*.,pde c py png csv jpg) examples/README.md)
+             $(wildcard $(addprefix examples/*/*.,pde c py png csv jpg) examples/README.md examples/*/data/*)
 VIM_FILES  = $(patsubst editor/vim/%,%,$(wildcard editor/vim/*/*))
 VIM_PACKS := share/vim/vimfiles/pack/courant share/nvim/site/pack/courant
 put        = install -D -m $1 $2 "$(ROOT)/$3"

@@ -332,6 +332,8 @@ bool is_for_sets(const Lowering *l, const Term *term, const At *at); // or needs
 const IrExpr *lower_for_sets(Lowering *l, const Term *term, At at);
 const IrExpr *carry_between_sets(Lowering *l, const Term *term, int from, At at);
 
+bool has_pins(const Quantity *quantity);
+const IrExpr *lower_inflow(Lowering *l, const Term *term, At at); // on the vertices
 const IrExpr *is_pinned(Lowering *l, const Quantity *quantity);
 void restore_pins(Lowering *l, const Supply *supply);
 bool pins_read_states(const Quantity *quantity);

@@ -203,6 +203,9 @@ const IrExpr *lower_for_sets(Lowering *l, const Term *term, At at) {
                                           : carry_between_sets(l, term, COURANT_VERTICES, at);
     case TERM_GEOMETRY: return lower_geometry(l, term, at);
     case TERM_END: return lower_end(l, term, at);
+    case TERM_INFLOW:
+        return at.set == COURANT_VERTICES ? lower_inflow(l, term, at)
+                                          : carry_between_sets(l, term, COURANT_VERTICES, at);
     case TERM_COLLECT: return lower_collect(l, term, at);
     default: return refuse_place(l, term, "the grid's coordinate or derivative", &at);
     }

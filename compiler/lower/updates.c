@@ -168,8 +168,7 @@ static void start_sources(void *context, const Term *term) {
     if (term->quantity->solved_by)
         start_inputs(start, term);
     EACH (pin, term->quantity->pins)
-        if (pin->value)
-            term_walk(start->l->arena, &start->seen_terms, pin->value, start_sources, start);
+        term_walk(start->l->arena, &start->seen_terms, pin->value, start_sources, start);
     EACH (condition, term->quantity->conditions) {
         if ((*condition)->where)
             term_walk(start->l->arena, &start->seen_terms, (*condition)->where, start_sources, start);

@@ -245,7 +245,7 @@ static bool lies_on_pole(const Lowering *l, const Quantity *quantity, int wall) 
 }
 
 bool has_fixed_points(const Lowering *l, const Quantity *quantity) {
-    bool found = is_given_on_staircase(quantity) || quantity->pins.count;
+    bool found = is_given_on_staircase(quantity) || has_pins(quantity);
     EACH (condition, quantity->conditions)
         found |= value_constraint(quantity, *condition) != NULL;
     for (int wall = 0; wall < FIRST_HOLE; wall++)

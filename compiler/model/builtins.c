@@ -40,7 +40,7 @@ static const Builtin builtins[] = {
     {"reshape", builtin_reshape, 2, .parameters = {"v", "like"}},
     {"diff", builtin_diff, 2, .parameters = {"f", "axis", "n"}},
     {"variation", builtin_variation, 2, {"E", "u"}, .flags = ON_GRID, .on_mesh = builtin_variation},
-    {"dn", builtin_dn, 1, {"f"}, .flags = ON_GRID},
+    {"dn", builtin_dn, 1, {"f"}, .flags = ON_GRID, .on_mesh = mesh_dn},
     {"grad", builtin_grad, 1, {"f"}, .flags = ON_GRID, .on_mesh = mesh_grad},
     {"div", builtin_div, 1, {"v"}, .flags = ON_GRID, .on_mesh = mesh_div},
     {"curl", builtin_curl, 1, {"v"}, .flags = ON_GRID},

@@ -90,6 +90,11 @@ struct Binding {
     bool is_used;
 };
 
+typedef struct Rim {
+    bool is_condition;
+    Value subject, slope; // the field under `dn` if there is one, and hidden numbers that stand for its slope
+} Rim;
+
 // Where in the model the checker is.
 typedef struct Context {
     Module *module;
@@ -102,6 +107,7 @@ typedef struct Context {
     Action *action;
     const Stmt *unpacking; // the let whose value this is, until svd or polar has filled `unpacked`
     Value *unpacked;
+    Rim *rim; // in a condition or a reduction on a mesh's boundary; else null
 } Context;
 
 // The components of one name.
@@ -152,6 +158,7 @@ typedef struct Checker {
     Context at;
     const Stmt *grid_statement, *mesh_statement;
     int comprehension_count; // over sets
+    Table gradients;         // on a mesh, by the id of a component's term
     Progress grid_progress;
     bool grid_failed, is_exhausted;
     bool is_for_import; // the file has only declarations, and its importer may have any grid
@@ -343,6 +350,7 @@ Value member_of_element(Checker *c, Member element, Name name);
 // Reduces a comprehension's value over its set; null, with a message, if it cannot be.
 const Term *reduce_over_set(Checker *c, Member over, CourantReduce reduce, const Term *term, Span span);
 
+Value mesh_boundary_normal(Checker *c);
 bool pins_elements(Checker *c, const Stmt *on);
 void check_pins(Checker *c, const Stmt *on);
 

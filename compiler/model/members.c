@@ -36,6 +36,8 @@ static int usual_set(const Checker *c, int least_ends) {
 
 static Value geometry_value(Checker *c, Name name, Geometry geometry) {
     static const int homes[] = {COURANT_EDGES, COURANT_TRIANGLES, COURANT_TETS, COURANT_VERTICES};
+    if (geometry == GEOMETRY_NORMAL && c->at.rim)
+        return mesh_boundary_normal(c);
     if (geometry == GEOMETRY_VOLUME && !c->model->mesh.is_solid)
         return error_at(c, name.span,
                         "this mesh is a surface, and has no 'volume'; its elements have an 'area'");

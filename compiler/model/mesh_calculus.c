@@ -1,4 +1,4 @@
-// grad, div and laplacian on a mesh, by linear elements with lumped sizes. Nothing flows across its boundary.
+// grad, div and laplacian on a mesh, by linear elements with lumped sizes.
 #include "compiler/model/builtins.h"
 
 typedef struct Cell {
@@ -22,10 +22,10 @@ static const Term *rise_of(const Cell *cell, const Term *term, int from, int to)
                        term_at_end(terms, term, cell->set, from));
 }
 
-// From what each cell sends to each of its ends.
-static const Term *per_size(const Cell *cell, const Term *const *inflows) {
+// From what each cell sends to each of its ends, and what crosses the boundary there.
+static const Term *per_size(const Cell *cell, const Term *const *inflows, const Term *from_outside) {
     Checker *c = cell->c;
-    const Term *sum = term_number(c->terms, 0);
+    const Term *sum = from_outside;
     for (int end = 0; end < cell->end_count; end++)
         sum = term_plus(c->terms, sum, term_collected(c->model, inflows[end], cell->set, end));
     const Term *size = measure_at(c->model, courant_on_set(COURANT_VERTICES));
@@ -44,6 +44,13 @@ static bool need_vertices(Checker *c, const Call *call) {
     return false;
 }
 
+// One of the three components of a gradient.
+typedef struct Slope {
+    const Term *of;
+    const Term *const *whole;
+    int axis;
+} Slope;
+
 Value mesh_grad(Checker *c, const Call *call) {
     const Value of = call->values[0];
     if (of.shape.rank == 2)
@@ -58,8 +65,117 @@ Value mesh_grad(Checker *c, const Call *call) {
                 c->terms, gradient.terms[i],
                 term_times(c->terms, cell.gradients[end][i % 3], rise_of(&cell, of.terms[i / 3], 0, end)));
         gradient.terms[i] = term_on_set(c->terms, gradient.terms[i], cell.set);
+        const Slope slope = {of.terms[i / 3], &gradient.terms[i - (i % 3)], i % 3};
+        table_put(c->arena, &c->gradients, &gradient.terms[i]->id, sizeof(int),
+                  arena_copy(c->arena, &slope, sizeof slope));
     }
     return gradient;
+}
+
+// ---- The boundary ----
+
+typedef struct Crossing {
+    Checker *c;
+    Value outward; // the normal, times the vertex's share of the boundary
+    Table done;
+} Crossing;
+
+static Value outward_vector(Checker *c) {
+    const Value vector = new_value(c, vector_shape(3));
+    boundary_vector(c->model, vector.terms);
+    return vector;
+}
+
+static const Term *on_boundary_only(Checker *c, const Term *term) {
+    return term_select(c->terms, term_rest(c->terms, COURANT_REST_BOUNDARY), term, term_number(c->terms, 0));
+}
+
+Value mesh_boundary_normal(Checker *c) {
+    const Value normal = outward_vector(c);
+    const Term *size = term_unary(c->terms, OP_SQRT, inner_product(c, normal, normal));
+    for (int i = 0; i < 3; i++)
+        normal.terms[i] = on_boundary_only(c, term_over(c->terms, normal.terms[i], size));
+    return normal;
+}
+
+static const Term *inflow_of(Checker *c, const Term *of) {
+    if (c->model->mesh.kind == COURANT_MESH_SPHERE)
+        return term_number(c->terms, 0);
+    return term_make(c->terms, (Term){.kind = TERM_INFLOW,
+                                      .stagger = courant_on_set(COURANT_VERTICES),
+                                      .arity = 1,
+                                      .arguments = {of}});
+}
+
+// The gradient as the cells have it along the boundary, and as the conditions give it across.
+static const Term *slope_at_boundary(const Crossing *crossing, const Slope *slope) {
+    Checker *c = crossing->c;
+    Terms *terms = c->terms;
+    const Term *excess = inflow_of(c, slope->of);
+    for (int i = 0; i < 3; i++)
+        excess = term_minus(terms, excess, term_times(terms, crossing->outward.terms[i], slope->whole[i]));
+    const Term *share = term_over(terms, crossing->outward.terms[slope->axis],
+                                  inner_product(c, crossing->outward, crossing->outward));
+    return term_plus(terms, slope->whole[slope->axis], term_times(terms, excess, on_boundary_only(c, share)));
+}
+
+static const Term *at_boundary(Crossing *crossing, const Term *term) {
+    Checker *c = crossing->c;
+    const Slope *slope = table_get(&c->gradients, &term->id, sizeof term->id);
+    const Term *known = table_get(&crossing->done, &term->id, sizeof term->id);
+    if (known || !(term->traits & READS_JOINTS))
+        return known ? known : term;
+    Term copy = *term;
+    if (slope) {
+        known = slope_at_boundary(crossing, slope);
+    } else if (term->kind == TERM_QUANTITY) {
+        known = at_boundary(crossing, term->quantity->definition);
+    } else {
+        for (int i = 0; term->kind == TERM_OPERATION && i < term->arity; i++)
+            copy.arguments[i] = at_boundary(crossing, term->arguments[i]);
+        known = term->kind == TERM_OPERATION ? term_make(c->terms, copy) : term;
+    }
+    table_put(c->arena, &crossing->done, &term->id, sizeof term->id, known);
+    return known;
+}
+
+static const Term *outflow_of(Checker *c, Value vector) {
+    if (c->model->mesh.kind == COURANT_MESH_SPHERE)
+        return term_number(c->terms, 0);
+    Crossing crossing = {.c = c, .outward = outward_vector(c)};
+    const Term *outflow = term_number(c->terms, 0);
+    for (int i = 0; i < 3; i++)
+        outflow = term_plus(
+            c->terms, outflow,
+            term_times(c->terms, crossing.outward.terms[i], at_boundary(&crossing, vector.terms[i])));
+    return term_on_set(c->terms, on_boundary_only(c, outflow), COURANT_VERTICES);
+}
+
+// ---- Divergences ----
+
+// The mean around each vertex of the divergence in the cells, which is exact for a linear field.
+static const Term *divergence_of_vertices(const Cell *cell, Value vector) {
+    Terms *terms = cell->c->terms;
+    const Term *sum = term_number(terms, 0);
+    for (int end = 1; end < cell->end_count; end++)
+        for (int i = 0; i < 3; i++)
+            sum =
+                term_plus(terms, sum,
+                          term_times(terms, cell->gradients[end][i], rise_of(cell, vector.terms[i], 0, end)));
+    return carried_between(cell->c->model, sum, cell->set, COURANT_VERTICES);
+}
+
+static const Term *divergence_of_cells(const Cell *cell, Value vector) {
+    Terms *terms = cell->c->terms;
+    const Term *inflows[COURANT_MAX_ENDS];
+    for (int end = 0; end < cell->end_count; end++) {
+        inflows[end] = term_number(terms, 0);
+        for (int i = 0; i < 3; i++)
+            inflows[end] = term_minus(
+                terms, inflows[end],
+                term_times(terms, term_times(terms, cell->size, cell->gradients[end][i]), vector.terms[i]));
+    }
+    return per_size(cell, inflows, outflow_of(cell->c, vector));
 }
 
 Value mesh_div(Checker *c, const Call *call) {
@@ -71,18 +187,11 @@ Value mesh_div(Checker *c, const Call *call) {
     const Cell cell = cell_of(c);
     const Value divergence =
         new_value(c, of.shape.rank == 2 ? vector_shape(of.shape.rows) : (Shape){0, 1, 1});
-    for (int row = 0; row < size_of(divergence); row++) {
-        const Term *inflows[COURANT_MAX_ENDS];
-        for (int end = 0; end < cell.end_count; end++) {
-            inflows[end] = term_number(c->terms, 0);
-            for (int i = 0; i < 3; i++)
-                inflows[end] =
-                    term_minus(c->terms, inflows[end],
-                               term_times(c->terms, term_times(c->terms, cell.size, cell.gradients[end][i]),
-                                          of.terms[(3 * row) + i]));
-        }
-        divergence.terms[row] = per_size(&cell, inflows);
-    }
+    const bool is_on_cells =
+        place_of(of).is_anchored && courant_set_of(place_of(of).stagger) > COURANT_VERTICES;
+    for (int row = 0; row < size_of(divergence); row++)
+        divergence.terms[row] = (is_on_cells ? divergence_of_cells : divergence_of_vertices)(
+            &cell, of.shape.rank == 2 ? row_of(of, row) : of);
     return divergence;
 }
 
@@ -112,7 +221,7 @@ Value mesh_laplacian(Checker *c, const Call *call) {
                 inflows[other] = term_minus(c->terms, inflows[other], flow);
             }
         }
-        result.terms[i] = per_size(&cell, inflows);
+        result.terms[i] = per_size(&cell, inflows, inflow_of(c, call->values[0].terms[i]));
     }
     return result;
 }

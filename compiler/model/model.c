@@ -91,8 +91,7 @@ void model_walk_equations(const Model *model, void (*visit)(void *context, const
         if ((*quantity)->rate)
             term_walk(arena, &seen, (*quantity)->rate, visit, context);
         EACH (pin, (*quantity)->pins)
-            if (pin->value)
-                term_walk(arena, &seen, pin->value, visit, context);
+            term_walk(arena, &seen, pin->value, visit, context);
         EACH (condition, (*quantity)->conditions) {
             if ((*condition)->where)
                 term_walk(arena, &seen, (*condition)->where, visit, context);

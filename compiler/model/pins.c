@@ -1,7 +1,5 @@
-// `on` for a set, or for a mesh's boundary: the points whose values are given.
-#include <string.h>
-
-#include "compiler/model/checker.h"
+// `on` for a set, or for a mesh's boundary: the points whose values or slopes are given.
+#include "compiler/model/builtins.h"
 
 static bool is_mesh_boundary(Checker *c, const Expr *target) {
     return c->mesh_statement && is_keyword(c, target, "boundary");
@@ -67,59 +65,110 @@ static void add_pin(Checker *c, Quantity *quantity, Pin pin, Span span) {
     PUSH(c->arena, quantity->pins, pin);
     if (quantity->velocity)
         PUSH(c->arena, quantity->velocity->pins,
-             (Pin){pin.where, pin.value ? speed_of(c, pin.value, span) : NULL});
+             (Pin){pin.where, pin.is_slope ? term_number(c->terms, 0) : speed_of(c, pin.value, span),
+                   pin.is_slope});
 }
 
-// With no flux across it, a boundary is as it would be without any condition.
-static const Expr *freed_by(const Relation *relation) {
-    const Expr *left = relation->left;
-    const bool is_slope =
-        left->kind == EXPR_CALL && strcmp(left->name.text, "dn") == 0 && left->arguments.count == 1;
-    return is_slope ? left->arguments.items[0].value : NULL;
+// ---- Slopes ----
+
+Value mesh_dn(Checker *c, const Call *call) {
+    Rim *rim = c->at.rim;
+    const Value of = call->values[0];
+    if (!rim || !rim->is_condition)
+        return error_at(c, call->expr->span,
+                        "on a mesh, 'dn' stands only in a condition after 'on boundary'; elsewhere write "
+                        "dot(grad(...), normal)");
+    if (!of.is_assignable || courant_set_of(place_of(of).stagger) != COURANT_VERTICES)
+        return error_at(c, call->arguments[0]->span,
+                        "on a mesh, 'dn' takes a field on the vertices, or a component of one");
+    if (!failed(rim->subject) &&
+        (rim->subject.terms[0]->quantity != of.terms[0]->quantity || !same_shape(rim->subject, of)))
+        return error_at(c, call->expr->span, "a condition on a mesh has the slope of only one field");
+    if (failed(rim->subject)) {
+        rim->subject = of;
+        rim->slope =
+            declare_family(c, QUANTITY_LOCAL, (Name){"dn", call->expr->span}, new_value(c, of.shape), NULL);
+    }
+    return rim->slope;
 }
 
-static bool is_zero(Value value) {
-    bool is_all = true;
-    for (int i = 0; i < size_of(value); i++)
-        is_all &= term_is_number(value.terms[i], 0);
-    return is_all;
+// The hidden slope stays 0, so the residual and its derivative by that give the true one.
+static const Term *solve_for_slope(Checker *c, const Rim *rim, const Term *residual, int index) {
+    const Term *slope = rim->slope.terms[index];
+    Quantity *hidden = slope->quantity;
+    const Reads reads = term_reads(c->model, residual, READS_DIRECTLY);
+    bool is_plain = term_is_affine_in(c->arena, residual, (QuantityList){&hidden, 1, 1});
+    for (int i = 0; i < size_of(rim->slope); i++)
+        is_plain &= reads_quantity(reads, rim->slope.terms[i]->quantity) == (i == index);
+    const Term *factor =
+        term_make(c->terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {residual, slope}});
+    return is_plain ? term_unary(c->terms, OP_NEGATE, term_over(c->terms, residual, factor)) : NULL;
 }
 
-static bool fits(Checker *c, const Relation *relation, Value left, Value right, int set) {
+static void add_slopes(Checker *c, const Relation *relation, const Rim *rim, Value left, Value right,
+                       const Term *where) {
+    for (int i = 0; i < size_of(left); i++) {
+        const bool is_bare = same_shape(left, rim->slope) && left.terms[i] == rim->slope.terms[i] &&
+                             !(right.terms[i]->traits & READS_STATE);
+        const Term *slope = right.terms[i];
+        if (!is_bare)
+            slope = same_shape(left, rim->slope)
+                        ? solve_for_slope(c, rim, term_minus(c->terms, left.terms[i], right.terms[i]), i)
+                        : NULL;
+        if (!slope) {
+            error_at(c, relation->span,
+                     "on a mesh, a condition is linear in the slope, and has an equation for each of its "
+                     "components");
+            return;
+        }
+        add_pin(c, rim->subject.terms[i]->quantity, (Pin){where, slope, true}, relation->span);
+    }
+}
+
+// ---- The statement ----
+
+static void add_values(Checker *c, const Relation *relation, Value left, Value right, const Term *where,
+                       int set) {
     const int own = courant_set_of(place_of(left).stagger);
-    if (relation->op != OPERATOR_EQUAL || !left.is_assignable || !place_of(left).is_placed)
+    if (!left.is_assignable || !place_of(left).is_placed)
         error_at(c, relation->span,
                  "a pin gives a field, or a component of one, its value: as in pos = [0, 0]");
     else if (own != set)
         error_at(c, relation->left->span, "this is on the %s, not on the %s",
                  own ? c->model->sets.items[own].name : "grid", c->model->sets.items[set].name);
-    else if (freed_by(relation) && !is_zero(right))
-        not_supported(c, relation->span, "a slope other than 0 on a mesh's boundary");
-    else if (!same_shape(left, right) && !freed_by(relation))
-        error_at(c, relation->span, "the left side is %s and the right side %s", describe(c, left),
-                 describe(c, right));
     else
-        return need_no_chance(c, right, relation->right->span, "a pin");
-    return false;
+        for (int i = 0; i < size_of(left); i++)
+            add_pin(c, left.terms[i]->quantity, (Pin){where, right.terms[i], false}, relation->span);
 }
 
 static void check_pin(Checker *c, const Relation *relation, const Term *where, int set) {
-    const Expr *subject = freed_by(relation) ? freed_by(relation) : relation->left;
-    const Value left = need_numbers(c, check_expr(c, subject), subject->span, "a pin");
-    const Value right = need_numbers(c, check_expr(c, relation->right), relation->right->span, "a pin");
-    if (failed(left) || failed(right) || !fits(c, relation, left, right, set))
+    const Value left = need_numbers(c, check_expr(c, relation->left), relation->left->span, "a condition");
+    const Value right = need_numbers(c, check_expr(c, relation->right), relation->right->span, "a condition");
+    if (failed(left) || failed(right) || !need_no_chance(c, right, relation->right->span, "a condition"))
         return;
-    for (int i = 0; i < size_of(left); i++)
-        add_pin(c, left.terms[i]->quantity, (Pin){where, freed_by(relation) ? NULL : right.terms[i]},
-                relation->span);
+    c->terms->span = relation->span;
+    if (relation->op != OPERATOR_EQUAL)
+        error_at(c, relation->span, "a condition is an equation, with '='");
+    else if (!same_shape(left, right))
+        error_at(c, relation->span, "the left side is %s and the right side %s", describe(c, left),
+                 describe(c, right));
+    else if (c->at.rim && !failed(c->at.rim->subject))
+        add_slopes(c, relation, c->at.rim, left, right, where);
+    else
+        add_values(c, relation, left, right, where, set);
 }
 
 void check_pins(Checker *c, const Stmt *on) {
     EACH (target, on->targets) {
         const int set = set_of_target(c, *target);
         c->at.draw_label = span_text(c->arena, on->span);
+        Rim rim = {0};
+        c->at.rim = is_mesh_boundary(c, *target) ? &rim : NULL;
         const Term *where = set > 0 ? check_choice(c, on, *target, set) : NULL;
-        for (int i = 0; where && i < on->relations.count; i++)
+        for (int i = 0; where && i < on->relations.count; i++) {
+            rim = (Rim){.is_condition = true};
             check_pin(c, &on->relations.items[i], where, set);
+        }
+        c->at.rim = NULL;
     }
 }

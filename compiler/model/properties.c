@@ -133,7 +133,7 @@ bool model_has_constant_jacobian(const Model *model) {
         if ((*quantity)->rate && dependence_of(&analysis, (*quantity)->rate) == NONLINEAR)
             return false;
         EACH (pin, (*quantity)->pins)
-            if (pin->value && dependence_of(&analysis, pin->value) == NONLINEAR)
+            if (dependence_of(&analysis, pin->value) == NONLINEAR)
                 return false;
         EACH (condition, (*quantity)->conditions)
             if (!has_constant_condition(&analysis, *condition))

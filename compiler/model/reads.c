@@ -17,8 +17,7 @@ static void note_read(void *context, const Term *term) {
         return;
     EACH (pin, quantity->pins) {
         reads_add(reads, pin->where);
-        if (pin->value)
-            reads_add(reads, pin->value);
+        reads_add(reads, pin->value);
     }
     EACH (condition, quantity->conditions) {
         if ((*condition)->where)

@@ -173,6 +173,38 @@ static bool check_on_each(Checker *c, const Expr *expr, WallList walls, ValueLis
     return all_fine;
 }
 
+static const Term *reduce_on_rim(Checker *c, Reducer reducer, const Term *term) {
+    const Term *weighted =
+        reducer >= REDUCER_MEAN ? term_times(c->terms, boundary_share(c->model), term) : term;
+    return term_make(c->terms,
+                     (Term){.kind = TERM_REDUCE,
+                            .reduce = reducers[reducer].reduce,
+                            .stagger = courant_on_set(COURANT_VERTICES),
+                            .wall = NO_WALL,
+                            .arity = 1,
+                            .arguments = {term_select(c->terms, term_rest(c->terms, COURANT_REST_BOUNDARY),
+                                                      weighted, combine(c, reducer, NULL, 0))}});
+}
+
+static Value reduce_over_rim(Checker *c, Reducer reducer, const Expr *of, const Expr *over) {
+    if (!is_keyword(c, over, "boundary"))
+        return error_at(
+            c, over->span,
+            "a mesh has only 'boundary' to reduce over; for a set, write sum(... for e in edges)");
+    Rim *outer = c->at.rim;
+    c->at.rim = &(Rim){0};
+    const Value value = need_numbers(c, check_expr(c, of), of->span, "what is reduced");
+    c->at.rim = outer;
+    const Value result = failed(value) ? FAILED : new_value(c, value.shape);
+    for (int i = 0; i < size_of(result); i++) {
+        result.terms[i] = reduce_on_rim(c, reducer, value.terms[i]);
+        if (reducer == REDUCER_MEAN)
+            result.terms[i] =
+                term_over(c->terms, result.terms[i], reduce_on_rim(c, reducer, term_number(c->terms, 1)));
+    }
+    return result;
+}
+
 static Value reduce_over_grid(Checker *c, Reducer reducer, const Expr *call, const Expr *of,
                               const Expr *over) {
     WallList walls = {0};
@@ -214,5 +246,6 @@ Value builtin_reduce(Checker *c, const Call *call) {
         return reduce_comprehension(c, reducer, bound[0]);
     if (reducer == REDUCER_PRODUCT)
         return error_at(c, expr->span, "'product' takes a comprehension, as in product(k for k in 1..4)");
-    return reduce_over_grid(c, reducer, expr, bound[0], bound[1]);
+    return bound[1] && c->mesh_statement ? reduce_over_rim(c, reducer, bound[0], bound[1])
+                                         : reduce_over_grid(c, reducer, expr, bound[0], bound[1]);
 }

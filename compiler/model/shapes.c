@@ -188,3 +188,41 @@ void hat_gradients(Model *model, const Term *gradients[COURANT_MAX_ENDS][3]) {
         }
     }
 }
+
+// ---- The boundary ----
+
+// An inner edge is a side of two triangles, and one on the rim of only one.
+static const Term *rim_share(Model *model) {
+    Terms *terms = &model->terms;
+    const Term *sides = term_number(terms, 0);
+    for (int end = 0; end < 3; end++) {
+        const Term *both =
+            term_plus(terms, norm(terms, side_of(terms, COURANT_TRIANGLES, end, (end + 1) % 3)),
+                      norm(terms, side_of(terms, COURANT_TRIANGLES, end, (end + 2) % 3)));
+        sides = term_plus(terms, sides, term_collected(model, both, COURANT_TRIANGLES, end));
+    }
+    const Term *edges = sum_around(model, geometry_on(model, GEOMETRY_LENGTH, COURANT_EDGES), COURANT_EDGES);
+    return term_minus(terms, edges, term_over(terms, sides, term_number(terms, 2)));
+}
+
+const Term *boundary_share(Model *model) {
+    Terms *terms = &model->terms;
+    return term_select(terms, term_rest(terms, COURANT_REST_BOUNDARY),
+                       model->mesh.is_solid ? area_on(model, COURANT_VERTICES) : rim_share(model),
+                       term_number(terms, 0));
+}
+
+// By the divergence theorem, from the gradient of the vertex's own hat.
+void boundary_vector(Model *model, const Term *vector[3]) {
+    Terms *terms = &model->terms;
+    const int set = mesh_cells(model);
+    const Term *size = measure_at(model, courant_on_set(set)), *gradients[COURANT_MAX_ENDS][3];
+    hat_gradients(model, gradients);
+    for (int i = 0; i < 3; i++) {
+        vector[i] = term_number(terms, 0);
+        for (int end = 0; end < model->sets.items[set].end_count; end++)
+            vector[i] =
+                term_plus(terms, vector[i],
+                          term_collected(model, term_times(terms, size, gradients[end][i]), set, end));
+    }
+}

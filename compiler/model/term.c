@@ -103,7 +103,7 @@ static void derive_sensitivity(Term *term) {
 }
 
 static void derive_on_set(Term *term) {
-    term->place = (Place){.is_anchored = term->kind == TERM_COLLECT, .stagger = term->stagger};
+    term->place = (Place){.is_anchored = term->kind >= TERM_INFLOW, .stagger = term->stagger};
     term->traits &= ~(unsigned)(HAS_JUMP | (term->kind == TERM_COLLECT ? HAS_ELEMENT : 0));
     term->traits |= term->kind == TERM_INDEX ? 0 : READS_JOINTS;
 }
@@ -137,6 +137,7 @@ static void derive(Term *term) {
     case TERM_REST:
     case TERM_GEOMETRY:
     case TERM_END:
+    case TERM_INFLOW:
     case TERM_COLLECT: derive_on_set(term); break;
     case TERM_NORMAL: term->traits = HAS_NORMAL; break;
     case TERM_DERIVATIVE: derive_derivative(term); break;

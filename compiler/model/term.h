@@ -65,6 +65,8 @@ typedef enum TermKind {
     TERM_REST,     // of the mesh: the coordinate axis, or COURANT_REST_BOUNDARY
     TERM_GEOMETRY, // the Geometry count
     TERM_END,      // arguments[0] at the end count
+    TERM_INFLOW,   // at a vertex, the integral over its share of the boundary of the slope given for
+                   // arguments[0]
     TERM_COLLECT,  // the sum of arguments[0] over the elements of the set axis that have this point as end
                    // count
     TERM_PARTIAL,  // the derivative of arguments[0] by the state arguments[1], which it reads only at one

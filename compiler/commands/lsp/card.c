@@ -21,6 +21,9 @@ const char *parameter_name(Arena *arena, const char *parameter) {
 // ---- Values ----
 
 static const char *place_name(const Checker *c, Value value) {
+    if (courant_set_of(place_of(value).stagger))
+        return arena_format(c->arena, "on %s",
+                            c->model->sets.items[courant_set_of(place_of(value).stagger)].name);
     const CourantStagger all = axis_bit(c->grid->axis_count) - 1;
     bool on_cells = true, on_nodes = true, on_faces = true, on_edges = true;
     for (int i = 0; i < size_of(value); i++) {

@@ -8,6 +8,7 @@ field inside = 1
 on boundary: inside = 0
 expect sum(inside) == 1*2*3
 expect norm(normal) == 1 - inside within 1e-15
+expect integral(1, over = boundary) == 22 within 1e-13
 field u = 2*x - y + 5*z
 expect grad(u) == [2, -1, 5] within 1e-13
 expect inside*laplacian(u) == 0 within 1e-12

@@ -12,5 +12,6 @@ expect normal == position within 1e-14
 expect min(dot(f.normal, f.position) for f in triangles) > 0.99
 expect sum(dot(f.normal, f.a.position)*f.area/3 for f in triangles) == 4*pi/3 within 0.01
 expect sum(h.area for h in hinges) == 3*sum(area) within 1e-11
+expect div(position) == 2 within 1e-12
 field valence = sum(1 for e in incident(edges))
 expect sum(valence == 5) == 12 and max(valence) == 6

@@ -7,7 +7,7 @@
 # says: only the first 'for' of a sum
 # says: 'shift' needs a grid, and this model has a mesh
 # says: this is on the edges, not on the vertices
-# says: a slope other than 0
+# says: is linear in the slope
 # says: cannot be an element
 mesh sphere(0)
 field u
@@ -19,5 +19,5 @@ print sum(e.c.u for e in edges)
 print [e.length for e in edges]
 print max(shift(u, 1, 1))
 on boundary: k = 1
-on boundary: dn(u) = 1
+on boundary: dn(u)^3 = 1
 print sum(e for e in edges)
