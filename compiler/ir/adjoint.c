@@ -154,7 +154,8 @@ static void gather_into(Reverse *r, const IrSweep *sweep, IrArray *array, Weight
 static const IrExpr *negated_part(const IrExpr *expr) {
     if (expr->kind != IR_OPERATION)
         return NULL;
-    const bool is_negated = expr->op == OP_NEGATE || (expr->op == OP_MULTIPLY && ir_is_number(expr->arguments[1], -1));
+    const bool is_negated =
+        expr->op == OP_NEGATE || (expr->op == OP_MULTIPLY && ir_is_number(expr->arguments[1], -1));
     return is_negated ? expr->arguments[0] : NULL;
 }
 
@@ -206,7 +207,8 @@ static const IrExpr *weight_of_slot(const Reverse *r, int twin) {
 // With known weights, the sweeps for the components of a force have most of their work in common.
 static void set_weight(Reverse *r, int twin, const IrExpr *value) {
     ir_append_set(r->ir, r->into, twin, value);
-    table_put(r->ir->arena, &r->constants, &twin, sizeof twin, value->kind == IR_CONSTANT ? value : ir_slot(r->ir, twin));
+    table_put(r->ir->arena, &r->constants, &twin, sizeof twin,
+              value->kind == IR_CONSTANT ? value : ir_slot(r->ir, twin));
 }
 
 // What a store overwrote had no effect, so its derivative is moved aside and starts again from 0.
@@ -244,7 +246,8 @@ static WeightedList weigh_results(Reverse *r, const IrStmt *stmt) {
         const IrExpr *share = reduction->kind == COURANT_REDUCE_SUM
                                   ? ir_number(ir, 1)
                                   : share_of_extreme(ir, r->into, stmt->sweep.extent, reduction);
-        PUSH(ir->arena, roots, (Weighted){reduction->value, ir_multiply(ir, weight_of_slot(r, twin->slot), share)});
+        PUSH(ir->arena, roots,
+             (Weighted){reduction->value, ir_multiply(ir, weight_of_slot(r, twin->slot), share)});
     }
     return roots;
 }

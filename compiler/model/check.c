@@ -131,10 +131,15 @@ static void check_declarations(Checker *c) {
             PUSH(c->arena, c->model->unknowns, *quantity);
 }
 
+static bool is_pin(Checker *c, const Stmt *stmt) {
+    enter_top_level(c, c->main, NULL);
+    return stmt->kind == STMT_ON && pins_elements(c, stmt);
+}
+
 static void check_top_level(Checker *c, const Stmt *stmt) {
     enter_top_level(c, c->main, NULL);
     c->terms->span = stmt->span;
-    if (stmt->kind == STMT_ON && pins_elements(c, stmt))
+    if (is_pin(c, stmt))
         check_pins(c, stmt);
     else if (stmt->kind == STMT_ON)
         check_on(c, stmt);
@@ -150,11 +155,16 @@ static void check_top_level(Checker *c, const Stmt *stmt) {
 
 // Gives whether all the equations and conditions are known. One that was refused would seem to be missing.
 static bool check_statements(Checker *c) {
+    // A projection must know the pins, wherever they stand.
+    EACH (stmt, c->main->tree->statements)
+        if (is_pin(c, *stmt))
+            check_top_level(c, *stmt);
     bool knows_all = !c->diagnostics->error_count;
     EACH (entry, c->main->tree->statements) {
         const Stmt *stmt = *entry;
         const int errors_before = c->diagnostics->error_count;
-        check_top_level(c, stmt);
+        if (!is_pin(c, stmt))
+            check_top_level(c, stmt);
         const bool only_looks = stmt->kind > STMT_STEP;
         knows_all &= only_looks || c->diagnostics->error_count == errors_before;
     }

@@ -347,11 +347,14 @@ bool names_end(Checker *c, const Expr *member); // as `a.pos` does
 Value check_end(Checker *c, const Expr *member);
 Value member_of_element(Checker *c, Member element, Name name);
 
+// Whether a comprehension over a set reads from its elements alone; if not, it says so.
+bool need_own_values(Checker *c, const Elements *elements, Span span);
 // Reduces a comprehension's value over its set; null, with a message, if it cannot be.
 const Term *reduce_over_set(Checker *c, Member over, CourantReduce reduce, const Term *term, Span span);
 
 Value mesh_boundary_normal(Checker *c);
 bool pins_elements(Checker *c, const Stmt *on);
+const Term *unless_pinned(Checker *c, const Quantity *quantity, const Term *change); // 0 at its pins
 void check_pins(Checker *c, const Stmt *on);
 
 // ---- Walls (conditions.c, coverage.c, demands.c, unread.c) ----

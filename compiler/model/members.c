@@ -171,9 +171,23 @@ static const Term *closed(Closing *closing, const Term *term) {
 static const Term *refuse_pairs(Checker *c, Span span) {
     error_at(c, span,
              "this has a value at every point that is not read from its element; write that as in e.length "
-             "or e.a.pos. A "
-             "sum over all pairs is not supported yet");
+             "or e.a.pos. "
+             "A sum over all pairs is not supported yet");
     return NULL;
+}
+
+bool need_own_values(Checker *c, const Elements *elements, Span span) {
+    if (elements->over.is_incident)
+        return !failed(error_at(c, span, "'incident' belongs in a sum; here name the set itself"));
+    bool all_fine = true;
+    for (int k = 0; elements->over.set && k < elements->values.count; k++) {
+        Closing closing = {.c = c, .over = elements->over};
+        const Term *condition = elements->conditions.items[k];
+        all_fine &= !condition || closed(&closing, condition);
+        for (int i = 0; i < size_of(elements->values.items[k]); i++)
+            all_fine &= closed(&closing, elements->values.items[k].terms[i]) != NULL;
+    }
+    return all_fine || refuse_pairs(c, span);
 }
 
 static const Term *sum_over_incident(Checker *c, Member over, const Term *term, Span span) {

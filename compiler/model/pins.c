@@ -69,6 +69,13 @@ static void add_pin(Checker *c, Quantity *quantity, Pin pin, Span span) {
                    pin.is_slope});
 }
 
+const Term *unless_pinned(Checker *c, const Quantity *quantity, const Term *change) {
+    const Term *result = change;
+    EACH (pin, quantity->pins)
+        result = term_select(c->terms, pin->where, pin->is_slope ? change : term_number(c->terms, 0), result);
+    return result;
+}
+
 // ---- Slopes ----
 
 Value mesh_dn(Checker *c, const Call *call) {

@@ -3,20 +3,9 @@
 // At the nearest point, the move is a sum of the constraints' gradients, each with a multiplier. The solve
 // finds those. If the constraints are curved, their gradients are taken again where it arrives, until that
 // stays.
-#include "compiler/model/checker.h"
+#include "compiler/model/projection.h"
 
 enum { MOST_ROUNDS = 200 };
-
-typedef struct Projection {
-    Checker *c;
-    Solve *solve;
-    QuantityList moved;
-    Quantity **origins; // where each began
-    const Term *weight;
-    const Term *work;    // the multipliers times their constraints, summed over the points
-    Action *preparation; // its assignments come first
-    bool is_flat;
-} Projection;
 
 static Quantity *keep_copy(Projection *p, const char *name, const Term *value) {
     Quantity *copy = new_hidden(p->c, name, value->place, COURANT_NONE);
@@ -40,7 +29,7 @@ static const Term *where_it_holds(Checker *c, const Term *mask, const Term *term
     return mask ? term_select(c->terms, mask, term, term_number(c->terms, 0)) : term;
 }
 
-// `excess` is to be 0, or for a bound at most 0. A bound is either reached, or its multiplier is 0.
+// A bound is either reached, or its multiplier is 0.
 static void add_constraint(Projection *p, const Term *excess, const Term *filter, bool is_bound) {
     Checker *c = p->c;
     Terms *terms = c->terms;
@@ -54,6 +43,7 @@ static void add_constraint(Projection *p, const Term *excess, const Term *filter
     }
     const Quantity *first = p->moved.items[0];
     Quantity *multiplier = new_hidden(c, c->families.items[first->family].name, place, COURANT_NONE);
+    PUSH(c->arena, p->demands, (Demand){excess, mask, multiplier, is_bound});
     const Term *size = term_quantity(terms, multiplier);
     const Term *residual =
         is_bound ? term_binary(terms, OP_MAX, excess, term_unary(terms, OP_NEGATE, size)) : excess;
@@ -67,14 +57,8 @@ static void add_constraint(Projection *p, const Term *excess, const Term *filter
     p->is_flat &= term_is_affine_in(c->arena, excess, p->moved);
 }
 
-static bool add_relation(Projection *p, const Relation *relation) {
+static bool add_residual(Projection *p, const Relation *relation, Value residual, const Term *filter) {
     Checker *c = p->c;
-    const Value residual = check_residual(c, relation);
-    const Term *filter = relation->filter ? need_scalar(c, check_expr(c, relation->filter),
-                                                        relation->filter->span, "a condition")
-                                          : NULL;
-    if (failed(residual) || (relation->filter && !filter))
-        return false;
     bool can_be_met = false;
     for (int i = 0; i < size_of(residual); i++) {
         const Term *term = residual.terms[i];
@@ -93,13 +77,49 @@ static bool add_relation(Projection *p, const Relation *relation) {
     return can_be_met;
 }
 
+// `left = right for e in rods` is a comprehension of the left side less the right.
+static bool add_relation_for_each(Projection *p, const Relation *relation) {
+    Checker *c = p->c;
+    if (relation->filter)
+        return !failed(error_at(c, relation->filter->span,
+                                "write this 'where' after the 'for', as in: for e in rods where e.is_whole"));
+    Expr difference = {.kind = EXPR_BINARY,
+                       .span = relation->span,
+                       .op = OPERATOR_SUBTRACT,
+                       .left = relation->left,
+                       .right = relation->right};
+    const Expr each = {.kind = EXPR_COMPREHENSION,
+                       .span = relation->span,
+                       .left = &difference,
+                       .generators = relation->generators};
+    const Elements elements = check_comprehension(c, &each, true);
+    bool all_fine = !elements.has_failed && need_own_values(c, &elements, relation->span);
+    for (int k = 0; all_fine && k < elements.values.count; k++)
+        all_fine =
+            need_no_chance(c, elements.values.items[k], relation->span, "an equation that is solved") &&
+            add_residual(p, relation, elements.values.items[k], elements.conditions.items[k]);
+    return all_fine;
+}
+
+static bool add_relation(Projection *p, const Relation *relation) {
+    Checker *c = p->c;
+    if (relation->generators.count)
+        return add_relation_for_each(p, relation);
+    const Value residual = check_residual(c, relation);
+    const Term *filter = relation->filter ? need_scalar(c, check_expr(c, relation->filter),
+                                                        relation->filter->span, "a condition")
+                                          : NULL;
+    return !failed(residual) && (filter || !relation->filter) && add_residual(p, relation, residual, filter);
+}
+
 static void substitute_moves(Projection *p) {
     Checker *c = p->c;
     for (int i = 0; i < p->moved.count; i++) {
         Quantity *moved = p->moved.items[i];
         const Term *push = term_over(c->terms, derivative_by_state(c, p->work, moved, true), p->weight);
         const Term *origin = term_quantity(c->terms, p->origins[i] ? p->origins[i] : moved);
-        PUSH(c->arena, p->solve->substitutions, (Assignment){moved, term_minus(c->terms, origin, push)});
+        PUSH(c->arena, p->solve->substitutions,
+             (Assignment){moved, term_minus(c->terms, origin, unless_pinned(c, moved, push))});
     }
 }
 
@@ -215,7 +235,9 @@ void check_project(Checker *c, const Stmt *stmt) {
         note_change(c, moved);
     }
     substitute_moves(&p);
-    if (has_rounds)
+    if (is_relaxed(&p))
+        add_relaxation(&p);
+    else if (has_rounds)
         add_rounds(&p);
     else
         add_round(&p);

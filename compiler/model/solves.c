@@ -100,8 +100,6 @@ Value check_residual(Checker *c, const Relation *relation) {
         if (size_of(sides[i]) == 1 && term_is_number(sides[i].terms[0], 0) && !failed(sides[!i]))
             sides[i] = new_value(c, sides[!i].shape);
     }
-    if (relation->generators.count)
-        return not_supported(c, relation->span, "a constraint for each element of a set");
     if (!same_shape(sides[0], sides[1]))
         return error_at(c, relation->span, "the left side is %s and the right side %s", describe(c, sides[0]),
                         describe(c, sides[1]));

@@ -11,7 +11,8 @@ static bool may_interleave(const Effects *first, const Effects *second, bool is_
         const unsigned earlier = access_to(first, (*effect)->home);
         const unsigned both = earlier | (*effect)->access;
         if (earlier && (both & WRITES) &&
-            ((both & READS_ELSEWHERE) || ((earlier & (*effect)->access & WRITES) && !(is_on_set && (*effect)->home.array))))
+            ((both & READS_ELSEWHERE) ||
+             ((earlier & (*effect)->access & WRITES) && !(is_on_set && (*effect)->home.array))))
             return false;
     }
     return true;
@@ -28,13 +29,15 @@ static bool should_merge(const IrStmt *first, const Effects *earlier, IrStmt *se
     const bool is_small =
         result_count(&first->sweep) + result_count(&second->sweep) <= MOST_UNRELATED_RESULTS;
     second->sweep.is_too_wide_to_fuse |= !is_small && !effects_conflict(earlier, later);
-    return (is_small || effects_conflict(earlier, later)) && may_interleave(earlier, later, first->sweep.extent.set != COURANT_GRID);
+    return (is_small || effects_conflict(earlier, later)) &&
+           may_interleave(earlier, later, first->sweep.extent.set != COURANT_GRID);
 }
 
 static void take_store(Ir *ir, IrSweep *sweep, IrStore later) {
     EACH (store, sweep->stores)
         if (store->array == later.array) {
-            *store = (IrStore){later.array, later.offset, later.value, later.watch ? later.watch : store->watch};
+            *store =
+                (IrStore){later.array, later.offset, later.value, later.watch ? later.watch : store->watch};
             return;
         }
     PUSH(ir->arena, sweep->stores, later);

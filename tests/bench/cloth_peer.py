@@ -60,7 +60,7 @@ def tunings(n: int) -> tuple[dict[str, Callable[[], None]], Callable[[], None], 
 
     @ti.func
     def kick(i, total):  # type: ignore[no-untyped-def]
-        if i != 0 and i != n - 1:  # noqa: PLR1714 - Taichi has no `in`
+        if i != 0 and i != n - 1:
             vel[i] += step * (total / mass + ti.Vector([0, 0, -GRAVITY]) - DAMPING * vel[i])
 
     @ti.func
@@ -118,7 +118,9 @@ def tunings(n: int) -> tuple[dict[str, Callable[[], None]], Callable[[], None], 
 
 def main() -> None:
     n, steps, threads = map(int, sys.argv[1:])
-    ti.init(arch=ti.cpu, default_fp=ti.f64, cpu_max_num_threads=threads, offline_cache=False, log_level=ti.ERROR)
+    ti.init(
+        arch=ti.cpu, default_fp=ti.f64, cpu_max_num_threads=threads, offline_cache=False, log_level=ti.ERROR
+    )
     steppers, restart, answer = tunings(n)
     for name, launch in steppers.items():
         restart()

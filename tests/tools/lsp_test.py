@@ -346,7 +346,7 @@ def test_completion_knows_what_may_stand_there(client):
     for marked, expected in exactly.items():
         assert client.complete(MODEL + marked) == expected, marked
     among = {
-        "|": ({"param", "integrate", "dt", "u"}, {"repeat", "pi", "mesh"}),
+        "|": ({"param", "integrate", "dt", "u"}, {"repeat", "pi", "near"}),
         "step { | }": ({"repeat", "let", "u"}, {"param"}),
         "dt(u) = D*la|": (
             {"laplacian", "D", "scaled", "maccormack", "dxx", "dxy", "y"},

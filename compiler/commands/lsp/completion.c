@@ -222,6 +222,8 @@ static void offer_words(Menu *menu, const Spot *spot) {
             offer_declared(menu, local->name, local->declared);
         offer_symbols_of(menu, lookup.inspection->checker->main, spot->words);
         offer_axes(menu);
+        if (lookup.inspection->checker->model->sets.count)
+            offer_entries(menu, WORDS_OF_SETS);
     }
     if (spot->words & WORDS_WALL)
         offer_walls(menu);

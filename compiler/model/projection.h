@@ -1,0 +1,31 @@
+// What the two ways to carry out `project` share: a solve (projections.c), or sweeps (relaxations.c).
+#ifndef COURANT_MODEL_PROJECTION_H
+#define COURANT_MODEL_PROJECTION_H
+
+#include "compiler/model/checker.h"
+
+// `excess` is to be 0, or for a bound at most 0.
+typedef struct Demand {
+    const Term *excess;
+    const Term *mask; // where it holds; or null
+    Quantity *multiplier;
+    bool is_bound;
+} Demand;
+
+typedef struct Projection {
+    Checker *c;
+    Solve *solve;
+    QuantityList moved;
+    Quantity **origins; // where each began
+    const Term *weight;
+    LIST(Demand) demands;
+    const Term *work;    // the multipliers times their constraints, summed over the points
+    Action *preparation; // its assignments come first
+    bool is_flat;
+} Projection;
+
+// Whether it is `with jacobi`, over links or a mesh's elements.
+bool is_relaxed(const Projection *p);
+void add_relaxation(const Projection *p);
+
+#endif

@@ -1,0 +1,147 @@
+// `project … with jacobi` over elements, as in position-based dynamics: each element finds the least move
+// that would meet its own constraint, and each point takes the mean of the moves that reach it.
+#include "compiler/model/projection.h"
+
+enum { ITSELF = COURANT_NONE };
+
+// The ends of a constraint's elements; or, if it is on the points that move, only ITSELF.
+typedef struct Reach {
+    int set, first, last;
+} Reach;
+
+static Reach reach_of(const Projection *p, const Demand *demand) {
+    const int set = courant_set_of(demand->multiplier->place.stagger);
+    const int count = set ? p->c->model->sets.items[set].end_count : 0;
+    return count ? (Reach){set, 0, count - 1} : (Reach){set, ITSELF, ITSELF};
+}
+
+bool is_relaxed(const Projection *p) {
+    bool has_ends = false;
+    EACH (demand, p->demands)
+        has_ends |= reach_of(p, demand).first != ITSELF;
+    return has_ends && p->solve->solver == COURANT_SOLVER_JACOBI;
+}
+
+static bool reaches(const Projection *p, Reach reach, const Quantity *moved) {
+    const int points = reach.first == ITSELF ? reach.set : p->c->model->sets.items[reach.set].base;
+    return courant_set_of(moved->place.stagger) == points;
+}
+
+static const Term *at_end(const Projection *p, const Term *term, Reach reach, int end) {
+    return end == ITSELF ? term : term_at_end(p->c->terms, term, reach.set, end);
+}
+
+static const Term *to_end(const Projection *p, const Term *term, Reach reach, int end) {
+    return end == ITSELF ? term : term_collected(p->c->model, term, reach.set, end);
+}
+
+static const Term *slope_of(const Projection *p, const Demand *demand, Quantity *moved, int end) {
+    const Term *by = at_end(p, term_quantity(p->c->terms, moved), reach_of(p, demand), end);
+    return term_make(p->c->terms,
+                     (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {demand->excess, by}});
+}
+
+static const Term *mobility_of(const Projection *p, const Quantity *moved) {
+    Terms *terms = p->c->terms;
+    const Term *mass = term_times(terms, p->weight, measure_at(p->c->model, moved->place.stagger));
+    return unless_pinned(p->c, moved, term_over(terms, term_number(terms, 1), mass));
+}
+
+static const Term *multiplier_of(const Projection *p, const Demand *demand) {
+    Terms *terms = p->c->terms;
+    const Reach reach = reach_of(p, demand);
+    const Term *zero = term_number(terms, 0);
+    const Term *yield = zero;
+    EACH (moved, p->moved)
+        for (int end = reach.first; reaches(p, reach, *moved) && end <= reach.last; end++) {
+            const Term *slope = slope_of(p, demand, *moved, end);
+            yield = term_plus(terms, yield,
+                              term_times(terms, term_times(terms, slope, slope),
+                                         at_end(p, mobility_of(p, *moved), reach, end)));
+        }
+    const Term *acts = term_binary(terms, OP_LESS, zero, yield);
+    if (demand->is_bound)
+        acts = term_binary(terms, OP_AND, acts, term_binary(terms, OP_LESS, zero, demand->excess));
+    if (demand->mask)
+        acts = term_binary(terms, OP_AND, acts, demand->mask);
+    return term_select(terms, acts, term_over(terms, demand->excess, yield), zero);
+}
+
+static const Term *mean_move(const Projection *p, Quantity *moved) {
+    Terms *terms = p->c->terms;
+    const Term *zero = term_number(terms, 0), *one = term_number(terms, 1);
+    const Term *push = zero, *count = zero;
+    EACH (demand, p->demands) {
+        const Reach reach = reach_of(p, demand);
+        const Term *size = term_quantity(terms, demand->multiplier);
+        const Term *is_idle = term_binary(terms, OP_EQUAL, size, zero);
+        for (int end = reach.first; reaches(p, reach, moved) && end <= reach.last; end++) {
+            const Term *each = term_times(terms, size, slope_of(p, demand, moved, end));
+            push = term_plus(terms, push, to_end(p, term_select(terms, is_idle, zero, each), reach, end));
+            count = term_plus(terms, count, to_end(p, term_select(terms, is_idle, zero, one), reach, end));
+        }
+    }
+    return term_over(terms, term_times(terms, mobility_of(p, moved), push),
+                     term_binary(terms, OP_MAX, count, one));
+}
+
+// ---- What it cannot do ----
+
+typedef struct Survey {
+    const Projection *p;
+    bool is_indirect;
+} Survey;
+
+// A slope is taken by the value at an end, and so does not see through anything that is stored on the way.
+static void note_indirect(void *context, const Term *term) {
+    Survey *survey = context;
+    const bool is_plain = term->kind == TERM_OPERATION || term->kind == TERM_STORED ||
+                          (term->kind == TERM_QUANTITY && term->quantity->kind != QUANTITY_LET) ||
+                          (term->kind == TERM_END && term->arguments[0]->kind == TERM_QUANTITY);
+    EACH (moved, survey->p->moved)
+        survey->is_indirect |=
+            !is_plain && term_order_in(survey->p->c->arena, term, *moved, COURANT_NONE) >= 0;
+}
+
+static bool can_relax(const Projection *p) {
+    Checker *c = p->c;
+    if (!p->solve->iterations)
+        return !failed(
+            error_at(c, p->solve->span,
+                     "over elements, 'jacobi' takes a fixed number of sweeps; write "
+                     "jacobi(iterations = 20), or leave out 'with' to meet the constraints exactly"));
+    Survey survey = {.p = p};
+    Table seen = {0};
+    EACH (demand, p->demands)
+        term_walk(c->arena, &seen, demand->excess, note_indirect, &survey);
+    if (survey.is_indirect)
+        error_at(c, p->solve->span,
+                 "with 'jacobi', a constraint reads '%s' itself, and not through a let or a sum; write it "
+                 "out or make it a def, or leave out 'with'",
+                 c->families.items[p->moved.items[0]->family].name);
+    return !survey.is_indirect;
+}
+
+void add_relaxation(const Projection *p) {
+    Checker *c = p->c;
+    Terms *terms = c->terms;
+    if (!can_relax(p))
+        return;
+    Quantity *sweeps = new_hidden(c, "sweeps", (Place){0}, COURANT_NONE);
+    const Term *done = term_quantity(terms, sweeps);
+    PUSH(c->arena, p->preparation->assignments, (Assignment){sweeps, term_number(terms, 0)});
+    ActionList *outer = c->actions;
+    Action *loop = begin_action(c, ACTION_WHILE, p->solve->span);
+    loop->condition =
+        term_binary(terms, OP_LESS, term_plus(terms, done, term_number(terms, 0.5)), p->solve->iterations);
+    c->actions = &loop->body;
+    Action *find = begin_action(c, ACTION_ASSIGN, p->solve->span);
+    EACH (demand, p->demands)
+        PUSH(c->arena, find->assignments, (Assignment){demand->multiplier, multiplier_of(p, demand)});
+    Action *move = begin_action(c, ACTION_ASSIGN, p->solve->span);
+    EACH (moved, p->moved)
+        PUSH(c->arena, move->assignments,
+             (Assignment){*moved, term_minus(terms, term_quantity(terms, *moved), mean_move(p, *moved))});
+    PUSH(c->arena, move->assignments, (Assignment){sweeps, term_plus(terms, done, term_number(terms, 1))});
+    c->actions = outer;
+}
