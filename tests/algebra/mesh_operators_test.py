@@ -1,4 +1,4 @@
-"""A real surface's operators and bending forces, against formulas in NumPy that share nothing with Courant's."""
+"""A real surface's operators and bending forces, against formulas of their own in NumPy."""
 
 from pathlib import Path
 
