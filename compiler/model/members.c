@@ -160,9 +160,11 @@ static const Term *closed(Closing *closing, const Term *term) {
     if (known || (term->kind != TERM_OPERATION && term->kind != TERM_SAMPLE))
         return known;
     Term copy = *term;
-    for (int i = term->kind == TERM_SAMPLE; i < term->arity; i++)
-        if (!(copy.arguments[i] = closed(closing, term->arguments[i])))
+    for (int i = term->kind == TERM_SAMPLE; i < term->arity; i++) {
+        copy.arguments[i] = closed(closing, term->arguments[i]);
+        if (!copy.arguments[i])
             return NULL;
+    }
     known = closing->over.is_incident ? term_make(c->terms, copy) : term;
     table_put(c->arena, &closing->done, &term->id, sizeof term->id, known);
     return known;

@@ -1,6 +1,5 @@
 // What the two ways to carry out `project` share: a solve (projections.c), or sweeps (relaxations.c).
-#ifndef COURANT_MODEL_PROJECTION_H
-#define COURANT_MODEL_PROJECTION_H
+#pragma once
 
 #include "compiler/model/checker.h"
 
@@ -27,5 +26,3 @@ typedef struct Projection {
 // Whether it is `with jacobi`, over links or a mesh's elements.
 bool is_relaxed(const Projection *p);
 void add_relaxation(const Projection *p);
-
-#endif

@@ -65,9 +65,11 @@ static Value reduce_comprehension(Checker *c, Reducer reducer, const Expr *expr)
     if (reducer == REDUCER_PRODUCT && first.shape.rank)
         return error_at(c, expr->span, "'product' takes numbers, not %s", describe(c, first));
     const Value result = new_value(c, first.shape);
-    for (int i = 0; i < size_of(result); i++)
-        if (!(result.terms[i] = reduce_component(c, reducer, &elements, i, expr->span)))
+    for (int i = 0; i < size_of(result); i++) {
+        result.terms[i] = reduce_component(c, reducer, &elements, i, expr->span);
+        if (!result.terms[i])
             return FAILED;
+    }
     return result;
 }
 

@@ -142,9 +142,11 @@ static bool check_links(Checker *c, const Stmt *stmt, ElementSet *set) {
     if (set->end_count < 2 || set->end_count > COURANT_MAX_ENDS)
         return !failed(
             error_at(c, stmt->span, "a link joins 2, 3 or 4 elements, but this names %d", set->end_count));
-    for (int end = 0; end < set->end_count; end++)
-        if (!(set->ends[end] = check_fixed(c, stmt->values.items[end], "an end")))
+    for (int end = 0; end < set->end_count; end++) {
+        set->ends[end] = check_fixed(c, stmt->values.items[end], "an end");
+        if (!set->ends[end])
             return false;
+    }
     set->where = stmt->filter ? check_fixed(c, stmt->filter, "their condition") : NULL;
     return set->where || !stmt->filter;
 }

@@ -216,7 +216,7 @@ const Term *boundary_share(Model *model) {
 void boundary_vector(Model *model, const Term *vector[3]) {
     Terms *terms = &model->terms;
     const int set = mesh_cells(model);
-    const Term *size = measure_at(model, courant_on_set(set)), *gradients[COURANT_MAX_ENDS][3];
+    const Term *size = measure_at(model, courant_on_set(set)), *gradients[COURANT_MAX_ENDS][3] = {0};
     hat_gradients(model, gradients);
     for (int i = 0; i < 3; i++) {
         vector[i] = term_number(terms, 0);

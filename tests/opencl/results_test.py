@@ -14,18 +14,20 @@ OPENCL = ("--backend", "opencl")
 # With these, the folders core, grids and fluids hold the models that Courant was designed for.
 SOLVERS = """all_neumann allen_cahn_energy bratu clamped_beam disc fails_net_flux fails_no_solution
     fisher_wave large_steps poisson poisson_gsl two_layers vorticity"""
+LONG = ("cavity", "channel", "taylor_green")  # left to `make test-opencl`
 MODELS = [
     *(
         path
         for name in ("core", "grids", "fluids")
         for path in sorted(ROOT.glob(f"tests/models/{name}/*.pde"))
+        if path.stem not in LONG
     ),
     *(ROOT / f"tests/models/solvers/{name}.pde" for name in SOLVERS.split()),
     ROOT / "tests/models/sets/tracers.pde",
 ]
 
 # PoCL takes up to half a minute to compile one of the larger examples; `make test-opencl` runs them all.
-CHOSEN = ("patterns/gray_scott", "patterns/poisson_editing", "waves/gerstner", "fluids/shock_tube")
+CHOSEN = ("patterns/gray_scott", "waves/gerstner", "fluids/shock_tube")
 EXAMPLES = [
     *sorted(ROOT.glob("examples/classical/*.pde")),
     *(ROOT / f"examples/{name}.pde" for name in CHOSEN),
