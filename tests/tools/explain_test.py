@@ -145,6 +145,42 @@ def test_a_later_state_has_its_own_limit(courant):
     assert number_in(explain(courant, model, "--at", 1), "stable step") == pytest.approx(2 / 11, rel=1e-3)
 
 
+def test_implicit_damping_is_not_taken_for_instability(courant):
+    model = (
+        LINE + "field u = random()\ndt(u) = implicit(dxx(u)) - dx(u)\nintegrate to 50 step 0.1 with imex2\n"
+    )
+    assert entries(explain(courant, model), "stable step")[0].startswith("not known")
+    courant.run(model + "expect abs(u) < 1")
+
+
+def test_a_limit_that_a_wall_sets_is_told_from_one_that_holds_everywhere(courant):
+    model = """
+        param h = 0
+        grid x in 0..1 cells 16
+        field u on nodes
+        dt(u) = dxx(u)
+        on boundary: dn(u) = -h*u
+        integrate to 1 with euler
+    """
+    assert entries(explain(courant, model), "where") == []
+    ratio = (1 + math.hypot(1, 1000 / 16)) / 2  # of the mode that dies away from the wall
+    assert number_in(explain(courant, model, "--set", "h=1000"), "where") == pytest.approx(ratio, rel=0.01)
+
+
+def test_a_term_in_an_imported_file_is_cited_there(courant):
+    courant.write("def cooled(f) = 1e-6*dxx(f) - 90*f", "parts.pde")
+    text = explain(courant, f'import "parts.pde"\n{LINE}field u\ndt(u) = cooled(u)\nintegrate to 1')
+    assert entries(text, "limited by") == ["90*f (parts.pde, line 1)"]
+
+
+@pytest.mark.parametrize(("r", "growth"), [(0.25, "none"), (0.3, "a step multiplies the worst wave by 1.4,")])
+def test_a_step_block_has_a_stencil_and_von_neumanns_factor(courant, r, growth):
+    grid = "grid x in 0..9 cells 9 periodic, y in 0..9 cells 9 periodic\n"
+    text = explain(courant, f"{grid}field u\nstep: u += {r}*laplacian(u)\nintegrate to 9 step 1")
+    assert entries(text, "stencil")[0].startswith("of the new u")
+    assert entries(text, "growth")[0].startswith(growth)
+
+
 # ---- Stiffness ----
 
 
@@ -168,6 +204,11 @@ def test_a_later_state_has_its_own_limit(courant):
             "dt(v) = laplacian(v) - grad(p)\nsolve p: div(v) = 0\non boundary: v = [0, 0]",
             8 * 32**2 / 52.3447,
         ),
+        (  # on too coarse a grid the disc meets the walls; 2.4048 is the first zero of J0
+            "grid x in -1.05..1.05 cells 42, y in -1.05..1.05 cells 42\nexclude rim where x^2 + y^2 > 1\n"
+            "field u\ndtt(u) = laplacian(u)\non rim: u = 0",
+            math.sqrt(8) * 20 / 2.4048,
+        ),
     ],
 )
 def test_the_stiffness_ratio(courant, model, ratio):
@@ -175,12 +216,32 @@ def test_the_stiffness_ratio(courant, model, ratio):
     assert number_in(text, "stiffness") == pytest.approx(ratio, rel=0.03)
 
 
+def test_modes_that_rounding_makes_give_no_ratio(courant):
+    """The matrix is triangular, so no mode is slower than 50, but a solver finds some that are."""
+    model = "grid x in 0..1 cells 50\nfield u\ndt(u) = -advect(u, 1, scheme = upwind1)\non x.min: u = 0"
+    assert entries(explain(courant, model), "stiffness")[0].startswith("no ratio")
+
+
 # ---- Kinds of equation ----
 
 SWELL = "field u = 2 + sin(2*pi*x)\n"
 GAS = "field q = [1, {}, 2.5]\nlet v = q[1]/q[0]\nlet p = 0.4*(q[2] - q[0]*v^2/2)\n"
 
+SOLVED = LINE + "field u\nfield w\n"
+
+STRETCHED = "grid x in 0..1 cells 30 mapped (x + x^2)/2\nfield u\non boundary: u = 0\n"
+
 KINDS = [
+    # The scheme's error in a lower derivative must not decide the class.
+    (STRETCHED + "dt(u) = 1e-6*dxx(u) - dx(u)", "linear; parabolic", "1 in time and 2"),
+    (LINE + "field u\ndt(u) = dxx(u) - 1e-6*dxxxx(u)", "linear; parabolic", "1 in time and 4"),
+    (LINE + "field u\ndt(u) = -1e-4*dxx(u) - advect(u, 1, scheme = upwind1)", "linear; ill-posed", "1 in"),
+    (LINE + "field u\ndt(u) = 1e-4*dxx(u) - advect(u, 1, scheme = upwind1)", "linear; parabolic", "1 in"),
+    (LINE + "field u\ndt(u) = 1e-6*dxx(u) - dx(sin(2*pi*x)*u)", "linear; parabolic", "1 in time and 2"),
+    (SOLVED + "dt(u) = w\nsolve w: w - dxx(w) = -dx(u)", "linear; not classed", "1 in time and 0"),
+    (SOLVED + "dt(u) = dxx(w) - dx(u)\nsolve w: w = -dxx(u)", "linear; not classed", "1 in time and 2"),
+    (SOLVED + "dt(u) = dxx(u) - dxx(w)\nsolve w: w - dxx(w) = u", "linear; parabolic", "1 in time and 2"),
+    (SOLVED + "dt(u) = -w\nsolve w: 2*w = u", "linear; an ordinary differential", "1 in time and 0"),
     (LINE + "field u\ndt(u) = dxx(u) - dx(u)", "linear; parabolic", "1 in time and 2 in space"),
     (LINE + "field u\ndt(u) = -1e-4*dxx(u) - advect(u, 1)", "linear; ill-posed (backward", "1 in time and 2"),
     (LINE + "field u\ndt(u) = -dxxxx(u) - dxx(u)", "linear; parabolic", "1 in time and 4 in space"),
@@ -251,6 +312,13 @@ def test_equations_in_time_are_classed(courant, model, kind, order):
 def test_steady_equations_are_classed_by_their_discriminant(courant, operator, kind):
     text = explain(courant, f"{BOX}field u\nsolve u: {operator} - 1e4*u = 1{COLD}")
     assert entries(text, "kind") == [kind]
+
+
+@pytest.mark.parametrize(("wind", "kind"), [("1", "not classed"), ("x^6", "elliptic")])
+def test_a_wind_on_stretched_cells_does_not_make_a_steady_equation_hyperbolic(courant, wind, kind):
+    grid = "grid x in 0..1 cells 30 mapped (x + x^2)/2, y in 0..1 cells 8\n"
+    text = explain(courant, f"{grid}field u\nsolve u: 1e-4*laplacian(u) = {wind}*dx(u) + 1{COLD}")
+    assert entries(text, "kind")[0].startswith(f"linear; {kind}")
 
 
 def test_stokes_flow_is_an_elliptic_system(courant):
@@ -337,6 +405,33 @@ def test_each_wall_has_its_condition(courant):
     assert "z.min and z.max periodic" in walls
 
 
+def test_fluxes_and_impedances_are_named(courant):
+    model = """
+        grid x in 0..1 cells 8
+        field u
+        let J = -2*grad(u)
+        dtt(u) = -div(J)
+        on x.min: dot(J, normal) = 1
+        on x.max: dn(u) = -dt(u)
+    """
+    assert " ".join(explain(courant, model).split("Walls")[1].split("Time")[0].split()) == (
+        "u x.min dot(J, normal) = 1 (line 5): a flux "
+        "x.max dn(u) = -dt(u) (line 6): a slope and a rate together (an impedance)"
+    )
+
+
+def test_a_derivative_along_a_wall_is_not_taken_for_a_value(courant):
+    model = BOX + "field u\ndt(u) = laplacian(u)\non boundary: dn(u) = 0\non y.min: dn(u) + dx(u) = 0"
+    text = explain(courant, model)
+    assert entries(text, "y.min") == ["dn(u) + dx(u) = 0 (line 5): an oblique derivative"]
+    assert "(line 4): a slope (Neumann)" in text
+
+
+def test_walls_cap_the_order_of_a_scheme(courant):
+    text = explain(courant, "option order = 8\ngrid x in 0..1 cells 20\nfield u\ndt(u) = dxx(u)" + COLD)
+    assert entries(text, "scheme") == ["centred differences of order 8; at most 4 beside walls"]
+
+
 # ---- Solvers, memory and passes ----
 
 
@@ -359,6 +454,12 @@ def test_the_solver_is_the_one_that_a_run_uses(courant, solve, solver, reason):
     assert entries(text, "solver")[0].startswith(solver)
     assert reason in entries(text, "why")[0]
     assert f"by {solver.split(',')[0]}," in courant.run(model, "--stats").stderr
+
+
+def test_the_effort_leaves_out_the_solves_of_the_study(courant):
+    model = SOLVED + "dt(u) = w + sin(2*pi*x)\nsolve w: w - dxx(w) = u\nintegrate to 1 step 0.1 with euler"
+    whole_run = re.search(r"(\d+) solves", courant.run(model, "--stats").stderr)
+    assert 2 <= number_in(explain(courant, model), "effort", after=" in ") <= int(whole_run[1])
 
 
 def resident_bytes(courant, *arguments):

@@ -1,5 +1,6 @@
 #include "compiler/commands/explain/dials.h"
 
+#include "compiler/commands/explain/form.h"
 #include "compiler/commands/explain/page.h"
 
 typedef struct Fitting {
@@ -99,6 +100,26 @@ Dials dials_fit(Model *model) {
 const char *dial_name(Arena *arena, const Dial *dial) {
     return dial->term->kind == TERM_QUANTITY ? dial->term->quantity->name
                                              : span_quoted(arena, dial->term->span);
+}
+
+Span dial_span(const Dial *dial) {
+    return dial->term->kind == TERM_QUANTITY ? dial->equation : dial->term->span;
+}
+
+bool dial_is_of_lower_order(const Model *model, const Dial *dial) {
+    Arena *arena = model->terms.arena;
+    Equation alone = {.residual = dial->term};
+    const Solve term = {.equations = {&alone, 1, 1}};
+    EACH (unknown, model->unknowns) {
+        const int own = form_order(arena, &term, 0, *unknown, ANY_AXIS);
+        bool is_outranked = own == ABSENT;
+        for (int row = 0; !is_outranked && row < model->unknowns.count; row++)
+            is_outranked = span_equals(model->unknowns.items[row]->span, dial->equation) &&
+                           form_order(arena, model->schedule.rates, row, *unknown, ANY_AXIS) > own;
+        if (!is_outranked)
+            return false;
+    }
+    return true;
 }
 
 // The states are in the order of their quantities, and the dials come last.

@@ -18,4 +18,9 @@ typedef struct Dials {
 Dials dials_fit(Model *model);
 
 const char *dial_name(Arena *arena, const Dial *dial);
+Span dial_span(const Dial *dial); // where that name is written
+
+// Whether its equation has higher derivatives of each of the model's unknowns that the term reads.
+bool dial_is_of_lower_order(const Model *model, const Dial *dial);
+
 double *dial_slot(const Dial *dial, const CourantModel *compiled, double *slots);

@@ -6,7 +6,9 @@
 #include "compiler/commands/explain/drawing.h"
 #include "compiler/commands/explain/form.h"
 #include "compiler/commands/explain/page.h"
+#include "compiler/commands/explain/recipe.h"
 #include "compiler/commands/explain/sections.h"
+#include "compiler/commands/explain/symbol.h"
 #include "compiler/model/reads.h"
 
 // Equations that were studied together: those of motion, or one solve's.
@@ -19,8 +21,9 @@ typedef struct System {
     int count; // of its true equations
     QuantityList variables;
     const char **names;
-    Samples samples;
-    const Finding *findings; // null without samples
+    Samples samples, principal; // the second may lack lower derivatives
+    const Finding *findings;    // null without samples that are clear
+    bool *hides_order;          // by row; null unless it is in time
 } System;
 
 // One line of the model, which may stand for several of them.
@@ -119,6 +122,19 @@ static const char *character_text(const Statement *statement) {
         has(characters, CHARACTER_VANISHING) ? ", except where its highest derivatives drop out" : "");
 }
 
+// The class of a wave is lost with either of its halves.
+static bool rests_on_a_solve(const Statement *statement) {
+    const System *system = statement->system;
+    for (int other = 0; system->hides_order && other < system->count; other++)
+        EACH (row, statement->rows) {
+            const Quantity *unknown = equation_at(system, other)->unknown;
+            if (system->hides_order[other] &&
+                (other == *row || form_order(system->arena, system->solve, *row, unknown, ANY_AXIS) > 0))
+                return true;
+        }
+    return false;
+}
+
 static const char *kind_of(const Statement *statement, const Makeup *makeup) {
     const System *system = statement->system;
     bool has_field = false;
@@ -128,8 +144,12 @@ static const char *kind_of(const Statement *statement, const Makeup *makeup) {
         return system->is_in_time ? "an ordinary differential equation" : "algebraic";
     if (makeup->has_shifts)
         return "not classed, since it is written with 'shift'";
+    if (rests_on_a_solve(statement))
+        return "not classed, since that depends on what is solved for";
     if (system->findings)
         return character_text(statement);
+    if (system->samples.count)
+        return "not classed, since on cells of this size lower derivatives swamp the highest";
     return system->is_seen ? "not classed, since no stencil is clear of the grid's ends and regions"
                            : "not classed, since the study did not come to it";
 }
@@ -144,6 +164,23 @@ static int order_in_space(const Statement *statement) {
             highest = (int)fmax(highest,
                                 form_order(system->arena, system->solve, *row, equation->unknown, ANY_AXIS));
     return highest;
+}
+
+static const char *ceiling_on(const Model *model, const Makeup *makeup) {
+    const Grid *grid = &model->grid;
+    bool has_wall = false, is_stretched = false;
+    for (int wall = 0; wall < 2 * grid->axis_count; wall++) {
+        has_wall |= grid_has_wall(grid, wall);
+        is_stretched |= grid->axes[wall / 2].map != NULL;
+    }
+    const int at_walls = grid->holes.count ? 2 : (int)fmin(model->order, 4);
+    if ((has_wall || grid->holes.count) &&
+        ((makeup->has_centred && model->order > at_walls) || makeup->flux_orders >> (unsigned)(at_walls + 1)))
+        return arena_format(model->terms.arena, "; at most %d beside %s", at_walls,
+                            grid->holes.count ? "excluded regions" : "walls");
+    if (is_stretched && makeup->flux_orders >> (unsigned)(model->order + 1))
+        return arena_format(model->terms.arena, "; at most %d where the grid is stretched", model->order);
+    return "";
 }
 
 static void tell_orders(const Statement *statement, const Makeup *makeup) {
@@ -164,7 +201,7 @@ static void tell_orders(const Statement *statement, const Makeup *makeup) {
             PUSH(arena, schemes,
                  order ? arena_format(arena, "fluxes of order %u", order) : "fluxes of its own");
     if (schemes.count)
-        page_entry(arena, "scheme", "%s", words_joined(arena, schemes));
+        page_entry(arena, "scheme", "%s%s", words_joined(arena, schemes), ceiling_on(system->model, makeup));
 }
 
 // ---- The section ----
@@ -189,20 +226,30 @@ static void tell_stencils(const Statement *statement, bool is_linear) {
     }
 }
 
+static void tell_subject(const System *system, Span span) {
+    Arena *arena = system->arena;
+    page_subject(arena_format(arena, "%s: %s", span_where(arena, span, system->model->source),
+                              span_quoted(arena, span)));
+}
+
 static void tell_statement(const Statement *statement, Span span) {
     const System *system = statement->system;
     Arena *arena = system->arena;
     Makeup makeup = {0};
     if (!statement->rows.items)
         return;
-    EACH (row, statement->rows)
-        form_note_makeup(arena, equation_at(system, *row)->residual, &makeup);
-    page_subject(arena_format(arena, "%s: %s", span_where(arena, span, system->model->source),
-                              span_quoted(arena, span)));
+    bool has_noise = false;
+    EACH (row, statement->rows) {
+        const Equation *equation = equation_at(system, *row);
+        form_note_makeup(arena, equation->residual, &makeup);
+        has_noise |= system->is_in_time && (equation->unknown->rate->traits & HAS_NOISE);
+    }
+    tell_subject(system, span);
     if (system->solve->is_constraint || system->solve->is_projection)
         page_entry(arena, "constraint", "kept by a multiplier, whose own equation follows");
     const char *linearity = linearity_of(statement);
-    page_entry(arena, "kind", "%s; %s", linearity, kind_of(statement, &makeup));
+    page_entry(arena, "kind", "%s; %s%s", linearity, kind_of(statement, &makeup),
+               has_noise ? ", with noise" : "");
     tell_orders(statement, &makeup);
     tell_stencils(statement, strcmp(linearity, "linear") == 0);
     if (makeup.has_far && system->samples.count && system->problem->has_far_couplings)
@@ -222,15 +269,22 @@ static void open_system(System *system) {
         if (system->is_in_time && (*quantity)->is_stepped && !(*quantity)->rate)
             PUSH(arena, system->variables, *quantity);
     const int axis_count = system->model->grid.axis_count;
-    if (system->samples.count)
+    if (!system->samples.count)
+        return;
+    const Samples clear =
+        symbol_clear_samples(arena, solve, system->count, system->principal, &system->model->grid);
+    if (clear.count)
         system->findings = system->is_in_time
-                               ? characters_in_time(arena, solve, system->count, system->samples, axis_count)
-                               : characters_at_rest(arena, solve, system->samples, axis_count);
+                               ? characters_in_time(arena, solve, system->count, clear, axis_count)
+                               : characters_at_rest(arena, solve, clear, axis_count);
 }
 
 // In the order of the text, which need not be that of the states.
 static void tell_motion(System *system) {
     open_system(system);
+    system->hides_order = NEW_ARRAY(system->arena, bool, system->count);
+    for (int row = 0; row < system->count; row++)
+        system->hides_order[row] = form_hides_order(system->arena, system->model, system->solve, row);
     for (int last = -1;;) {
         Span span = {.begin = INT_MAX};
         for (int row = 0; row < system->count; row++) {
@@ -257,6 +311,34 @@ static void tell_solve(System *system) {
     tell_statement(&statement, system->solve->span);
 }
 
+// Von Neumann's test holds for a block that is one linear assignment.
+static void tell_amplification(const Specimen *specimen) {
+    const Model *model = specimen->model;
+    const double factor = recipe_amplification(specimen->rate_samples, model->grid.axis_count);
+    page_entry(specimen->arena, "growth",
+               factor > 1 + 1e-6 ? "a step multiplies the worst wave by %.6g, away from walls"
+                                 : "none: away from walls, a step multiplies no wave by more than %.4g",
+               factor);
+}
+
+static void tell_recipe(const Specimen *specimen) {
+    Arena *arena = specimen->arena;
+    const Model *model = specimen->model;
+    System system = {.arena = arena, .model = model, .solve = model->schedule.rates};
+    open_system(&system);
+    for (int row = 0; specimen->rate_samples.count && row < specimen->recipe_count; row++) {
+        const Span span = specimen->recipe_spans[row];
+        if (row == 0 || !span_equals(span, specimen->recipe_spans[row - 1]))
+            tell_subject(&system, span);
+        const bool is_linear = form_is_linear(arena, equation_at(&system, row)->residual, system.variables);
+        draw_stencil(arena, &model->grid, specimen->rate_samples, row,
+                     arena_format(arena, "the new %s%s", system.names[row], is_linear ? "" : ", linearised"),
+                     system.names);
+        if (is_linear && system.variables.count == 1 && model->step.count == 1)
+            tell_amplification(specimen);
+    }
+}
+
 static void tell_step_blocks(Arena *arena, const Model *model) {
     Strings names = {0};
     EACH (quantity, model->quantities)
@@ -275,7 +357,9 @@ void explain_equations(Explanation *explanation) {
     const Model *model = specimen->model;
     const System blank = {.arena = explanation->arena, .model = model};
     page_section("Equations");
-    if (model->schedule.rates) {
+    if (specimen->recipe_count) {
+        tell_recipe(specimen);
+    } else if (model->schedule.rates) {
         System system = blank;
         system.solve = model->schedule.rates;
         system.problem = &specimen->program->entries.rates_problem->abi;
@@ -283,6 +367,7 @@ void explain_equations(Explanation *explanation) {
         system.is_seen = specimen->course.run.has_started;
         system.count = model->unknowns.count;
         system.samples = specimen->rate_samples;
+        system.principal = specimen->principal_samples;
         tell_motion(&system);
     }
     EACH (problem, specimen->program->problems) {
@@ -293,7 +378,7 @@ void explain_equations(Explanation *explanation) {
         system.problem = &(*problem)->abi;
         system.is_seen = specimen->sightings[system.problem->index].is_seen;
         system.count = system.solve->equations.count;
-        system.samples = specimen->sightings[system.problem->index].samples;
+        system.samples = system.principal = specimen->sightings[system.problem->index].samples;
         tell_solve(&system);
     }
     tell_step_blocks(explanation->arena, model);

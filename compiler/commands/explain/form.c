@@ -109,6 +109,51 @@ int form_order(Arena *arena, const Solve *solve, int equation, const Quantity *u
     return order;
 }
 
+// ---- Order through a solve ----
+
+enum { NO_PATH = -1000 };
+
+static int order_in_block(Arena *arena, const Solve *solve, const Quantity *quantity) {
+    int order = ABSENT;
+    for (int i = 0; i < solve->equations.count; i++)
+        order = larger(order, form_order(arena, solve, i, quantity, ANY_AXIS));
+    return order;
+}
+
+// How many derivatives of the states a solve's unknown amounts to: -2 for a potential and its charge.
+static int worth_of(Arena *arena, const Model *model, const Quantity *unknown) {
+    const Solve *solve = unknown->solved_by;
+    int worth = NO_PATH;
+    EACH (entry, model->quantities) {
+        const Quantity *other = *entry;
+        const bool is_source = other->solved_by ? other->solved_by != solve : other->rate != NULL;
+        const int order = is_source && other->place.is_placed ? order_in_block(arena, solve, other) : ABSENT;
+        if (order != ABSENT)
+            worth = larger(worth, order + (other->solved_by ? worth_of(arena, model, other) : 0));
+    }
+    return worth - larger(0, order_in_block(arena, solve, unknown));
+}
+
+bool form_hides_order(Arena *arena, const Model *model, const Solve *rates, int equation) {
+    if (rates->equations.count == model->unknowns.count)
+        return false;
+    int own = 0;
+    EACH (state, model->unknowns)
+        own = larger(own, form_order(arena, rates, equation, *state, ANY_AXIS));
+    for (int i = model->unknowns.count; i < rates->equations.count; i++) {
+        const Quantity *unknown = rates->equations.items[i].unknown;
+        const int order = form_order(arena, rates, equation, unknown, ANY_AXIS);
+        if (order == ABSENT || !unknown->place.is_placed || (own > 0 && unknown->solved_by->is_constraint))
+            continue;
+        const int worth = worth_of(arena, model, unknown);
+        const bool is_pointwise =
+            order == 0 && worth == 0 && order_in_block(arena, unknown->solved_by, unknown) == 0;
+        if (own > 0 ? order + worth >= own : worth > NO_PATH / 2 && !is_pointwise)
+            return true;
+    }
+    return false;
+}
+
 // ---- Degree, as a polynomial ----
 
 enum { NO_POLYNOMIAL = 1000 };

@@ -9,6 +9,9 @@ enum { ABSENT = -1, ANY_AXIS = -1 };
 // through a reduction or a sample does not count.
 int form_order(Arena *arena, const Solve *solve, int equation, const Quantity *unknown, int axis);
 
+// Whether an equation of motion has derivatives, by way of what is solved for, that would decide its class.
+bool form_hides_order(Arena *arena, const Model *model, const Solve *rates, int equation);
+
 bool form_is_linear(Arena *arena, const Term *term, QuantityList variables);
 
 typedef struct Makeup {

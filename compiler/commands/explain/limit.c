@@ -126,7 +126,9 @@ Limit measure_limit(Explanation *explanation) {
     const bool has_step = limit.given_step > 0 && isfinite(limit.given_step) && !method->is_implicit;
     Inquiry inquiry = {explanation, run, .limit = &limit,
                        .typical_step = has_step ? limit.given_step : 1e-6 * run_time_scale(run)};
+    specimen_note_probing(&explanation->specimen, -1);
     limit.is_measured = inquire(&inquiry);
+    specimen_note_probing(&explanation->specimen, 1);
     survey_close(&inquiry.survey);
     run->model = own;
     return limit;

@@ -38,14 +38,17 @@ static void tell_choice(Arena *arena, const CourantProblem *problem, const Solve
         page_entry(arena, "", "not %s: %s", choice->passed[i].name, choice->passed[i].reason);
 }
 
-static void tell_effort(Arena *arena, const Run *run, const Tally *tally) {
+static void tell_effort(Arena *arena, const Run *run, const Tally *tally, const Tally *probing) {
     const CourantProblem *problem = tally->problem;
-    const char *newton =
-        arena_format(arena, " and %s", words_counted(arena, (double)tally->newton_iterations, "Newton step"));
-    page_entry(arena, "effort", "%s%s in %s so far, for %s",
-               words_counted(arena, (double)tally->linear_iterations, "iteration"),
-               problem->is_linear ? "" : newton, words_counted(arena, (double)tally->solves, "solve"),
-               words_counted(arena, (double)space_size(&(Space){(Run *)run, problem}), "unknown"));
+    const char *newton = arena_format(
+        arena, " and %s",
+        words_counted(arena, (double)(tally->newton_iterations - probing->newton_iterations), "Newton step"));
+    page_entry(
+        arena, "effort", "%s%s in %s so far, for %s",
+        words_counted(arena, (double)(tally->linear_iterations - probing->linear_iterations), "iteration"),
+        problem->is_linear ? "" : newton,
+        words_counted(arena, (double)(tally->solves - probing->solves), "solve"),
+        words_counted(arena, (double)space_size(&(Space){(Run *)run, problem}), "unknown"));
     page_entry(arena, "set-up", "%s",
                problem->has_constant_jacobian ? "kept from solve to solve, since the matrix stays the same"
                                               : "renewed when it has grown stale, since the matrix changes");
@@ -71,6 +74,7 @@ void explain_solves(const Explanation *explanation) {
             continue;
         }
         tell_choice(arena, &(*problem)->abi, &sighting->choice);
-        tell_effort(arena, &specimen->course.run, tally_of(&specimen->course.run, (*problem)->abi.index));
+        tell_effort(arena, &specimen->course.run, tally_of(&specimen->course.run, (*problem)->abi.index),
+                    &sighting->probing);
     }
 }

@@ -1,5 +1,7 @@
 #include "compiler/commands/explain/specimen.h"
 
+#include "compiler/commands/explain/recipe.h"
+#include "compiler/commands/explain/symbol.h"
 #include "compiler/model/reads.h"
 #include "compiler/model/silence.h"
 #include "runtime/host/message.h"
@@ -31,12 +33,14 @@ static void fit_for_study(Model *model, void *context) {
     Specimen *specimen = context;
     specimen->model = model;
     model_silence(model);
-    if (model->schedule.method && !model->schedule.rates)
-        model->schedule.rates = rates_as_problem(model);
     if (specimen->is_miniature)
         model->single_precision = false;
     else
         specimen->dials = dials_fit(model);
+    if (model->schedule.method && !model->schedule.rates)
+        model->schedule.rates = rates_as_problem(model);
+    else if (!model->schedule.method && model->schedule.stepping == COURANT_STEPS_CONSTANT)
+        model->schedule.rates = recipe_as_problem(model, &specimen->recipe_count, &specimen->recipe_spans);
 }
 
 // ---- Listening ----
@@ -96,6 +100,34 @@ static Status compile_and_load(Specimen *specimen, double time) {
     return error ? STATUS_RUN_FAILED : STATUS_DONE;
 }
 
+static bool sample_rates(Specimen *specimen, Samples *samples) {
+    const Space rates = specimen_rates(specimen);
+    return rates.problem && weights_measure(specimen->arena, &rates, &specimen->model->grid, samples);
+}
+
+static void turn_lower_terms(Specimen *specimen, double value) {
+    Run *run = &specimen->course.run;
+    EACH (dial, specimen->dials.terms)
+        if (dial_is_of_lower_order(specimen->model, dial))
+            *dial_slot(dial, run->model, run->context.slots) = value;
+}
+
+static bool sample_principal_part(Specimen *specimen) {
+    const Model *model = specimen->model;
+    const Samples all = specimen->principal_samples = specimen->rate_samples;
+    if (!all.count || !model->schedule.method ||
+        symbol_clear_samples(specimen->arena, model->schedule.rates, model->unknowns.count, all, &model->grid)
+                .count == all.count)
+        return true;
+    specimen_note_probing(specimen, -1);
+    turn_lower_terms(specimen, 0);
+    const bool is_sampled = sample_rates(specimen, &specimen->principal_samples);
+    turn_lower_terms(specimen, 1);
+    const bool is_restored = is_sampled && specimen_rates(specimen).problem;
+    specimen_note_probing(specimen, 1);
+    return is_restored;
+}
+
 static bool reach(Specimen *specimen, double time) {
     Course *course = &specimen->course;
     if (!course_go(course, isnan(time) ? (Goal){INFINITY, 0} : (Goal){time, INFINITY}))
@@ -103,11 +135,9 @@ static bool reach(Specimen *specimen, double time) {
     specimen->seen_time = run_time(&course->run);
     for (int i = 0; !isnan(time) && i < specimen->program->problems.count; i++)
         specimen->sightings[i].is_current = false;
-    if (!course->run.model->rates || specimen->is_miniature)
+    if (!course->run.model->rates_problem || specimen->is_miniature)
         return true;
-    const Space rates = specimen_rates(specimen);
-    return rates.problem &&
-           weights_measure(specimen->arena, &rates, &specimen->model->grid, &specimen->rate_samples);
+    return sample_rates(specimen, &specimen->rate_samples) && sample_principal_part(specimen);
 }
 
 Status specimen_open(Specimen *specimen, double time) {
@@ -141,8 +171,21 @@ bool specimen_step_on(Specimen *specimen) {
 // The rates bring what is solved for up to date.
 Space specimen_rates(Specimen *specimen) {
     Run *run = &specimen->course.run;
-    const bool is_bound = run_call(run, run->model->rates) && run_call(run, run->model->bind_rates);
+    const bool is_bound =
+        (!run->model->rates || run_call(run, run->model->rates)) && run_call(run, run->model->bind_rates);
     return (Space){run, is_bound ? run->model->rates_problem : NULL};
+}
+
+void specimen_note_probing(Specimen *specimen, int sign) {
+    for (int i = 0; i < specimen->program->problems.count; i++) {
+        const Tally *tally = tally_of(&specimen->course.run, i);
+        Tally *probing = &specimen->sightings[i].probing;
+        if (!tally)
+            continue;
+        probing->solves += sign * tally->solves;
+        probing->linear_iterations += sign * tally->linear_iterations;
+        probing->newton_iterations += sign * tally->newton_iterations;
+    }
 }
 
 Status specimen_close(Specimen *specimen) {

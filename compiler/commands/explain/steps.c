@@ -1,6 +1,9 @@
 // The method, its steps, and what stability allows.
 #include "compiler/commands/explain/page.h"
 #include "compiler/commands/explain/sections.h"
+#include "runtime/base/eigenvalues.h"
+
+enum { MOST_BOUNDED = 32 }; // unknowns
 
 static const char *family_of(const Method *method) {
     if (method->kind == METHOD_SYMPLECTIC)
@@ -107,6 +110,11 @@ static void tell_limit(Arena *arena, const Model *model, const Run *run, const L
         page_entry(arena, "stable step", "%s", own_limit_of(method));
         if (isfinite(limit->step))
             page_entry(arena, "", "rk4's would be %.4g%s", limit->step, moment);
+    } else if (limit->has_no_step && method->a_explicit) {
+        page_entry(arena, "stable step",
+                   "not known%s: the explicit terms alone have undamped waves, which %s lets grow unless the "
+                   "implicit ones damp them",
+                   moment, method->name);
     } else if (limit->has_no_step) {
         page_entry(arena, "stable step", "none%s: %s makes undamped waves grow at any step", moment,
                    method->name);
@@ -119,6 +127,9 @@ static void tell_limit(Arena *arena, const Model *model, const Run *run, const L
     } else {
         page_entry(arena, "stable step", "%.4g%s", limit->step, moment);
         tell_margin(arena, run, limit);
+        if (creal(limit->fastest) > fabs(cimag(limit->fastest)) && limit->step < 1e3 * run_span(run))
+            page_entry(arena, "",
+                       "the fastest mode grows at any step: this is the limit if it decayed as fast");
     }
 }
 
@@ -130,8 +141,44 @@ static void tell_culprits(const Explanation *explanation, const Limit *limit) {
     EACH (culprit, limit->culprits)
         page_entry(
             arena, culprit == limit->culprits.items ? "limited by" : "", "%s (%s)%s",
-            dial_name(arena, culprit->dial), span_where(arena, culprit->dial->equation, explanation->source),
+            dial_name(arena, culprit->dial), span_where(arena, dial_span(culprit->dial), explanation->source),
             limit->culprits.count > 1 ? arena_format(arena, ": %.0f%%", 100 * culprit->share / total) : "");
+}
+
+// No mode of the sampled stencils is faster than the greatest eigenvalue of their sums of magnitudes. Gives 0
+// if they are not all that the rates have.
+static double bound_from_stencils(Arena *arena, const Specimen *specimen) {
+    const CourantProblem *problem = specimen->course.run.model->rates_problem;
+    const int count = specimen->model->unknowns.count;
+    if (problem->unknown_count != count || count > MOST_BOUNDED || problem->has_far_couplings)
+        return 0;
+    EACH (unknown, specimen->model->unknowns)
+        if (!(*unknown)->place.is_placed)
+            return 0;
+    double *sums = NEW_ARRAY(arena, double, count *count);
+    EACH (sample, specimen->rate_samples)
+        for (int row = 0; row < count; row++) {
+            double here[MOST_BOUNDED] = {0};
+            EACH (weight, sample->rows[row].weights) {
+                double *sum = &sums[(row * count) + weight->column];
+                here[weight->column] += fabs(weight->value);
+                *sum = fmax(*sum, here[weight->column]);
+            }
+        }
+    double complex modes[MOST_BOUNDED];
+    double bound = 0;
+    for (int i = dense_eigenvalues(sums, count, count, modes) - 1; i >= 0; i--)
+        bound = fmax(bound, cabs(modes[i]));
+    return bound;
+}
+
+static void tell_locality(const Explanation *explanation, const Limit *limit) {
+    const double bound = bound_from_stencils(explanation->arena, &explanation->specimen);
+    if (bound > 0 && cabs(limit->fastest) > 1.5 * bound && !explanation->specimen.dials.implicit.factor)
+        page_entry(explanation->arena, "where",
+                   "in a small part of the grid, such as a wall, a pole or a spot: the fastest mode is %.3g "
+                   "times as fast as the stencils at the points sampled allow",
+                   cabs(limit->fastest) / bound);
 }
 
 void explain_steps(Explanation *explanation, const Limit *limit) {
@@ -152,6 +199,7 @@ void explain_steps(Explanation *explanation, const Limit *limit) {
         return;
     tell_limit(arena, model, run, limit);
     tell_culprits(explanation, limit);
+    tell_locality(explanation, limit);
     explain_stiffness(explanation, limit);
     if (!run->model->has_constant_jacobian && isnan(explanation->time))
         page_entry(arena, "later", "these may change during the run: --at T explains it at the time T");

@@ -9,10 +9,12 @@
 #include "runtime/solve/dense.h"
 #include "runtime/stability/calibrate.h"
 
-enum { MOST_VALUES = 400, LEAST_CELLS = 4 };
+// A model that does not run on the first miniature gets a second, which takes a few seconds.
+enum { USUAL_VALUES = 400, MOST_VALUES = 1000, LEAST_CELLS = 4 };
 
 typedef struct Extremes {
     double complex fastest, slowest;
+    bool is_coarse, is_from_rounding; // the slowest
 } Extremes;
 
 // Each row is a column of the Jacobian, which leaves its eigenvalues as they are.
@@ -55,18 +57,57 @@ static double count_values(const Model *model, const int cells[COURANT_MAX_AXES]
 }
 
 // Rounding turns a mode that stands still into a very slow one, and a double one into far less slow ones.
-static Extremes extremes_of(const double complex *modes, int count, double span, bool is_exact) {
-    Extremes extremes = {0, INFINITY};
+static void find_extremes(const double complex *modes, int count, double span, bool is_exact,
+                          Extremes *extremes) {
+    extremes->fastest = 0;
+    extremes->slowest = INFINITY;
     for (int i = 0; i < count; i++)
-        extremes.fastest = cabs(modes[i]) > cabs(extremes.fastest) ? modes[i] : extremes.fastest;
+        extremes->fastest = cabs(modes[i]) > cabs(extremes->fastest) ? modes[i] : extremes->fastest;
     for (int i = 0; i < count; i++) {
-        const double share = cabs(modes[i]) / cabs(extremes.fastest);
+        const double share = cabs(modes[i]) / cabs(extremes->fastest);
         const bool is_still =
             share < (is_exact ? 1e-14 : 1e-6) || (share < 1e-7 && cabs(modes[i]) * span < 1e-3);
-        if (!is_still && cabs(modes[i]) < cabs(extremes.slowest))
-            extremes.slowest = modes[i];
+        if (!is_still && cabs(modes[i]) < cabs(extremes->slowest))
+            extremes->slowest = modes[i];
     }
-    return extremes;
+}
+
+// A value whose row or column is empty, as in an excluded region, only adds a mode that stands still. Gives
+// the size that is left.
+static int drop_idle_values(Arena *arena, double *matrix, int size) {
+    int *kept = NEW_ARRAY(arena, int, size);
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+        bool has_row = false, has_column = false;
+        for (int j = 0; j < size; j++) {
+            has_row |= matrix[(i * size) + j] != 0;
+            has_column |= matrix[(j * size) + i] != 0;
+        }
+        if (has_row && has_column)
+            kept[count++] = i;
+    }
+    for (int i = 0; i < count * count; i++)
+        matrix[i] = matrix[(kept[i / count] * size) + kept[i % count]];
+    return count < size ? drop_idle_values(arena, matrix, count) : count;
+}
+
+// Where a flow leaves through a wall, modes are far from orthogonal, and rounding alone moves them a long
+// way. A little more of it then moves them further.
+static bool is_from_rounding(Arena *arena, double *matrix, int size, Extremes extremes) {
+    double complex *modes = NEW_ARRAY(arena, double complex, size);
+    for (int i = 0; i < size * size; i++)
+        matrix[i] += 1e-12 * cabs(extremes.slowest) * sin((double)i * i);
+    for (int i = dense_eigenvalues(matrix, size, size, modes) - 1; i >= 0; i--)
+        if (cabs(modes[i] - extremes.slowest) < 0.01 * cabs(extremes.slowest))
+            return false;
+    return true;
+}
+
+static bool has_open_end(const Grid *grid) {
+    for (int wall = 0; wall < 2 * grid->axis_count; wall++)
+        if (grid_has_wall(grid, wall))
+            return true;
+    return false;
 }
 
 static bool find_modes(Specimen *miniature, int size, Extremes *extremes) {
@@ -81,15 +122,23 @@ static bool find_modes(Specimen *miniature, int size, Extremes *extremes) {
     for (int i = 0; i < size * size; i++)
         if (!isfinite(matrix[i]))
             return false;
+    size = drop_idle_values(arena, matrix, size);
+    double *copy = NEW_ARRAY(arena, double, size *size);
+    for (int i = 0; i < size * size; i++)
+        copy[i] = matrix[i];
     if (dense_eigenvalues(matrix, size, size, modes) < size)
         return false;
-    *extremes = extremes_of(modes, size, run_time_scale(rates.run), is_exact);
+    find_extremes(modes, size, run_time_scale(rates.run), is_exact, extremes);
+    extremes->is_from_rounding = size <= USUAL_VALUES && has_open_end(&miniature->model->grid) &&
+                                 isfinite(cabs(extremes->slowest)) &&
+                                 is_from_rounding(arena, copy, size, *extremes);
     return true;
 }
 
 // Takes cells from the axis that has most. An even count stays even, as a pole may need.
-static bool coarsen(const Model *model, const CourantModel *compiled, int cells[COURANT_MAX_AXES]) {
-    while (count_values(model, cells) > MOST_VALUES) {
+static bool coarsen(const Model *model, const CourantModel *compiled, int most_values,
+                    int cells[COURANT_MAX_AXES]) {
+    while (count_values(model, cells) > most_values) {
         int longest = COURANT_NONE;
         for (int axis = 0; axis < model->grid.axis_count; axis++)
             if (cells[axis] - 2 >= (int)index_max(LEAST_CELLS, compiled->axes[axis].least_cells) &&
@@ -130,34 +179,48 @@ static void tell_advice(const Explanation *explanation, const Limit *limit, Extr
         page_entry(explanation->arena, "", "an implicit method such as esdirk4 may take far fewer steps");
 }
 
-void explain_stiffness(Explanation *explanation, const Limit *limit) {
-    Arena *arena = explanation->arena;
+// Gives the cells that it used, or null if the model does not run with so few values.
+static const int *study_miniature(const Explanation *explanation, int most_values, Extremes *extremes) {
     const Specimen *specimen = &explanation->specimen;
     const Model *model = specimen->model;
-    int cells[COURANT_MAX_AXES] = {1, 1, 1};
+    int *cells = NEW_ARRAY(explanation->arena, int, COURANT_MAX_AXES);
     for (int axis = 0; axis < model->grid.axis_count; axis++)
         cells[axis] = (int)specimen->course.run.domain.axes[axis].cells;
-    const bool is_coarse = count_values(model, cells) > MOST_VALUES;
-    Specimen miniature = {
-        .arena = arena, .request = specimen->request, .plan = specimen->plan, .is_miniature = true};
-    miniature.request.overrides.cells = is_coarse ? cells : NULL;
-    Extremes extremes = {0};
-    const bool is_found = !model->sets.count && coarsen(model, specimen->loaded.model, cells) &&
+    extremes->is_coarse = count_values(model, cells) > most_values;
+    Specimen miniature = {.arena = explanation->arena,
+                          .request = specimen->request,
+                          .plan = specimen->plan,
+                          .is_miniature = true};
+    miniature.request.overrides.cells = extremes->is_coarse ? cells : NULL;
+    const bool is_found = !model->sets.count && coarsen(model, specimen->loaded.model, most_values, cells) &&
                           !specimen_open(&miniature, explanation->time) &&
-                          find_modes(&miniature, (int)count_values(model, cells), &extremes);
+                          find_modes(&miniature, (int)count_values(model, cells), extremes);
     specimen_close(&miniature);
-    if (is_coarse || !is_found)
-        extremes.fastest = limit->fastest;
-    if (!is_found) {
-        page_entry(arena, "stiffness",
-                   "no ratio: the slowest mode is sought on a grid of at most %d values, where this model "
-                   "does not run. The fastest %s",
-                   MOST_VALUES, behaviour_of(arena, extremes.fastest));
+    return is_found ? cells : NULL;
+}
+
+void explain_stiffness(Explanation *explanation, const Limit *limit) {
+    Arena *arena = explanation->arena;
+    Extremes extremes = {0};
+    const int *cells = study_miniature(explanation, USUAL_VALUES, &extremes);
+    if (!cells && extremes.is_coarse)
+        cells = study_miniature(explanation, MOST_VALUES, &extremes);
+    if (!cells || extremes.is_from_rounding) {
+        page_entry(arena, "stiffness", "no ratio: %s. The fastest %s",
+                   cells ? "the slowest mode is lost in rounding, as it is where a flow leaves through a wall"
+                         : arena_format(arena,
+                                        "the slowest mode is sought with at most %d values, and this model "
+                                        "does not run with so few",
+                                        MOST_VALUES),
+                   behaviour_of(arena, limit->fastest));
         return;
     }
+    if (extremes.is_coarse)
+        extremes.fastest = limit->fastest;
     tell_ratio(arena, extremes,
-               is_coarse ? arena_format(arena, ", on a grid of %s cells,",
-                                        words_for_cells(arena, cells, model->grid.axis_count))
-                         : "");
+               extremes.is_coarse
+                   ? arena_format(arena, ", on a grid of %s cells,",
+                                  words_for_cells(arena, cells, explanation->specimen.model->grid.axis_count))
+                   : "");
     tell_advice(explanation, limit, extremes);
 }

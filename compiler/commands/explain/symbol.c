@@ -82,6 +82,67 @@ double symbol_value(const PrincipalSymbol *symbol, const SymbolEntry *entry, int
     return sum;
 }
 
+// ---- Where the moments can be believed ----
+//
+// A difference for one derivative has moments of higher ones too, each smaller by a cell's width. On a
+// stretched grid, a strong wind thus looks like diffusion of either sign.
+
+static double moment_along(const Reading *reading, int sample, int axis, int order) {
+    int powers[COURANT_MAX_AXES] = {0};
+    powers[axis] = order;
+    return moment_of(&reading->samples.items[sample].rows[reading->row], reading->column, powers);
+}
+
+static double spread_of(const Reading *reading, int axis, int order) {
+    double least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < reading->samples.count; i++) {
+        least = fmin(least, moment_along(reading, i, axis, order));
+        most = fmax(most, moment_along(reading, i, axis, order));
+    }
+    return most - least;
+}
+
+// On even cells a uniform diffusivity has no such error, unless a flux of low order adds it everywhere.
+static bool is_plain_diffusion(const Reading *reading, const Solve *solve, int axis) {
+    enum { LOW_ORDERS = 7 };
+    Makeup makeup = {0};
+    form_note_makeup(reading->arena, solve->equations.items[reading->row].residual, &makeup);
+    return !(makeup.flux_orders & LOW_ORDERS) &&
+           spread_of(reading, axis, 2) <= 0.01 * fabs(moment_along(reading, 0, axis, 2));
+}
+
+// The moment of order 0 counts only as far as it may be the slope of a wind.
+static void mark_blurred(const Reading *reading, int axis, int order, bool *is_blurred) {
+    const double winds = spread_of(reading, axis, 1);
+    for (int i = 0; i < reading->samples.count; i++) {
+        const double width = reading->samples.items[i].widths[axis];
+        double blur = width * fmin(fabs(moment_along(reading, i, axis, 0)), winds / width);
+        for (int lower = 1; lower < order; lower++)
+            blur = width * (blur + fabs(moment_along(reading, i, axis, lower)));
+        is_blurred[i] |= fabs(moment_along(reading, i, axis, order)) < blur / 2;
+    }
+}
+
+Samples symbol_clear_samples(Arena *arena, const Solve *solve, int size, Samples samples, const Grid *grid) {
+    const int axis_count = grid->axis_count;
+    const PrincipalSymbol symbol = symbol_of(arena, solve, size, samples, axis_count);
+    bool *is_blurred = NEW_ARRAY(arena, bool, samples.count);
+    for (int i = 0; i < size * size; i++) {
+        const Reading reading = {arena, samples, i / size, i % size};
+        const int order = symbol.entries[i].order;
+        EACH (monomial, symbol.entries[i].monomials)
+            for (int axis = 0; order > 1 && axis < axis_count; axis++)
+                if (monomial->powers[axis] == order &&
+                    !(order == 2 && !grid->axes[axis].map && is_plain_diffusion(&reading, solve, axis)))
+                    mark_blurred(&reading, axis, order, is_blurred);
+    }
+    Samples clear = {0};
+    for (int i = 0; i < samples.count; i++)
+        if (!is_blurred[i])
+            PUSH(arena, clear, samples.items[i]);
+    return clear;
+}
+
 // ---- Directions ----
 
 typedef struct Descent {

@@ -23,6 +23,9 @@ typedef struct PrincipalSymbol {
 // Of the first `size` equations and unknowns.
 PrincipalSymbol symbol_of(Arena *arena, const Solve *solve, int size, Samples samples, int axis_count);
 
+// Those of the samples at which the scheme's error in lower derivatives cannot pass for the highest ones.
+Samples symbol_clear_samples(Arena *arena, const Solve *solve, int size, Samples samples, const Grid *grid);
+
 static inline const SymbolEntry *symbol_entry(const PrincipalSymbol *symbol, int row, int column) {
     return &symbol->entries[(row * symbol->size) + column];
 }

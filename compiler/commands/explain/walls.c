@@ -4,6 +4,7 @@
 #include "compiler/commands/explain/form.h"
 #include "compiler/commands/explain/page.h"
 #include "compiler/commands/explain/sections.h"
+#include "compiler/model/reads.h"
 
 typedef struct Rule {
     const char *text;
@@ -11,9 +12,22 @@ typedef struct Rule {
 } Rule;
 typedef LIST(Rule) Rules;
 
-static const char *nature_of(const Constraint *constraint) {
+static bool is_oblique(const Model *model, const Quantity *quantity, const Term *residual, int wall) {
+    for (int axis = 0; wall < FIRST_HOLE && axis < model->grid.axis_count; axis++)
+        if (axis != wall / 2 && term_order_in(model->terms.arena, residual, quantity, axis) > 0)
+            return true;
+    return false;
+}
+
+static const char *nature_of(const Model *model, const Quantity *quantity, const Constraint *constraint,
+                             int wall) {
+    if (constraint->order < 2 && is_oblique(model, quantity, constraint->residual, wall))
+        return constraint->order ? "an oblique derivative" : "a value and a derivative along the wall";
     if (constraint->order == 0)
-        return "a value (Dirichlet)";
+        return quantity->flux_axes ? "a flux" : "a value (Dirichlet)";
+    if (constraint->order == 1 && quantity->velocity &&
+        reads_quantity(term_reads(model, constraint->residual, READS_DIRECTLY), quantity->velocity))
+        return "a slope and a rate together (an impedance)";
     if (constraint->order > 1)
         return "a higher derivative";
     return constraint->reads_value ? "a slope and a value together (Robin)" : "a slope (Neumann)";
@@ -24,7 +38,7 @@ static const char *condition_text(Arena *arena, const Model *model, Quantity *qu
     Strings natures = {0};
     bool is_linear = true;
     EACH (constraint, condition->constraints) {
-        words_add_once(arena, &natures, nature_of(constraint));
+        words_add_once(arena, &natures, nature_of(model, quantity, constraint, condition->wall));
         is_linear &= form_is_linear(arena, constraint->residual, (QuantityList){&quantity, 1, 1});
     }
     return arena_format(arena, "%s%s (%s)%s: %s%s%s", span_quoted(arena, condition->span),
@@ -51,20 +65,60 @@ static const char *rule_without_condition(const Grid *grid, int wall) {
     return grid->axes[wall / 2].periodic ? "periodic" : "a pole, where the grid closes on itself";
 }
 
+typedef struct Hunt {
+    Arena *arena;
+    const Quantity *flux;
+    bool is_found;
+} Hunt;
+
+static void find_flux(void *context, const Term *term) {
+    Hunt *hunt = context;
+    hunt->is_found |= term->kind == TERM_QUANTITY && term->quantity == hunt->flux;
+}
+
+static void find_divergence(void *context, const Term *term) {
+    Hunt *hunt = context;
+    if (term->kind == TERM_DERIVATIVE && axis_bit(term->axis) == hunt->flux->flux_axes)
+        term_walk(hunt->arena, &(Table){0}, term->arguments[0], find_flux, hunt);
+}
+
+// A condition on a let is one for the field whose equation takes that let's divergence.
+static bool is_flux_of(const Model *model, const Quantity *flux, const Quantity *field) {
+    if (!flux->flux_axes || (flux->place.stagger ^ flux->flux_axes) != field->place.stagger)
+        return false;
+    const Term *equation = field->velocity ? field->velocity->rate : field->rate;
+    for (int i = 0; field->solved_by && i < field->solved_by->equations.count; i++)
+        if (field->solved_by->equations.items[i].unknown == field)
+            equation = field->solved_by->equations.items[i].residual;
+    Hunt hunt = {.arena = model->terms.arena, .flux = flux};
+    if (equation)
+        term_walk(hunt.arena, &(Table){0}, equation, find_divergence, &hunt);
+    return hunt.is_found;
+}
+
+static bool add_conditions(Arena *arena, const Model *model, Quantity *quantity, int wall, Rules *rules) {
+    bool has_any = false;
+    EACH (condition, quantity->conditions) {
+        if ((*condition)->wall != wall || !(*condition)->constraints.count)
+            continue;
+        has_any = true;
+        add_rule(arena, rules, condition_text(arena, model, quantity, *condition),
+                 wall_name(arena, &model->grid, wall));
+    }
+    return has_any;
+}
+
 static Rules rules_of(Arena *arena, const Model *model, Quantity *quantity) {
     const Grid *grid = &model->grid;
     Rules rules = {0};
     for (int wall = 0; wall < FIRST_HOLE + grid->holes.count; wall++) {
         if (wall < FIRST_HOLE && wall / 2 >= grid->axis_count)
             continue;
-        bool has_condition = false;
-        EACH (condition, quantity->conditions) {
-            if ((*condition)->wall != wall || !(*condition)->constraints.count)
-                continue;
-            has_condition = true;
-            add_rule(arena, &rules, condition_text(arena, model, quantity, *condition),
-                     wall_name(arena, grid, wall));
-        }
+        bool has_condition = add_conditions(arena, model, quantity, wall, &rules);
+        EACH (flux, model->quantities)
+            if ((wall >= FIRST_HOLE || (*flux)->flux_axes == axis_bit(wall / 2)) &&
+                is_flux_of(model, *flux, quantity))
+                has_condition |= add_conditions(arena, model, *flux, wall, &rules);
         if (!has_condition)
             add_rule(arena, &rules, rule_without_condition(grid, wall), wall_name(arena, grid, wall));
     }
@@ -83,6 +137,18 @@ static Strings lines_of(Arena *arena, const Model *model, Quantity *quantity) {
     return lines;
 }
 
+// Whether all of a let's conditions are listed under a field.
+static bool is_only_a_flux(const Model *model, const Quantity *quantity) {
+    EACH (condition, quantity->conditions)
+        if ((*condition)->constraints.count && (*condition)->wall < FIRST_HOLE &&
+            quantity->flux_axes != axis_bit((*condition)->wall / 2))
+            return false;
+    EACH (field, model->quantities)
+        if (is_flux_of(model, quantity, *field))
+            return true;
+    return false;
+}
+
 static bool is_listed(const Quantity *quantity) {
     const bool changes = quantity->rate || quantity->is_stepped || quantity->is_solved_for;
     return quantity->place.is_placed && (quantity->conditions.count || (quantity->kind == QUANTITY_STATE &&
@@ -95,7 +161,7 @@ void explain_walls(const Explanation *explanation) {
     const Model *model = explanation->specimen.model;
     Rules groups = {0};
     EACH (quantity, model->quantities) {
-        if (!is_listed(*quantity))
+        if (!is_listed(*quantity) || is_only_a_flux(model, *quantity))
             continue;
         const Strings lines = lines_of(arena, model, *quantity);
         const char *text = "";
