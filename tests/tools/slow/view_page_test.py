@@ -79,6 +79,7 @@ def test_a_slider_changes_the_field(courant, browser):
         eventually(lambda: browser.text("#charts .readout") == "t = 0\nlargest = 0.18")
         browser.click("#restart")
         eventually(lambda: browser.text("#clock") == "t = 0 · step 0")
+        assert browser.text("#outcome") == ""
         assert browser.errors() == []
 
 

@@ -32,8 +32,8 @@ async function control(order) {
 }
 
 async function steer(name, value) {
-  const wasOver = isOver();
-  return {...(await control({action: "set", name, value})), wasOver};
+  const [wasOver, run] = [isOver(), state.run];
+  return {...(await control({action: "set", name, value})), wasOver, run};
 }
 
 async function playOrPause() {
@@ -112,7 +112,7 @@ function begin() {
   byId("lines").replaceChildren();
   panels.begin(outline);
   charts.begin();
-  params.begin(outline);
+  params.begin(outline, state.run);
 }
 
 // ---- The two loops. A look may have to wait for the run, and the state never does. ----

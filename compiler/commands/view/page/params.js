@@ -91,7 +91,7 @@ class Param {
     }
   }
 
-  #tell({outcome, reason, time, wasOver}) {
+  #tell({outcome, reason, time, wasOver, run}) {
     const {name, role} = this.outline;
     const why = RESTARTS[role] ?? (wasOver ? "the run was over" : "the run could not take it under way");
     const rest = role === "both" ? " Restart to renew the first values too." : "";
@@ -103,6 +103,7 @@ class Param {
     };
     setText(byId("outcome"), texts[outcome]);
     byId("outcome").className = outcome;
+    byId("outcome").dataset.lastRun = outcome === "restarted" ? run + 1 : run;
   }
 
   // It leaves alone what is being typed or dragged.
@@ -144,14 +145,14 @@ export class Params {
   }
 
   // A param that is as it was keeps its elements, since one of them may be in the user's hand.
-  begin(outline) {
+  begin(outline, run) {
     const shapeOf = ({name, comment, role, numbers}) => JSON.stringify([name, comment, role, numbers.length]);
     const old = this.#params;
     const order = Object.keys(outline.as_written);
     this.outlines = [...outline.params].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
     const entryFor = (each) => [shapeOf(each), old.get(shapeOf(each)) ?? new Param(each, this.steer)];
     this.#params = new Map(this.outlines.map(entryFor));
-    if (byId("outcome").className === "live") setText(byId("outcome"), "");
+    if (run > Number(byId("outcome").dataset.lastRun)) setText(byId("outcome"), "");
     if (String([...old.keys()]) !== String([...this.#params.keys()]))
       byId("params").replaceChildren(...[...this.#params.values()].map((param) => param.element));
     byId("steering").hidden = !outline.params.length;
