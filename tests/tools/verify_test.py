@@ -151,7 +151,17 @@ UNTRUSTED = {
         "var y; dt(y) = -y; every 2 steps: y += 1\nintegrate to 1 step 0.1",
         "The trigger on line 1 counts steps",
     ),
-    "a lost phase": ("var q = 1; dtt(q) = -q; integrate to 300 step 0.3 with verlet", "to another answer"),
+    "a lost phase": ("var q = 1; dtt(q) = -q; integrate to 300 step 0.3 with verlet", "far from where"),
+    "a layer between the points": (
+        "grid x in 0..1 cells 20; field u; solve u: 0.005*dxx(u) = dx(u)\non boundary: u = x",
+        "far from where",
+    ),
+    "ripples behind a jump": (
+        "grid x in 0..1 cells 100 periodic; field u = 0.3 < x < 0.6\ndt(u) = -dx(u)\n"
+        "integrate to 1 step 0.5*dx with ssprk3",
+        "or too slowly to tell",
+    ),
+    "a stencil without dt": (LINE + "step: u += 1e-3*dxx(u)\nintegrate to 20 step 1", "Write it as u += dt*"),
     "a blow-up that long steps miss": (
         "var y = 1; dt(y) = y^2; integrate to 2 step 0.25 with euler",
         "the run with step 0.0625 failed",
@@ -183,7 +193,24 @@ def test_a_short_stretch_of_chaos_is_verified(courant):
 
 def test_a_value_that_ends_at_zero_is_verified(courant):
     model = "var q = 1; dtt(q) = -q; var miss; at end: miss = abs(q - 1)\nintegrate to 2*pi step 0.1"
-    assert "miss converges to 0" in verify(courant, model).stdout
+    assert "miss is nearly all error" in verify(courant, model).stdout
+
+
+def test_a_singular_field_gets_no_plain_verdict(courant):
+    model = """
+        grid x in -1..1 cells 16, y in -1..1 cells 16
+        field u
+        solve u: -laplacian(u) = delta([0, 0])
+        on boundary: u = 0
+    """
+    output = verify(courant, model).stdout
+    assert "its error is a guess" in output
+    assert "- take about" not in output
+
+
+def test_an_order_far_above_the_methods_is_not_printed(courant):
+    model = "grid x in 0..1 cells 32; field u = sin(pi*x); dt(u) = 0.1*dxx(u)\non boundary: u = 0\n"
+    assert table(verify(courant, model + "integrate to 1").stdout)["u"]["steps order"] == ">5"
 
 
 def test_a_grid_like_a_file_is_refined(courant):

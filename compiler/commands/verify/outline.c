@@ -131,6 +131,7 @@ static void read_triggers(Outline *outline, const Program *program) {
     bool has_events = program->entries.may_switch != NULL;
     EACH (trigger, model->triggers) {
         const bool is_timed = trigger->kind == COURANT_AT_TIME || trigger->kind == COURANT_EVERY_TIME;
+        outline->is_linear &= trigger->kind != COURANT_WHEN || !trigger->changes_state;
         has_events |=
             (is_timed || trigger->kind == COURANT_WHEN) && (trigger->changes_state || outline->can_stop);
         if (trigger->kind == COURANT_EVERY_STEPS && trigger->changes_state)
@@ -152,6 +153,7 @@ Outline outline_of(Model *model, const Program *program) {
         .has_steps =
             schedule->stepping != COURANT_STEPS_NONE && schedule->end->value > schedule->start->value,
         .adapts = schedule->stepping >= COURANT_STEPS_ADAPTIVE,
+        .is_linear = schedule->method && program->abi.has_constant_jacobian && !model->step.count,
         .has_solves = schedule->method && schedule->method->is_implicit,
     };
     Arena *arena = model->terms.arena;

@@ -12,6 +12,7 @@ typedef struct Outline {
     int time_order;   // of the method
     double stiffness; // the longest stable step should go as the size of a cell to this power
     bool has_steps, adapts, can_stop, has_solves;
+    bool is_linear; // with constant coefficients, so that it cannot be chaotic
     Jumps jumps;
 
     // Each of these has a source if the model has such a statement.

@@ -11,6 +11,9 @@ typedef struct Report {
     LIST(Assessment) rows;
 } Report;
 
+static const double falling = 0.2;   // the least order at which differences are seen to fall
+static const double crawling = 0.25; // a jump that first order smears has this order in the root mean square
+
 static const char *const cause_names[CAUSES] = {"cells", "steps", "other"};
 
 static bool has_cause(const Report *report, Cause cause) {
@@ -93,6 +96,18 @@ static void print_headings(const Report *report, int width) {
     puts("     error   largest  relative   limited by");
 }
 
+// Far outside the range that a scheme can have, the number says nothing.
+static const char *name_order(const Report *report, const Estimate *estimate, Cause cause) {
+    const int own = report->study->ladders[cause].order;
+    if (isnan(estimate->order))
+        return "-";
+    if (estimate->order < -1)
+        return "<0";
+    return cause == CAUSE_STEPS && estimate->order > own + 2
+               ? arena_format(report->arena, ">%d", own)
+               : arena_format(report->arena, "%.2f", estimate->order);
+}
+
 static void print_row(const Report *report, const Assessment *row, int width) {
     printf("%s%*s", row->subject->name, width - width_of(row->subject->name), "");
     bool stalls = false;
@@ -101,8 +116,7 @@ static void print_row(const Report *report, const Assessment *row, int width) {
         if (!has_cause(report, cause))
             continue;
         if (cause != CAUSE_OTHER)
-            printf(" %7s",
-                   isnan(estimate->order) ? "-" : arena_format(report->arena, "%.2f", estimate->order));
+            printf(" %7s", name_order(report, estimate, cause));
         print_error(estimate->finding, estimate->error.in[NORM_RMS]);
         stalls |= estimate->stalls_at_worst && row->finding == FINDING_REGULAR && cause == row->limit;
     }
@@ -138,8 +152,8 @@ static void remark_on_cause(const Report *report, const Assessment *row, Cause c
         printf("%s is not finite in every run.\n", name);
     else if (estimate->finding == FINDING_DIVERGENT)
         printf("%s %s with finer %s: its size is %.1e, and it changes by %.1e and then by %.1e%s.\n", name,
-               estimate->order > 0.5 ? "has not settled" : "does not converge", cause_names[cause], row->size,
-               gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS], near(report, estimate));
+               estimate->order > falling ? "has not settled" : "does not converge", cause_names[cause],
+               row->size, gaps[0].in[NORM_RMS], gaps[1].in[NORM_RMS], near(report, estimate));
     else if (estimate->has_front)
         printf(
             "%s has a jump or an unresolved front, so its error counts what lies between the points too%s.\n",
@@ -166,7 +180,7 @@ static void remark_on_rows(const Report *report) {
         for (Cause cause = 0; cause < CAUSES; cause++)
             remark_on_cause(report, row, cause);
         if (row->vanishes)
-            printf("%s converges to 0, so all of it is error.\n", row->subject->name);
+            printf("%s is nearly all error: the finer runs bring it close to 0.\n", row->subject->name);
         if (row->finding == FINDING_NEGLIGIBLE && row->total.in[NORM_RMS] > row->size / 10)
             printf("%s ends within rounding or the tolerances of 0, and has no digit to trust.\n",
                    row->subject->name);
@@ -214,6 +228,14 @@ static void remark_on_model(const Report *report) {
 
 // ---- The verdict ----
 
+static bool do_all_fall(const Report *report) {
+    EACH (row, report->rows)
+        for (Cause cause = 0; cause < CAUSES; cause++)
+            if (row->causes[cause].finding == FINDING_DIVERGENT && !(row->causes[cause].order > falling))
+                return false;
+    return true;
+}
+
 static void explain_failure(const Report *report) {
     const bool by_cells = any_finding(report, CAUSE_CELLS, FINDING_DIVERGENT);
     const bool by_steps = any_finding(report, CAUSE_STEPS, FINDING_DIVERGENT);
@@ -224,15 +246,21 @@ static void explain_failure(const Report *report) {
             puts("- If the finest grid is too large, try --refine 1.5, or 0.5 for coarser ones.");
         return;
     }
-    puts("Not verified: the runs do not converge.");
+    const Outline *outline = &report->study->bench.outline;
+    puts(do_all_fall(report) ? "Not verified: the runs do not converge, or too slowly to tell."
+                             : "Not verified: the runs do not converge.");
+    if (by_cells && outline->iterates.source && outline->stiffness > 0) {
+        puts("- A step without dt is as long on finer cells, and may be unstable there. Write it as u += "
+             "dt*...");
+        return;
+    }
     if (by_cells)
-        puts("- The cells may be too coarse for a feature; try more. Or the solution is singular, or the "
-             "model "
-             "measures a length in cells.");
+        puts("- The cells may be too coarse for a feature; try more. Or the solution is singular, the model "
+             "measures a length in cells, or it is ill-posed, which 'courant explain' tells.");
     if (by_steps)
         puts("- The steps may be too long; try shorter ones. Or each does something that does not shrink "
              "with dt.");
-    if (report->study->bench.outline.has_steps)
+    if (outline->has_steps && !outline->is_linear)
         puts("- The model may be chaotic; verify a shorter run, with --to.");
     if (report->rows.count > 1)
         puts("- To leave out what does not matter, name the rest with --only.");
@@ -296,16 +324,30 @@ static bool conclude(const Report *report) {
         puts("The runs agree as closely as rounding and tolerances let them.");
         return true;
     }
-    const bool is_swamped = assessment_is_swamped(worst);
+    // A field that is all error is harmless only beside one that is not.
+    const bool is_swamped =
+        assessment_is_swamped(worst) ||
+        (worst->vanishes && worst->subject->parts.items[0].lattice.grid && !report->study->only);
     const double error = worst->total.in[NORM_RMS];
-    puts(is_swamped ? "Not verified: the finer runs converge, but to another answer." : "The runs converge.");
+    const Estimate *limit = &worst->causes[worst->limit];
+    const bool crawls = limit->order < crawling && !limit->has_front && limit->stalls_at_worst;
+    if (is_swamped)
+        puts("Not verified: the runs converge, but the model's own is far from where they lead.");
+    else if (crawls)
+        printf("The runs converge in the mean, but %s hardly does at its worst, so its error is a guess.\n",
+               worst->subject->name);
+    else
+        puts("The runs converge.");
     printf("The error of %s is %.1e", worst->subject->name, error);
     if (worst->size > error || (is_swamped && worst->size > 0))
         printf(", or %s of its size", name_share(report, error / worst->size));
     printf(", mostly from %s.\n", worst->limit == CAUSE_OTHER
                                       ? other_causes(report)
                                       : arena_format(report->arena, "the %s", cause_names[worst->limit]));
-    advise(report, worst);
+    if (!crawls)
+        advise(report, worst);
+    else
+        puts("- It may be singular there. Verify the number that you need, as a var, with --only.");
     return !is_swamped;
 }
 
