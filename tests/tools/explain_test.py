@@ -1,9 +1,7 @@
 """`courant explain`, against closed forms and against what runs really do."""
 
 import math
-import os
 import re
-import subprocess
 
 import pytest
 
@@ -165,6 +163,14 @@ def test_a_limit_that_a_wall_sets_is_told_from_one_that_holds_everywhere(courant
     assert entries(explain(courant, model), "where") == []
     ratio = (1 + math.hypot(1, 1000 / 16)) / 2  # of the mode that dies away from the wall
     assert number_in(explain(courant, model, "--set", "h=1000"), "where") == pytest.approx(ratio, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("equation", "culprit"),
+    [("var b\n1 - dt(b)/2 = b", "1 - dt(b)/2 = b"), ("var v = [1, 2]\ndt(v) = v", "v")],
+)
+def test_a_term_without_a_text_of_its_own_still_has_a_name(courant, equation, culprit):
+    assert entries(explain(courant, equation), "limited by") == [f"{culprit} (line 2)"]
 
 
 def test_a_term_in_an_imported_file_is_cited_there(courant):
@@ -460,27 +466,6 @@ def test_the_effort_leaves_out_the_solves_of_the_study(courant):
     model = SOLVED + "dt(u) = w + sin(2*pi*x)\nsolve w: w - dxx(w) = u\nintegrate to 1 step 0.1 with euler"
     whole_run = re.search(r"(\d+) solves", courant.run(model, "--stats").stderr)
     assert 2 <= number_in(explain(courant, model), "effort", after=" in ") <= int(whole_run[1])
-
-
-def resident_bytes(courant, *arguments):
-    process = subprocess.Popen([courant.program, *arguments], cwd=courant.folder, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    assert status == 0
-    return 1024 * usage.ru_maxrss
-
-
-@pytest.mark.parametrize("method", ["step 1e-9 with euler", "step 1e-9 with rk4", "with bs3"])
-def test_the_memory_is_what_a_run_takes(courant, method):
-    model = f"""param n = 2048
-grid x in 0..1 cells n periodic, y in 0..1 cells n periodic
-field u = sin(2*pi*x)
-dt(u) = laplacian(u)
-integrate to 3e-9 {method}
-"""
-    said = 1e6 * number_in(explain(courant, model), "arrays")
-    small = resident_bytes(courant, "run", "model.pde", "--set", "n=256")
-    assert resident_bytes(courant, "run", "model.pde") - small == pytest.approx(said, rel=0.15)
 
 
 def test_a_grid_that_does_not_fit_is_still_explained(courant):

@@ -208,6 +208,12 @@ def test_a_singular_field_gets_no_plain_verdict(courant):
     assert "- take about" not in output
 
 
+def test_runs_that_all_damp_a_wave_away_get_a_caution(courant):
+    model = LINE + "dt(u) = -dx(u); integrate to 200 step 1 with backward_euler"
+    assert "damp a wave away" in verify(courant, model).stdout
+    assert "Not verified" in verify(courant, model, "--to", 1, status=1).stdout
+
+
 def test_an_order_far_above_the_methods_is_not_printed(courant):
     model = "grid x in 0..1 cells 32; field u = sin(pi*x); dt(u) = 0.1*dxx(u)\non boundary: u = 0\n"
     assert table(verify(courant, model + "integrate to 1").stdout)["u"]["steps order"] == ">5"

@@ -1,5 +1,7 @@
 #include "compiler/commands/explain/dials.h"
 
+#include <string.h>
+
 #include "compiler/commands/explain/form.h"
 #include "compiler/commands/explain/page.h"
 
@@ -96,14 +98,17 @@ Dials dials_fit(Model *model) {
     return fitting.dials;
 }
 
-// A mere name has the span of its declaration.
+// A mere name has the span of its declaration, so its components share a dial. A term that comes of solving
+// for the derivative has no span.
 const char *dial_name(Arena *arena, const Dial *dial) {
-    return dial->term->kind == TERM_QUANTITY ? dial->term->quantity->name
-                                             : span_quoted(arena, dial->term->span);
+    if (dial->term->kind != TERM_QUANTITY)
+        return span_quoted(arena, dial_span(dial));
+    const char *name = dial->term->quantity->name;
+    return arena_text(arena, name, strcspn(name, ".["));
 }
 
 Span dial_span(const Dial *dial) {
-    return dial->term->kind == TERM_QUANTITY ? dial->equation : dial->term->span;
+    return dial->term->kind == TERM_QUANTITY || !dial->term->span.source ? dial->equation : dial->term->span;
 }
 
 bool dial_is_of_lower_order(const Model *model, const Dial *dial) {

@@ -38,6 +38,20 @@ static void add_causes(Assessment *assessment, Points points) {
         assessment->finding = FINDING_ROUGH;
 }
 
+// Where each step interpolates, the change with shorter steps is more blur, and no error that they remove. It
+// then seems to cancel the cells' error, but does not.
+static void undo_blur(Assessment *assessment) {
+    const Estimate *cells = &assessment->causes[CAUSE_CELLS];
+    if (cells->finding < FINDING_REGULAR ||
+        error_of(assessment, CAUSE_CELLS) <= assessment->total.in[NORM_RMS])
+        return;
+    assessment->blurs = true;
+    assessment->cancels = false;
+    assessment->finding = FINDING_ROUGH;
+    assessment->limit = CAUSE_CELLS;
+    assessment->total = cells->error;
+}
+
 // A value that ends near 0 has no right digits, and is none the worse for that.
 static void weigh_total(Assessment *assessment, const Study *study, int subject, Points points) {
     const double error = assessment->total.in[NORM_RMS];
@@ -71,6 +85,8 @@ Assessment assess(const Study *study, int subject) {
     }
     if (assessment.finding < FINDING_DIVERGENT) {
         add_causes(&assessment, points);
+        if (study->bench.outline.resamples)
+            undo_blur(&assessment);
         weigh_total(&assessment, study, subject, points);
     }
     return assessment;
@@ -80,6 +96,8 @@ Assessment assess(const Study *study, int subject) {
 double assessment_refinement(const Assessment *assessment, Cause cause) {
     const Estimate *estimate = &assessment->causes[cause];
     const double allowed = assessment->total.in[NORM_RMS] / gain;
+    if (assessment->blurs)
+        return cause == CAUSE_CELLS ? pow(gain, 1 / estimate->taken_order) : 1;
     const double other = error_of(assessment, cause == CAUSE_CELLS ? CAUSE_STEPS : CAUSE_CELLS);
     const double excess = error_of(assessment, cause) / fmax(allowed / 2, allowed - other);
     return estimate->finding >= FINDING_REGULAR && excess > 1 ? pow(excess, 1 / estimate->taken_order) : 1;

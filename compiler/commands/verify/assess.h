@@ -15,6 +15,7 @@ typedef struct Assessment {
     double share;  // of its largest size during the run
     bool vanishes; // what it converges to is 0
     bool cancels;  // the total is much less than its parts
+    bool blurs;    // shorter steps only add to the error of the cells
 } Assessment;
 
 Assessment assess(const Study *study, int subject);

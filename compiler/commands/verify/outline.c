@@ -50,6 +50,11 @@ static bool reads_clock(Arena *arena, const Term *term) {
     return found;
 }
 
+static void find_sample(void *found, const Term *term) {
+    *(bool *)found |=
+        term->kind == TERM_SAMPLE && term->place.is_placed && (term->arguments[0]->traits & READS_STATE);
+}
+
 static bool draws_at_points(const Quantity *target, const Term *value) {
     return (value->traits & HAS_DRAW) && (target->place.is_placed || (value->traits & NEEDS_GRID));
 }
@@ -66,6 +71,7 @@ static void read_assignment(Reading *reading, const Assignment *assignment, Span
         note_first(&outline->draws_in_steps, span);
     note_first(&reading->stepwise, span);
     reading->steps_read_clock = reading->steps_read_clock || reads_clock(reading->arena, assignment->value);
+    term_walk(reading->arena, &(Table){0}, assignment->value, find_sample, &outline->resamples);
     const int derivatives = derivatives_in(reading, assignment->value);
     reading->in_steps = derivatives > reading->in_steps ? derivatives : reading->in_steps;
 }

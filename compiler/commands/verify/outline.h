@@ -13,6 +13,7 @@ typedef struct Outline {
     double stiffness; // the longest stable step should go as the size of a cell to this power
     bool has_steps, adapts, can_stop, has_solves;
     bool is_linear; // with constant coefficients, so that it cannot be chaotic
+    bool resamples; // a field in each step, which errs the more, the shorter the steps are
     Jumps jumps;
 
     // Each of these has a source if the model has such a statement.

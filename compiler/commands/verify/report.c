@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "compiler/base/utf8.h"
 #include "compiler/commands/verify/assess.h"
 
 typedef struct Report {
@@ -67,8 +68,8 @@ static void print_runs(const Report *report) {
 
 static int width_of(const char *name) {
     int width = 0;
-    for (; *name; name++)
-        width += ((unsigned char)*name & 0xC0U) != 0x80;
+    while (*name)
+        width += character_width(utf8_next(&name));
     return width;
 }
 
@@ -179,6 +180,9 @@ static void remark_on_rows(const Report *report) {
     EACH (row, report->rows) {
         for (Cause cause = 0; cause < CAUSES; cause++)
             remark_on_cause(report, row, cause);
+        if (row->blurs)
+            printf("Each step interpolates %s, so shorter ones blur it more, and do not help.\n",
+                   row->subject->name);
         if (row->vanishes)
             printf("%s is nearly all error: the finer runs bring it close to 0.\n", row->subject->name);
         if (row->finding == FINDING_NEGLIGIBLE && row->total.in[NORM_RMS] > row->size / 10)
@@ -192,6 +196,21 @@ static void remark_on_rows(const Report *report) {
                cancelling);
     if (has_rough)
         puts("An estimate with ~ is rough: the runs converge, but not as a steady power of the spacing.");
+}
+
+// What has come to rest, or to nothing, may have been damped by the method rather than by the equations.
+static void remark_on_damping(const Report *report) {
+    const Study *study = report->study;
+    const Schedule *schedule = &study->bench.outline.model->schedule;
+    if (!schedule->method || !schedule->method->is_implicit || study->bench.outline.adapts ||
+        schedule->until_steady)
+        return;
+    for (int i = 0; i < report->rows.count; i++)
+        if (report->rows.items[i].causes[CAUSE_STEPS].finding != FINDING_NEGLIGIBLE &&
+            study->written->last_sizes[i] > 1e-3 * study->written->peaks[i])
+            return;
+    puts("Long implicit steps can damp a wave away in all runs alike. If one should last, verify an earlier "
+         "time too, with --to.");
 }
 
 static void remark_on_jumps(const Report *report) {
@@ -362,6 +381,7 @@ bool report_print(const Study *study) {
     print_table(&report);
     remark_on_rows(&report);
     remark_on_model(&report);
+    remark_on_damping(&report);
     if (study->ladders[CAUSE_CELLS].own.trial)
         remark_on_jumps(&report);
     if (!is_estimated)
