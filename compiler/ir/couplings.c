@@ -91,7 +91,7 @@ static void trace_store(Tracer *t, const IrSweep *sweep, const IrStore *store) {
         if (!(*node)->array || !patches_of(t, (*node)->array))
             continue;
         depends = true;
-        if ((*node)->kind == IR_LOAD)
+        if ((*node)->kind == IR_LOAD && !sweep->extent.set)
             inherit(t, sweep, store, *node, &found);
     }
     if (!depends)
@@ -113,7 +113,7 @@ static bool reaches_far(Tracer *t, const IrStmt *stmt) {
     const IrExprList nodes = ir_stmt_nodes(t->ir, stmt);
     const bool reduces = stmt->sweep.reductions.count && !stmt->sweep.is_on_wall;
     EACH (node, nodes)
-        if ((*node)->array && patches_of(t, (*node)->array) && (reduces || (*node)->kind != IR_LOAD))
+        if ((*node)->array && patches_of(t, (*node)->array) && (reduces || (*node)->kind == IR_GATHER))
             return true;
     return false;
 }

@@ -139,7 +139,9 @@ static const IrExpr *change_of_node(Differential *d, const IrExpr *expr) {
         return d->of_leaf ? d->of_leaf(d, expr) : zero;
     if (expr->kind == IR_CONVERT)
         return ir_convert(d->ir, change_of(d, expr->arguments[0]), expr->type);
-    return chain_rule(d, expr);
+    const IrExpr *change = chain_rule(d, expr);
+    const IrExpr *error = d->of_rounding && !ir_is_number(change, 0) ? d->of_rounding(d, expr) : NULL;
+    return error ? ir_add(d->ir, change, error) : change;
 }
 
 static const IrExpr *change_of(Differential *differential, const IrExpr *expr) {

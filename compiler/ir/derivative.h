@@ -9,6 +9,8 @@ struct Differential {
     Ir *ir;
     // How a slot, a load or a gather changes; the number 0 if it does not. May be null if none does.
     const IrExpr *(*of_leaf)(Differential *differential, const IrExpr *leaf);
+    // What to add to the change of an operation that changes. May be null.
+    const IrExpr *(*of_rounding)(Differential *differential, const IrExpr *operation);
     void *context;
     Table known;
     bool ignores_steep; // an infinite slope counts as 0, so that Newton's method can leave the point

@@ -67,11 +67,18 @@ typedef struct IrUnknown {
     IrHome value, direction, result;
 } IrUnknown;
 
+typedef struct IrContribution {
+    Joint joint;
+    IrArray *array;
+} IrContribution;
+
 typedef struct IrProblem {
     CourantProblem abi; // all but the pointers to code and to the unknowns
     IrUnknown *unknowns;
-    const IrProcedure *residual, *tangent, *volumes; // the last may be null
-    const struct Solve *solve;                       // of the checked model
+    const IrProcedure *residual, *tangent, *volumes;                    // the last may be null
+    const IrProcedure *noisy_tangent, *element_tangent, *point_tangent; // and so may these
+    LIST(IrContribution) contributions;
+    const struct Solve *solve; // of the checked model
 } IrProblem;
 
 typedef struct IrLoan {

@@ -96,3 +96,35 @@ const IrExpr *ir_magnitude(Ir *ir, const IrBlock *block, const CourantExtent *ex
     }
     return magnitude_of(ir, &known, value);
 }
+
+// ---- Errors that are carried along ----
+
+static const IrExpr *less_nearest_whole(Ir *ir, const IrExpr *number) {
+    return ir_subtract(ir, number, ir_unary(ir, OP_ROUND, number));
+}
+
+// Evenly spread between -1/2 and 1/2. The square keeps neighbours from being alike.
+static const IrExpr *scramble(Ir *ir, const IrExpr *operation, size_t serial) {
+    static const double slopes[MAX_AXES] = {0.8191725134, 0.6710436067, 0.5497004779}, spread = 97.6180339887;
+    const IrExpr *place = ir_number(ir, 0.3);
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        if (operation->varies & (1U << (unsigned)axis))
+            place = ir_accumulate(ir, place, ir_number(ir, slopes[axis]),
+                                  ir_convert(ir, ir_index(ir, axis), IR_F64));
+    place = less_nearest_whole(ir, ir_multiply(ir, place, place));
+    return less_nearest_whole(ir, ir_multiply(ir, place, ir_number(ir, spread * (double)(1 + serial))));
+}
+
+const IrExpr *ir_rounding_noise(Ir *ir, const IrExpr *operation, Table *serials) {
+    const Operation op = operation->op;
+    if (operation->kind != IR_OPERATION || (op != OP_ADD && op != OP_SUBTRACT && op != OP_MULTIPLY_ADD))
+        return NULL;
+    if (!table_get(serials, &operation->id, sizeof operation->id))
+        table_put(ir->arena, serials, &operation->id, sizeof operation->id,
+                  arena_copy(ir->arena, &serials->count, sizeof serials->count));
+    const size_t *serial = table_get(serials, &operation->id, sizeof operation->id);
+    const IrExpr *last = operation->arguments[operation->arity - 1];
+    const IrExpr *size = ir_add(ir, ir_abs(ir, operation), ir_abs(ir, last));
+    const IrExpr *share = ir_multiply(ir, ir_number(ir, 2), scramble(ir, operation, *serial));
+    return ir_multiply(ir, size, ir_convert(ir, share, operation->type));
+}

@@ -1,5 +1,7 @@
 #include "compiler/ir/tangent.h"
 
+#include "compiler/ir/rounding.h"
+
 // ---- What depends on the seeds ----
 
 void twins_add(Twins *twins, IrHome home, IrHome twin) {
@@ -67,6 +69,7 @@ const IrExpr *share_of_extreme(Ir *ir, IrBlock *block, CourantExtent extent, con
 typedef struct Forward {
     Twins *twins;
     Table has_values; // the homes whose twins have
+    Table sum_serials;
     IrBlock clearing;
     bool is_on_wall;
     int set; // of the statement's sweep
@@ -105,6 +108,11 @@ static const IrExpr *change_of_leaf(Differential *differential, const IrExpr *le
         clear_if_new(seeding->f, home, ir_set_read(leaf, seeding->f->set), false);
     const IrExpr *change = ir_change(&seeding->plain, leaf);
     return leaf->kind == IR_GATHER && !seeding->f->is_on_wall ? if_far(seeding->f, change) : change;
+}
+
+static const IrExpr *rounding_of(Differential *differential, const IrExpr *operation) {
+    const Seeding *seeding = differential->context;
+    return ir_rounding_noise(differential->ir, operation, &seeding->f->sum_serials);
 }
 
 static void add_twin_results(Seeding *seeding, Differential *d, const IrStmt *stmt, IrStmt *copy) {
@@ -164,6 +172,7 @@ static void forward_stmt(Forward *f, const Twins *seeds, const IrStmt *stmt, IrB
     Seeding seeding = {f, seeds, twins_differential(f->twins)};
     Differential differential = {
         .ir = ir, .of_leaf = change_of_leaf, .context = &seeding, .ignores_steep = f->twins->ignores_steep};
+    differential.of_rounding = f->twins->adds_rounding ? rounding_of : NULL;
     f->is_on_wall = stmt->sweep.is_on_wall;
     f->set = stmt->sweep.extent.set;
     add_twin_results(&seeding, &differential, stmt, copy);

@@ -10,6 +10,7 @@ typedef struct Twins {
     Table by_home;
     const IrExpr *includes_far; // if not null, reductions and sampling change only where this holds
     bool ignores_steep;         // as in Differential
+    bool adds_rounding;         // each sum also changes by its error, from `ir_rounding_noise`
     bool is_inexact;            // as in Differential
 } Twins;
 

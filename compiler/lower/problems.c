@@ -7,6 +7,7 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/prune.h"
 #include "compiler/ir/rounding.h"
+#include "compiler/ir/routes.h"
 #include "compiler/ir/tangent.h"
 #include "compiler/lower/lowering.h"
 
@@ -145,13 +146,15 @@ static Changes compute_residuals(Lowering *l, const Solve *solve) {
     return residuals;
 }
 
-static const IrProcedure *lower_tangent(Lowering *l, const Solve *solve, const IrProblem *problem) {
+static IrProcedure *lower_tangent(Lowering *l, const IrProblem *problem, const char *name, bool is_noisy) {
     Ir *ir = l->ir;
-    IrProcedure *procedure = begin_service(l, "tangent");
+    const Solve *solve = problem->solve;
+    IrProcedure *procedure = begin_service(l, name);
     prepare_unknowns(l, solve);
     const Changes residuals = compute_residuals(l, solve);
     Twins twins = {.ir = ir,
                    .ignores_steep = true,
+                   .adds_rounding = is_noisy,
                    .includes_far = ir_convert(ir, ir_slot(ir, problem->abi.far_slot), IR_BOOL)};
     IrHome *results = NEW_ARRAY(l->arena, IrHome, residuals.count);
     for (int i = 0; i < residuals.count; i++) {
@@ -165,6 +168,17 @@ static const IrProcedure *lower_tangent(Lowering *l, const Solve *solve, const I
     procedure->body = ir_tangent(&twins, &procedure->body);
     ir_prune(ir, &procedure->body, results, residuals.count);
     return procedure;
+}
+
+// Two procedures cannot share intermediate arrays, so each half is cut from a tangent of its own.
+static void lower_halves(Lowering *l, IrProblem *problem) {
+    problem->abi.probe_slot = ir_new_slot(l->ir);
+    IrProcedure *on_elements = lower_tangent(l, problem, "element_tangent", false);
+    IrProcedure *on_points = lower_tangent(l, problem, "point_tangent", false);
+    ir_keep_element_half(l->ir, problem, &on_elements->body);
+    ir_keep_point_half(l->ir, problem, &on_points->body);
+    problem->element_tangent = on_elements;
+    problem->point_tangent = on_points;
 }
 
 // ---- What its points weigh ----
@@ -273,6 +287,16 @@ static void describe_problem(Lowering *l, const Solve *solve, IrProblem *problem
     PUSH(l->arena, l->program->problems, problem);
 }
 
+// Forces pass through arrays, in which the last sweep cannot see what has cancelled: as a length less its
+// value at rest.
+static void lower_aids(Lowering *l, IrProblem *problem, bool has_sensitivities) {
+    ir_find_routes(l->ir, problem);
+    if (has_sensitivities || problem->abi.route_count > 0)
+        problem->noisy_tangent = lower_tangent(l, problem, "noisy_tangent", true);
+    if (ir_has_halves(problem))
+        lower_halves(l, problem);
+}
+
 const Problem *problem_of(Lowering *l, const Solve *solve) {
     Problem *problem = table_get(&l->problems, (const void *)&solve, sizeof(const Solve *));
     if (problem)
@@ -286,15 +310,17 @@ const Problem *problem_of(Lowering *l, const Solve *solve) {
     l->holds_solves = true;
     l->model->terms.span = solve->span;
     problem->ir.residual = lower_residual(l, solve, &problem->ir);
-    problem->ir.tangent = lower_tangent(l, solve, &problem->ir);
+    const bool has_sensitivities = l->epoch.sensitivities.count > 0;
+    problem->ir.tangent = lower_tangent(l, &problem->ir, "tangent", false);
     problem->ir.volumes = lower_volumes(l, solve, &problem->ir);
+    find_inputs(l, solve, problem);
+    ir_find_couplings(l->ir, &problem->ir);
+    if (solve != l->model->schedule.rates)
+        lower_aids(l, &problem->ir, has_sensitivities);
     l->holds_solves = caller.holds_solves;
     l->block = caller.block;
     l->epoch = caller.epoch;
     l->homes = caller.homes;
     l->time = caller.time;
-
-    find_inputs(l, solve, problem);
-    ir_find_couplings(l->ir, &problem->ir);
     return problem;
 }

@@ -351,6 +351,21 @@ typedef struct CourantCoupling {
     int32_t offset[COURANT_MAX_AXES];
 } CourantCoupling;
 
+enum { COURANT_MAX_HOPS = 12 };
+
+// The equations on `set` may read the unknowns to which these hops lead. A hop is the number of a set, to go
+// from its elements to their ends; or that number negated, to go from points to its elements that end there.
+typedef struct CourantRoute {
+    int32_t set, hop_count;
+    int32_t hops[COURANT_MAX_HOPS];
+} CourantRoute;
+
+// An array on the elements of a set, which `tangent` sums to one of their ends.
+typedef struct CourantContribution {
+    int32_t set, end;
+    int32_t buffer; // where `element_tangent` leaves it, until another procedure is called
+} CourantContribution;
+
 typedef enum CourantSolver {
     COURANT_SOLVER_CHOSEN, // by the runtime, from the operator
     COURANT_SOLVER_MULTIGRID,
@@ -376,6 +391,21 @@ typedef struct CourantProblem {
     CourantProcedure *residual; // from `value` to `result`
     CourantProcedure *tangent;  // the Jacobian at `value`, times `direction`, to `result`
     CourantProcedure *volumes;  // what each point weighs in `mean`, to `result`; null if all weigh the same
+
+    // `tangent`, plus random errors in its sums, each about as large as the terms. Null if nothing is lost by
+    // judging the rounding from `tangent` and the last sweep of `residual`.
+    CourantProcedure *noisy_tangent;
+
+    // For unknowns on sets, these stand in place of `couplings`.
+    const CourantRoute *routes;
+    const CourantContribution *contributions;
+    int32_t route_count, contribution_count;
+    // The two halves of `tangent`, if all that it does is to go from the points of one set to elements and
+    // back; else null. The first fills the contributions, from `direction` at just the end in `probe_slot`.
+    // The second fills `result`, taking the sum of the contribution in `probe_slot` as 1, and the others as
+    // 0.
+    CourantProcedure *element_tangent, *point_tangent;
+    int32_t probe_slot;
 
     // `couplings` leaves out vars, reductions, sampling, and what is read across a pole. With 0 in this slot,
     // `tangent` leaves out reductions and sampling too; with 1 it is exact.

@@ -17,7 +17,7 @@ typedef struct Band {
 static void measure(const Matrix *matrix, int64_t *below, int64_t *above) {
     *below = *above = 0;
     for (int64_t row = 0; row < matrix->size; row++)
-        for (int64_t i = row * matrix->width; i < (row + 1) * matrix->width; i++)
+        for (int64_t i = matrix_start(matrix, row); i < matrix_start(matrix, row + 1); i++)
             if (matrix->values[i] != 0) {
                 *below = index_max(*below, row - matrix->columns[i]);
                 *above = index_max(*above, matrix->columns[i] - row);
@@ -38,7 +38,7 @@ static double *row_at(const Band *band, int64_t row) {
 static void load(const Band *band, const Matrix *matrix) {
     for (int64_t row = 0; row < matrix->size; row++) {
         band->ends[row] = (int32_t)row + 1;
-        for (int64_t i = row * matrix->width; i < (row + 1) * matrix->width; i++)
+        for (int64_t i = matrix_start(matrix, row); i < matrix_start(matrix, row + 1); i++)
             if (matrix->values[i] != 0) {
                 row_at(band, row)[matrix->columns[i]] = matrix->values[i];
                 band->ends[row] = (int32_t)index_max(band->ends[row], matrix->columns[i] + 1);

@@ -3,18 +3,21 @@
 #include "runtime/solve/algebra.h"
 #include "runtime/solve/floating.h"
 #include "runtime/solve/operator.h"
+#include "runtime/solve/sets/jacobian.h"
 #include "runtime/solve/stencil_matrix.h"
 
 typedef struct Diagonal {
     Preconditioner base;
     Holding holding;
     Vector inverse; // of Jacobi's
+    Vector metric;
     double *scales; // by unknown
 } Diagonal;
 
 static void destroy(Preconditioner *self) {
     Diagonal *diagonal = (Diagonal *)self;
     vector_close(&diagonal->inverse, &diagonal->holding.space);
+    vector_close(&diagonal->metric, &diagonal->holding.space);
     holding_release(&diagonal->holding);
 }
 
@@ -64,11 +67,30 @@ static bool invert_var(Diagonal *diagonal, const Making *making, int32_t var) {
     return true;
 }
 
+static bool invert_on_sets(Diagonal *diagonal, const Making *making) {
+    const SetJacobian *jacobian = making->jacobian;
+    double *list = holding_take(&diagonal->holding, jacobian->pattern.size, sizeof(double));
+    if (!list || !set_jacobian_assemble(making->jacobian, making->scratch))
+        return false;
+    for (int32_t row = 0; row < jacobian->pattern.size; row++) {
+        const double entry = set_jacobian_diagonal(jacobian, row);
+        list[row] = entry == 0 ? 0 : jacobian->weights[row] / entry;
+    }
+    pattern_scatter(&jacobian->pattern, list, &diagonal->inverse);
+    diagonal->base.making_cost = set_jacobian_cost(jacobian);
+    return true;
+}
+
+static bool invert_fields(Diagonal *diagonal, const Making *making) {
+    if (making->jacobian)
+        return invert_on_sets(diagonal, making);
+    return space_field_count(making->space) == 0 || stencil_matrix_probe(making, keep_diagonal, diagonal);
+}
+
 static bool fill_jacobi(Diagonal *diagonal, Making *making) {
     const Space *space = making->space;
     run_name_host_part(space->run, &space->problem->site, "finding the diagonal");
-    if (!vector_open(&diagonal->inverse, space) ||
-        (space_field_count(space) > 0 && !stencil_matrix_probe(making, keep_diagonal, diagonal)))
+    if (!vector_open(&diagonal->inverse, space) || !invert_fields(diagonal, making))
         return false;
     for (int32_t i = 0; i < space->problem->unknown_count; i++) {
         vector_publish(&diagonal->inverse, space, i);
@@ -130,31 +152,60 @@ static bool fill_scaling(Diagonal *diagonal, Making *making) {
 }
 
 Preconditioner *scaling_make(Making *making) {
+    // The elements of a mesh may differ greatly in size.
+    if (making->jacobian) {
+        Preconditioner *jacobi = jacobi_make(making);
+        if (jacobi || !making->unfit)
+            return jacobi;
+        making->unfit = NULL;
+    }
     return make(making, &(Preconditioner){.name = "gmres", .apply = apply_scaling}, fill_scaling);
 }
 
 // The product of one noise with the Jacobian times another, and the size that it would have by chance.
-static bool cross_noises(const Making *making, uint64_t left, uint64_t right, double *product, double *size) {
+static bool cross_noises(const Making *making, const Vector *metric, uint64_t left, uint64_t right,
+                         double *product, double *size) {
     const Space *space = making->space;
     Vector *const *scratch = making->scratch;
     if (!operator_apply_to_noise(space, true, COURANT_NONE, right, scratch[0], scratch[1]))
         return false;
-    for (int32_t i = 0; i < space->problem->unknown_count; i++)
+    for (int32_t i = 0; i < space->problem->unknown_count; i++) {
         unknown_scatter(space, i, scratch[0], NULL, left);
+        if (metric)
+            unknown_multiply(space, i, scratch[1], scratch[1], metric);
+    }
     *product = vector_dot(space, scratch[0], scratch[1], NULL);
     *size = sqrt(vector_dot(space, scratch[1], scratch[1], NULL));
     return true;
 }
 
-static bool fill_symmetric_scaling(Diagonal *diagonal, Making *making) {
+static bool check_symmetry(Making *making, const Vector *metric) {
     double products[2], size = 0;
-    if (!cross_noises(making, 1, 2, &products[0], &size) || !cross_noises(making, 2, 1, &products[1], &size))
+    if (!cross_noises(making, metric, 1, 2, &products[0], &size) ||
+        !cross_noises(making, metric, 2, 1, &products[1], &size))
         return false;
     if (fabs(products[0] - products[1]) > (space_is_single(making->space) ? 1e-5 : 1e-10) * size)
         return making_decline(making, "its matrix is not symmetric");
-    return fill_scaling(diagonal, making);
+    return true;
+}
+
+static bool fill_symmetric_scaling(Diagonal *diagonal, Making *making) {
+    return check_symmetry(making, NULL) && fill_scaling(diagonal, making);
+}
+
+static bool fill_symmetric_jacobi(Diagonal *diagonal, Making *making) {
+    const Space *space = making->space;
+    if (!fill_jacobi(diagonal, making) || !vector_open(&diagonal->metric, space))
+        return false;
+    pattern_scatter(&making->jacobian->pattern, making->jacobian->weights, &diagonal->metric);
+    for (int32_t i = 0; i < space->problem->unknown_count; i++)
+        diagonal->metric.numbers[i] = 1;
+    diagonal->base.metric = &diagonal->metric;
+    return check_symmetry(making, &diagonal->metric);
 }
 
 Preconditioner *symmetric_scaling_make(Making *making) {
+    if (making->jacobian)
+        return make(making, &(Preconditioner){.name = "cg", .apply = apply_jacobi}, fill_symmetric_jacobi);
     return make(making, &(Preconditioner){.name = "cg", .apply = apply_scaling}, fill_symmetric_scaling);
 }

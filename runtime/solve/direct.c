@@ -3,6 +3,7 @@
 #include "runtime/solve/dense.h"
 #include "runtime/solve/factors.h"
 #include "runtime/solve/libraries.h"
+#include "runtime/solve/sets/jacobian.h"
 
 // A band is taken up to this many operations for each row, where reordering begins to pay.
 static const double narrow_band = 3000;
@@ -93,5 +94,6 @@ Preconditioner *direct_make(Making *making) {
     const double size = direct->numbering.size;
     direct->base.cost = 4 + direct->factors->entries / size / 2;
     direct->base.making_cost = 4 * direct->base.cost + direct->factors->operations / size / 4;
+    direct->base.making_cost += making->jacobian ? set_jacobian_cost(making->jacobian) : 0;
     return &direct->base;
 }

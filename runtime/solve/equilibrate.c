@@ -3,7 +3,7 @@
 enum { BLOCK_SWEEPS = 30 };
 
 static double entry(const Matrix *matrix, int64_t row, int64_t column) {
-    for (int64_t i = row * matrix->width; i < (row + 1) * matrix->width; i++)
+    for (int64_t i = matrix_start(matrix, row); i < matrix_start(matrix, row + 1); i++)
         if (matrix->values[i] != 0 && matrix->columns[i] == column)
             return matrix->values[i];
     return 0;
@@ -13,13 +13,13 @@ static double entry(const Matrix *matrix, int64_t row, int64_t column) {
 static bool is_symmetric(const Matrix *matrix, double epsilon, double *sign) {
     *sign = 0;
     for (int64_t row = 0; row < matrix->size; row++) {
-        const double *values = matrix->values + row * matrix->width;
-        const int32_t *columns = matrix->columns + row * matrix->width;
+        const double *values = matrix->values + matrix_start(matrix, row);
+        const int32_t *columns = matrix->columns + matrix_start(matrix, row);
         if (values[0] * *sign < 0)
             return false;
         if (values[0] != 0)
             *sign = copysign(1, values[0]);
-        for (int32_t i = 1; i < matrix->width; i++)
+        for (int32_t i = 1; i < matrix_start(matrix, row + 1) - matrix_start(matrix, row); i++)
             if (values[i] != 0 && (values[0] == 0 || fabs(entry(matrix, columns[i], row) - values[i]) >
                                                          64 * epsilon * fabs(values[i])))
                 return false;
@@ -29,7 +29,7 @@ static bool is_symmetric(const Matrix *matrix, double epsilon, double *sign) {
 
 static void scale_by_diagonal(const Matrix *matrix, const Numbering *numbering, double sign) {
     for (int64_t row = 0; row < matrix->size; row++) {
-        const double diagonal = fabs(matrix->values[row * matrix->width]);
+        const double diagonal = fabs(matrix->values[matrix_start(matrix, row)]);
         numbering->column_scales[row] = diagonal > 0 ? 1 / sqrt(diagonal) : 0;
         numbering->row_scales[row] = sign * numbering->column_scales[row];
     }
@@ -55,8 +55,9 @@ static bool scale_unknowns(Matrix *matrix, const Numbering *numbering) {
         return false;
     double *row_shifts = sizes + (int64_t)count * count, *column_shifts = row_shifts + count;
     for (int64_t row = 0; count > 1 && row < matrix->size; row++)
-        for (int64_t i = row * matrix->width; i < (row + 1) * matrix->width; i++) {
-            double *size = &sizes[row % count * count + matrix->columns[i] % count];
+        for (int64_t i = matrix_start(matrix, row); i < matrix_start(matrix, row + 1); i++) {
+            double *size = &sizes[numbering_rank(numbering, (int32_t)row) * count +
+                                  numbering_rank(numbering, matrix->columns[i])];
             *size = fabs(matrix->values[i]) > *size ? fabs(matrix->values[i]) : *size;
         }
     for (int64_t i = 0; i < (int64_t)count * count; i++)
@@ -67,23 +68,25 @@ static bool scale_unknowns(Matrix *matrix, const Numbering *numbering) {
         for (int32_t i = 0; i < count; i++)
             column_shifts[i] = centring_shift(sizes + i, count, row_shifts, count);
     }
-    for (int64_t i = 0; i < matrix->size; i++)
-        numbering->column_scales[i] = i < count ? exp(column_shifts[i]) : numbering->column_scales[i - count];
+    for (int32_t i = 0; i < count; i++)
+        column_shifts[i] = exp(column_shifts[i]);
+    for (int32_t i = 0; i < matrix->size; i++)
+        numbering->column_scales[i] = column_shifts[numbering_rank(numbering, i)];
     return true;
 }
 
 static void scale_by_largest(const Matrix *matrix, const Numbering *numbering) {
     double *column_sizes = numbering->list;
     for (int64_t row = 0; row < matrix->size; row++) {
-        const double *values = matrix->values + row * matrix->width;
-        const int32_t *columns = matrix->columns + row * matrix->width;
+        const double *values = matrix->values + matrix_start(matrix, row);
+        const int32_t *columns = matrix->columns + matrix_start(matrix, row);
         double largest = 0;
-        for (int32_t i = 0; i < matrix->width; i++) {
+        for (int32_t i = 0; i < matrix_start(matrix, row + 1) - matrix_start(matrix, row); i++) {
             const double size = fabs(values[i]) * numbering->column_scales[columns[i]];
             largest = size > largest ? size : largest;
         }
         numbering->row_scales[row] = largest > 0 ? 1 / largest : 0;
-        for (int32_t i = 0; i < matrix->width; i++) {
+        for (int32_t i = 0; i < matrix_start(matrix, row + 1) - matrix_start(matrix, row); i++) {
             const double size = fabs(values[i]) * numbering->row_scales[row];
             column_sizes[columns[i]] = size > column_sizes[columns[i]] ? size : column_sizes[columns[i]];
         }
@@ -102,7 +105,7 @@ bool equilibrate(Matrix *matrix, const Numbering *numbering) {
     else
         return false;
     for (int64_t row = 0; row < matrix->size; row++)
-        for (int64_t i = row * matrix->width; i < (row + 1) * matrix->width; i++)
+        for (int64_t i = matrix_start(matrix, row); i < matrix_start(matrix, row + 1); i++)
             matrix->values[i] *= numbering->row_scales[row] * numbering->column_scales[matrix->columns[i]];
     return true;
 }

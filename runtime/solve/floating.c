@@ -10,6 +10,7 @@ enum { SEED = 1 };
 typedef struct Survey {
     Floating *floating;
     const Space *space;
+    const Pattern *pattern;
     Vector *direction, *product;
     Holding scratch;
     bool has_distant; // vars or far couplings
@@ -169,7 +170,7 @@ static bool find_parts(Survey *survey) {
     int64_t most_rafts = 0;
     for (int32_t i = 0; i < problem->unknown_count; i++) {
         if (problem->unknowns[i].is_field &&
-            !parts_find(&survey->parts[i], &survey->floating->holding, survey->product, i))
+            !parts_find(&survey->parts[i], &survey->floating->holding, survey->pattern, survey->product, i))
             return false;
         most_rafts += survey->parts[i].count + 2;
     }
@@ -290,12 +291,14 @@ static bool conduct(Survey *survey) {
            (weigh_rafts(floating) && (space_field_count(space) == 1 || choose_sources(survey)));
 }
 
-bool floating_survey(Floating *floating, const Space *space, Vector *const scratch[2]) {
+bool floating_survey(Floating *floating, const Space *space, const Pattern *pattern,
+                     Vector *const scratch[2]) {
     holding_release(&floating->holding);
     *floating = (Floating){.holding = {.space = *space}, .volumes = floating->volumes};
     Survey survey = {
         .floating = floating,
         .space = space,
+        .pattern = pattern,
         .direction = scratch[0],
         .product = scratch[1],
         .scratch = {.space = *space},

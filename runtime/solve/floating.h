@@ -27,8 +27,9 @@ typedef struct Floating {
     Vector volumes;    // closed if all are the same
 } Floating;
 
-// Looks at the Jacobian afresh. `floating` starts as zeros.
-bool floating_survey(Floating *floating, const Space *space, Vector *const scratch[2]);
+// Looks at the Jacobian afresh. `floating` starts as zeros. Only fields on sets need the pattern.
+bool floating_survey(Floating *floating, const Space *space, const Pattern *pattern,
+                     Vector *const scratch[2]);
 void floating_close(Floating *floating);
 
 // These three act on the rafts that float fully.

@@ -84,15 +84,17 @@ void gauge_note_start(Gauge *gauge) {
 }
 
 // Each time with other signs, so that terms which cancel by chance do so only once.
-static bool apply_to_scattered(Gauge *gauge, const Vector *sizes, Vector *const scratch[2]) {
+static bool apply_to_scattered(Gauge *gauge, const Vector *sizes, Vector *const scratch[2], bool is_noisy) {
     gauge->seed++;
     for (int32_t i = 0; i < gauge->space->problem->unknown_count; i++)
         unknown_scatter(gauge->space, i, scratch[0], sizes, gauge->seed);
-    return operator_apply(gauge->space, true, scratch[0], scratch[1]);
+    return is_noisy ? operator_apply_noisily(gauge->space, scratch[0], scratch[1])
+                    : operator_apply(gauge->space, true, scratch[0], scratch[1]);
 }
 
-bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2]) {
-    if (!apply_to_scattered(gauge, value, scratch))
+bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2],
+                               bool looks_within) {
+    if (!apply_to_scattered(gauge, value, scratch, looks_within && gauge->space->problem->noisy_tangent))
         return false;
     for (int32_t i = 0; i < gauge->count; i++) {
         Equation *equation = &gauge->equations[i];
@@ -204,7 +206,7 @@ bool gauge_fix_units(Gauge *gauge) {
 }
 
 bool gauge_widen_units(Gauge *gauge, double share, const Vector *change, Vector *const scratch[2]) {
-    if (!apply_to_scattered(gauge, change, scratch))
+    if (!apply_to_scattered(gauge, change, scratch, false))
         return false;
     double largest = 0;
     for (int32_t i = 0; i < gauge->count; i++) {

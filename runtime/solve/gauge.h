@@ -34,7 +34,9 @@ bool gauge_open(Gauge *gauge, Holding *holding);
 void gauge_read(Gauge *gauge, const Vector *residual);
 void gauge_note_start(Gauge *gauge);
 
-bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2]);
+// With `looks_within`, the rounding of all that lies between the values and the residual counts too.
+bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2],
+                               bool looks_within);
 void gauge_recall_sensitivity(Gauge *gauge, const Vector *value); // if little has changed since
 bool gauge_may_be_at_floor(const Gauge *gauge);                   // so that this is worth measuring
 

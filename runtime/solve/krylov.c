@@ -54,22 +54,33 @@ static KrylovOutcome give_up(const Krylov *krylov) {
     return KRYLOV_STALLED;
 }
 
+// The product in which the Jacobian is symmetric.
+static double inner(const Krylov *krylov, const Vector *x, const Vector *y) {
+    const Vector *metric = krylov->preconditioner->metric;
+    Vector *weighted = &krylov->workspace->basis[1];
+    for (int32_t i = 0; metric && i < krylov->space->problem->unknown_count; i++)
+        unknown_multiply(krylov->space, i, weighted, x, metric);
+    return vector_dot(krylov->space, metric ? weighted : x, y, NULL);
+}
+
 static KrylovOutcome follow_conjugates(Krylov *krylov, bool must_be_definite) {
     const Space *space = krylov->space;
     Vector *direction = &krylov->workspace->images[0];
     Vector *other = &krylov->workspace->basis[0]; // the preconditioned residual, and then the product
+    if (krylov->preconditioner->metric && !vector_need(&krylov->workspace->basis[1], space))
+        return KRYLOV_UNWOUND;
     KrylovOutcome outcome = KRYLOV_GOING;
     for (double old_fit = 0, old_length = 0; outcome == KRYLOV_GOING;) {
         Vector *correction = krylov->iterations == 0 ? direction : other;
         if (!krylov->preconditioner->apply(krylov->preconditioner, krylov->residual, correction))
             return KRYLOV_UNWOUND;
-        const double fit = vector_dot(space, krylov->residual, correction, NULL);
+        const double fit = inner(krylov, krylov->residual, correction);
         if (krylov->iterations > 0)
             vector_combine(space, &(Combination){direction, 1, correction, fit / old_fit, direction, NULL},
                            NULL);
         if (!krylov_multiply(krylov, direction, other))
             return KRYLOV_UNWOUND;
-        const double length = fit / vector_dot(space, direction, other, NULL);
+        const double length = fit / inner(krylov, direction, other);
         // A change of sign shows that the Jacobian or the preconditioner is not definite after all.
         if (!isfinite(length) || length == 0 || (must_be_definite && length * old_length < 0))
             return give_up(krylov);

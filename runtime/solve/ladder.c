@@ -29,6 +29,8 @@ static const Rung for_small_grids[] = {FFT, DIRECT, DENSE, GMRES, {0}};
 static const Rung for_large_grids[MOST_RUNGS] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 static const Rung for_devices[MOST_RUNGS] = {MULTIGRID, FFT, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 
+static const Rung for_sets[] = {DIRECT, DENSE, LANCZOS, GMRES, {0}};
+
 static const Rung named[][3] = {
     [COURANT_SOLVER_MULTIGRID] = {PATIENT_MULTIGRID},
     [COURANT_SOLVER_FFT]       = {{"fft", fft_make, .patience = {30, 0.1}, .counts_cycles = true, .host_part = "the solver 'fft'"}},
@@ -40,11 +42,23 @@ static const Rung named[][3] = {
 };
 // clang-format on
 
+static Preconditioner *decline_sets(Making *making) {
+    making_decline(making, "it works only on a grid");
+    return NULL;
+}
+
 Ladder ladder_for(const Space *space) {
+    static const Rung no_fft[] = {{"fft", .make = decline_sets}, {0}};
+    static const Rung no_multigrid[] = {{"multigrid", .make = decline_sets}, {0}};
+    const CourantSolver solver = space->problem->solver;
+    if (space_has_sets(space) && (solver == COURANT_SOLVER_FFT || solver == COURANT_SOLVER_MULTIGRID))
+        return (Ladder){solver == COURANT_SOLVER_FFT ? no_fft : no_multigrid, "the model names it"};
     if (space->problem->solver != COURANT_SOLVER_CHOSEN)
         return (Ladder){named[space->problem->solver], "the model names it"};
     if (space_field_count(space) == 0 || dense_is_best(space))
         return (Ladder){for_lines, "so few unknowns are quickest to solve for by elimination"};
+    if (space_has_sets(space))
+        return (Ladder){for_sets, "it is the first that fits, of direct, cg and gmres, the order for sets"};
     if (space->run->domain.axis_count <= 1)
         return (Ladder){for_lines,
                         "along one axis the matrix is a narrow band, which is quickest to factorise"};
@@ -60,7 +74,8 @@ int64_t space_longest_axis(const Space *space) {
     int64_t longest = space->problem->unknown_count;
     for (int axis = 0; space_field_count(space) > 0 && axis < COURANT_MAX_AXES; axis++)
         longest = index_max(longest, space->run->domain.axes[axis].cells);
-    return longest;
+    // A set is taken for a surface.
+    return space_has_sets(space) ? index_max(longest, (int64_t)sqrt((double)space_size(space))) : longest;
 }
 
 // Without a preconditioner, a Krylov method takes some iterations for each cell across the grid, and Jacobi's

@@ -70,6 +70,7 @@ static Readiness try_rung(Linear *linear) {
         .space = space,
         .is_floating = linear->floating->is_floating,
         .floating = linear->floating,
+        .jacobian = linear->jacobian,
         .bears_singular = bears_singular(linear),
         .most_operations = is_chosen ? most_chosen_operations : INFINITY,
     };

@@ -8,6 +8,7 @@
 typedef struct Linear {
     const Space *space;
     const Floating *floating;
+    struct SetJacobian *jacobian; // null on a grid
     Tally *tally;
     Vector *step;
     Workspace workspace;

@@ -5,6 +5,7 @@
 #include "runtime/solve/equilibrate.h"
 #include "runtime/solve/floating.h"
 #include "runtime/solve/lanes.h"
+#include "runtime/solve/sets/jacobian.h"
 #include "runtime/solve/stencil_matrix.h"
 
 // ---- Numbering ----
@@ -40,9 +41,9 @@ static bool number_axis(Numbering *numbering, Holding *keeper, int axis) {
     return numbering->places[axis] != NULL;
 }
 
-static bool number_points(Numbering *numbering, Holding *keeper, int32_t size) {
+static bool number_points(Numbering *numbering, Holding *keeper, int32_t size, const Pattern *pattern) {
     const Space *space = &keeper->space;
-    *numbering = (Numbering){.space = space, .size = size};
+    *numbering = (Numbering){.space = space, .pattern = pattern, .size = size};
     numbering->ranks = holding_take(keeper, space->problem->unknown_count, sizeof(int32_t));
     numbering->list = holding_take(keeper, 3 * (int64_t)size, sizeof(double));
     if (!numbering->ranks || !numbering->list)
@@ -51,8 +52,17 @@ static bool number_points(Numbering *numbering, Holding *keeper, int32_t size) {
     numbering->column_scales = numbering->row_scales + size;
     for (int32_t i = 0; i < space->problem->unknown_count; i++)
         numbering->ranks[i] = space->problem->unknowns[i].is_field ? numbering->field_count++ : COURANT_NONE;
-    return number_axis(numbering, keeper, 0) && number_axis(numbering, keeper, 1) &&
-           number_axis(numbering, keeper, 2);
+    return pattern || (number_axis(numbering, keeper, 0) && number_axis(numbering, keeper, 1) &&
+                       number_axis(numbering, keeper, 2));
+}
+
+int32_t numbering_rank(const Numbering *numbering, int32_t row) {
+    if (!numbering->pattern)
+        return numbering->field_count > 0 ? row % numbering->field_count : row;
+    const Place *place = numbering->pattern->places;
+    while (row >= place->first_row + place->point_count * place->field_count)
+        place++;
+    return numbering->ranks[place->fields[(row - place->first_row) % place->field_count]];
 }
 
 static int32_t row_number(const Numbering *numbering, int32_t unknown, int64_t j, int64_t k) {
@@ -94,7 +104,9 @@ static void scale_list(const Numbering *numbering, const double *scales) {
 
 void numbering_gather(const Numbering *numbering, const Vector *residual) {
     const CourantProblem *problem = numbering->space->problem;
-    for (int32_t i = 0; i < problem->unknown_count; i++)
+    if (numbering->pattern)
+        pattern_gather(numbering->pattern, residual, numbering->list);
+    for (int32_t i = 0; !numbering->pattern && i < problem->unknown_count; i++)
         if (problem->unknowns[i].is_field)
             gather_field(numbering, residual, i);
         else if (numbering->field_count == 0)
@@ -105,7 +117,9 @@ void numbering_gather(const Numbering *numbering, const Vector *residual) {
 void numbering_scatter(const Numbering *numbering, Vector *correction) {
     const CourantProblem *problem = numbering->space->problem;
     scale_list(numbering, numbering->column_scales);
-    for (int32_t i = 0; i < problem->unknown_count; i++)
+    if (numbering->pattern)
+        pattern_scatter(numbering->pattern, numbering->list, correction);
+    for (int32_t i = 0; !numbering->pattern && i < problem->unknown_count; i++)
         if (problem->unknowns[i].is_field)
             scatter_field(numbering, correction, i);
         else
@@ -181,6 +195,8 @@ static bool fill_from_vars(const Matrix *matrix) {
 static int32_t pin_number(const Numbering *numbering, const Raft *raft, int32_t unknown) {
     int64_t point[COURANT_MAX_AXES];
     part_middle(&raft->part, point);
+    if (numbering->pattern)
+        return pattern_row(numbering->pattern, unknown, point);
     return row_number(numbering, unknown, point[1], point[2]) + numbering->places[0][point[0]];
 }
 
@@ -193,10 +209,11 @@ static bool make_room_for_pins(Matrix *matrix, const Numbering *numbering, const
         if (!raft->floats_near)
             continue;
         is_pinned[pin_number(numbering, raft, raft->unknown)] = true;
-        memset(matrix->values + (int64_t)pin_number(numbering, raft, raft->source) * matrix->width, 0,
-               (size_t)matrix->width * sizeof(double));
+        const int32_t row = pin_number(numbering, raft, raft->source);
+        for (int64_t i = matrix_start(matrix, row); i < matrix_start(matrix, row + 1); i++)
+            matrix->values[i] = 0;
     }
-    for (int64_t i = 0; i < (int64_t)matrix->size * matrix->width; i++)
+    for (int64_t i = 0; i < matrix_start(matrix, matrix->size); i++)
         if (is_pinned[matrix->columns[i]])
             matrix->values[i] = 0;
     return true;
@@ -206,12 +223,12 @@ static void set_pins(const Matrix *matrix, const Numbering *numbering, const Flo
     for (int64_t row = 0; row < matrix->size; row++)
         if (numbering->row_scales[row] == 0 && numbering->column_scales[row] == 0 &&
             numbering->field_count > 0)
-            matrix->values[row * matrix->width] = 1;
+            matrix->values[matrix_start(matrix, row)] = 1;
     for (int64_t i = 0; i < floating->raft_count; i++) {
         const Raft *raft = &floating->rafts[i];
         if (!raft->floats_near)
             continue;
-        const int64_t first = (int64_t)pin_number(numbering, raft, raft->source) * matrix->width;
+        const int64_t first = matrix_start(matrix, pin_number(numbering, raft, raft->source));
         matrix->values[first] = 1;
         matrix->columns[first] = pin_number(numbering, raft, raft->unknown);
     }
@@ -239,48 +256,76 @@ static bool open_matrix(Matrix *matrix, Assembly *assembly) {
     return matrix->columns != NULL;
 }
 
+static bool fill_on_grid(Matrix *matrix, Numbering *numbering, Holding *keeper, const Making *making) {
+    Assembly assembly = {.matrix = matrix, .numbering = numbering};
+    if (!open_matrix(matrix, &assembly) || !number_points(numbering, keeper, matrix->size, NULL))
+        return false;
+    return numbering->field_count > 0 ? stencil_matrix_probe(making, receive, &assembly)
+                                      : fill_from_vars(matrix);
+}
+
+// Its rows have their weights.
+static bool fill_on_sets(Matrix *matrix, Numbering *numbering, Holding *keeper, const Making *making) {
+    const Pattern *pattern = &making->jacobian->pattern;
+    matrix->size = pattern->size;
+    matrix->starts = pattern->starts;
+    matrix->values = holding_take(&matrix->holding, pattern->starts[pattern->size], sizeof(double));
+    matrix->columns = holding_take(&matrix->holding, pattern->starts[pattern->size], sizeof(int32_t));
+    if (!matrix->values || !matrix->columns || !number_points(numbering, keeper, pattern->size, pattern) ||
+        !set_jacobian_assemble(making->jacobian, making->scratch))
+        return false;
+    for (int32_t row = 0; row < pattern->size; row++)
+        for (int32_t i = pattern->starts[row]; i < pattern->starts[row + 1]; i++) {
+            const int32_t column = pattern->columns[i],
+                          at = column == row ? pattern->starts[row] : i + (column < row);
+            matrix->values[at] = making->jacobian->values[i];
+            matrix->columns[at] = column;
+        }
+    return true;
+}
+
 bool matrix_assemble(Matrix *matrix, Numbering *numbering, Holding *keeper, const Making *making) {
     *matrix = (Matrix){.holding = {.space = *making->space}};
-    Assembly assembly = {.matrix = matrix, .numbering = numbering};
-    if (!open_matrix(matrix, &assembly) || !number_points(numbering, keeper, matrix->size))
-        return false;
-    if (!(numbering->field_count > 0 ? stencil_matrix_probe(making, receive, &assembly)
-                                     : fill_from_vars(matrix)))
+    if (!(making->jacobian ? fill_on_sets : fill_on_grid)(matrix, numbering, keeper, making))
         return false;
     if (making->floating->raft_count > 0 && !make_room_for_pins(matrix, numbering, making->floating))
         return false;
     if (!equilibrate(matrix, numbering))
         return false;
     set_pins(matrix, numbering, making->floating);
+    for (int32_t row = 0; making->jacobian && row < matrix->size; row++)
+        numbering->row_scales[row] *= making->jacobian->weights[row];
     return true;
 }
 
 void matrix_shift(const Matrix *matrix, double shift) {
     for (int64_t row = 0; row < matrix->size; row++)
-        matrix->values[row * matrix->width] += copysign(shift, matrix->values[row * matrix->width]);
+        matrix->values[matrix_start(matrix, row)] +=
+            copysign(shift, matrix->values[matrix_start(matrix, row)]);
 }
 
 // A counting sort, in which `p` first counts each column's entries, and then says where its next one goes.
 static void fill_columns(const Matrix *matrix, gsl_spmatrix *compressed) {
-    const int64_t entry_count = (int64_t)matrix->size * matrix->width;
+    const int64_t entry_count = matrix_start(matrix, matrix->size);
     int *starts = compressed->p;
     memset(starts, 0, ((size_t)matrix->size + 1) * sizeof *starts);
     for (int64_t i = 0; i < entry_count; i++)
         starts[matrix->columns[i]] += matrix->values[i] != 0;
     for (int32_t column = 1; column <= matrix->size; column++)
         starts[column] += starts[column - 1];
-    for (int64_t i = entry_count - 1; i >= 0; i--)
-        if (matrix->values[i] != 0) {
-            const int at = --starts[matrix->columns[i]];
-            compressed->i[at] = (int)(i / matrix->width);
-            compressed->data[at] = matrix->values[i];
-        }
+    for (int32_t row = matrix->size - 1; row >= 0; row--)
+        for (int64_t i = matrix_start(matrix, row + 1) - 1; i >= matrix_start(matrix, row); i--)
+            if (matrix->values[i] != 0) {
+                const int at = --starts[matrix->columns[i]];
+                compressed->i[at] = row;
+                compressed->data[at] = matrix->values[i];
+            }
     compressed->nz = (size_t)starts[matrix->size];
 }
 
 gsl_spmatrix *matrix_compress(const Matrix *matrix, Holding *counter) {
     size_t count = 1;
-    for (int64_t i = 0; i < (int64_t)matrix->size * matrix->width; i++)
+    for (int64_t i = 0; i < matrix_start(matrix, matrix->size); i++)
         count += matrix->values[i] != 0;
     if (!holding_count(counter, 12 * ((double)count + matrix->size)))
         return NULL;

@@ -10,11 +10,13 @@
 
 #include "runtime/solve/holding.h"
 #include "runtime/solve/preconditioner.h"
+#include "runtime/solve/sets/pattern.h"
 
 // Where each point stands among the rows, and the columns. The fields alternate, and the axes are ordered to
 // make the band narrow. This outlives the matrix.
 typedef struct Numbering {
     const Space *space;
+    const Pattern *pattern; // on sets, it takes the place of `ranks` and `places`
     int32_t size, field_count;
     int32_t *ranks;                    // by unknown, among the fields
     int32_t *places[COURANT_MAX_AXES]; // by index; a point's number is the sum of these and its field's rank
@@ -27,10 +29,18 @@ typedef struct Numbering {
 typedef struct Matrix {
     Holding holding;
     int32_t size, width;
+    const int32_t *starts; // of rows whose lengths differ, in place of `width`; or null
     double *values;
     int32_t *columns;
     bool is_symmetric; // with a positive diagonal
 } Matrix;
+
+static inline int64_t matrix_start(const Matrix *matrix, int64_t row) {
+    return matrix->starts ? matrix->starts[row] : row * matrix->width;
+}
+
+// Of the field that a row or a column belongs to, among the fields; or of the var.
+int32_t numbering_rank(const Numbering *numbering, int32_t row);
 
 // The numbering's memory goes to `keeper`, and the matrix's to its own holding.
 bool matrix_assemble(Matrix *matrix, Numbering *numbering, Holding *keeper, const Making *making);

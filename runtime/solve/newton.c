@@ -89,7 +89,8 @@ static bool find_floor(const Newton *newton) {
     Vector *scratch[2];
     solver->tally.work += 2;
     return linear_scratch(&solver->linear, scratch) &&
-           gauge_measure_sensitivity(gauge, &solver->value, scratch);
+           gauge_measure_sensitivity(gauge, &solver->value, scratch,
+                                     newton->ratio > 0.25 || space_has_sets(&solver->space));
 }
 
 static Verdict judge(Newton *newton) {

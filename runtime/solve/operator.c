@@ -28,16 +28,31 @@ static void aim_direction(const Space *space, const Vector *direction) {
     }
 }
 
-bool operator_apply(const Space *space, bool is_exact, Vector *direction, Vector *product) {
+static bool call(const Space *space, CourantProcedure *tangent, bool is_exact, Vector *direction,
+                 Vector *product) {
     const CourantProblem *problem = space->problem;
     if (problem->far_slot != COURANT_NONE)
         space->run->context.slots[problem->far_slot] = is_exact;
     aim_direction(space, direction);
     aim_result(space, product);
-    if (!run_may_go_on(space->run) || !run_call(space->run, problem->tangent))
+    if (!run_may_go_on(space->run) || !run_call(space->run, tangent))
         return false;
     collect_result(space, product);
     return true;
+}
+
+bool operator_apply(const Space *space, bool is_exact, Vector *direction, Vector *product) {
+    return call(space, space->problem->tangent, is_exact, direction, product);
+}
+
+bool operator_apply_half(const Space *space, CourantProcedure *half, int32_t probe, Vector *direction,
+                         Vector *product) {
+    space->run->context.slots[space->problem->probe_slot] = probe;
+    return call(space, half, false, direction, product);
+}
+
+bool operator_apply_noisily(const Space *space, Vector *direction, Vector *product) {
+    return call(space, space->problem->noisy_tangent, true, direction, product);
 }
 
 bool operator_residual(const Space *space, Vector *residual) {

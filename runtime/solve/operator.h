@@ -7,6 +7,11 @@
 // `direction`.
 bool operator_apply(const Space *space, bool is_exact, Vector *direction, Vector *product);
 
+// Likewise for one half of the problem's tangent, or for its noisy one.
+bool operator_apply_half(const Space *space, CourantProcedure *half, int32_t probe, Vector *direction,
+                         Vector *product);
+bool operator_apply_noisily(const Space *space, Vector *direction, Vector *product);
+
 // The residuals themselves, and with them the sizes of the equations' terms.
 bool operator_residual(const Space *space, Vector *residual);
 

@@ -18,6 +18,7 @@ typedef struct Forest {
     int64_t *row_starts; // into `segments`
     Segment *segments;
     int64_t *parents;
+    int64_t segment_count;
 } Forest;
 
 // The first index from `i` on at which the row is active, or is not.
@@ -59,6 +60,7 @@ static bool cut_rows(Forest *forest, Holding *scratch) {
         return false;
     for (int64_t row = 0; row < rows; row++)
         forest->row_starts[row + 1] = forest->row_starts[row] + cut_row(forest, row, NULL);
+    forest->segment_count = forest->row_starts[rows];
     forest->segments = holding_take(scratch, forest->row_starts[rows], sizeof(Segment));
     forest->parents = holding_take(scratch, forest->row_starts[rows], sizeof(int64_t));
     if (!forest->segments || !forest->parents)
@@ -118,7 +120,7 @@ static int64_t number_parts(const Forest *forest, int64_t segment_count) {
 }
 
 static bool gather_parts(const Forest *forest, Parts *parts, Holding *holding) {
-    const int64_t segment_count = forest->row_starts[box_rows(&forest->box)];
+    const int64_t segment_count = forest->segment_count;
     parts->count = number_parts(forest, segment_count);
     parts->items = holding_take(holding, parts->count, sizeof(Part));
     Segment *sorted = holding_take(holding, segment_count, sizeof(Segment));
@@ -138,16 +140,73 @@ static bool gather_parts(const Forest *forest, Parts *parts, Holding *holding) {
     return true;
 }
 
-bool parts_find(Parts *parts, Holding *holding, const Vector *probe, int32_t unknown) {
+static bool cut_grid(Forest *forest, Holding *scratch) {
+    if (!cut_rows(forest, scratch))
+        return false;
+    for (int64_t row = 0; row < box_rows(&forest->box); row++)
+        join_neighbours(forest, row);
+    return true;
+}
+
+// Here the trees are of the pattern's nodes. Those that have no links are all taken as one part.
+static void join_nodes(const Forest *nodes, const Pattern *pattern, const bool *is_idle) {
+    int32_t loner = COURANT_NONE;
+    for (int32_t node = 0; node < pattern->node_count; node++)
+        nodes->parents[node] = node;
+    for (int32_t node = 0; node < pattern->node_count; node++) {
+        const int32_t first = pattern->first_links[node], end = pattern->first_links[node + 1];
+        for (int32_t i = first; !is_idle[node] && i < end; i++)
+            if (!is_idle[pattern->links[i]])
+                join(nodes, node, pattern->links[i]);
+        if (!is_idle[node] && end - first == 1) {
+            loner = loner == COURANT_NONE ? node : loner;
+            join(nodes, node, loner);
+        }
+    }
+}
+
+// `firsts` has, for each root among the nodes, one more than the number of its first segment.
+static void add_point(Forest *forest, int64_t point, int64_t root, int64_t *firsts) {
+    const int64_t last = forest->segment_count - 1;
+    if (firsts[root] > 0 && forest->parents[last] == firsts[root] - 1 &&
+        end_of(&forest->segments[last]) == point) {
+        forest->segments[last].length++;
+        return;
+    }
+    firsts[root] = firsts[root] > 0 ? firsts[root] : forest->segment_count + 1;
+    forest->parents[forest->segment_count] = firsts[root] - 1;
+    forest->segments[forest->segment_count++] = (Segment){.first = {point}, .length = 1};
+}
+
+static bool cut_set(Forest *forest, const Pattern *pattern, Holding *scratch) {
+    const Place *place = &pattern->places[pattern->place_of[forest->unknown]];
+    const Forest nodes = {.parents = holding_take(scratch, pattern->node_count, sizeof(int64_t))};
+    int64_t *firsts = holding_take(scratch, pattern->node_count, sizeof(int64_t));
+    bool *is_idle = holding_take(scratch, pattern->node_count, sizeof(bool));
+    forest->segments = holding_take(scratch, place->point_count, sizeof(Segment));
+    forest->parents = holding_take(scratch, place->point_count, sizeof(int64_t));
+    if (!nodes.parents || !firsts || !is_idle || !forest->segments || !forest->parents)
+        return false;
+    for (int64_t i = 0; i < place->point_count; i++)
+        is_idle[place->first_node + i] =
+            vector_get(forest->probe, forest->unknown, (int64_t[]){i, 0, 0}) == 0;
+    join_nodes(&nodes, pattern, is_idle);
+    for (int64_t i = 0; i < place->point_count; i++)
+        if (!is_idle[place->first_node + i])
+            add_point(forest, i, root_of(&nodes, place->first_node + i), firsts);
+    return true;
+}
+
+bool parts_find(Parts *parts, Holding *holding, const Pattern *pattern, const Vector *probe,
+                int32_t unknown) {
     const Space *space = &holding->space;
     Holding scratch = {.space = *space};
     Forest forest = {.space = space, .probe = probe, .unknown = unknown, .box = space_points(space, unknown)};
     run_name_host_part(space->run, &space->problem->site, "finding the connected parts of the fields");
     vector_fetch(probe, space, unknown);
-    bool is_done = cut_rows(&forest, &scratch);
-    for (int64_t row = 0; is_done && row < box_rows(&forest.box); row++)
-        join_neighbours(&forest, row);
-    is_done = is_done && gather_parts(&forest, parts, holding);
+    const bool is_on_set = courant_set_of(space->problem->unknowns[unknown].stagger) != COURANT_GRID;
+    const bool is_done = (is_on_set ? cut_set(&forest, pattern, &scratch) : cut_grid(&forest, &scratch)) &&
+                         gather_parts(&forest, parts, holding);
     holding_release(&scratch);
     return is_done;
 }

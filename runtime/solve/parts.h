@@ -1,7 +1,7 @@
 // The pieces into which idle points cut a field.
 #pragma once
 
-#include "runtime/solve/holding.h"
+#include "runtime/solve/sets/pattern.h"
 
 // Points next to each other along x.
 typedef struct Segment {
@@ -19,8 +19,8 @@ typedef struct Parts {
     int64_t count;
 } Parts;
 
-// Points are idle where `probe` is 0.
-bool parts_find(Parts *parts, Holding *holding, const Vector *probe, int32_t unknown);
+// Points are idle where `probe` is 0. On a set, it is the pattern that joins them.
+bool parts_find(Parts *parts, Holding *holding, const Pattern *pattern, const Vector *probe, int32_t unknown);
 
 // The sum of x*y over a part of one unknown. A null y stands for ones.
 double part_dot(const Space *space, const Part *part, int32_t unknown, const Vector *x, const Vector *y);

@@ -11,9 +11,10 @@ struct Preconditioner {
     // A linear map that gives 0 at idle points, and leaves `residual` as it is.
     bool (*apply)(Preconditioner *self, const Vector *residual, Vector *correction);
     void (*destroy)(Preconditioner *self);
-    bool is_symmetric; // it and the Jacobian are symmetric and definite, of either sign, so CG may be used
-    bool is_exact;     // for the Jacobian that it was made from, but for rounding and far couplings
-    bool is_whole;     // it knows of vars and far couplings too
+    bool is_symmetric;    // it and the Jacobian are symmetric and definite, of either sign, so CG may be used
+    bool is_exact;        // for the Jacobian that it was made from, but for rounding and far couplings
+    bool is_whole;        // it knows of vars and far couplings too
+    const Vector *metric; // the weights of the rows that make the Jacobian symmetric; null for ones
     // Roughly, in applications of the Jacobian: to apply it, and to make it. 0 stands for multigrid's.
     double cost, making_cost;
     int64_t own_iterations; // of one that is an iteration itself: how many it took when it was last applied
@@ -28,6 +29,7 @@ typedef struct Making {
     // bounded, and serve for residuals that are in balance.
     const bool *is_floating;
     const struct Floating *floating; // the same, part by part
+    struct SetJacobian *jacobian;    // to assemble; null unless the problem is on sets
     // With this, a singular Jacobian gets the inverse of a regular one nearby. Without it, it gets none.
     bool bears_singular;
     double most_operations; // that a factorisation may take

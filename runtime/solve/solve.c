@@ -95,13 +95,34 @@ static bool check_options(Run *run, const CourantProblem *problem) {
     return true;
 }
 
+// A stage wants the nearest hollow of its energy. Another problem may well mean a root that is no minimum,
+// and goes downhill only if Newton's method finds none.
+static Verdict converge(Solver *solver) {
+    const bool is_stage = solver->space.problem->step_slot != COURANT_NONE;
+    if (!descent_may_serve(solver))
+        return newton_solve(solver);
+    if (!descent_begin(solver))
+        return VERDICT_UNWOUND;
+    const Verdict verdict = is_stage ? VERDICT_NONE : newton_solve(solver);
+    if (verdict == VERDICT_MET || verdict == VERDICT_UNWOUND || verdict == VERDICT_NOT_FINITE)
+        return verdict;
+    if (!is_stage && !descent_go_back(solver))
+        return VERDICT_UNWOUND;
+    const DescentOutcome outcome = descent_solve(solver);
+    if (outcome != DESCENT_GAVE_UP)
+        return outcome == DESCENT_MET ? VERDICT_MET : VERDICT_UNWOUND;
+    if (!descent_go_back(solver))
+        return VERDICT_UNWOUND;
+    return is_stage ? newton_solve(solver) : verdict;
+}
+
 static bool solve(Solver *solver) {
     const int32_t iterations_slot = solver->space.problem->iterations_slot;
     const double *slots = solver->space.run->context.slots;
     if (!solver_begin(solver) || (iterations_slot == COURANT_NONE && !start_off_zero(solver)))
         return false;
     const Verdict verdict = iterations_slot == COURANT_NONE
-                                ? newton_solve(solver)
+                                ? converge(solver)
                                 : newton_iterate_exactly(solver, (int64_t)slots[iterations_slot]);
     if (verdict == VERDICT_MET)
         return iterations_slot != COURANT_NONE || verdict_on_imbalance(solver);

@@ -14,6 +14,7 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
         .floating = {.holding = {.space = {run, problem}}},
         .linear = {.space = space,
                    .floating = &solver->floating,
+                   .jacobian = problem->route_count > 0 ? &solver->jacobian : NULL,
                    .tally = &solver->tally,
                    .step = &solver->step},
         .value = {.storage = storage_like(&run->storage)},
@@ -27,11 +28,14 @@ bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
     solver->largest_steps = holding_take(&solver->holding, problem->unknown_count, sizeof(double));
     return solver->value.arrays && solver->value.numbers && solver->latest_steps && solver->largest_steps &&
            gauge_open(&solver->gauge, &solver->holding) && vector_open(&solver->residual, space) &&
-           vector_open(&solver->step, space);
+           vector_open(&solver->step, space) &&
+           (!space_has_sets(space) || set_jacobian_open(&solver->jacobian, space));
 }
 
 void solver_close(Solver *solver) {
     linear_close(&solver->linear);
+    descent_close(&solver->descent);
+    set_jacobian_close(&solver->jacobian);
     floating_close(&solver->floating);
     vector_close(&solver->residual, &solver->space);
     vector_close(&solver->step, &solver->space);
@@ -111,7 +115,7 @@ static bool survey(Solver *solver, bool *has_changed) {
     Vector *scratch[2];
     const uint64_t before = fingerprint(&solver->floating);
     if (!linear_scratch(&solver->linear, scratch) ||
-        !floating_survey(&solver->floating, &solver->space, scratch))
+        !floating_survey(&solver->floating, &solver->space, &solver->jacobian.pattern, scratch))
         return false;
     solver->has_surveyed = solver->is_survey_fresh = true;
     solver->tally.work += 4 * space_field_count(&solver->space);

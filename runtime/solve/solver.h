@@ -5,6 +5,8 @@
 
 #include "runtime/solve/gauge.h"
 #include "runtime/solve/linear.h"
+#include "runtime/solve/sets/descent.h"
+#include "runtime/solve/sets/jacobian.h"
 
 typedef enum Verdict {
     VERDICT_NONE, // so far
@@ -25,6 +27,8 @@ typedef struct Solver {
     Gauge gauge;
     Floating floating;
     Linear linear;
+    SetJacobian jacobian; // both only for a problem on sets
+    Descent descent;
 
     Vector value; // the model's own arrays
     Vector residual, step;

@@ -40,6 +40,10 @@ static inline bool space_is_sparse(const Space *space) {
     return !space->problem->has_far_couplings && space_field_count(space) == space->problem->unknown_count;
 }
 
+static inline bool space_has_sets(const Space *space) {
+    return space->problem->route_count > 0;
+}
+
 static inline bool space_is_single(const Space *space) {
     return space->run->model->single_precision;
 }

@@ -42,7 +42,7 @@ static const char *stall_advice(const Solver *solver) {
 static const char *fitting_solver(const Solver *solver) {
     const bool has_fields = space_field_count(&solver->space) > 0;
     switch (solver->space.problem->solver) {
-    case COURANT_SOLVER_FFT: return has_fields ? "multigrid" : "direct";
+    case COURANT_SOLVER_FFT: return has_fields && !space_has_sets(&solver->space) ? "multigrid" : "direct";
     case COURANT_SOLVER_CG:
     case COURANT_SOLVER_DIRECT: return "gmres";
     default: return "direct";

@@ -168,6 +168,16 @@ static LLVMValueRef emit_unknowns(Emitter *e, const IrProblem *problem) {
     return record_finish(&record);
 }
 
+static LLVMValueRef emit_contributions(Emitter *e, const IrProblem *problem) {
+    const int count = problem->contributions.count;
+    CourantContribution *all = NEW_ARRAY(e->arena, CourantContribution, count);
+    for (int i = 0; i < count; i++) {
+        const IrContribution *one = &problem->contributions.items[i];
+        all[i] = (CourantContribution){one->joint.set, one->joint.end, one->array->buffer};
+    }
+    return constant_bytes(e, all, (size_t)count * sizeof *all);
+}
+
 static void emit_problems(Emitter *e) {
     e->problems = NEW_ARRAY(e->arena, LLVMValueRef, e->program->problems.count);
     EACH (problem, e->program->problems) {
@@ -180,6 +190,12 @@ static void emit_problems(Emitter *e) {
         link_procedure(&record, &abi->residual, (*problem)->residual);
         link_procedure(&record, &abi->tangent, (*problem)->tangent);
         link_procedure(&record, &abi->volumes, (*problem)->volumes);
+        link_procedure(&record, &abi->noisy_tangent, (*problem)->noisy_tangent);
+        record_link(&record, (const void *)&abi->routes,
+                    constant_bytes(e, abi->routes, (size_t)abi->route_count * sizeof *abi->routes));
+        record_link(&record, (const void *)&abi->contributions, emit_contributions(e, *problem));
+        link_procedure(&record, &abi->element_tangent, (*problem)->element_tangent);
+        link_procedure(&record, &abi->point_tangent, (*problem)->point_tangent);
         e->problems[abi->index] = record_finish(&record);
     }
 }
