@@ -99,6 +99,7 @@ static void tell_all(Explanation *explanation) {
         specimen_step_on(&explanation->specimen);
     explain_equations(explanation);
     explain_walls(explanation);
+    explain_sets(explanation);
     explain_steps(explanation, &limit);
     explain_solves(explanation);
     explain_memory(explanation);

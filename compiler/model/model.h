@@ -71,6 +71,7 @@ typedef struct Pin {
     const Term *where; // it never changes
     const Term *value;
     bool is_slope; // `value` is the outward derivative on a mesh's boundary, and the points are free
+    Span span;
 } Pin;
 
 // `residual` is 0 on the wall. `order` is that of its highest normal derivative of the quantity.

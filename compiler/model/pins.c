@@ -61,12 +61,12 @@ static const Term *speed_of(Checker *c, const Term *value, Span span) {
                : term_number(terms, 0);
 }
 
-static void add_pin(Checker *c, Quantity *quantity, Pin pin, Span span) {
+static void add_pin(Checker *c, Quantity *quantity, Pin pin) {
     PUSH(c->arena, quantity->pins, pin);
     if (quantity->velocity)
         PUSH(c->arena, quantity->velocity->pins,
-             (Pin){pin.where, pin.is_slope ? term_number(c->terms, 0) : speed_of(c, pin.value, span),
-                   pin.is_slope});
+             (Pin){pin.where, pin.is_slope ? term_number(c->terms, 0) : speed_of(c, pin.value, pin.span),
+                   pin.is_slope, pin.span});
 }
 
 const Term *unless_pinned(Checker *c, const Quantity *quantity, const Term *change) {
@@ -128,7 +128,7 @@ static void add_slopes(Checker *c, const Relation *relation, const Rim *rim, Val
                      "components");
             return;
         }
-        add_pin(c, rim->subject.terms[i]->quantity, (Pin){where, slope, true}, relation->span);
+        add_pin(c, rim->subject.terms[i]->quantity, (Pin){where, slope, true, relation->span});
     }
 }
 
@@ -145,7 +145,7 @@ static void add_values(Checker *c, const Relation *relation, Value left, Value r
                  own ? c->model->sets.items[own].name : "grid", c->model->sets.items[set].name);
     else
         for (int i = 0; i < size_of(left); i++)
-            add_pin(c, left.terms[i]->quantity, (Pin){where, right.terms[i], false}, relation->span);
+            add_pin(c, left.terms[i]->quantity, (Pin){where, right.terms[i], false, relation->span});
 }
 
 static void check_pin(Checker *c, const Relation *relation, const Term *where, int set) {

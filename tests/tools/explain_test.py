@@ -541,3 +541,31 @@ def test_a_run_that_fails_on_the_way_says_why_and_keeps_the_rest(courant):
     )
     assert entries(result.stdout, "kind") == ["nonlinear; an ordinary differential equation"]
     assert "error:" in result.stderr
+
+
+# ---- Sets ----
+
+
+def test_a_string_of_beads_has_its_sizes_pins_and_stable_step(courant):
+    text = explain(
+        courant,
+        """particles beads count 12
+        links springs on beads joining index, index + 1 where index < 11
+        field u on beads = index
+        dtt(u) = -diff(sum(9/2*(s.a.u - s.b.u)^2 for s in springs), u)
+        on beads where index == 0 or index == 11: u = 0
+        integrate to 1 step 0.1 with verlet""",
+    )
+    assert (entries(text, "beads"), entries(text, "springs")) == (["12"], ["11"])
+    assert entries(text, "pinned") == ["u = 0 (line 5)"]
+    assert number_in(text, "stable step") == pytest.approx(1 / (3 * math.sin(10 * math.pi / 22)), rel=0.02)
+    assert "grid" not in text.replace("only a grid is cut", "")
+
+
+def test_a_grid_beside_particles_is_still_classed(courant):
+    model = "field u = x\nparticles dust count 3\nfield p on dust = 0.1*index\n"
+    text = explain(courant, LINE + model + "dt(u) = dxx(u)\ndt(p) = u(p)\nintegrate to 1")
+    assert entries(text, "kind") == [
+        "linear; parabolic",
+        "nonlinear; an ordinary differential equation for each element of dust",
+    ]

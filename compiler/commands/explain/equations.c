@@ -135,6 +135,10 @@ static bool rests_on_a_solve(const Statement *statement) {
     return false;
 }
 
+static int set_of(const Statement *statement) {
+    return courant_set_of(equation_at(statement->system, statement->rows.items[0])->unknown->place.stagger);
+}
+
 static const char *kind_of(const Statement *statement, const Makeup *makeup) {
     const System *system = statement->system;
     bool has_field = false;
@@ -142,6 +146,13 @@ static const char *kind_of(const Statement *statement, const Makeup *makeup) {
         has_field |= equation_at(system, *row)->unknown->place.is_placed;
     if (!has_field)
         return system->is_in_time ? "an ordinary differential equation" : "algebraic";
+    const int set = set_of(statement);
+    if (set >= COURANT_FIRST_OWN_SET)
+        return arena_format(system->arena, "%s for each element of %s",
+                            system->is_in_time ? "an ordinary differential equation" : "an equation",
+                            system->model->sets.items[set].name);
+    if (set)
+        return "not classed, since a mesh has no stencil of a fixed shape";
     if (makeup->has_shifts)
         return "not classed, since it is written with 'shift'";
     if (rests_on_a_solve(statement))
@@ -190,7 +201,7 @@ static void tell_orders(const Statement *statement, const Makeup *makeup) {
     if (system->is_in_time)
         PUSH(arena, orders,
              equation_at(system, statement->rows.items[0])->unknown->is_velocity ? "2 in time" : "1 in time");
-    if (system->model->grid.axis_count)
+    if (system->model->grid.axis_count && !set_of(statement))
         PUSH(arena, orders, arena_format(arena, "%d in space", order_in_space(statement)));
     if (orders.count)
         page_entry(arena, "order", "%s", words_joined(arena, orders));
@@ -218,7 +229,8 @@ static const char *title_of(const System *system, int row) {
 static void tell_stencils(const Statement *statement, bool is_linear) {
     const System *system = statement->system;
     EACH (row, statement->rows) {
-        if (!system->samples.count || !equation_at(system, *row)->unknown->place.is_placed)
+        if (!system->samples.count || set_of(statement) ||
+            !equation_at(system, *row)->unknown->place.is_placed)
             continue;
         const char *title = title_of(system, *row);
         draw_stencil(system->arena, &system->model->grid, system->samples, *row,

@@ -49,7 +49,7 @@ void explain_memory(const Explanation *explanation) {
     Arena *arena = explanation->arena;
     const Program *program = explanation->program;
     const Run *run = &explanation->specimen.course.run;
-    if (!run->domain.axis_count || !run->storage.point_size)
+    if (!run_has_fields(run) || !run->storage.point_size)
         return;
     const int used = count_used(arena, program), fields = count_fields(program);
     const double arrays = storage_bytes(&run->storage, &run->domain, used);
@@ -60,8 +60,9 @@ void explain_memory(const Explanation *explanation) {
             : 0;
     page_section("Memory");
     page_entry(arena, "arrays",
-               "%s: %d of %s each, in %s precision; %d for the fields and %d for values on the way",
-               wording_bytes(arrays).text, used, wording_bytes(arrays / fmax(1, used)).text,
+               "%s%s: %d of %s each, in %s precision; %d for the fields and %d for values on the way",
+               run->domain.set_count ? "at most " : "", wording_bytes(arrays).text, used,
+               wording_bytes(arrays / fmax(1, used)).text,
                program->abi.single_precision ? "single" : "double", fields, used - fields);
     if (others > 0.01 * arrays) {
         page_entry(arena, "solvers", "%s, with what the method keeps", wording_bytes(others).text);

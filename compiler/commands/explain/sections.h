@@ -16,6 +16,7 @@ typedef struct Explanation {
 // What needs a run is left out if the specimen has failed.
 void explain_equations(Explanation *explanation);
 void explain_walls(const Explanation *explanation);
+void explain_sets(const Explanation *explanation);
 void explain_solves(const Explanation *explanation);
 void explain_memory(const Explanation *explanation);
 void explain_sweeps(const Explanation *explanation);
@@ -43,3 +44,4 @@ void explain_stiffness(Explanation *explanation, const Limit *limit);
 typedef enum Role { ROLE_WRITTEN, ROLE_RATES, ROLE_STAGE, ROLE_IMPULSE } Role;
 
 Role solve_role(const Model *model, const Solve *solve);
+bool is_changing_field(const Quantity *quantity); // and not just the velocity of one

@@ -192,7 +192,7 @@ static const int *study_miniature(const Explanation *explanation, int most_value
                           .plan = specimen->plan,
                           .is_miniature = true};
     miniature.request.overrides.cells = extremes->is_coarse ? cells : NULL;
-    const bool is_found = !model->sets.count && coarsen(model, specimen->loaded.model, most_values, cells) &&
+    const bool is_found = coarsen(model, specimen->loaded.model, most_values, cells) &&
                           !specimen_open(&miniature, explanation->time) &&
                           find_modes(&miniature, (int)count_values(model, cells), extremes);
     specimen_close(&miniature);
@@ -201,6 +201,12 @@ static const int *study_miniature(const Explanation *explanation, int most_value
 
 void explain_stiffness(Explanation *explanation, const Limit *limit) {
     Arena *arena = explanation->arena;
+    if (explanation->specimen.model->sets.count) {
+        page_entry(arena, "stiffness",
+                   "no ratio, since a set cannot be made coarse to find the slowest mode. The fastest %s",
+                   behaviour_of(arena, limit->fastest));
+        return;
+    }
     Extremes extremes = {0};
     const int *cells = study_miniature(explanation, USUAL_VALUES, &extremes);
     if (!cells && extremes.is_coarse)

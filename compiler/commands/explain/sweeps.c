@@ -10,6 +10,7 @@ enum { MOST_NAMES = 6 };
 
 typedef struct Tour {
     Arena *arena;
+    const Model *model;
     Program *program;
     bool prints;
     int passes, fused, on_walls;
@@ -36,7 +37,7 @@ static const char *array_name(const IrArray *array) {
 static bool is_thin(const Program *program, const IrStmt *stmt) {
     const CourantExtent *extent = &stmt->sweep.extent;
     bool is_at_end = stmt->kind != IR_SWEEP || stmt->sweep.is_on_wall;
-    for (int axis = 0; axis < program->abi.axis_count; axis++)
+    for (int axis = 0; !extent->set && axis < program->abi.axis_count; axis++)
         is_at_end |= extent->low[axis].from_end == extent->high[axis].from_end;
     return is_at_end;
 }
@@ -101,12 +102,21 @@ static void tell_pass(const Tour *tour, const IrStmt *stmt) {
     EACH (effect, effects.list)
         reads += (*effect)->home.array && ((*effect)->access & READS);
     page_entry(arena, arena_format(arena, "pass %d", tour->passes),
-               "%s: reads %s, writes %d, about %s a point%s", names_text(arena, results),
+               "%s%s: reads %s, writes %d, about %s a point%s", names_text(arena, results),
+               sweep->extent.set
+                   ? arena_format(arena, ", on the %s", tour->model->sets.items[sweep->extent.set].name)
+                   : "",
                words_counted(arena, reads, "array"), sweep->stores.count,
                words_counted(arena, ir_cost(ir_stmt_nodes(&tour->program->ir, stmt)), "operation"),
                sweep->fused_count ? arena_format(arena, "; fused from %d", 1 + sweep->fused_count) : "");
     if (tour->last)
         page_entry(arena, "", "not fused with the last: %s", reason_apart(tour, stmt));
+}
+
+static const char *halt_name(const IrSweep *sweep) {
+    if (sweep->extent.set)
+        return "work on a set";
+    return sweep->reductions.count ? "reduction" : "sampling";
 }
 
 static void visit_pass(Tour *tour, const IrStmt *stmt) {
@@ -116,8 +126,7 @@ static void visit_pass(Tour *tour, const IrStmt *stmt) {
         tell_pass(tour, stmt);
     if (!stmt->sweep.footprints.count)
         words_add_once(tour->arena, &tour->halts,
-                       arena_format(tour->arena, "the %s in pass %d",
-                                    stmt->sweep.reductions.count ? "reduction" : "sampling", tour->passes));
+                       arena_format(tour->arena, "the %s in pass %d", halt_name(&stmt->sweep), tour->passes));
     tour->last = stmt;
     tour->written = (Table){0};
     tour->barrier = NULL;
@@ -170,7 +179,10 @@ static const IrStmt *loop_of(const IrProcedure *advance) {
 
 static Tour make_tour(const Explanation *explanation, bool prints) {
     const IrEntries *entries = &explanation->program->entries;
-    Tour tour = {.arena = explanation->arena, .program = explanation->program, .prints = prints};
+    Tour tour = {.arena = explanation->arena,
+                 .model = explanation->specimen.model,
+                 .program = explanation->program,
+                 .prints = prints};
     const IrStmt *loop = entries->advance ? loop_of(entries->advance) : NULL;
     if (loop) {
         visit_block(&tour, &loop->body);
@@ -199,6 +211,8 @@ static void tell_tiles(const Explanation *explanation, Tour *tour) {
             words_add_once(arena, &tour->halts, "the test of a 'when' after each step");
     if (explanation->uses_opencl)
         page_entry(arena, "tiles", "none: on an OpenCL device each pass goes over the whole grid");
+    else if (!explanation->program->abi.axis_count)
+        page_entry(arena, "tiles", "none: only a grid is cut into tiles");
     else if (!device->tiles)
         page_entry(arena, "tiles", "none: %s", device->sizer.refusal);
     else if (tour->halts.count)
@@ -220,9 +234,12 @@ void explain_sweeps(const Explanation *explanation) {
     page_section(explanation->program->abi.stepping == COURANT_STEPS_GSL
                      ? "Work for each evaluation of the rates"
                      : "Work for each step");
-    page_entry(arena, "passes", "%d over the grid%s, and %d along its ends%s", tour.passes,
+    page_entry(arena, "passes", "%d%s%s%s%s", tour.passes, tour.model->sets.count ? "" : " over the grid",
                tour.fused ? arena_format(arena, ", fused from %d", tour.passes + tour.fused) : "",
-               tour.on_walls,
+               explanation->program->abi.axis_count
+                   ? arena_format(arena, ", and %d along %s ends", tour.on_walls,
+                                  tour.model->sets.count ? "the grid's" : "its")
+                   : "",
                explanation->specimen.course.run.solvers ? ", besides those of the solvers" : "");
     make_tour(explanation, true);
     if (explanation->specimen.course.run.device.pool)

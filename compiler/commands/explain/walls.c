@@ -149,10 +149,14 @@ static bool is_only_a_flux(const Model *model, const Quantity *quantity) {
     return false;
 }
 
-static bool is_listed(const Quantity *quantity) {
+bool is_changing_field(const Quantity *quantity) {
     const bool changes = quantity->rate || quantity->is_stepped || quantity->is_solved_for;
-    return quantity->place.is_placed && (quantity->conditions.count || (quantity->kind == QUANTITY_STATE &&
-                                                                        changes && !quantity->is_velocity));
+    return quantity->place.is_placed && quantity->kind == QUANTITY_STATE && changes && !quantity->is_velocity;
+}
+
+static bool is_listed(const Quantity *quantity) {
+    return quantity->place.is_placed && !courant_set_of(quantity->place.stagger) &&
+           (quantity->conditions.count || is_changing_field(quantity));
 }
 
 // Quantities with the same rules are listed together.

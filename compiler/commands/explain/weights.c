@@ -21,12 +21,18 @@ typedef struct Probe {
     Vector direction, product;
 } Probe;
 
+static bool is_on_grid(const CourantUnknown *unknown) {
+    return !courant_set_of(unknown->stagger);
+}
+
 static void list_impulses(Probe *probe) {
     const CourantProblem *problem = probe->space->problem;
     Table seen = {0};
     for (const CourantCoupling *each = problem->couplings;
          each < problem->couplings + problem->coupling_count; each++) {
         const Impulse impulse = {each->column, {each->offset[0], each->offset[1], each->offset[2]}};
+        if (!is_on_grid(&problem->unknowns[each->row]) || !is_on_grid(&problem->unknowns[each->column]))
+            continue;
         if (table_add(probe->arena, &seen, &impulse, sizeof impulse))
             PUSH(probe->arena, probe->impulses, impulse);
         for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
@@ -115,7 +121,8 @@ static bool strike(Probe *probe, const Impulse *impulse, const int64_t point[COU
     const bool is_applied = operator_apply(probe->space, false, &probe->direction, &probe->product);
     vector_set(&probe->direction, impulse->column, struck, 0);
     for (int32_t row = 0; is_applied && row < problem->unknown_count; row++)
-        if (problem->unknowns[row].is_field && vector_get(&probe->product, row, point) != 0)
+        if (problem->unknowns[row].is_field && is_on_grid(&problem->unknowns[row]) &&
+            vector_get(&probe->product, row, point) != 0)
             PUSH(probe->arena, sample->rows[row].weights, weight_at(probe, row, impulse, point));
     return is_applied;
 }
@@ -157,7 +164,7 @@ static bool take_samples(Probe *probe, Samples *samples) {
 
 bool weights_measure(Arena *arena, const Space *space, const Grid *grid, Samples *samples) {
     *samples = (Samples){0};
-    if (space_field_count(space) == 0 || space->run->domain.set_count || !has_room(&space->run->domain))
+    if (space_field_count(space) == 0 || !space->run->domain.axis_count || !has_room(&space->run->domain))
         return true;
     Probe probe = {.arena = arena, .space = space, .domain = &space->run->domain, .grid = grid};
     list_impulses(&probe);
