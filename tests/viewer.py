@@ -125,6 +125,8 @@ class View:
         body = eventually(lambda: (answer := self.post("look", panels))[0] == 200 and answer[1])
         (length,) = struct.unpack_from("I", body)
         (panel,) = json.loads(body[4 : 4 + length])["panels"]
+        if panel.get("kind") == "picture":
+            panel["pixels"] = body[4 + length :]
         if "range" in panel:
             (low, high), width = panel["range"], len(panel["axes"][0]["at"])
             levels = array("H", body[4 + length :])

@@ -17,6 +17,13 @@ static bool stands_alone(const Model *model, const Term *term) {
     return !reads_local && !(term->traits & HAS_DRAW);
 }
 
+static bool all_stand_alone(const Model *model, OutputItems items) {
+    EACH (item, items)
+        if (!item->is_field || !stands_alone(model, item->value))
+            return false;
+    return true;
+}
+
 static bool reads_any_solve(const Model *model, OutputItems items) {
     Reads reads = {.model = model, .depth = READS_THROUGH_SOLVES};
     EACH (item, items)
@@ -38,6 +45,20 @@ static Look *add_look(Model *model, const char *name, OutputItems items, Span sp
 
 // ---- Fields ----
 
+// On a mesh at rest. Nothing but a `draw` says where particles are.
+static void add_family_on_set(Model *model, const Quantity *first, const char *name, OutputItems items) {
+    const int set = courant_set_of(first->place.stagger);
+    const bool is_on_mesh = set == COURANT_VERTICES || model->sets.items[set].base == COURANT_VERTICES;
+    if (!is_on_mesh || !items.items || items.count > COURANT_MAX_AXES)
+        return;
+    EACH (item, items) {
+        item->set = set;
+        item->vector_size = items.count > 1 ? items.count : 0;
+    }
+    items.items[0].vector = items.count > 1 ? name : NULL;
+    add_look(model, name, items, first->declared)->action->output.abi.view = COURANT_VIEW_SURFACE;
+}
+
 static void add_family(Model *model, const Quantity *first) {
     Arena *arena = model->terms.arena;
     const char *name = arena_text(arena, first->name, strcspn(first->name, ".["));
@@ -46,6 +67,10 @@ static void add_family(Model *model, const Quantity *first) {
         if ((*quantity)->kind == QUANTITY_STATE && (*quantity)->family == first->family)
             PUSH(arena, items,
                  (OutputItem){(*quantity)->name, term_quantity(&model->terms, *quantity), .is_field = true});
+    if (courant_set_of(first->place.stagger)) {
+        add_family_on_set(model, first, name, items);
+        return;
+    }
     const bool is_in_space = first->component == 0 && items.count > 1 &&
                              (model->grid.geometry == COURANT_CARTESIAN || first->place.stagger);
     if (items.items && is_in_space)
@@ -57,7 +82,7 @@ static void add_fields(Model *model) {
     int family = COURANT_NONE;
     EACH (quantity, model->quantities) {
         if ((*quantity)->kind != QUANTITY_STATE || !(*quantity)->place.is_placed ||
-            courant_set_of((*quantity)->place.stagger) || (*quantity)->family == family)
+            (*quantity)->family == family)
             continue;
         family = (*quantity)->family;
         add_family(model, *quantity);
@@ -93,9 +118,8 @@ static void take_style(Look *look, const Output *drawn) {
 
 static void add_written(Model *model, const Action *action, OutputItems items) {
     const OutputItem *first = items.items;
-    EACH (item, items)
-        if (!item->is_field || item->set || !stands_alone(model, item->value))
-            return;
+    if (!all_stand_alone(model, items))
+        return;
     const char *name = first->vector ? first->vector : first->name;
     Look *look = look_like(model, name, first->value);
     if (!look)
@@ -104,13 +128,40 @@ static void add_written(Model *model, const Action *action, OutputItems items) {
         take_style(look, &action->output);
 }
 
+// It is shown in the shape, and from the side, that the model draws it with.
+static void add_drawn_on_set(Model *model, const Action *action, OutputItems items) {
+    const Output *drawn = &action->output;
+    const char *name = items.items->vector ? items.items->vector : items.items->name;
+    if (!drawn->abi.is_picture || !all_stand_alone(model, items) || !all_stand_alone(model, drawn->points))
+        return;
+    Look *look = look_like(model, name, items.items->value);
+    look = look ? look : add_look(model, name, items, action->span);
+    if (look->is_drawn)
+        return;
+    Output *own = &look->action->output;
+    look->is_drawn = true;
+    look->reads_solve |= reads_any_solve(model, drawn->points);
+    own->items = items;
+    own->points = drawn->points;
+    own->abi.view = drawn->abi.view;
+    own->abi.colour_map = drawn->abi.colour_map;
+    for (int i = 0; i < COURANT_SETTINGS; i++)
+        own->settings[i] =
+            drawn->settings[i] && stands_alone(model, drawn->settings[i]) ? drawn->settings[i] : NULL;
+    if (!own->settings[COURANT_SETTING_LOW] || !own->settings[COURANT_SETTING_HIGH])
+        own->settings[COURANT_SETTING_LOW] = own->settings[COURANT_SETTING_HIGH] = NULL;
+}
+
 static void add_outputs_in(Model *model, const ActionList *actions) {
     EACH (entry, *actions) {
         const Action *action = *entry;
         const OutputItems all = action->output.items;
         for (int i = 0, count = 0; i < all.count; i += count) {
-            count = all.items[i].vector && !all.items[i].set ? model->grid.axis_count : 1;
-            add_written(model, action, (OutputItems){.items = &all.items[i], .count = count});
+            const OutputItem *first = &all.items[i];
+            const int size = first->set ? first->vector_size : model->grid.axis_count;
+            count = first->vector ? size : 1;
+            (first->set ? add_drawn_on_set
+                        : add_written)(model, action, (OutputItems){.items = &all.items[i], .count = count});
         }
         add_outputs_in(model, &action->body);
         add_outputs_in(model, &action->otherwise);

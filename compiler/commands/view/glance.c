@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/commands/view/portrait.h"
 #include "runtime/base/search.h"
 #include "runtime/io/picture/colour.h"
 #include "runtime/io/picture/sample.h"
@@ -289,6 +290,8 @@ static json_t *describe_arrows(const Subject *s, const json_t *counts) {
 }
 
 json_t *glance_at(const Run *run, const Frame *frame, const json_t *wish, Bytes *levels) {
+    if (frame_set(frame))
+        return portray(run, frame, wish, levels);
     json_t *answer = json_object();
     Subject subject;
     if (!choose_subject(&subject, frame, wish))

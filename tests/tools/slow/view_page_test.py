@@ -142,3 +142,27 @@ def test_a_run_on_opencl_is_shown_and_keeps_its_bits(courant):
         assert view.value("square", 0, 0, axis=2, slice=0) == (7 / 16 / 4) ** 2
         view.finish()
         assert (courant.folder / "u.nc").read_bytes() == (courant.folder / "plain/u.nc").read_bytes()
+
+
+def test_a_mesh_is_shown_as_it_is_drawn_and_can_be_turned(courant, browser):
+    model = """
+        mesh sphere(2)
+        field u = x
+        field idle on triangles = z
+        dt(u) = laplacian(u)
+        integrate to 0.1 step 0.01 with euler
+        draw u to "u.png" with coolwarm(range = -1..1), points = [2*x, y, z + u]
+        """
+    with View(courant, courant.write(model)) as view:
+        view.finish()
+        assert (
+            view.look("u", width=1)["pixels"]
+            == Image.open(courant.folder / "u.png").convert("RGBA").tobytes()
+        )
+        assert view.look("idle", width=1)["kind"] == "picture"
+        open_page(browser, view)
+        eventually(lambda: (middle_grey(browser) or 1) < 0.95)
+        before = middle_grey(browser)
+        browser.drag("[aria-label=azimuth]", 30)
+        eventually(lambda: abs(middle_grey(browser) - before) > 0.03)
+        assert browser.errors() == []

@@ -167,5 +167,25 @@ class MapPainter {
   }
 }
 
+// ---- Meshes, links and particles, which come ready drawn ----
+
+class PicturePainter {
+  #sheet = new OffscreenCanvas(1, 1);
+
+  paint(plot, {width, height, levels}) {
+    const bytes = new Uint8ClampedArray(levels.buffer, levels.byteOffset, 4 * width * height);
+    Object.assign(this.#sheet, {width, height});
+    this.#sheet.getContext("2d").putImageData(new ImageData(bytes, width, height), 0, 0);
+    const scale = Math.min(plot.width / width, plot.height / height);
+    const [across, up] = [width * scale, height * scale];
+    plot.context.imageSmoothingQuality = "high";
+    plot.context.drawImage(this.#sheet, (plot.width - across) / 2, (plot.height - up) / 2, across, up);
+  }
+
+  locate() {
+    return null;
+  }
+}
+
 export const ARROW_SPACING = 24;
-export const PAINTERS = {curve: CurvePainter, map: MapPainter};
+export const PAINTERS = {curve: CurvePainter, map: MapPainter, picture: PicturePainter};

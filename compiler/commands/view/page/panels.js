@@ -36,12 +36,19 @@ class Panel {
       controls.push(chooser("Component", this.parts, this.part, (part) => this.#change({part, held: null})));
     if (look.is_in_space) controls.push(tick("arrows", true, (hasArrows) => this.#change({hasArrows})));
     if (look.has_range) controls.push(tick("fit range", false, (ignoresRange) => this.#change({ignoresRange})));
+    if (look.is_on_set) return [...controls, this.#dial("azimuth", 180, -60), this.#dial("elevation", 90, 25)];
     if (this.axes.length < 3) return controls;
     this.slider = element("input", {type: "range", step: "any", ariaLabel: "Slice"});
     this.slider.addEventListener("input", () => this.#change({slice: Number(this.slider.value)}));
     this.place = element("span");
     const axis = chooser("Axis to cut", this.axes, this.cut, (cut) => this.#change({cut, slice: null, held: null}));
     return [...controls, element("label", {}, "slice", axis, this.slider, this.place)];
+  }
+
+  #dial(name, most, value) {
+    const slider = element("input", {type: "range", min: -most, max: most, value, ariaLabel: name});
+    slider.addEventListener("input", () => this.#change({[name]: Number(slider.value)}));
+    return element("label", {}, name, slider);
   }
 
   #change(choices) {
@@ -66,6 +73,7 @@ class Panel {
   // See glance.h. A run that is over gets the range that fits it.
   wish(index, hasChanged, isOver) {
     const wish = {look: index, axis: this.cut, slice: this.slice, probe: this.#probe()};
+    Object.assign(wish, {azimuth: this.azimuth, elevation: this.elevation});
     wish.part = this.parts.length > 1 && this.part > 0 ? this.part - 1 : null;
     if (hasChanged || this.isStale) {
       const [width, height] = this.painter?.size ?? [2 * this.plot.width, this.plot.height];
@@ -91,6 +99,7 @@ class Panel {
     this.plot.clear();
     this.painter.paint(this.plot, answer, index);
     if (this.painter.size && String(this.painter.size) !== sizeAsked) this.#change({});
+    if (!answer.axes) return;
     const shown = answer.axes.map((axis) => axis.at.length).join("×");
     const all = answer.axes.map((axis) => axis.count).join("×");
     const counts = shown === all ? "" : `${shown} of ${all} points: `;
@@ -173,12 +182,12 @@ export class Panels {
       if (answer.kind) answer.levels = new Uint16Array(bytes, 4 + length + 2 * answer.first);
       shown[i].show(answer, indices[i]);
     });
-    this.#noteAspect(header.panels[0].bounds);
+    const [{bounds, width, height}] = header.panels;
+    this.#noteAspect(bounds ? (bounds[0].high - bounds[0].low) / (bounds[1].high - bounds[1].low) : width / height);
     return performance.now() - start;
   }
 
-  #noteAspect(bounds) {
-    const aspect = bounds && (bounds[0].high - bounds[0].low) / (bounds[1].high - bounds[1].low);
+  #noteAspect(aspect) {
     if (!aspect || aspect === this.aspect) return;
     this.aspect = aspect;
     this.#chooseColumns();
