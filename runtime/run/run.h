@@ -52,6 +52,7 @@ typedef struct Run {
 
     bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;
+    bool is_probing; // the states are nudged to judge stability, so they are no cause for a warning
     bool has_concluded;
     Status conclusion;
     Error error;

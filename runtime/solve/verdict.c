@@ -154,7 +154,8 @@ static bool tell_imbalance(Solver *solver, const Raft *raft, double share) {
 
 bool verdict_on_imbalance(Solver *solver) {
     const Raft *worst = NULL;
-    double worst_share = solver->has_warned ? most_removed_imbalance : least_told_imbalance;
+    const bool may_warn = !solver->has_warned && !solver->space.run->is_probing;
+    double worst_share = may_warn ? least_told_imbalance : most_removed_imbalance;
     for (int64_t i = 0; !solver->space.problem->forgives_imbalance && i < solver->floating.raft_count; i++) {
         const double share = imbalance_share(&solver->gauge, &solver->floating.rafts[i]);
         if (share > worst_share) {

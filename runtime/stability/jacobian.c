@@ -80,7 +80,9 @@ static bool evaluate(Jacobian *jacobian, const double *values, double delay, dou
     unknowns_write(&jacobian->unknowns, values);
     run->device.window = jacobian->covers_grid ? NULL : &jacobian->reach;
     stand_ins_enter(&jacobian->stand_ins, &jacobian->unknowns);
+    run->is_probing = true;
     const bool has_rates = delay == 0 ? restore_and_rate(run) : run_call(run, run->model->rates);
+    run->is_probing = false;
     run->device.window = NULL;
     if (has_rates)
         unknowns_read_rates(&jacobian->unknowns, rates);
