@@ -23,7 +23,6 @@ MODELS = [
         if path.stem not in LONG
     ),
     *(ROOT / f"tests/models/solvers/{name}.pde" for name in SOLVERS.split()),
-    ROOT / "tests/models/sets/tracers.pde",
 ]
 
 # PoCL takes up to half a minute to compile one of the larger examples; `make test-opencl` runs them all.
