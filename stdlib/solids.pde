@@ -1,4 +1,4 @@
-# Elastic energies, plastic flow, rigid bodies and contact. Each def is for one element, and takes plain vectors:
+# Elastic energies, plastic flow, rigid bodies and contact. Most defs are for one element, and take plain vectors:
 # a, b, c, d are its points now, and A, B, C, D the same points at rest.
 
 def _unit(v) = v/norm(v)
@@ -57,6 +57,16 @@ def hinge_energy(a, b, c, d, A, B, C, D, stiffness, rest_angle = dihedral_angle(
   let fold = dihedral_angle(a, b, c, d) - rest_angle
   let slenderness = dot(B - A, B - A)/(triangle_area(A, B, C) + triangle_area(A, B, D))
   return stiffness/2*slenderness*(fold - 2*pi*round(fold/(2*pi)))^2
+}
+
+# The woven energy of a whole mesh, whose vertices are at p.
+def cloth_energy(p, stretch, shear, warp = [1, 0, 0]) {
+  return sum(woven_energy(e.a.p, e.b.p, e.c.p, e.a.position, e.b.position, e.c.position, stretch, shear, warp) for e in triangles)
+}
+
+# The energy of all its hinges.
+def bending_energy(p, stiffness) {
+  return sum(hinge_energy(e.a.p, e.b.p, e.c.p, e.d.p, e.a.position, e.b.position, e.c.position, e.d.position, stiffness) for e in hinges)
 }
 
 # ---- Volumes ----
