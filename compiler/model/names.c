@@ -94,6 +94,8 @@ static bool spells_usual_axes(const char *letters) {
 static bool may_be_lost(const Checker *c, const char *name) {
     if (c->is_for_import && strlen(name) <= MAX_DERIVATIVE_NAME && spells_usual_axes(name + (name[0] == 'd')))
         return true;
+    if (c->is_for_import && find_word(name, mesh_set_names) >= 0)
+        return true;
     EACH (lost, c->at.module->tree->lost_names)
         if (strcmp(lost->text, name) == 0 || (name[0] == 'd' && !c->grid_statement))
             return true;

@@ -90,26 +90,34 @@ static void check_obj(Checker *c, const Stmt *stmt, Output *output) {
     check_points(c, stmt, output);
 }
 
-static bool is_csv_coordinate(const Checker *c, const OutputItem *item, int set) {
-    static const char *const axes[] = {"x", "y", "z", NULL}, *const ends[] = {"a", "b", "c", "d", NULL};
-    const int end = find_word(item->name, ends);
-    return strcmp(item->name, "index") == 0 || (end >= 0 && end < c->model->sets.items[set].end_count) ||
-           (set == COURANT_VERTICES && find_word(item->name, axes) >= 0);
+// Whether a CSV or NetCDF file gives the name to something of its own.
+static bool is_taken(const Checker *c, const Output *output, const char *name, bool is_csv) {
+    static const char *const ends[] = {"a", "b", "c", "d", NULL}, *const axes[] = {"x", "y", "z", NULL};
+    const int end = find_word(name, ends);
+    bool is_own = strcmp(name, "t") == 0 || (is_csv && strcmp(name, "index") == 0);
+    EACH (item, output->items) {
+        if (is_csv && end >= 0)
+            is_own |= item->set && end < c->model->sets.items[item->set].end_count;
+        if ((is_csv ? item->set : points_under(c, item->set)) == COURANT_VERTICES)
+            is_own |= find_word(name, axes) >= 0 || (!is_csv && strcmp(name, "mesh") == 0);
+    }
+    return is_own;
 }
 
 static void check_table(Checker *c, const Stmt *stmt, const Output *output, const char *ending) {
+    const bool is_npy = strcmp(ending, ".npy") == 0;
     if (output->points.count)
         error_at(c, stmt->span, "only .obj and .pvd files take 'points'; save them as a field of their own");
-    EACH (item, output->items)
-        if (strcmp(ending, ".npy") == 0 && !item->is_field) {
+    EACH (item, output->items) {
+        if (is_npy && !item->is_field) {
             error_at(c, stmt->span, "a .npy file holds one array, of fields or of numbers; save these apart");
             return;
-        } else if ((strcmp(ending, ".npy") != 0 && strcmp(item->name, "t") == 0) ||
-                   (strcmp(ending, ".csv") == 0 && is_csv_coordinate(c, item, output_set(output)))) {
+        }
+        if (!is_npy && is_taken(c, output, item->name, strcmp(ending, ".csv") == 0))
             error_at(c, stmt->span,
                      "the file has '%s' already, as a coordinate; leave it out, or give it another name",
                      item->name);
-        }
+    }
 }
 
 static void check_picture(Checker *c, const Stmt *stmt, Output *output) {
@@ -126,6 +134,17 @@ static void check_picture(Checker *c, const Stmt *stmt, Output *output) {
     check_label_count(c, stmt, output, 2);
 }
 
+static void check_format(Checker *c, const Stmt *stmt, Output *output, const char *ending) {
+    if (output->abi.is_picture)
+        check_picture(c, stmt, output);
+    else if (strcmp(ending, ".obj") == 0)
+        check_obj(c, stmt, output);
+    else if (strcmp(ending, ".pvd") == 0)
+        check_points(c, stmt, output);
+    else
+        check_table(c, stmt, output, ending);
+}
+
 void check_set_output(Checker *c, const Stmt *stmt, Output *output, const char *ending) {
     const CourantOutput *abi = &output->abi;
     place_loose_items(c, output);
@@ -134,14 +153,6 @@ void check_set_output(Checker *c, const Stmt *stmt, Output *output, const char *
         error_at(c, stmt->span,
                  "'image', 'rgb', 'slice', 'volume', 'level' and 'arrows' are for a grid, not for the %s",
                  name_of(c, output_set(output)));
-    else if (report_misfit_of_pixels(c, stmt, output, 2) || !check_sharing(c, stmt, output, ending))
-        return;
-    else if (abi->is_picture)
-        check_picture(c, stmt, output);
-    else if (strcmp(ending, ".obj") == 0)
-        check_obj(c, stmt, output);
-    else if (strcmp(ending, ".pvd") == 0)
-        check_points(c, stmt, output);
-    else
-        check_table(c, stmt, output, ending);
+    else if (!report_misfit_of_pixels(c, stmt, output, 2) && check_sharing(c, stmt, output, ending))
+        check_format(c, stmt, output, ending);
 }

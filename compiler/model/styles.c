@@ -57,10 +57,12 @@ static void check_box(Checker *c, Output *output, const Expr *expr) {
                  "a box is its lowest corner and its highest, as in box = [[0, 0, 0], [1, 1, 2]]");
         return;
     }
-    for (int i = 0; i < 2 * axes; i++)
-        if (!(output->settings[COURANT_SETTING_BOX + i] = need_placeless(
-                  c, scalar(c, box.terms[i % 2 * axes + i / 2]), expr->span, "a corner of the box")))
+    for (int i = 0; i < 2 * axes; i++) {
+        const Value end = scalar(c, box.terms[i % 2 * axes + i / 2]);
+        output->settings[COURANT_SETTING_BOX + i] = need_placeless(c, end, expr->span, "a corner of the box");
+        if (!output->settings[COURANT_SETTING_BOX + i])
             return;
+    }
 }
 
 static void check_title(Checker *c, Output *output, const Expr *expr) {

@@ -72,8 +72,7 @@ bool outputs_check(Run *run) {
     return true;
 }
 
-static bool take_setting(const CourantOutput *output, const double *slots, CourantSetting setting,
-                         double *value) {
+static bool take_setting(const CourantOutput *output, const double *slots, int setting, double *value) {
     const int32_t slot = output->settings[setting];
     *value = slot == COURANT_NONE ? NAN : slots[slot];
     return slot != COURANT_NONE;
@@ -94,7 +93,7 @@ static PictureStyle style_of(const CourantOutput *output, const double *slots) {
     style.has_azimuth = take_setting(output, slots, COURANT_SETTING_AZIMUTH, &style.azimuth);
     style.has_elevation = take_setting(output, slots, COURANT_SETTING_ELEVATION, &style.elevation);
     for (int i = 0; i < 2 * COURANT_MAX_AXES; i++)
-        if (take_setting(output, slots, (CourantSetting)(COURANT_SETTING_BOX + i), &style.box[i / 2][i % 2]))
+        if (take_setting(output, slots, COURANT_SETTING_BOX + i, &style.box[i / 2][i % 2]))
             style.box_axes = i / 2 + 1;
     return style;
 }
