@@ -156,7 +156,8 @@ static void check_options(Checker *c, const Clauses *clauses, Schedule *schedule
         positive_constant(c, clauses->options[OPTION_ABSOLUTE], "the absolute tolerance", true);
     schedule->max_step = positive_constant(c, clauses->options[OPTION_MAX_STEP], "the largest step", false);
     const bool adapts = schedule->stepping >= COURANT_STEPS_ADAPTIVE;
-    const bool has_effect[] = {adapts || schedule->until_steady, adapts,
+    const bool has_stages = schedule->method && schedule->method->is_implicit;
+    const bool has_effect[] = {adapts || schedule->until_steady || has_stages, adapts,
                                schedule->stepping != COURANT_STEPS_CONSTANT};
     for (int i = 0; i < OPTION_COUNT && !c->overrides->step; i++)
         if (clauses->options[i] && !has_effect[i])

@@ -136,6 +136,9 @@ static Stages *derive_stages(Checker *c, const Method *method) {
     stages->solve = NEW(c->arena, Solve);
     *stages->solve =
         (Solve){.span = model->schedule.span, .weight = new_hidden(c, "weight", (Place){0}, COURANT_NONE)};
+    // In `to steady`, or with a step that the model did not give, the tolerance is meant for something else.
+    if (!model->schedule.until_steady && !c->overrides->step && !c->overrides->method)
+        stages->solve->tolerance = model->schedule.tolerance;
     split_rates(c, stages, method->a_explicit != NULL);
     for (int i = 0; i < model->unknowns.count; i++)
         if (stages->parts[i].implicit)

@@ -92,9 +92,8 @@ static bool apply_to_scattered(Gauge *gauge, const Vector *sizes, Vector *const 
                     : operator_apply(gauge->space, true, scratch[0], scratch[1]);
 }
 
-bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2],
-                               bool looks_within) {
-    if (!apply_to_scattered(gauge, value, scratch, looks_within && gauge->space->problem->noisy_tangent))
+bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2]) {
+    if (!apply_to_scattered(gauge, value, scratch, gauge->space->problem->noisy_tangent != NULL))
         return false;
     for (int32_t i = 0; i < gauge->count; i++) {
         Equation *equation = &gauge->equations[i];

@@ -34,9 +34,7 @@ bool gauge_open(Gauge *gauge, Holding *holding);
 void gauge_read(Gauge *gauge, const Vector *residual);
 void gauge_note_start(Gauge *gauge);
 
-// With `looks_within`, the rounding of all that lies between the values and the residual counts too.
-bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2],
-                               bool looks_within);
+bool gauge_measure_sensitivity(Gauge *gauge, const Vector *value, Vector *const scratch[2]);
 void gauge_recall_sensitivity(Gauge *gauge, const Vector *value); // if little has changed since
 bool gauge_may_be_at_floor(const Gauge *gauge);                   // so that this is worth measuring
 

@@ -14,10 +14,18 @@ enum { FEW_POINTS = 1024 };
 // launches on a GPU.
 enum { FEW_POINTS_FOR_DEVICE = 32768 };
 
+// The factors of a surface take some thousands of operations for each unknown. Those of a large solid take
+// far more than conjugate gradients do.
+static Preconditioner *quick_direct_make(Making *making) {
+    making->most_operations = fmin(making->most_operations, 1e9 + 4e4 * (double)space_size(making->space));
+    return direct_make(making);
+}
+
 // clang-format off
 #define FFT       {"fft", fft_make, .patience = {4, 1e-3}, .counts_cycles = true, .host_part = "the solver 'fft'"}
 #define MULTIGRID {"multigrid", multigrid_make, .patience = {16, 0.02}}
 #define DIRECT    {"direct", direct_make, .patience = {30, 0.1}, .counts_cycles = true, .host_part = "the solver 'direct'"}
+#define QUICK_DIRECT {"direct", quick_direct_make, .patience = {30, 0.1}, .counts_cycles = true, .host_part = "the solver 'direct'"}
 #define DENSE     {"direct", dense_make_if_needed, .patience = {10, 0.1}, .counts_cycles = true, .host_part = "the solver 'direct'"}
 #define PATIENT_MULTIGRID {"multigrid", multigrid_make, .patience = {120, 0.7}}
 #define LANCZOS   {"cg", symmetric_scaling_make, .method = lanczos}
@@ -29,7 +37,7 @@ static const Rung for_small_grids[] = {FFT, DIRECT, DENSE, GMRES, {0}};
 static const Rung for_large_grids[MOST_RUNGS] = {FFT, MULTIGRID, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 static const Rung for_devices[MOST_RUNGS] = {MULTIGRID, FFT, DIRECT, DENSE, PATIENT_MULTIGRID, LANCZOS, GMRES, {0}};
 
-static const Rung for_sets[] = {DIRECT, DENSE, LANCZOS, GMRES, {0}};
+static const Rung for_sets[] = {QUICK_DIRECT, DENSE, LANCZOS, DIRECT, GMRES, {0}};
 
 static const Rung named[][3] = {
     [COURANT_SOLVER_MULTIGRID] = {PATIENT_MULTIGRID},

@@ -81,7 +81,10 @@ static bool find_floor(const Newton *newton) {
     Solver *solver = newton->solver;
     Gauge *gauge = newton->gauge;
     const bool should_be_met = newton->phase == PHASE_LINEAR && newton->iterations > 0;
-    if (gauge_is_met(gauge, 1) || !(should_be_met || newton->ratio > 0.25 || gauge_may_be_at_floor(gauge)))
+    // Where rounding hides in earlier sweeps, even the first residual may be nothing else.
+    const bool may_be_hidden = newton->iterations == 0 && solver->space.problem->noisy_tangent;
+    if (gauge_is_met(gauge, 1) ||
+        !(should_be_met || may_be_hidden || newton->ratio > 0.25 || gauge_may_be_at_floor(gauge)))
         return true;
     gauge_recall_sensitivity(gauge, &solver->value);
     if (gauge_is_met(gauge, 1))
@@ -89,8 +92,7 @@ static bool find_floor(const Newton *newton) {
     Vector *scratch[2];
     solver->tally.work += 2;
     return linear_scratch(&solver->linear, scratch) &&
-           gauge_measure_sensitivity(gauge, &solver->value, scratch,
-                                     newton->ratio > 0.25 || space_has_sets(&solver->space));
+           gauge_measure_sensitivity(gauge, &solver->value, scratch);
 }
 
 static Verdict judge(Newton *newton) {

@@ -95,25 +95,28 @@ static bool check_options(Run *run, const CourantProblem *problem) {
     return true;
 }
 
-// A stage wants the nearest hollow of its energy. Another problem may well mean a root that is no minimum,
-// and goes downhill only if Newton's method finds none.
-static Verdict converge(Solver *solver) {
-    const bool is_stage = solver->space.problem->step_slot != COURANT_NONE;
-    if (!descent_may_serve(solver))
-        return newton_solve(solver);
-    if (!descent_begin(solver))
-        return VERDICT_UNWOUND;
-    const Verdict verdict = is_stage ? VERDICT_NONE : newton_solve(solver);
-    if (verdict == VERDICT_MET || verdict == VERDICT_UNWOUND || verdict == VERDICT_NOT_FINITE)
-        return verdict;
-    if (!is_stage && !descent_go_back(solver))
-        return VERDICT_UNWOUND;
+// Newton's method takes over from wherever the descent gives up.
+static Verdict go_downhill(Solver *solver) {
     const DescentOutcome outcome = descent_solve(solver);
     if (outcome != DESCENT_GAVE_UP)
         return outcome == DESCENT_MET ? VERDICT_MET : VERDICT_UNWOUND;
-    if (!descent_go_back(solver))
+    solver_note_new_jacobian(solver);
+    return newton_solve(solver);
+}
+
+// A stage wants the nearest hollow of its energy. Another problem may well mean a root that is no minimum,
+// and goes downhill only if Newton's method finds none.
+static Verdict converge(Solver *solver) {
+    if (!descent_may_serve(solver))
+        return newton_solve(solver);
+    if (solver->space.problem->step_slot != COURANT_NONE)
+        return go_downhill(solver);
+    if (!descent_keep_guess(solver))
         return VERDICT_UNWOUND;
-    return is_stage ? newton_solve(solver) : verdict;
+    const Verdict verdict = newton_solve(solver);
+    if (verdict == VERDICT_MET || verdict == VERDICT_UNWOUND || verdict == VERDICT_NOT_FINITE)
+        return verdict;
+    return descent_go_back(solver) ? go_downhill(solver) : VERDICT_UNWOUND;
 }
 
 static bool solve(Solver *solver) {

@@ -12,6 +12,7 @@ from typing import Any
 from alone import SECTIONS
 from cloth import bench_cloth
 from contestants import Courant, PlainLoop, run_process, tools
+from implicit_cloth import bench_implicit_cloth
 from opencl import bench_opencl
 from smoke import bench_smoke
 from solves import bench_solves
@@ -19,7 +20,7 @@ from stepping import Race, Track, measure_ceilings, print_races
 from view import bench_view
 from workloads import FOLDER, WORKLOADS, Workload
 
-PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "cloth", "view", "solves"]
+PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "cloth", "implicit_cloth", "view", "solves"]
 
 
 class Record:
@@ -117,6 +118,8 @@ def main() -> None:
         record.add(smoke=bench_smoke(courant, options.repeats, options.shrink))
     if "cloth" in parts:
         record.add(cloth=bench_cloth(courant, options.repeats, options.shrink))
+    if "implicit_cloth" in parts:
+        record.add(implicit_cloth=bench_implicit_cloth(courant, options.repeats, options.shrink))
     if "view" in parts:
         record.add(view=bench_view(courant, options.repeats, options.shrink))
     if "solves" in parts:

@@ -5,7 +5,7 @@
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/sets/shares.h"
 
-enum { STRIP = 4, HALVES = TILE / LANES };
+enum { STRIP = 4, HALVES = TILE / LANES, LOOK_AHEAD = 1024 };
 
 // TILE rows of STRIP columns.
 typedef union Block {
@@ -24,7 +24,12 @@ bool cholesky_open(Cholesky *cholesky, const Pattern *pattern, Holding *holding,
     cholesky->list =
         holding_take(holding, plan->size + (int64_t)BRANCHES * plan->trunk_width + TILE, sizeof(double));
     cholesky->offsets = holding_take(holding, thread_count * plan->size, sizeof(int32_t));
-    if (cholesky->list && cholesky->offsets)
+    for (int32_t i = 0; i < plan->count; i++)
+        cholesky->most_width = (int32_t)index_max(cholesky->most_width, plan->items[i].width);
+    cholesky->dots = holding_take(holding, (int64_t)BRANCHES * cholesky->most_width, sizeof(Lanes));
+    float *room = holding_take(holding, plan->entry_count + 2L * LOOK_AHEAD, sizeof(float));
+    cholesky->rounded = room ? room + LOOK_AHEAD : NULL;
+    if (cholesky->list && cholesky->offsets && cholesky->dots && cholesky->rounded)
         cholesky->entries = holding_take(holding, plan->entry_count, sizeof(double));
     return cholesky->entries != NULL;
 }
@@ -170,9 +175,13 @@ INLINED bool finish_tile(const Cholesky *cholesky, const Supernode *node, int64_
 }
 
 VECTORIZED static bool finish_tiles(const Cholesky *cholesky, const Supernode *node, Range tiles) {
-    for (int64_t tile = tiles.first; tile < tiles.end; tile++)
+    for (int64_t tile = tiles.first; tile < tiles.end; tile++) {
         if (!finish_tile(cholesky, node, tile))
             return false;
+        const int64_t first = tile_of(cholesky, node, tile) - cholesky->entries;
+        for (int64_t i = first; i < first + (int64_t)TILE * node->width; i += LANES)
+            store_lanes(true, cholesky->rounded, i, lanes_of(cholesky->entries + i, 0));
+    }
     return true;
 }
 
@@ -268,50 +277,62 @@ typedef union Column {
     double numbers[TILE];
 } Column;
 
+INLINED const float *rounded_tile(const Cholesky *cholesky, const Supernode *node, int64_t row) {
+    return cholesky->rounded + node->start + row * node->width;
+}
+
+// The processor's own guesses are upset by the gaps above the diagonal.
+INLINED void fetch_ahead(const float *entries, int distance) {
+    __builtin_prefetch(entries + distance);
+}
+
+INLINED void add_column(Column *sum, const float *tile, int64_t column, double factor) {
+    sum->lanes[0] += load_lanes(true, tile, column * TILE) * factor;
+    sum->lanes[1] += load_lanes(true, tile, column * TILE + LANES) * factor;
+}
+
 VECTORIZED static void solve_forward(const Cholesky *cholesky, const Supernode *node) {
     double *list = cholesky->list, *own = list + node->first_column;
     for (int64_t row = 0; row < node->height; row += TILE) {
-        double *tile = tile_of(cholesky, node, row / TILE);
-        Lanes low = {0}, high = {0};
+        const float *tile = rounded_tile(cholesky, node, row);
+        Column known = {0};
         for (int64_t k = 0; k < index_min(row, node->width); k++) {
-            low += lanes_of(tile, k)[0] * own[k];
-            high += lanes_of(tile, k)[1] * own[k];
+            fetch_ahead(tile + k * TILE, LOOK_AHEAD);
+            add_column(&known, tile, k, own[k]);
         }
-        Column sum = {{low, high}};
+        Column sum = known;
         int64_t i = 0;
         for (; i < TILE && row + i < node->width; i++) {
-            const double value = own[row + i] = (own[row + i] - sum.numbers[i]) * tile[(row + i) * TILE + i];
-            sum.lanes[0] += lanes_of(tile, row + i)[0] * value;
-            sum.lanes[1] += lanes_of(tile, row + i)[1] * value;
+            fetch_ahead(tile + (row + i) * TILE, LOOK_AHEAD);
+            own[row + i] = (own[row + i] - sum.numbers[i]) * (double)tile[(row + i) * TILE + i];
+            add_column(&sum, tile, row + i, own[row + i]);
         }
         for (; i < TILE; i++)
             list[node->sums[row + i]] -= sum.numbers[i];
     }
 }
 
-INLINED double dot_column(double *tile, int64_t column, const Column *known) {
-    const Lanes sum =
-        lanes_of(tile, column)[0] * known->lanes[0] + lanes_of(tile, column)[1] * known->lanes[1];
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
-
-VECTORIZED static void solve_backward(const Cholesky *cholesky, const Supernode *node) {
+// `dots` gathers each column's product with the rows that are known, lane by lane.
+VECTORIZED static void solve_backward(const Cholesky *cholesky, const Supernode *node, Lanes *dots) {
     double *list = cholesky->list, *own = list + node->first_column;
+    memset(dots, 0, (size_t)node->width * sizeof *dots);
     for (int64_t row = (supernode_tile_count(node) - 1) * TILE; row >= 0; row -= TILE) {
-        double *tile = tile_of(cholesky, node, row / TILE);
-        const int64_t unknown_count = index_max(0, index_min(TILE, node->width - row));
-        Column known;
-        for (int64_t i = 0; i < TILE; i++)
-            known.numbers[i] = i < unknown_count ? 0 : list[node->rows[row + i]];
-        for (int64_t i = unknown_count - 1; i >= 0; i--) {
-            const double *column = tile + (row + i) * TILE;
-            double rest = own[row + i];
-            for (int64_t below = TILE - 1; below > i; below--)
-                rest -= column[below] * known.numbers[below];
-            known.numbers[i] = own[row + i] = rest * column[i];
+        const float *tile = rounded_tile(cholesky, node, row);
+        const int32_t *rows = node->rows + row;
+        for (int64_t k = index_min(row + TILE, node->width) - 1; k >= row; k--) {
+            fetch_ahead(tile + k * TILE, -LOOK_AHEAD);
+            double rest = own[k] - ((dots[k][0] + dots[k][2]) + (dots[k][1] + dots[k][3]));
+            for (int64_t below = TILE - 1; below > k - row; below--)
+                rest -= (double)tile[k * TILE + below] * list[rows[below]];
+            own[k] = rest * (double)tile[k * TILE + k - row];
         }
-        for (int64_t k = 0; k < index_min(row, node->width); k++)
-            own[k] -= dot_column(tile, k, &known);
+        const Lanes low = {list[rows[0]], list[rows[1]], list[rows[2]], list[rows[3]]};
+        const Lanes high = {list[rows[4]], list[rows[5]], list[rows[6]], list[rows[7]]};
+        for (int64_t k = index_min(row, node->width) - 1; k >= 0; k--) {
+            fetch_ahead(tile + k * TILE, -LOOK_AHEAD);
+            dots[k] +=
+                load_lanes(true, tile, k * TILE) * low + load_lanes(true, tile, k * TILE + LANES) * high;
+        }
     }
 }
 
@@ -328,7 +349,7 @@ static void solve_branches_backward(void *argument, int share, int share_count) 
     const Range branches = range_of_share(BRANCHES, share, share_count);
     const int32_t *firsts = cholesky->plan.first_members;
     for (int32_t i = firsts[branches.end] - 1; i >= firsts[branches.first]; i--)
-        solve_backward(cholesky, member(cholesky, i));
+        solve_backward(cholesky, member(cholesky, i), cholesky->dots + branches.first * cholesky->most_width);
 }
 
 static void solve_trunk(const Cholesky *cholesky) {
@@ -342,17 +363,17 @@ static void solve_trunk(const Cholesky *cholesky) {
     for (int32_t i = plan->first_members[BRANCHES]; i < plan->count; i++)
         solve_forward(cholesky, member(cholesky, i));
     for (int32_t i = plan->count - 1; i >= plan->first_members[BRANCHES]; i--)
-        solve_backward(cholesky, member(cholesky, i));
+        solve_backward(cholesky, member(cholesky, i), cholesky->dots);
 }
 
-void cholesky_solve(const Cholesky *cholesky, const double *right_side, double *answer) {
+void cholesky_solve(const Cholesky *cholesky, double *list) {
     const Supernodes *plan = &cholesky->plan;
     Job job = {.cholesky = cholesky};
     for (int32_t i = 0; i < plan->size; i++)
-        cholesky->list[i] = right_side[plan->order[i]];
+        cholesky->list[i] = list[plan->order[i]];
     share_out(cholesky->pattern->space, solve_branches_forward, &job, (double)plan->entry_count);
     solve_trunk(cholesky);
     share_out(cholesky->pattern->space, solve_branches_backward, &job, (double)plan->entry_count);
     for (int32_t i = 0; i < plan->size; i++)
-        answer[plan->order[i]] = cholesky->list[i];
+        list[plan->order[i]] = cholesky->list[i];
 }

@@ -4,12 +4,16 @@
 // and ten times as slow, and may otherwise round differently with the number of threads.
 #pragma once
 
+#include "runtime/solve/lanes.h"
 #include "runtime/solve/sets/supernodes.h"
 
 typedef struct Cholesky {
     const Pattern *pattern;
     Supernodes plan;
-    double *entries;  // the diagonal has the inverses
+    double *entries; // the diagonal has the inverses
+    float *rounded;  // the same, for solves, which wait on memory
+    Lanes *dots;     // scratch for each branch: by column of a supernode
+    int32_t most_width;
     double *list;     // for a solve
     int32_t *offsets; // scratch for each thread: by column, as `supernode_row_offset` gives them
 } Cholesky;
@@ -20,4 +24,5 @@ bool cholesky_open(Cholesky *cholesky, const Pattern *pattern, Holding *holding,
 // Of symmetric values, by the pattern's entries. Returns false if they are not definite.
 bool cholesky_factorise(const Cholesky *cholesky, const double *values);
 
-void cholesky_solve(const Cholesky *cholesky, const double *right_side, double *answer);
+// In place. The factors are rounded to single precision, which leaves their product definite.
+void cholesky_solve(const Cholesky *cholesky, double *list);

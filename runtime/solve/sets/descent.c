@@ -1,27 +1,31 @@
-// Each direction comes from conjugate gradients on the true Jacobian, which stop where they meet negative
-// curvature. Their preconditioner is definite, so every direction leads downhill, and the last few steps are
-// Newton's own. The energy itself is never needed: its slope along a step is the weighted residual.
+// Each direction comes from the factors of a definite Hessian, corrected by the last few steps (L-BFGS), so
+// it leads downhill. The corrections make up both for what was done to keep the Hessian definite, and for its
+// age. The energy itself is never needed: its slope along a step is the weighted residual.
 #include "runtime/solve/sets/descent.h"
 
 #include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
 #include "runtime/solve/rows.h"
 #include "runtime/solve/solver.h"
 
-enum { MOST_STEPS = 1000, MOST_TRIALS = 40 };
+enum { MOST_STEPS = 20000, MOST_TRIALS = 60 };
+
+// So many steps may pass without a new least residual: many while a sheet finds its folds, but few if there
+// may be no energy to speak of.
+enum { PATIENCE = 2000, PATIENCE_IF_SKEW = 100 };
 
 static const double most_asymmetry = 0.3;
-static const double most_operations = 5e10; // of a factorisation, of which each step may need one
+static const double most_operations = 5e10; // of a factorisation, which a stage may need many of
+static const double flat_enough = 0.2;      // a step ends at this share of the slope that it began with
+static const double stagnation_slack = 4;   // times the floor, for a residual that has stopped falling
 
 typedef struct Walker {
     Solver *solver;
     Descent *descent;
     const Pattern *pattern;
-    bool is_fresh; // the preconditioner was made at these values
-    double ratio;  // of the residual after the latest step to that before it
-    double length; // of that step
-    int iterations;
-    bool is_curved;
+    int64_t steps, secant_count;
+    double ratio; // of the residual after the latest step to that before it
+    double level; // the product of those ratios since the least residual
+    int64_t best_step;
 } Walker;
 
 // ---- Opening ----
@@ -33,29 +37,49 @@ bool descent_may_serve(const Solver *solver) {
            !solver->descent.is_shunned;
 }
 
+static bool open_lists(Descent *descent, int64_t size) {
+    double *room = holding_take(&descent->holding, (5 + 2 * DESCENT_MEMORY) * size, sizeof(double));
+    if (!room)
+        return false;
+    descent->inverse_diagonal = room;
+    descent->weights = room += size;
+    descent->gradient = room += size;
+    descent->old_gradient = room += size;
+    descent->step = room += size;
+    for (int i = 0; i < DESCENT_MEMORY; i++) {
+        descent->secants[i].step = room += size;
+        descent->secants[i].change = room += size;
+    }
+    return true;
+}
+
 // Factors that memory does not allow are done without.
 static bool open_descent(Descent *descent, const Pattern *pattern) {
-    const Space *space = pattern->space;
-    double **lists[] = {
-        &descent->inverse_diagonal, &descent->weights,   &descent->gradient,  &descent->step,
-        &descent->remainder,        &descent->direction, &descent->corrected, &descent->product};
     if (descent->origin.arrays)
         return true;
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
-        *lists[i] = holding_take(&descent->holding, pattern->size, sizeof(double));
-        if (!*lists[i])
-            return false;
-    }
-    if (!cholesky_open(&descent->cholesky, pattern, &descent->holding, most_operations) &&
-        !run_forgive(space->run))
-        return false;
-    return vector_need(&descent->origin, space);
+    descent->holding.space = *pattern->space;
+    return open_lists(descent, pattern->size) && vector_open(&descent->origin, pattern->space) &&
+           (cholesky_open(&descent->cholesky, pattern, &descent->holding, most_operations) ||
+            run_forgive(pattern->space->run));
 }
 
 void descent_close(Descent *descent) {
     vector_close(&descent->origin, &descent->holding.space);
     vector_close(&descent->first_guess, &descent->holding.space);
     holding_release(&descent->holding);
+}
+
+bool descent_keep_guess(Solver *solver) {
+    solver->descent.holding.space = solver->space;
+    if (!vector_need(&solver->descent.first_guess, &solver->space))
+        return false;
+    vector_scale(&solver->space, &solver->descent.first_guess, 1, &solver->value);
+    return true;
+}
+
+bool descent_go_back(Solver *solver) {
+    solver_restore(solver, &solver->descent.first_guess);
+    return solver_evaluate(solver);
 }
 
 // ---- Lists ----
@@ -68,34 +92,37 @@ static void combine(const Walker *walker, double *out, double a, const double *x
     row_combine(false, walker->pattern->size, out, a, x, b, y, NULL);
 }
 
-static void gather_weighted(const Walker *walker, const Vector *vector, double *list) {
-    pattern_gather(walker->pattern, vector, list);
-    row_multiply(false, walker->pattern->size, list, list, walker->descent->weights);
+static void take_gradient(const Walker *walker) {
+    const Descent *descent = walker->descent;
+    pattern_gather(walker->pattern, &walker->solver->residual, descent->gradient);
+    row_multiply(false, walker->pattern->size, descent->gradient, descent->gradient, descent->weights);
 }
 
-// ---- The preconditioner ----
+// ---- The factors ----
 
 // Idle rows get a 1, and the others `shift` times their size more.
 static void raise_diagonal(const Walker *walker, double shift) {
     const Pattern *pattern = walker->pattern;
-    const SetJacobian *jacobian = &walker->solver->jacobian;
+    double *values = walker->solver->jacobian.values;
     for (int32_t row = 0; row < pattern->size; row++) {
-        double size = 0, *diagonal = NULL;
+        double size = 0;
+        int32_t diagonal = 0;
         for (int32_t i = pattern->starts[row]; i < pattern->starts[row + 1]; i++) {
-            size += fabs(jacobian->values[i]);
-            diagonal = pattern->columns[i] == row ? &jacobian->values[i] : diagonal;
+            size += fabs(values[i]);
+            diagonal = pattern->columns[i] == row ? i : diagonal;
         }
-        *diagonal = size == 0 ? 1 : *diagonal + shift * size;
+        values[diagonal] = size == 0 ? 1 : values[diagonal] + shift * size;
         walker->descent->inverse_diagonal[row] = size == 0 ? 1 : 1 / size;
     }
 }
 
-// A shift of 1 makes any finite matrix diagonally dominant.
+// The first shift only covers rounding. The last makes any finite matrix diagonally dominant.
 static bool factorise(const Walker *walker) {
+    static const double shifts[] = {1e-14, 1e-9, 1e-6, 1e-4, 1e-3, 1e-2, 1e-1, 2};
     const Cholesky *cholesky = &walker->descent->cholesky;
-    for (int power = -14; power <= 1 && run_may_go_on(walker->pattern->space->run);
-         power += power < -8 ? 3 : 1) {
-        raise_diagonal(walker, pow(10, power));
+    for (size_t i = 0; i < sizeof shifts / sizeof *shifts && run_may_go_on(walker->pattern->space->run);
+         i++) {
+        raise_diagonal(walker, shifts[i]);
         walker->solver->tally.work += walker->descent->making_cost;
         if (!cholesky->entries || cholesky_factorise(cholesky, walker->solver->jacobian.values))
             return true;
@@ -103,16 +130,17 @@ static bool factorise(const Walker *walker) {
     return false;
 }
 
+// An application of the Jacobian takes about as long as a solve takes over one entry for each of its own.
 static void estimate_costs(Descent *descent, const SetJacobian *jacobian) {
     const Supernodes *plan = &descent->cholesky.plan;
-    const double product = 2.0 * jacobian->pattern.starts[jacobian->pattern.size];
-    descent->solving_cost = descent->cholesky.entries ? 2 + 3 * (double)plan->entry_count / product : 2;
-    descent->making_cost =
-        set_jacobian_cost(jacobian) + (descent->cholesky.entries ? plan->operations / 10 / product : 0);
+    const double entries =
+        descent->cholesky.entries ? jacobian->pattern.starts[jacobian->pattern.size] : INFINITY;
+    descent->step_cost = 4 + (double)plan->entry_count / entries;
+    descent->making_cost = 2 * set_jacobian_cost(jacobian) + plan->operations / entries / 10;
 }
 
 // Leaves `is_made` false if it cannot.
-static bool make_preconditioner(Walker *walker) {
+static bool make_factors(const Walker *walker) {
     Solver *solver = walker->solver;
     Descent *descent = walker->descent;
     Vector *scratch[2];
@@ -123,182 +151,207 @@ static bool make_preconditioner(Walker *walker) {
     descent->is_shunned = solver->jacobian.asymmetry > most_asymmetry;
     if (descent->is_shunned)
         return true;
-    memcpy(descent->weights, solver->jacobian.weights, (size_t)walker->pattern->size * sizeof(double));
+    combine(walker, descent->weights, 1, solver->jacobian.weights, 0, NULL);
     estimate_costs(descent, &solver->jacobian);
-    descent->is_made = walker->is_fresh = factorise(walker);
-    descent->waste = 0;
+    descent->is_made = factorise(walker);
+    descent->age = 0;
     solver->tally.set_ups++;
     solver->tally.solver = "descent";
     run_name_host_part(solver->space.run, &solver->space.problem->site, "the solver 'descent'");
     return run_may_go_on(solver->space.run);
 }
 
-static void precondition(const Walker *walker, const double *list, double *out) {
+static double lifetime(const Descent *descent) {
+    return 1.5 * descent->making_cost / descent->step_cost;
+}
+
+static bool needs_factors(const Walker *walker) {
     const Descent *descent = walker->descent;
-    if (descent->cholesky.entries)
-        cholesky_solve(&descent->cholesky, list, out);
-    else
-        row_multiply(false, walker->pattern->size, out, list, descent->inverse_diagonal);
-    walker->solver->tally.linear_iterations++;
-    walker->solver->tally.work += descent->solving_cost;
+    return !descent->is_made || (double)descent->age >= lifetime(descent) ||
+           (walker->steps == 0 && descent->was_hard);
 }
 
 // ---- The direction ----
 
-static bool multiply(const Walker *walker, const double *list, double *product) {
-    Vector *scratch[2];
-    if (!linear_scratch(&walker->solver->linear, scratch))
-        return false;
-    pattern_scatter(walker->pattern, list, scratch[0]);
-    if (!operator_apply(walker->pattern->space, true, scratch[0], scratch[1]))
-        return false;
-    gather_weighted(walker, scratch[1], product);
-    return true;
+static void find_direction(const Walker *walker) {
+    const Descent *descent = walker->descent;
+    const int64_t oldest = index_max(0, walker->secant_count - DESCENT_MEMORY);
+    double *step = descent->step, shares[DESCENT_MEMORY] = {0};
+    combine(walker, step, 1, descent->gradient, 0, NULL);
+    for (int64_t i = walker->secant_count - 1; i >= oldest; i--) {
+        const Secant *secant = &descent->secants[i % DESCENT_MEMORY];
+        shares[i - oldest] = dot(walker, secant->step, step) / secant->curvature;
+        combine(walker, step, -shares[i - oldest], secant->change, 1, step);
+    }
+    if (descent->cholesky.entries)
+        cholesky_solve(&descent->cholesky, step);
+    else
+        row_multiply(false, walker->pattern->size, step, step, descent->inverse_diagonal);
+    for (int64_t i = oldest; i < walker->secant_count; i++) {
+        const Secant *secant = &descent->secants[i % DESCENT_MEMORY];
+        combine(walker, step, shares[i - oldest] - dot(walker, secant->change, step) / secant->curvature,
+                secant->step, 1, step);
+    }
 }
 
-static bool find_direction(Walker *walker) {
-    Descent *d = walker->descent;
-    const double share = walker->length < 0.9 ? 0.5 : fmin(0.1, fmax(1e-3, walker->ratio * walker->ratio));
-    const int most = d->cholesky.entries ? (int)20 : 2000;
-    combine(walker, d->remainder, 1, d->gradient, 0, NULL);
-    precondition(walker, d->remainder, d->direction);
-    combine(walker, d->step, 1, d->direction, 0, NULL);
-    const double first_fit = dot(walker, d->remainder, d->direction);
-    double fit = first_fit;
-    walker->is_curved = false;
-    for (walker->iterations = 1;; walker->iterations++) {
-        if (!multiply(walker, d->direction, d->product))
-            return false;
-        const double length = fit / dot(walker, d->direction, d->product);
-        if (!(length > 0 && length < INFINITY)) {
-            walker->is_curved = true;
-            return true;
-        }
-        combine(walker, d->step, length, d->direction, 1, walker->iterations > 1 ? d->step : NULL);
-        if (walker->iterations >= most)
-            return true;
-        combine(walker, d->remainder, -length, d->product, 1, d->remainder);
-        precondition(walker, d->remainder, d->corrected);
-        const double new_fit = dot(walker, d->remainder, d->corrected);
-        if (new_fit <= share * share * first_fit)
-            return true;
-        combine(walker, d->direction, 1, d->corrected, new_fit / fit, d->direction);
-        fit = new_fit;
-    }
+static void remember_step(Walker *walker, double length) {
+    Descent *descent = walker->descent;
+    Secant *secant = &descent->secants[walker->secant_count++ % DESCENT_MEMORY];
+    combine(walker, secant->step, length, descent->step, 0, NULL);
+    combine(walker, secant->change, 1, descent->old_gradient, -1, descent->gradient);
+    secant->curvature = dot(walker, secant->step, secant->change);
+    if (!(secant->curvature > 0 && secant->curvature < INFINITY))
+        walker->secant_count = 0;
 }
 
 // ---- The length ----
 
-// How fast the energy falls there, along the step; -infinity where the residual is not finite.
-static bool try_length(const Walker *walker, double length, double *fall) {
+typedef struct Trial {
+    double length;
+    double fall; // of the energy there, for each unit of length; -infinity where the residual is not finite
+} Trial;
+
+static bool try_length(const Walker *walker, double length, Trial *trial) {
     Solver *solver = walker->solver;
-    Descent *descent = walker->descent;
+    const Descent *descent = walker->descent;
     solver_move(solver, &descent->origin, length);
     if (!solver_try(solver))
         return false;
-    gather_weighted(walker, &solver->residual, descent->gradient);
-    *fall = isfinite(gauge_merit(&solver->gauge)) ? dot(walker, descent->gradient, descent->step) : -INFINITY;
+    take_gradient(walker);
+    *trial = (Trial){length, dot(walker, descent->gradient, descent->step)};
+    if (!isfinite(trial->fall) || !isfinite(gauge_merit(&solver->gauge)))
+        trial->fall = -INFINITY;
     return true;
 }
 
-// Leaves `length` 0 if no length will do.
-static bool search_line(Walker *walker) {
+// Far beyond the hollow the energy grows as the fourth power, as that of a spring which is moved sideways.
+static double next_length(Trial start, Trial low, Trial high) {
+    if (high.length == INFINITY)
+        return low.length * (low.fall < 0.75 * start.fall ? start.fall / (start.fall - low.fall) : 4);
+    const double share = low.fall / (low.fall - high.fall);
+    const double wary = share < 0.2 ? fmax(0.1, 0.5 * cbrt(share)) : fmin(0.9, share);
+    return low.length + wary * (high.length - low.length);
+}
+
+// A flat place may lie beyond a ridge. Simpson's rule tells, and is asked if the residual has grown much.
+// If the energy has risen, `end` becomes a place on the way up.
+static bool check_energy(const Walker *walker, Trial start, double merit, Trial *end, bool *has_fallen) {
+    Trial middle;
+    *has_fallen = gauge_merit(&walker->solver->gauge) <= 4 * merit;
+    if (*has_fallen)
+        return true;
+    if (!try_length(walker, end->length / 2, &middle))
+        return false;
+    *has_fallen = start.fall + 4 * middle.fall + end->fall > 0;
+    if (*has_fallen)
+        return try_length(walker, end->length, end);
+    *end = middle;
+    return true;
+}
+
+// Leaves the length 0 if no other will do.
+static bool search_line(const Walker *walker, double merit, Trial *found) {
     Solver *solver = walker->solver;
     Descent *descent = walker->descent;
-    const double first_fall = dot(walker, descent->gradient, descent->step);
-    double low = 0, high = INFINITY, low_fall = first_fall, high_fall = 0, length = 1;
+    const Trial start = {0, dot(walker, descent->gradient, descent->step)};
+    Trial low = start, high = {.length = INFINITY};
     pattern_scatter(walker->pattern, descent->step, &solver->step);
     vector_scale(&solver->space, &descent->origin, 1, &solver->value);
-    for (int trial = 0; trial < MOST_TRIALS; trial++) {
-        double fall = 0;
-        if (!try_length(walker, length, &fall))
+    for (int count = 0; count < MOST_TRIALS && start.fall > 0; count++) {
+        if (!try_length(walker, count == 0 ? 1 : next_length(start, low, high), found))
             return false;
-        walker->length = length;
-        if (fabs(fall) <= 0.5 * first_fall || gauge_is_met(&solver->gauge, 16))
+        bool is_done = gauge_is_met(&solver->gauge, stagnation_slack);
+        if (!is_done && fabs(found->fall) <= flat_enough * start.fall &&
+            !check_energy(walker, start, merit, found, &is_done))
+            return false;
+        if (is_done)
             return true;
-        if (fall > 0) {
-            low = length;
-            low_fall = fall;
-        } else {
-            high = length;
-            high_fall = fall;
-        }
-        if (high == INFINITY)
-            length *= 2;
-        else
-            length = low + (high - low) * fmax(0.1, fmin(0.9, cbrt(low_fall / (low_fall - high_fall)) * 0.8));
+        *(found->fall > 0 ? &low : &high) = *found;
+        low = low.length < high.length ? low : start;
+        if (high.length - low.length < 1e-3 * low.length) // there is a corner in the energy
+            break;
     }
-    walker->length = low;
-    double fall;
-    return try_length(walker, low, &fall);
+    return try_length(walker, high.length < INFINITY ? low.length : 0, found);
 }
 
 // ---- The method ----
 
-static bool judge(Walker *walker, bool is_first, bool *is_met) {
+static bool judge(const Walker *walker, bool *is_met) {
     Solver *solver = walker->solver;
     Gauge *gauge = &solver->gauge;
     Vector *scratch[2];
-    if (!gauge_is_met(gauge, 1) && (is_first || gauge_may_be_at_floor(gauge))) {
+    // The floor is measured now and then, and whenever it may have been reached.
+    if (!gauge_is_met(gauge, 1) && (walker->steps % 16 == 0 || gauge_may_be_at_floor(gauge))) {
         solver->tally.work += 2;
         if (!linear_scratch(&solver->linear, scratch) ||
-            !gauge_measure_sensitivity(gauge, &solver->value, scratch, true))
+            !gauge_measure_sensitivity(gauge, &solver->value, scratch))
             return false;
     }
-    *is_met = gauge_is_met(gauge, walker->ratio > 0.5 && !is_first ? 8 : 1);
+    *is_met = gauge_is_met(gauge, walker->ratio > 0.7 ? stagnation_slack : 1);
     return true;
 }
 
-static DescentOutcome descend(Walker *walker) {
+static bool take_step(Walker *walker, bool *is_stuck) {
     Solver *solver = walker->solver;
     Descent *descent = walker->descent;
-    for (int count = 0; count < MOST_STEPS; count++) {
-        bool is_met = false;
-        if (!judge(walker, count == 0, &is_met))
-            return DESCENT_UNWOUND;
+    Trial found;
+    gauge_fix_units(&solver->gauge);
+    const double merit = gauge_merit(&solver->gauge);
+    combine(walker, descent->old_gradient, 1, descent->gradient, 0, NULL);
+    find_direction(walker);
+    if (!search_line(walker, merit, &found))
+        return false;
+    *is_stuck = found.length == 0 && descent->age == 0 && walker->secant_count == 0;
+    descent->is_made = found.length > 0;
+    remember_step(walker, found.length);
+    walker->ratio = gauge_merit(&solver->gauge) / merit;
+    walker->level *= walker->ratio;
+    walker->steps++;
+    descent->age++;
+    solver->tally.newton_iterations++;
+    solver->tally.linear_iterations++;
+    solver->tally.work += descent->step_cost;
+    return true;
+}
+
+static bool has_lost_patience(Walker *walker) {
+    if (walker->level < 0.9) {
+        walker->level = 1;
+        walker->best_step = walker->steps;
+    }
+    const int64_t patience =
+        set_jacobian_is_symmetric(&walker->solver->jacobian) ? PATIENCE : PATIENCE_IF_SKEW;
+    return walker->steps - walker->best_step > patience || walker->steps >= MOST_STEPS;
+}
+
+static DescentOutcome descend(Walker *walker) {
+    for (bool is_stuck = false, is_met = false; judge(walker, &is_met);) {
         if (is_met)
             return DESCENT_MET;
-        if ((!descent->is_made || descent->waste >= 0 * descent->making_cost) && !make_preconditioner(walker))
-            return DESCENT_UNWOUND;
-        if (!descent->is_made)
+        if (is_stuck || has_lost_patience(walker))
             return DESCENT_GAVE_UP;
-        gather_weighted(walker, &solver->residual, descent->gradient);
-        gauge_fix_units(&solver->gauge);
-        const double merit = gauge_merit(&solver->gauge);
-        if (!find_direction(walker) || !search_line(walker))
-            return DESCENT_UNWOUND;
-        solver->tally.newton_iterations++;
-        walker->ratio = gauge_merit(&solver->gauge) / merit;
-        descent->waste += walker->iterations * descent->solving_cost;
-        if (walker->length == 0 && walker->is_fresh)
+        const bool renews = needs_factors(walker);
+        if (renews && !make_factors(walker))
+            break;
+        if (!walker->descent->is_made)
             return DESCENT_GAVE_UP;
-        if (walker->length == 0)
-            descent->waste = INFINITY;
-        walker->is_fresh = false;
+        if (renews || walker->steps == 0)
+            take_gradient(walker);
+        if (!take_step(walker, &is_stuck))
+            break;
     }
-    return DESCENT_GAVE_UP;
+    return DESCENT_UNWOUND;
 }
 
 DescentOutcome descent_solve(Solver *solver) {
     Descent *descent = &solver->descent;
-    Walker walker = {.solver = solver, .descent = descent, .pattern = &solver->jacobian.pattern, .ratio = 1};
+    Walker walker = {.solver = solver, .descent = descent, .pattern = &solver->jacobian.pattern, .level = 1};
     if (!isfinite(gauge_worst(&solver->gauge)->residual))
         return DESCENT_GAVE_UP;
     if (!open_descent(descent, walker.pattern))
         return DESCENT_UNWOUND;
-    return descend(&walker);
-}
-
-bool descent_begin(Solver *solver) {
-    solver->descent.holding.space = solver->space;
-    if (!vector_need(&solver->descent.first_guess, &solver->space))
-        return false;
-    vector_scale(&solver->space, &solver->descent.first_guess, 1, &solver->value);
-    return true;
-}
-
-bool descent_go_back(Solver *solver) {
-    solver->descent.is_made = false;
-    solver_restore(solver, &solver->descent.first_guess);
-    return solver_evaluate(solver);
+    const DescentOutcome outcome = descend(&walker);
+    descent->was_hard = descent->is_made && (double)walker.steps > lifetime(descent);
+    descent->is_made = descent->is_made && outcome == DESCENT_MET;
+    return outcome;
 }

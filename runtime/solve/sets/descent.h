@@ -1,18 +1,28 @@
-// Newton's method for equations on sets that are, when weighted, about the gradient of an energy.
+// Solves equations on sets that are, with their rows weighted, about the gradient of an energy.
 #pragma once
 
 #include "runtime/solve/sets/cholesky.h"
 
+enum { DESCENT_MEMORY = 6 };
+
+// An earlier step, and what it took off the gradient.
+typedef struct Secant {
+    double *step, *change;
+    double curvature; // their product
+} Secant;
+
 typedef struct Descent {
     Holding holding;
-    Cholesky cholesky; // of a definite matrix near the Jacobian; without entries, its diagonal serves
+    Cholesky cholesky; // of a definite matrix near the Jacobian; without entries, the next serves
     double *inverse_diagonal;
-    double *weights; // as they were when that was made
-    double *gradient, *step, *remainder, *direction, *corrected, *product;
+    double *weights; // as they were when those were made
+    double *gradient, *old_gradient, *step;
+    Secant secants[DESCENT_MEMORY];
     Vector origin, first_guess;
-    double solving_cost, making_cost; // in applications of the Jacobian
-    double waste;                     // since it was made, likewise
+    double step_cost, making_cost; // in applications of the Jacobian
+    int64_t age;                   // of the factors, in steps
     bool is_made;
+    bool was_hard;   // the latest solve outlasted its factors, so the next begins with new ones
     bool is_shunned; // the Jacobian has proved far from symmetric
 } Descent;
 
@@ -22,11 +32,12 @@ struct Solver;
 
 bool descent_may_serve(const struct Solver *solver);
 
-// The first keeps the guess. The second goes back to it, and evaluates that.
-bool descent_begin(struct Solver *solver);
-bool descent_go_back(struct Solver *solver);
-
+// If it gives up, it leaves the values as far downhill as it got, and evaluated.
 DescentOutcome descent_solve(struct Solver *solver);
+
+// The first keeps the guess. The second goes back to it, and evaluates that.
+bool descent_keep_guess(struct Solver *solver);
+bool descent_go_back(struct Solver *solver);
 
 // It may be all zeros.
 void descent_close(Descent *descent);
