@@ -17,7 +17,7 @@ enum { FEW_POINTS_FOR_DEVICE = 32768 };
 // The factors of a surface take some thousands of operations for each unknown. Those of a large solid take
 // far more than conjugate gradients do.
 static Preconditioner *quick_direct_make(Making *making) {
-    making->most_operations = fmin(making->most_operations, 1e9 + 4e4 * (double)space_size(making->space));
+    making->most_operations = fmin(making->most_operations, 2e8 + 2e4 * (double)space_size(making->space));
     return direct_make(making);
 }
 

@@ -96,27 +96,31 @@ static bool check_options(Run *run, const CourantProblem *problem) {
 }
 
 // Newton's method takes over from wherever the descent gives up.
-static Verdict go_downhill(Solver *solver) {
-    const DescentOutcome outcome = descent_solve(solver);
-    if (outcome != DESCENT_GAVE_UP)
+static Verdict go_downhill(Solver *solver, bool insists) {
+    const DescentOutcome outcome = descent_solve(solver, insists);
+    solver->descent.is_needed = insists && outcome == DESCENT_MET;
+    solver->descent.comes_second = outcome == DESCENT_DECLINED;
+    if (outcome == DESCENT_MET || outcome == DESCENT_UNWOUND)
         return outcome == DESCENT_MET ? VERDICT_MET : VERDICT_UNWOUND;
     solver_note_new_jacobian(solver);
-    return newton_solve(solver);
+    return outcome == DESCENT_DECLINED ? VERDICT_NONE : newton_solve(solver);
 }
 
-// A stage wants the nearest hollow of its energy. Another problem may well mean a root that is no minimum,
-// and goes downhill only if Newton's method finds none.
+// A stage wants the nearest hollow of its energy, if it has one. Another problem may well mean a root that is
+// no minimum, and goes downhill only if Newton's method finds none.
 static Verdict converge(Solver *solver) {
     if (!descent_may_serve(solver))
         return newton_solve(solver);
-    if (solver->space.problem->step_slot != COURANT_NONE)
-        return go_downhill(solver);
+    const bool begins = solver->space.problem->step_slot != COURANT_NONE && !solver->descent.comes_second;
+    Verdict verdict = begins ? go_downhill(solver, solver->descent.is_needed) : VERDICT_NONE;
+    if (verdict != VERDICT_NONE)
+        return verdict;
     if (!descent_keep_guess(solver))
         return VERDICT_UNWOUND;
-    const Verdict verdict = newton_solve(solver);
+    verdict = newton_solve(solver);
     if (verdict == VERDICT_MET || verdict == VERDICT_UNWOUND || verdict == VERDICT_NOT_FINITE)
         return verdict;
-    return descent_go_back(solver) ? go_downhill(solver) : VERDICT_UNWOUND;
+    return descent_go_back(solver) ? go_downhill(solver, true) : VERDICT_UNWOUND;
 }
 
 static bool solve(Solver *solver) {

@@ -20,7 +20,16 @@ from stepping import Race, Track, measure_ceilings, print_races
 from view import bench_view
 from workloads import FOLDER, WORKLOADS, Workload
 
-PARTS = [*(workload.label for workload in WORKLOADS), *SECTIONS, "opencl", "smoke", "cloth", "implicit_cloth", "view", "solves"]
+PARTS = [
+    *(workload.label for workload in WORKLOADS),
+    *SECTIONS,
+    "opencl",
+    "smoke",
+    "cloth",
+    "implicit_cloth",
+    "view",
+    "solves",
+]
 
 
 class Record:

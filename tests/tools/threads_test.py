@@ -50,3 +50,22 @@ def run_with(courant, threads):
 def test_the_same_bits(courant, model, precision):
     courant.write(f"{model}    option precision = {precision}\n    {MORE_THAN_A_PIPE_HOLDS}\n")
     assert run_with(courant, 1) == run_with(courant, 2) == run_with(courant, 3)
+
+
+# Its factors are large enough to share, and its folds would magnify any difference.
+CLOTH = """
+    mesh rectangle(1, 1, 17, 14)
+    field pos = position
+    let stretch = sum(50*(norm(e.a.pos - e.b.pos) - e.length)^2 for e in edges)
+    dtt(pos) = -diff(stretch, pos)/1e-3 + [0, 0, -9.81]
+    on vertices where y == 0 and (x == 0 or x == 1): pos = position
+    integrate to 70/64 step 1/64 with backward_euler
+"""
+
+
+def test_implicit_cloth_has_the_same_bits_and_resumes_to_them(courant):
+    courant.run(CLOTH, "--threads", 1, "--checkpoint", "alone.ckpt")
+    courant.run(CLOTH, "--threads", 3, "--to", 1, "--checkpoint", "relay.ckpt")
+    courant.run(CLOTH, "--threads", 2, "--resume", "relay.ckpt", "--checkpoint", "relay.ckpt")
+    alone, relay = (checkpoint_reader.state(courant.folder / name) for name in ("alone.ckpt", "relay.ckpt"))
+    assert alone == relay

@@ -13,7 +13,7 @@ enum { MOST_STEPS = 20000, MOST_TRIALS = 60 };
 // may be no energy to speak of.
 enum { PATIENCE = 2000, PATIENCE_IF_SKEW = 100 };
 
-static const double most_asymmetry = 0.3;
+static const double most_asymmetry = 0.15;
 static const double most_operations = 5e10; // of a factorisation, which a stage may need many of
 static const double flat_enough = 0.2;      // a step ends at this share of the slope that it began with
 static const double stagnation_slack = 4;   // times the floor, for a residual that has stopped falling
@@ -22,6 +22,7 @@ typedef struct Walker {
     Solver *solver;
     Descent *descent;
     const Pattern *pattern;
+    bool insists;
     int64_t steps, secant_count;
     double ratio; // of the residual after the latest step to that before it
     double level; // the product of those ratios since the least residual
@@ -33,8 +34,7 @@ typedef struct Walker {
 bool descent_may_serve(const Solver *solver) {
     const CourantProblem *problem = solver->space.problem;
     return problem->route_count > 1 && !problem->is_linear && problem->solver == COURANT_SOLVER_CHOSEN &&
-           space_field_count(&solver->space) == problem->unknown_count && !solver->floating.has_full &&
-           !solver->descent.is_shunned;
+           space_field_count(&solver->space) == problem->unknown_count && !solver->floating.has_full;
 }
 
 static bool open_lists(Descent *descent, int64_t size) {
@@ -139,6 +139,10 @@ static void estimate_costs(Descent *descent, const SetJacobian *jacobian) {
     descent->making_cost = 2 * set_jacobian_cost(jacobian) + plan->operations / entries / 10;
 }
 
+static bool declines(const Walker *walker) {
+    return !walker->insists && walker->solver->jacobian.asymmetry > most_asymmetry;
+}
+
 // Leaves `is_made` false if it cannot.
 static bool make_factors(const Walker *walker) {
     Solver *solver = walker->solver;
@@ -148,8 +152,7 @@ static bool make_factors(const Walker *walker) {
     if (!linear_scratch(&solver->linear, scratch) ||
         !set_jacobian_assemble_definite(&solver->jacobian, scratch))
         return false;
-    descent->is_shunned = solver->jacobian.asymmetry > most_asymmetry;
-    if (descent->is_shunned)
+    if (declines(walker))
         return true;
     combine(walker, descent->weights, 1, solver->jacobian.weights, 0, NULL);
     estimate_costs(descent, &solver->jacobian);
@@ -173,24 +176,37 @@ static bool needs_factors(const Walker *walker) {
 
 // ---- The direction ----
 
+// Null beyond those that are remembered.
+static const Secant *secant_at(const Walker *walker, int64_t age) {
+    if (age < 0 || age >= index_min(walker->secant_count, DESCENT_MEMORY))
+        return NULL;
+    return &walker->descent->secants[(walker->secant_count - 1 - age) % DESCENT_MEMORY];
+}
+
+// Each pass over the step also takes the product that the next one needs.
 static void find_direction(const Walker *walker) {
     const Descent *descent = walker->descent;
-    const int64_t oldest = index_max(0, walker->secant_count - DESCENT_MEMORY);
+    const int64_t size = walker->pattern->size;
     double *step = descent->step, shares[DESCENT_MEMORY] = {0};
-    combine(walker, step, 1, descent->gradient, 0, NULL);
-    for (int64_t i = walker->secant_count - 1; i >= oldest; i--) {
-        const Secant *secant = &descent->secants[i % DESCENT_MEMORY];
-        shares[i - oldest] = dot(walker, secant->step, step) / secant->curvature;
-        combine(walker, step, -shares[i - oldest], secant->change, 1, step);
+    const Secant *next = secant_at(walker, 0);
+    double product = row_combine(false, size, step, 1, descent->gradient, 0, NULL, next ? next->step : NULL);
+    int64_t age = 0;
+    for (const Secant *secant = next; secant; secant = next) {
+        shares[age] = product / secant->curvature;
+        next = secant_at(walker, ++age);
+        product = row_combine(false, size, step, -shares[age - 1], secant->change, 1, step,
+                              next ? next->step : NULL);
     }
     if (descent->cholesky.entries)
         cholesky_solve(&descent->cholesky, step);
     else
-        row_multiply(false, walker->pattern->size, step, step, descent->inverse_diagonal);
-    for (int64_t i = oldest; i < walker->secant_count; i++) {
-        const Secant *secant = &descent->secants[i % DESCENT_MEMORY];
-        combine(walker, step, shares[i - oldest] - dot(walker, secant->change, step) / secant->curvature,
-                secant->step, 1, step);
+        row_multiply(false, size, step, step, descent->inverse_diagonal);
+    next = secant_at(walker, --age);
+    product = next ? dot(walker, next->change, step) : 0;
+    for (const Secant *secant = next; secant; secant = next) {
+        const double share = shares[age] - product / secant->curvature;
+        next = secant_at(walker, --age);
+        product = row_combine(false, size, step, share, secant->step, 1, step, next ? next->change : NULL);
     }
 }
 
@@ -334,7 +350,7 @@ static DescentOutcome descend(Walker *walker) {
         if (renews && !make_factors(walker))
             break;
         if (!walker->descent->is_made)
-            return DESCENT_GAVE_UP;
+            return declines(walker) ? DESCENT_DECLINED : DESCENT_GAVE_UP;
         if (renews || walker->steps == 0)
             take_gradient(walker);
         if (!take_step(walker, &is_stuck))
@@ -343,9 +359,13 @@ static DescentOutcome descend(Walker *walker) {
     return DESCENT_UNWOUND;
 }
 
-DescentOutcome descent_solve(Solver *solver) {
+DescentOutcome descent_solve(Solver *solver, bool insists) {
     Descent *descent = &solver->descent;
-    Walker walker = {.solver = solver, .descent = descent, .pattern = &solver->jacobian.pattern, .level = 1};
+    Walker walker = {.solver = solver,
+                     .descent = descent,
+                     .pattern = &solver->jacobian.pattern,
+                     .insists = insists,
+                     .level = 1};
     if (!isfinite(gauge_worst(&solver->gauge)->residual))
         return DESCENT_GAVE_UP;
     if (!open_descent(descent, walker.pattern))

@@ -3,7 +3,7 @@
 
 #include "runtime/solve/sets/cholesky.h"
 
-enum { DESCENT_MEMORY = 6 };
+enum { DESCENT_MEMORY = 4 };
 
 // An earlier step, and what it took off the gradient.
 typedef struct Secant {
@@ -22,18 +22,25 @@ typedef struct Descent {
     double step_cost, making_cost; // in applications of the Jacobian
     int64_t age;                   // of the factors, in steps
     bool is_made;
-    bool was_hard;   // the latest solve outlasted its factors, so the next begins with new ones
-    bool is_shunned; // the Jacobian has proved far from symmetric
+    bool was_hard;     // the latest solve outlasted its factors, so the next begins with new ones
+    bool comes_second; // it has declined, so Newton's method is tried first
+    bool is_needed;    // it has done what Newton's method could not
 } Descent;
 
-typedef enum DescentOutcome { DESCENT_MET, DESCENT_GAVE_UP, DESCENT_UNWOUND } DescentOutcome;
+typedef enum DescentOutcome {
+    DESCENT_MET,
+    DESCENT_DECLINED,
+    DESCENT_GAVE_UP,
+    DESCENT_UNWOUND
+} DescentOutcome;
 
 struct Solver;
 
 bool descent_may_serve(const struct Solver *solver);
 
-// If it gives up, it leaves the values as far downhill as it got, and evaluated.
-DescentOutcome descent_solve(struct Solver *solver);
+// Unless it `insists`, it declines a Jacobian that is far from symmetric. Then, or if it gives up, it leaves
+// the values as far downhill as it got, and evaluated.
+DescentOutcome descent_solve(struct Solver *solver, bool insists);
 
 // The first keeps the guess. The second goes back to it, and evaluates that.
 bool descent_keep_guess(struct Solver *solver);

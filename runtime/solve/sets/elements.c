@@ -252,20 +252,34 @@ INLINED Lanes weights_of_row(const Kind *kind, const double *weights, int64_t ba
     return at_ends(weights + row % field_count, field_count, kind->ends[row / field_count] + batch * LANES);
 }
 
-VECTORIZED double elements_asymmetry(const Elements *elements, const double *weights) {
+typedef struct Squares {
+    double skew, whole;
+} Squares;
+
+VECTORIZED static void add_squares(const Kind *kind, const double *weights, Squares *sums) {
     Lanes skew = {0}, whole = {0}, scales[MOST_DEFINITE_SIZE];
-    for (const Kind *kind = elements->kinds; kind < elements->kinds + elements->kind_count; kind++)
-        for (int64_t batch = 0; batch < kind->batch_count; batch++)
-            for (int i = 0; i < kind->size; i++) {
-                scales[i] = weights_of_row(kind, weights, batch, i);
-                for (int j = 0; j <= i; j++) {
-                    const Lanes below = scales[i] * *entry_of(kind, batch, i, j);
-                    const Lanes above = scales[j] * *entry_of(kind, batch, j, i);
-                    skew += (below - above) * (below - above);
-                    whole += below * below + above * above;
-                }
+    for (int64_t batch = 0; batch < kind->batch_count; batch++)
+        for (int i = 0; i < kind->size; i++) {
+            scales[i] = weights_of_row(kind, weights, batch, i);
+            for (int j = 0; j <= i; j++) {
+                const Lanes below = scales[i] * *entry_of(kind, batch, i, j);
+                const Lanes above = scales[j] * *entry_of(kind, batch, j, i);
+                skew += (below - above) * (below - above);
+                whole += below * below + above * above;
             }
-    return sqrt((skew[0] + skew[1] + skew[2] + skew[3]) / (whole[0] + whole[1] + whole[2] + whole[3]));
+        }
+    sums->skew += skew[0] + skew[1] + skew[2] + skew[3];
+    sums->whole += whole[0] + whole[1] + whole[2] + whole[3];
+}
+
+// The points' own matrices may be small beside the elements', and yet rule all smooth changes.
+double elements_asymmetry(const Elements *elements, const double *weights) {
+    Squares sums = {0};
+    add_squares(elements->kinds, weights, &sums);
+    const double at_points = sums.skew / sums.whole;
+    for (int32_t i = 1; i < elements->kind_count; i++)
+        add_squares(&elements->kinds[i], weights, &sums);
+    return sqrt(fmax(at_points, sums.skew / sums.whole));
 }
 
 // ---- Assembling ----

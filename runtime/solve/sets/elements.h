@@ -28,5 +28,6 @@ void elements_assemble_definite(const Elements *elements, const double *weights,
 
 bool elements_can_be_definite(const Elements *elements);
 
-// The norm of the skew part of the weighted matrices, as a share of that of the whole.
+// The norm of the skew part of the weighted matrices, as a share of that of the whole; or of the points' own,
+// if that is more.
 double elements_asymmetry(const Elements *elements, const double *weights);
