@@ -116,7 +116,6 @@ typedef struct Cutting {
     IrExprList sums; // of contributions, in the order in which they are met
 } Cutting;
 
-// Elsewhere a sum can lead to the result only through a reduction, and those are left out.
 static bool is_contribution(const Cutting *cutting, const IrExpr *read) {
     return read->kind == IR_COLLECT && routes_of(&cutting->tracer, read->array);
 }
@@ -144,12 +143,18 @@ static const IrExpr *cut_read(Rewriter *rewriter, const IrExpr *read) {
     return read;
 }
 
+static void rewrite_block(Rewriter *rewriter, const IrBlock *block) {
+    EACH (stmt, *block) {
+        ir_rewrite_sweep(rewriter, &(*stmt)->sweep);
+        rewrite_block(rewriter, &(*stmt)->body);
+    }
+}
+
 static IrExprList cut(Ir *ir, const IrProblem *problem, const IrBlock *tangent) {
     Cutting cutting = {.tracer = trace(ir, problem, tangent), .probe = ir_slot(ir, problem->abi.probe_slot)};
     Rewriter rewriter = {.ir = ir, .rewrite_read = cut_read, .context = &cutting};
     ir_replace(&rewriter, ir_slot(ir, problem->abi.far_slot), ir_number(ir, 0));
-    EACH (stmt, *tangent)
-        ir_rewrite_sweep(&rewriter, &(*stmt)->sweep);
+    rewrite_block(&rewriter, tangent);
     return cutting.sums;
 }
 

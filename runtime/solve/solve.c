@@ -97,11 +97,14 @@ static bool check_options(Run *run, const CourantProblem *problem) {
 
 // Newton's method takes over from wherever the descent gives up.
 static Verdict go_downhill(Solver *solver, bool insists) {
+    solver->best = *gauge_worst(&solver->gauge);
     const DescentOutcome outcome = descent_solve(solver, insists);
     solver->descent.is_needed = insists && outcome == DESCENT_MET;
     solver->descent.comes_second = outcome == DESCENT_DECLINED;
     if (outcome == DESCENT_MET || outcome == DESCENT_UNWOUND)
         return outcome == DESCENT_MET ? VERDICT_MET : VERDICT_UNWOUND;
+    if (outcome == DESCENT_SWAMPED)
+        return VERDICT_LOST;
     solver_note_new_jacobian(solver);
     return outcome == DESCENT_DECLINED ? VERDICT_NONE : newton_solve(solver);
 }

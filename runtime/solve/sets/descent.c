@@ -7,7 +7,7 @@
 #include "runtime/solve/rows.h"
 #include "runtime/solve/solver.h"
 
-enum { MOST_STEPS = 20000, MOST_TRIALS = 60 };
+enum { MOST_STEPS = 20000, MOST_TRIALS = 60, STEPS_PER_FLOOR = 16 };
 
 // So many steps may pass without a new least residual: many while a sheet finds its folds, but few if there
 // may be no energy to speak of.
@@ -134,7 +134,7 @@ static bool factorise(const Walker *walker) {
 static void estimate_costs(Descent *descent, const SetJacobian *jacobian) {
     const Supernodes *plan = &descent->cholesky.plan;
     const double entries =
-        descent->cholesky.entries ? jacobian->pattern.starts[jacobian->pattern.size] : INFINITY;
+        descent->cholesky.entries ? (double)jacobian->pattern.starts[jacobian->pattern.size] : INFINITY;
     descent->step_cost = 4 + (double)plan->entry_count / entries;
     descent->making_cost = 2 * set_jacobian_cost(jacobian) + plan->operations / entries / 10;
 }
@@ -292,17 +292,20 @@ static bool search_line(const Walker *walker, double merit, Trial *found) {
 
 // ---- The method ----
 
-static bool judge(const Walker *walker, bool *is_met) {
+static bool judge(const Walker *walker, bool is_stuck, bool *is_met) {
     Solver *solver = walker->solver;
     Gauge *gauge = &solver->gauge;
     Vector *scratch[2];
     // The floor is measured now and then, and whenever it may have been reached.
-    if (!gauge_is_met(gauge, 1) && (walker->steps % 16 == 0 || gauge_may_be_at_floor(gauge))) {
+    if (!gauge_is_met(gauge, 1) &&
+        (walker->steps % STEPS_PER_FLOOR == 0 || is_stuck || gauge_may_be_at_floor(gauge))) {
         solver->tally.work += 2;
         if (!linear_scratch(&solver->linear, scratch) ||
             !gauge_measure_sensitivity(gauge, &solver->value, scratch))
             return false;
     }
+    if (walker->steps == 0)
+        gauge_note_start(gauge);
     *is_met = gauge_is_met(gauge, walker->ratio > 0.7 ? stagnation_slack : 1);
     return true;
 }
@@ -337,15 +340,18 @@ static bool has_lost_patience(Walker *walker) {
     }
     const int64_t patience =
         set_jacobian_is_symmetric(&walker->solver->jacobian) ? PATIENCE : PATIENCE_IF_SKEW;
-    return walker->steps - walker->best_step > patience || walker->steps >= MOST_STEPS;
+    return walker->steps % STEPS_PER_FLOOR == 0 &&
+           (walker->steps - walker->best_step > patience || walker->steps >= MOST_STEPS);
 }
 
 static DescentOutcome descend(Walker *walker) {
-    for (bool is_stuck = false, is_met = false; judge(walker, &is_met);) {
-        if (is_met)
-            return DESCENT_MET;
-        if (is_stuck || has_lost_patience(walker))
-            return DESCENT_GAVE_UP;
+    for (bool is_stuck = false, is_met = false; judge(walker, is_stuck, &is_met);) {
+        const bool ends = is_met || is_stuck || has_lost_patience(walker);
+        // An energy with no bottom leads to values whose rounding hides any residual.
+        if (ends && gauge_is_swamped(&walker->solver->gauge))
+            return DESCENT_SWAMPED;
+        if (ends)
+            return is_met ? DESCENT_MET : DESCENT_GAVE_UP;
         const bool renews = needs_factors(walker);
         if (renews && !make_factors(walker))
             break;

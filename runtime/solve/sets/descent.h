@@ -31,6 +31,7 @@ typedef enum DescentOutcome {
     DESCENT_MET,
     DESCENT_DECLINED,
     DESCENT_GAVE_UP,
+    DESCENT_SWAMPED,
     DESCENT_UNWOUND
 } DescentOutcome;
 

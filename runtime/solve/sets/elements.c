@@ -252,6 +252,15 @@ INLINED Lanes weights_of_row(const Kind *kind, const double *weights, int64_t ba
     return at_ends(weights + row % field_count, field_count, kind->ends[row / field_count] + batch * LANES);
 }
 
+double elements_trace(const Elements *elements, const double *weights) {
+    Lanes trace = {0};
+    for (const Kind *kind = elements->kinds; kind < elements->kinds + elements->kind_count; kind++)
+        for (int64_t batch = 0; batch < kind->batch_count; batch++)
+            for (int i = 0; i < kind->size; i++)
+                trace += weights_of_row(kind, weights, batch, i) * *entry_of(kind, batch, i, i);
+    return trace[0] + trace[1] + trace[2] + trace[3];
+}
+
 typedef struct Squares {
     double skew, whole;
 } Squares;

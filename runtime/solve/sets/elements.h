@@ -28,6 +28,8 @@ void elements_assemble_definite(const Elements *elements, const double *weights,
 
 bool elements_can_be_definite(const Elements *elements);
 
+double elements_trace(const Elements *elements, const double *weights);
+
 // The norm of the skew part of the weighted matrices, as a share of that of the whole; or of the points' own,
 // if that is more.
 double elements_asymmetry(const Elements *elements, const double *weights);

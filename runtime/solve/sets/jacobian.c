@@ -95,16 +95,25 @@ static bool weigh_by_links(const SetJacobian *jacobian) {
 
 // ---- Symmetry ----
 
+static bool is_stage(const SetJacobian *jacobian) {
+    return jacobian->holding.space.problem->step_slot != COURANT_NONE;
+}
+
+// An equation may be written either way round, but a stage's mass is always positive.
+static void orient_weights(const SetJacobian *jacobian, double trace) {
+    for (int32_t row = 0; trace < 0 && !is_stage(jacobian) && row < jacobian->pattern.size; row++)
+        jacobian->weights[row] *= -1;
+}
+
 static void apply_weights(const SetJacobian *jacobian) {
     const Pattern *pattern = &jacobian->pattern;
     double trace = 0;
     for (int32_t row = 0; row < pattern->size; row++)
         trace += jacobian->weights[row] * set_jacobian_diagonal(jacobian, row);
-    for (int32_t row = 0; row < pattern->size; row++) {
-        jacobian->weights[row] *= trace < 0 ? -1 : 1;
+    orient_weights(jacobian, trace);
+    for (int32_t row = 0; row < pattern->size; row++)
         for (int32_t i = pattern->starts[row]; i < pattern->starts[row + 1]; i++)
             jacobian->values[i] *= jacobian->weights[row];
-    }
 }
 
 typedef struct Comparison {
@@ -190,6 +199,8 @@ bool set_jacobian_assemble_definite(SetJacobian *jacobian, Vector *const scratch
     }
     if (!measure_elements(jacobian, scratch))
         return false;
+    if (!is_stage(jacobian))
+        orient_weights(jacobian, elements_trace(&jacobian->elements, jacobian->weights));
     jacobian->asymmetry = elements_asymmetry(&jacobian->elements, jacobian->weights);
     elements_assemble_definite(&jacobian->elements, jacobian->weights, jacobian->values);
     return true;

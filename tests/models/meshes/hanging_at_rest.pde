@@ -1,11 +1,12 @@
-# Newton's method cannot start from a slack, level chain, where nothing resists a sideways move. Descent can.
-particles beads count 41
-links springs on beads joining index, index + 1 where index < 40
-field pos on beads = [0.02*index, 0]
-let E = sum(1e3/2*(norm(s.a.pos - s.b.pos) - 0.025)^2 for s in springs) + sum(0.01*pos.y)
-solve pos: diff(E, pos) = 0
-on beads where index == 0 or index == 40: pos = [0.02*index, 0]
-# The horizontal pull is the same in each link, and the vertical one is the weight between it and the middle.
-let pull = 1e3*(1 - 0.025/norm(b.pos - a.pos))*(b.pos - a.pos)
-expect pull.y == 0.01*(index - 19.5) within 1e-8
-expect max(pull.x) - min(pull.x) < 1e-8
+# Newton's method cannot start from a level sheet, which nothing keeps from moving up or down. The descent can, whichever
+# way round the equation is written. The sheet then hangs below its pins, which bear its weight.
+# test with: --stats
+# says: 1 solves by descent
+mesh rectangle(1, 1, 6, 6)
+field pos = position
+let E = sum(500/2*(norm(e.a.pos - e.b.pos) - e.length)^2 for e in edges) + sum(0.01*pos.z)
+let is_pinned = y == 0 and (x == 0 or x == 1)
+solve pos: -diff(E, pos) = [0, 0, 0]
+on vertices where is_pinned: pos = position
+expect pos.z == -y within 0.02
+expect sum(if is_pinned then diff(E, pos).z else 0) == 0.01*49 within 1e-8
