@@ -23,7 +23,7 @@ static StaggerSet homes_of_quantity(Pairing *p, const Quantity *quantity) {
     if (!quantity_is_stored(quantity))
         return homes_of(p, quantity->definition);
     EACH (unknown, p->unknowns)
-        if (*unknown == quantity)
+        if (*unknown == quantity && !courant_set_of(quantity->place.stagger))
             return 1U << quantity->place.stagger;
     return 0;
 }
@@ -47,6 +47,12 @@ static StaggerSet homes_of(Pairing *p, const Term *term) {
     return homes;
 }
 
+static bool has_same_points(Pairing *p, const Term *term, const Quantity *unknown) {
+    if (courant_set_of(unknown->place.stagger))
+        return term->place.stagger == unknown->place.stagger;
+    return homes_of(p, term) >> unknown->place.stagger & 1U;
+}
+
 // Each reason outweighs all those after it.
 static int aptness(Pairing *p, const Residual *residual, const Quantity *unknown) {
     enum {
@@ -62,8 +68,8 @@ static int aptness(Pairing *p, const Residual *residual, const Quantity *unknown
     const bool has_same_size = residual->shape.rank == shape.rank && residual->shape.rows == shape.rows;
     // Squared, since one equation with a second derivative of its unknown is better than two with a first.
     const int lead = 1 + term_order_in(p->c->arena, residual->term, unknown, COURANT_NONE);
-    return (SAME_POINTS * (int)(homes_of(p, residual->term) >> unknown->place.stagger & 1U)) +
-           (SAME_SIZE * has_same_size) + (EACH_ORDER * lead * lead) +
+    return (SAME_POINTS * has_same_points(p, residual->term, unknown)) + (SAME_SIZE * has_same_size) +
+           (EACH_ORDER * lead * lead) +
            (SAME_COMPONENT * (has_same_size && residual->component == unknown->component));
 }
 

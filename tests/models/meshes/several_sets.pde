@@ -7,7 +7,7 @@ field amps on wires
 field heat
 var drop = 0
 let work = sum(w.amps*(w.a.volts - w.b.volts) for w in wires)
-solve volts, amps, heat, drop {
+solve drop, heat, amps, volts {
   diff(work, volts) = if index == 19 then -2 else 0
   (index + 1)*amps = a.volts - b.volts
   dxx(heat) = 0
