@@ -72,8 +72,20 @@ const Tally *tally_of(const Run *run, int32_t index) {
     return run->solvers && run->solvers[index].tally.problem ? &run->solvers[index].tally : NULL;
 }
 
+// A stage wants the nearest hollow of its energy, if it has one. Another problem may well mean a root that is
+// no minimum, and goes downhill only if Newton's method finds none.
+static bool begins_downhill(const Solver *solver) {
+    return descent_may_serve(solver) && solver->space.problem->step_slot != COURANT_NONE &&
+           !solver->descent.comes_second;
+}
+
 bool solvers_tell_choice(Run *run, const CourantProblem *problem, SolverChoice *choice) {
     Solver *solver = &run->solvers[problem->index];
+    if (begins_downhill(solver) || (descent_may_serve(solver) && solver->descent.is_needed)) {
+        *choice = (SolverChoice){.name = "descent",
+                                 .reason = "these equations are about the gradient of an energy"};
+        return true;
+    }
     // A guess that was good enough has left the choice unmade.
     if (!solver->linear.preconditioner && solver_prepare(solver) == VERDICT_UNWOUND)
         return false;
@@ -109,13 +121,10 @@ static Verdict go_downhill(Solver *solver, bool insists) {
     return outcome == DESCENT_DECLINED ? VERDICT_NONE : newton_solve(solver);
 }
 
-// A stage wants the nearest hollow of its energy, if it has one. Another problem may well mean a root that is
-// no minimum, and goes downhill only if Newton's method finds none.
 static Verdict converge(Solver *solver) {
     if (!descent_may_serve(solver))
         return newton_solve(solver);
-    const bool begins = solver->space.problem->step_slot != COURANT_NONE && !solver->descent.comes_second;
-    Verdict verdict = begins ? go_downhill(solver, solver->descent.is_needed) : VERDICT_NONE;
+    Verdict verdict = begins_downhill(solver) ? go_downhill(solver, solver->descent.is_needed) : VERDICT_NONE;
     if (verdict != VERDICT_NONE)
         return verdict;
     if (!descent_keep_guess(solver))
