@@ -111,8 +111,9 @@ bool run_reserve(Run *run, double bytes, const CourantSite *site, const char *pu
     const double available = bytes > assured_bytes ? resources_memory(run->reserved_bytes) : INFINITY;
     if (needed > available)
         return run_fail(run, STATUS_RUN_FAILED, site,
-                        "%s needs %s of memory, but only %s is available; use fewer cells", purpose,
-                        wording_bytes(needed).text, wording_bytes(available).text);
+                        "%s needs %s of memory, but only %s is available; use fewer %s", purpose,
+                        wording_bytes(needed).text, wording_bytes(available).text,
+                        run->model->axis_count ? "cells" : "elements");
     run->reserved_bytes = needed;
     return true;
 }
