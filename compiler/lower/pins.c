@@ -10,10 +10,9 @@ bool has_pins(const Quantity *quantity) {
 
 const IrExpr *is_pinned(Lowering *l, const Quantity *quantity) {
     const IrExpr *pinned = ir_truth(l->ir, false);
-    EACH (pin, quantity->pins) {
-        const IrExpr *where = lower_term(l, pin->where, at_quantity(l, quantity));
-        pinned = !pin->is_slope ? ir_or(l->ir, pinned, where) : ir_and(l->ir, pinned, ir_not(l->ir, where));
-    }
+    EACH (pin, quantity->pins)
+        if (!pin->is_slope)
+            pinned = ir_or(l->ir, pinned, lower_term(l, pin->where, at_quantity(l, quantity)));
     return pinned;
 }
 
@@ -24,11 +23,10 @@ void restore_pins(Lowering *l, const Supply *supply) {
     const At at = at_quantity(l, quantity);
     const IrExpr *own = ir_load(l->ir, supply->array, (Offset){0});
     const IrExpr *value = own;
-    EACH (pin, quantity->pins) {
-        const IrExpr *given =
-            !pin->is_slope ? ir_convert(l->ir, lower_term(l, pin->value, at), own->type) : own;
-        value = ir_select(l->ir, lower_term(l, pin->where, at), given, value);
-    }
+    EACH (pin, quantity->pins)
+        if (!pin->is_slope)
+            value = ir_select(l->ir, lower_term(l, pin->where, at),
+                              ir_convert(l->ir, lower_term(l, pin->value, at), own->type), value);
     IrSweep sweep = {.extent = own_extent(l, supply->stagger)};
     add_store(l, &sweep, supply->array, (Offset){0}, value);
     emit_sweep(l, sweep);
@@ -41,36 +39,59 @@ bool pins_read_states(const Quantity *quantity) {
     return traits & READS_STATE;
 }
 
-static void note_slope(void *found, const Term *term) {
+// ---- Slopes ----
+
+typedef struct Sloped {
+    const Quantity *field; // that has a slope other than 0
+    bool has_inflow, has_slopes;
+} Sloped;
+
+static void note_slopes(void *context, const Term *term) {
+    Sloped *sloped = context;
+    sloped->has_inflow |= term->kind == TERM_INFLOW;
     if (term->kind != TERM_QUANTITY)
         return;
-    EACH (pin, term->quantity->pins)
+    EACH (pin, term->quantity->pins) {
+        sloped->has_slopes |= pin->is_slope;
         if (pin->is_slope && !term_is_number(pin->value, 0))
-            *(const Quantity **)found = term->quantity;
+            sloped->field = term->quantity;
+    }
 }
 
-static void note_inflow(void *found, const Term *term) {
-    *(bool *)found |= term->kind == TERM_INFLOW;
+static Sloped slopes_in(Lowering *l, const Term *term) {
+    Sloped sloped = {0};
+    term_walk(l->arena, &(Table){0}, term, note_slopes, &sloped);
+    return sloped;
 }
 
-const IrExpr *lower_inflow(Lowering *l, const Term *term, At at) {
-    const Quantity *sloped = NULL;
-    term_walk(l->arena, &(Table){0}, term->arguments[0], note_slope, (void *)&sloped);
-    bool has_inflow = false;
-    term_walk(l->arena, &(Table){0}, term->arguments[0], note_inflow, &has_inflow);
-    const IrExpr *zero = ir_number(l->ir, 0), *slope = zero;
-    // What is already a divergence has had the slope, and itself has none.
-    if (!sloped || has_inflow)
-        return zero;
-    if (named_quantity(term->arguments[0]) != sloped) {
+// What is already a divergence has had the slope, and itself has none.
+static void refuse_formula(Lowering *l, const Term *term) {
+    const Sloped sloped = slopes_in(l, term->arguments[0]);
+    const int key[] = {term->span.begin, term->span.end, 0};
+    if (sloped.field && !sloped.has_inflow && table_add(l->arena, &l->fixed_arrays, key, sizeof key))
         diagnose(l->diagnostics, SEVERITY_ERROR, term->span,
                  "'%s' has a slope on the boundary, which a formula of it does not inherit; write this with "
                  "grad(%s), as in div(k*grad(%s))",
-                 sloped->name, sloped->name, sloped->name);
+                 sloped.field->name, sloped.field->name, sloped.field->name);
+}
+
+const IrExpr *lower_inflow(Lowering *l, const Term *term, At at) {
+    const IrExpr *zero = ir_number(l->ir, 0), *value = zero;
+    if (term->axis == INFLOW_NONE) {
+        refuse_formula(l, term);
         return zero;
     }
-    EACH (pin, sloped->pins)
-        slope = ir_select(l->ir, lower_term(l, pin->where, at),
-                          pin->is_slope ? lower_term(l, pin->value, at) : zero, slope);
-    return ir_multiply(l->ir, lower_term(l, boundary_share(l->model), at), slope);
+    if (term->axis == INFLOW_TOTAL)
+        return slopes_in(l, term->arguments[0]).has_slopes ? lower_term(l, term->arguments[0], at) : zero;
+    const Quantity *field = term->axis == INFLOW_GIVEN ? term->quantity : named_quantity(term->arguments[0]);
+    EACH (pin, field->pins) {
+        if (!pin->is_slope)
+            continue;
+        const Term *slope = pin->slopes[term->count];
+        const IrExpr *given = ir_number(l->ir, term->axis == INFLOW_GIVEN);
+        if (term->axis == INFLOW_SLOPE && slope)
+            given = lower_term(l, slope, at);
+        value = ir_select(l->ir, lower_term(l, pin->where, at), given, value);
+    }
+    return value;
 }

@@ -184,7 +184,9 @@ static bool belongs_to_grid(const Term *term) {
 }
 
 static bool is_worth_fixing(const Lowering *l, const Term *term, const At *at) {
-    return at->set && (term->traits & READS_JOINTS) && never_changes(l, term) && !l->is_fixing;
+    const bool is_remainder = term->kind == TERM_OPERATION && term->op == OP_MODULO && term->place.is_placed;
+    return at->set && (is_remainder || (term->traits & READS_JOINTS)) && never_changes(l, term) &&
+           !l->is_fixing;
 }
 
 bool is_for_sets(const Lowering *l, const Term *term, const At *at) {
@@ -195,17 +197,17 @@ bool is_for_sets(const Lowering *l, const Term *term, const At *at) {
 const IrExpr *lower_for_sets(Lowering *l, const Term *term, At at) {
     if (is_worth_fixing(l, term, &at))
         return ir_load(l->ir, fixed_array(l, term, at), (Offset){0});
+    const int home = courant_set_of(term->stagger);
     switch (term->kind) {
     case TERM_INDEX:
         return at.set ? ir_convert(l->ir, ir_index(l->ir, 0), IR_F64) : refuse_place(l, term, "'index'", &at);
     case TERM_REST:
-        return at.set == COURANT_VERTICES ? ir_load(l->ir, l->program->rest[term->axis], (Offset){0})
-                                          : carry_between_sets(l, term, COURANT_VERTICES, at);
+        return at.set == home ? ir_load(l->ir, l->program->rest[term->axis], (Offset){0})
+                              : carry_between_sets(l, term, home, at);
     case TERM_GEOMETRY: return lower_geometry(l, term, at);
     case TERM_END: return lower_end(l, term, at);
     case TERM_INFLOW:
-        return at.set == COURANT_VERTICES ? lower_inflow(l, term, at)
-                                          : carry_between_sets(l, term, COURANT_VERTICES, at);
+        return at.set == home ? lower_inflow(l, term, at) : carry_between_sets(l, term, home, at);
     case TERM_COLLECT: return lower_collect(l, term, at);
     default: return refuse_place(l, term, "the grid's coordinate or derivative", &at);
     }

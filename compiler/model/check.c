@@ -159,6 +159,7 @@ static bool check_statements(Checker *c) {
     EACH (stmt, c->main->tree->statements)
         if (is_pin(c, *stmt))
             check_top_level(c, *stmt);
+    refuse_circles_of_pins(c);
     bool knows_all = !c->diagnostics->error_count;
     EACH (entry, c->main->tree->statements) {
         const Stmt *stmt = *entry;

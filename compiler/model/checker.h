@@ -92,7 +92,8 @@ struct Binding {
 
 typedef struct Rim {
     bool is_condition;
-    Value subject, slope; // the field under `dn` if there is one, and hidden numbers that stand for its slope
+    const Stmt *statement;
+    QuantityList fields, slopes; // that a condition is about, and a hidden number for the slope of each
 } Rim;
 
 // Where in the model the checker is.
@@ -352,9 +353,9 @@ bool need_own_values(Checker *c, const Elements *elements, Span span);
 // Reduces a comprehension's value over its set; null, with a message, if it cannot be.
 const Term *reduce_over_set(Checker *c, Member over, CourantReduce reduce, const Term *term, Span span);
 
-Value mesh_boundary_normal(Checker *c);
 bool pins_elements(Checker *c, const Stmt *on);
 const Term *unless_pinned(Checker *c, const Quantity *quantity, const Term *change); // 0 at its pins
+void refuse_circles_of_pins(Checker *c);
 void check_pins(Checker *c, const Stmt *on);
 
 // ---- Walls (conditions.c, coverage.c, demands.c, unread.c) ----

@@ -233,7 +233,29 @@ static const Term *rate_term(Checker *c, Quantity *quantity, Span span) {
     return term_rate(c->terms, quantity, quantity->rate);
 }
 
+static bool is_read_from_element(const Term *term) {
+    return term->kind == TERM_END || (term->kind == TERM_STORED && term->site);
+}
+
+// dt(e.a.pos) is dt(pos), read in the same way.
+static Value derivative_from_element(Checker *c, Value of, int order, Span span) {
+    const Value result = new_value(c, of.shape);
+    for (int i = 0; i < size_of(of); i++) {
+        Term copy = *of.terms[i];
+        const bool is_read = is_read_from_element(&copy);
+        const Value inner =
+            time_derivative(c, scalar(c, is_read ? copy.arguments[0] : of.terms[i]), order, span);
+        if (failed(inner))
+            return FAILED;
+        copy.arguments[0] = inner.terms[0];
+        result.terms[i] = is_read ? term_make(c->terms, copy) : inner.terms[0];
+    }
+    return result;
+}
+
 Value time_derivative(Checker *c, Value of, int order, Span span) {
+    if (size_of(of) && is_read_from_element(of.terms[0]))
+        return derivative_from_element(c, of, order, span);
     Value result = new_value(c, of.shape);
     result.is_assignable = of.is_assignable;
     for (int i = 0; i < size_of(of); i++) {

@@ -36,16 +36,15 @@ static int usual_set(const Checker *c, int least_ends) {
 
 static Value geometry_value(Checker *c, Name name, Geometry geometry) {
     static const int homes[] = {COURANT_EDGES, COURANT_TRIANGLES, COURANT_TETS, COURANT_VERTICES};
-    if (geometry == GEOMETRY_NORMAL && c->at.rim)
-        return mesh_boundary_normal(c);
+    const int first = (int)(geometry == GEOMETRY_NORMAL && c->at.rim ? GEOMETRY_OUTWARD : geometry);
     if (geometry == GEOMETRY_VOLUME && !c->model->mesh.is_solid)
         return error_at(c, name.span,
                         "this mesh is a surface, and has no 'volume'; its elements have an 'area'");
     const Value value = new_value(c, geometry == GEOMETRY_NORMAL ? vector_shape(3) : (Shape){0, 1, 1});
     for (int i = 0; i < size_of(value); i++)
-        value.terms[i] = term_make(c->terms, (Term){.kind = TERM_GEOMETRY,
-                                                    .count = (int)geometry + i,
-                                                    .stagger = courant_on_set(homes[geometry])});
+        value.terms[i] = term_make(
+            c->terms,
+            (Term){.kind = TERM_GEOMETRY, .count = first + i, .stagger = courant_on_set(homes[geometry])});
     return value;
 }
 
@@ -73,6 +72,15 @@ Value word_of_sets(Checker *c, Name name) {
 
 // ---- Ends and members ----
 
+// Beside `param length`, or within `let area = sum(f.area for f in triangles)`, a member is the element's
+// own.
+static bool means_own_word(Checker *c, Name name) {
+    if (!is_word_of_sets(c, name.text) || find_word(name.text, end_names) >= 0)
+        return false;
+    const Symbol *symbol = local_binding(c, name.text) ? NULL : visible_symbol(c, name.text);
+    return symbol && (symbol->progress == UNDER_WAY || !place_of(check_name(c, name)).is_placed);
+}
+
 // A def in another file knows the model's fields by way of an element that it is given.
 static Value check_member_name(Checker *c, Name name) {
     Module *own = c->at.module;
@@ -82,7 +90,8 @@ static Value check_member_name(Checker *c, Name name) {
         c->at.locals = NULL;
     if (!visible_symbol(c, name.text))
         c->at.module = c->main;
-    const Value value = need_numbers(c, check_name(c, name), name.span, "what is read from an element");
+    const Value value = need_numbers(c, means_own_word(c, name) ? word_of_sets(c, name) : check_name(c, name),
+                                     name.span, "what is read from an element");
     c->at.module = own;
     c->at.locals = locals;
     return value;

@@ -1,5 +1,6 @@
 // grad, div and laplacian on a mesh, by linear elements with lumped sizes.
 #include "compiler/model/builtins.h"
+#include "compiler/model/corners.h"
 
 typedef struct Cell {
     Checker *c;
@@ -44,13 +45,6 @@ static bool need_vertices(Checker *c, const Call *call) {
     return false;
 }
 
-// One of the three components of a gradient.
-typedef struct Slope {
-    const Term *of;
-    const Term *const *whole;
-    int axis;
-} Slope;
-
 Value mesh_grad(Checker *c, const Call *call) {
     const Value of = call->values[0];
     if (of.shape.rank == 2)
@@ -74,81 +68,82 @@ Value mesh_grad(Checker *c, const Call *call) {
 
 // ---- The boundary ----
 
-typedef struct Crossing {
-    Checker *c;
-    Value outward; // the normal, times the vertex's share of the boundary
-    Table done;
-} Crossing;
-
-static Value outward_vector(Checker *c) {
-    const Value vector = new_value(c, vector_shape(3));
-    boundary_vector(c->model, vector.terms);
-    return vector;
-}
-
-static const Term *on_boundary_only(Checker *c, const Term *term) {
-    return term_select(c->terms, term_rest(c->terms, COURANT_REST_BOUNDARY), term, term_number(c->terms, 0));
-}
-
-Value mesh_boundary_normal(Checker *c) {
-    const Value normal = outward_vector(c);
-    const Term *size = term_unary(c->terms, OP_SQRT, inner_product(c, normal, normal));
-    for (int i = 0; i < 3; i++)
-        normal.terms[i] = on_boundary_only(c, term_over(c->terms, normal.terms[i], size));
-    return normal;
-}
-
-static const Term *inflow_of(Checker *c, const Term *of) {
-    if (c->model->mesh.kind == COURANT_MESH_SPHERE)
-        return term_number(c->terms, 0);
+static const Term *inflow_term(Checker *c, Inflow kind, const Term *of, int end) {
+    const int set = kind == INFLOW_SLOPE ? mesh_facets(c->model) : COURANT_VERTICES;
     return term_make(c->terms, (Term){.kind = TERM_INFLOW,
-                                      .stagger = courant_on_set(COURANT_VERTICES),
+                                      .axis = (int)kind,
+                                      .count = end,
+                                      .stagger = courant_on_set(set),
                                       .arity = 1,
                                       .arguments = {of}});
 }
 
-// The gradient as the cells have it along the boundary, and as the conditions give it across.
-static const Term *slope_at_boundary(const Crossing *crossing, const Slope *slope) {
-    Checker *c = crossing->c;
-    Terms *terms = c->terms;
-    const Term *excess = inflow_of(c, slope->of);
-    for (int i = 0; i < 3; i++)
-        excess = term_minus(terms, excess, term_times(terms, crossing->outward.terms[i], slope->whole[i]));
-    const Term *share = term_over(terms, crossing->outward.terms[slope->axis],
-                                  inner_product(c, crossing->outward, crossing->outward));
-    return term_plus(terms, slope->whole[slope->axis], term_times(terms, excess, on_boundary_only(c, share)));
+static bool is_field(const Term *term) {
+    const Quantity *named = named_quantity(term);
+    return named && named->kind == QUANTITY_STATE;
 }
 
-static const Term *at_boundary(Crossing *crossing, const Term *term) {
-    Checker *c = crossing->c;
-    const Slope *slope = table_get(&c->gradients, &term->id, sizeof term->id);
-    const Term *known = table_get(&crossing->done, &term->id, sizeof term->id);
-    if (known || !(term->traits & READS_JOINTS))
-        return known ? known : term;
-    Term copy = *term;
-    if (slope) {
-        known = slope_at_boundary(crossing, slope);
-    } else if (term->kind == TERM_QUANTITY) {
-        known = at_boundary(crossing, term->quantity->definition);
-    } else {
-        for (int i = 0; term->kind == TERM_OPERATION && i < term->arity; i++)
-            copy.arguments[i] = at_boundary(crossing, term->arguments[i]);
-        known = term->kind == TERM_OPERATION ? term_make(c->terms, copy) : term;
+// From what crosses each facet, for each unit of its size, at each of its ends.
+static const Term *total_inflow(Checker *c, const Term *const *densities) {
+    const int count = facet_end_count(c);
+    const Term *share = term_over(c->terms, facet_size(c->model), term_number(c->terms, count));
+    const Term *sum = term_number(c->terms, 0);
+    for (int end = 0; end < count; end++)
+        sum = term_plus(c->terms, sum,
+                        term_collected(c->model, term_times(c->terms, share, densities[end]),
+                                       mesh_facets(c->model), end));
+    return inflow_term(c, INFLOW_TOTAL, sum, 0);
+}
+
+static const Term *inflow_of(Checker *c, const Term *of) {
+    if (!is_field(of))
+        return inflow_term(c, INFLOW_NONE, of, 0);
+    const Term *slopes[COURANT_MAX_ENDS] = {0};
+    for (int end = 0; end < facet_end_count(c); end++)
+        slopes[end] = inflow_term(c, INFLOW_SLOPE, of, end);
+    return total_inflow(c, slopes);
+}
+
+// What is found of the gradients in a flux.
+typedef struct Crossing {
+    const Term *is_given; // on the facets where one of them has a slope
+    const Term *formulas; // 0
+} Crossing;
+
+static const Term *given_slope(Corner *corner, const Term *of) {
+    Checker *c = corner->c;
+    Crossing *crossing = corner->context;
+    if (!is_field(of)) {
+        crossing->formulas = term_plus(c->terms, crossing->formulas, inflow_term(c, INFLOW_NONE, of, 0));
+        return NULL;
     }
-    table_put(c->arena, &crossing->done, &term->id, sizeof term->id, known);
-    return known;
+    const Term *is_given =
+        term_make(c->terms, (Term){.kind = TERM_INFLOW,
+                                   .axis = INFLOW_GIVEN,
+                                   .quantity = c->model->quantities.items[named_quantity(of)->id],
+                                   .stagger = courant_on_set(corner->set)});
+    crossing->is_given = term_binary(c->terms, OP_OR, crossing->is_given, is_given);
+    return inflow_term(c, INFLOW_SLOPE, of, corner->end);
 }
 
+// Nothing crosses a facet that has no condition.
 static const Term *outflow_of(Checker *c, Value vector) {
-    if (c->model->mesh.kind == COURANT_MESH_SPHERE)
-        return term_number(c->terms, 0);
-    Crossing crossing = {.c = c, .outward = outward_vector(c)};
-    const Term *outflow = term_number(c->terms, 0);
-    for (int i = 0; i < 3; i++)
-        outflow = term_plus(
-            c->terms, outflow,
-            term_times(c->terms, crossing.outward.terms[i], at_boundary(&crossing, vector.terms[i])));
-    return term_on_set(c->terms, on_boundary_only(c, outflow), COURANT_VERTICES);
+    Terms *terms = c->terms;
+    const Term *zero = term_number(terms, 0), *densities[COURANT_MAX_ENDS] = {0};
+    Crossing crossing = {zero, zero};
+    for (int end = 0; end < facet_end_count(c); end++) {
+        Corner corner = facet_corner(c, end);
+        corner.slope_of = given_slope;
+        corner.context = &crossing;
+        crossing = (Crossing){zero, zero};
+        const Term *across = zero;
+        for (int i = 0; i < 3; i++)
+            across =
+                term_plus(terms, across,
+                          term_times(terms, outward_on_facets(c, i), at_corner(&corner, vector.terms[i])));
+        densities[end] = term_select(terms, crossing.is_given, across, zero);
+    }
+    return term_plus(terms, total_inflow(c, densities), crossing.formulas);
 }
 
 // ---- Divergences ----

@@ -68,10 +68,15 @@ typedef struct MeshPlan {
 
 // What an `on` says about a quantity on a set. A later one takes over where they overlap.
 typedef struct Pin {
-    const Term *where; // it never changes
+    const Term *where; // unless it is a slope's, it never changes
     const Term *value;
-    bool is_slope; // `value` is the outward derivative on a mesh's boundary, and the points are free
     Span span;
+    const Stmt *on_boundary; // its statement, if that is `on boundary`
+    const Term *released;    // the facets on which later statements give slopes; or null
+    // A slope holds on facets, and its points are free. It has the outward derivative at each end, or null
+    // for 0; `value` then only stands for what they read.
+    bool is_slope;
+    const Term *slopes[COURANT_MAX_ENDS];
 } Pin;
 
 // `residual` is 0 on the wall. `order` is that of its highest normal derivative of the quantity.
@@ -411,10 +416,10 @@ const Term *measure_at(Model *model, CourantStagger stagger);
 // A term that has its values on one set, as another needs it; or null if the two have no such relation.
 const Term *carried_between(Model *model, const Term *term, int from, int to);
 
-// At each vertex: its share of the boundary's length or area, which is 0 inside; and the integral there of
-// the outward normal, which lies along a surface. The second means nothing inside.
-const Term *boundary_share(Model *model);
-void boundary_vector(Model *model, const Term *vector[3]);
+// The set that holds the facets of the boundary: a solid's triangles, or a surface's edges. Those of the
+// edges that are not on the rim have the size 0.
+int mesh_facets(const Model *model);
+const Term *facet_size(Model *model);
 
 // On each of the mesh's cells: the gradient of the function that is 1 at one end and 0 at the others.
 void hat_gradients(Model *model, const Term *gradients[COURANT_MAX_ENDS][3]);

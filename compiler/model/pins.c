@@ -1,5 +1,6 @@
 // `on` for a set, or for a mesh's boundary: the points whose values or slopes are given.
 #include "compiler/model/builtins.h"
+#include "compiler/model/corners.h"
 
 static bool is_mesh_boundary(Checker *c, const Expr *target) {
     return c->mesh_statement && is_keyword(c, target, "boundary");
@@ -26,26 +27,59 @@ static int set_of_target(Checker *c, const Expr *target) {
     return set;
 }
 
+typedef struct Uniformity {
+    const Quantity *field; // that starts out the same everywhere, if one is read
+} Uniformity;
+
+static void note_uniform(void *context, const Term *term) {
+    const Quantity *field = term->kind == TERM_QUANTITY ? term->quantity : NULL;
+    if (field && field->kind == QUANTITY_STATE && field->place.is_placed &&
+        (!field->definition || term_is_constant(field->definition)))
+        ((Uniformity *)context)->field = field;
+}
+
 // A condition that could change is kept as it was at the start, in a field of its own.
 static const Term *as_at_start(Checker *c, const Term *where, int set, Span span) {
     if (!(where->traits & CHANGES))
         return where;
+    Uniformity uniformity = {0};
+    term_walk(c->arena, &(Table){0}, where, note_uniform, &uniformity);
+    if (where->traits & (READS_TIME | READS_CLOCK))
+        warn_at(c, span, "pins are chosen once, at the start, so this 'where' does not follow the time");
+    else if (uniformity.field)
+        warn_at(c, span,
+                "pins are chosen once, from the first values and before 'at start', when '%s' is the same "
+                "everywhere",
+                uniformity.field->name);
     const Place place = {.is_placed = true, .is_anchored = true, .stagger = courant_on_set(set)};
     const Name name = {arena_format(c->arena, "pins_%d", c->families.count), span};
     return declare_family(c, QUANTITY_STATE, name, scalar(c, where), &place).terms[0];
 }
 
-static const Term *check_choice(Checker *c, const Stmt *on, const Expr *target, int set) {
+// The elements that a statement is for.
+typedef struct Choice {
+    const Stmt *on;
+    int set;
+    const Term *where;  // as it is written
+    const Term *pinned; // once a pin has needed it
+} Choice;
+
+static const Term *check_where(Checker *c, const Stmt *on) {
     const Term *where = on->filter
                             ? need_scalar(c, check_expr(c, on->filter), on->filter->span, "a condition")
                             : term_number(c->terms, 1);
-    if (!where ||
-        (where->traits & HAS_NOISE && !need_no_chance(c, scalar(c, where), on->span, "a pin's 'where'")))
-        return NULL;
-    where = as_at_start(c, where, set, on->span);
-    return is_mesh_boundary(c, target)
-               ? term_binary(c->terms, OP_AND, term_rest(c->terms, COURANT_REST_BOUNDARY), where)
-               : where;
+    const bool is_noisy = where && where->traits & HAS_NOISE;
+    return is_noisy && !need_no_chance(c, scalar(c, where), on->span, "a pin's 'where'") ? NULL : where;
+}
+
+static const Term *pinned_by(Checker *c, Choice *choice) {
+    if (choice->pinned)
+        return choice->pinned;
+    choice->pinned = as_at_start(c, choice->where, choice->set, choice->on->span);
+    if (c->at.rim)
+        choice->pinned =
+            term_binary(c->terms, OP_AND, term_rest(c->terms, COURANT_REST_BOUNDARY), choice->pinned);
+    return choice->pinned;
 }
 
 // A pinned point moves as its value does.
@@ -63,119 +97,103 @@ static const Term *speed_of(Checker *c, const Term *value, Span span) {
 
 static void add_pin(Checker *c, Quantity *quantity, Pin pin) {
     PUSH(c->arena, quantity->pins, pin);
-    if (quantity->velocity)
-        PUSH(c->arena, quantity->velocity->pins,
-             (Pin){pin.where, pin.is_slope ? term_number(c->terms, 0) : speed_of(c, pin.value, pin.span),
-                   pin.is_slope, pin.span});
+    if (!quantity->velocity)
+        return;
+    pin.value = speed_of(c, pin.value, pin.span);
+    PUSH(c->arena, quantity->velocity->pins, pin);
 }
 
 const Term *unless_pinned(Checker *c, const Quantity *quantity, const Term *change) {
     const Term *result = change;
     EACH (pin, quantity->pins)
-        result = term_select(c->terms, pin->where, pin->is_slope ? change : term_number(c->terms, 0), result);
+        if (!pin->is_slope)
+            result = term_select(c->terms, pin->where, term_number(c->terms, 0), result);
     return result;
-}
-
-// ---- Slopes ----
-
-Value mesh_dn(Checker *c, const Call *call) {
-    Rim *rim = c->at.rim;
-    const Value of = call->values[0];
-    if (!rim || !rim->is_condition)
-        return error_at(c, call->expr->span,
-                        "on a mesh, 'dn' stands only in a condition after 'on boundary'; elsewhere write "
-                        "dot(grad(...), normal)");
-    if (!of.is_assignable || courant_set_of(place_of(of).stagger) != COURANT_VERTICES)
-        return error_at(c, call->arguments[0]->span,
-                        "on a mesh, 'dn' takes a field on the vertices, or a component of one");
-    if (!failed(rim->subject) &&
-        (rim->subject.terms[0]->quantity != of.terms[0]->quantity || !same_shape(rim->subject, of)))
-        return error_at(c, call->expr->span, "a condition on a mesh has the slope of only one field");
-    if (failed(rim->subject)) {
-        rim->subject = of;
-        rim->slope =
-            declare_family(c, QUANTITY_LOCAL, (Name){"dn", call->expr->span}, new_value(c, of.shape), NULL);
-    }
-    return rim->slope;
-}
-
-// The hidden slope stays 0, so the residual and its derivative by that give the true one.
-static const Term *solve_for_slope(Checker *c, const Rim *rim, const Term *residual, int index) {
-    const Term *slope = rim->slope.terms[index];
-    Quantity *hidden = slope->quantity;
-    const Reads reads = term_reads(c->model, residual, READS_DIRECTLY);
-    bool is_plain = term_is_affine_in(c->arena, residual, (QuantityList){&hidden, 1, 1});
-    for (int i = 0; i < size_of(rim->slope); i++)
-        is_plain &= reads_quantity(reads, rim->slope.terms[i]->quantity) == (i == index);
-    const Term *factor =
-        term_make(c->terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {residual, slope}});
-    return is_plain ? term_unary(c->terms, OP_NEGATE, term_over(c->terms, residual, factor)) : NULL;
-}
-
-static void add_slopes(Checker *c, const Relation *relation, const Rim *rim, Value left, Value right,
-                       const Term *where) {
-    for (int i = 0; i < size_of(left); i++) {
-        const bool is_bare = same_shape(left, rim->slope) && left.terms[i] == rim->slope.terms[i] &&
-                             !(right.terms[i]->traits & READS_STATE);
-        const Term *slope = right.terms[i];
-        if (!is_bare)
-            slope = same_shape(left, rim->slope)
-                        ? solve_for_slope(c, rim, term_minus(c->terms, left.terms[i], right.terms[i]), i)
-                        : NULL;
-        if (!slope) {
-            error_at(c, relation->span,
-                     "on a mesh, a condition is linear in the slope, and has an equation for each of its "
-                     "components");
-            return;
-        }
-        add_pin(c, rim->subject.terms[i]->quantity, (Pin){where, slope, true, relation->span});
-    }
 }
 
 // ---- The statement ----
 
-static void add_values(Checker *c, const Relation *relation, Value left, Value right, const Term *where,
-                       int set) {
+static void add_values(Checker *c, const Relation *relation, Value left, Value right, Choice *choice) {
     const int own = courant_set_of(place_of(left).stagger);
     if (!left.is_assignable || !place_of(left).is_placed)
-        error_at(c, relation->span,
-                 "a pin gives a field, or a component of one, its value: as in pos = [0, 0]");
-    else if (own != set)
+        error_at(c, relation->span, "a pin has a field, or a component of one, alone on its left side%s",
+                 c->at.rim ? "; any other condition on a mesh is an equation in a field's dn or grad" : "");
+    else if (own != choice->set)
         error_at(c, relation->left->span, "this is on the %s, not on the %s",
-                 own ? c->model->sets.items[own].name : "grid", c->model->sets.items[set].name);
+                 own ? c->model->sets.items[own].name : "grid", c->model->sets.items[choice->set].name);
     else
         for (int i = 0; i < size_of(left); i++)
-            add_pin(c, left.terms[i]->quantity, (Pin){where, right.terms[i], false, relation->span});
+            add_pin(c, left.terms[i]->quantity,
+                    (Pin){pinned_by(c, choice), right.terms[i], relation->span, c->at.rim ? choice->on : NULL,
+                          .is_slope = false});
 }
 
-static void check_pin(Checker *c, const Relation *relation, const Term *where, int set) {
+static bool gives_slopes(Checker *c, Value left, Value right) {
+    return c->at.rim && (c->at.rim->fields.count ||
+                         (!left.is_assignable && (reads_gradient(c, left) || reads_gradient(c, right))));
+}
+
+static void check_pin(Checker *c, const Relation *relation, Choice *choice) {
     const Value left = need_numbers(c, check_expr(c, relation->left), relation->left->span, "a condition");
-    const Value right = need_numbers(c, check_expr(c, relation->right), relation->right->span, "a condition");
+    Value right = need_numbers(c, check_expr(c, relation->right), relation->right->span, "a condition");
     if (failed(left) || failed(right) || !need_no_chance(c, right, relation->right->span, "a condition"))
         return;
+    if (size_of(right) == 1 && term_is_number(right.terms[0], 0))
+        right = new_value(c, left.shape);
     c->terms->span = relation->span;
     if (relation->op != OPERATOR_EQUAL)
         error_at(c, relation->span, "a condition is an equation, with '='");
     else if (!same_shape(left, right))
         error_at(c, relation->span, "the left side is %s and the right side %s", describe(c, left),
                  describe(c, right));
-    else if (c->at.rim && !failed(c->at.rim->subject))
-        add_slopes(c, relation, c->at.rim, left, right, where);
-    else
-        add_values(c, relation, left, right, where, set);
+    else if (!gives_slopes(c, left, right))
+        add_values(c, relation, left, right, choice);
+    else if (need_no_chance(c, scalar(c, choice->where), choice->on->span, "a slope's 'where'"))
+        add_slopes(c, relation, left, right, choice->where);
 }
 
 void check_pins(Checker *c, const Stmt *on) {
     EACH (target, on->targets) {
-        const int set = set_of_target(c, *target);
+        Choice choice = {.on = on, .set = set_of_target(c, *target)};
         c->at.draw_label = span_text(c->arena, on->span);
         Rim rim = {0};
         c->at.rim = is_mesh_boundary(c, *target) ? &rim : NULL;
-        const Term *where = set > 0 ? check_choice(c, on, *target, set) : NULL;
-        for (int i = 0; where && i < on->relations.count; i++) {
-            rim = (Rim){.is_condition = true};
-            check_pin(c, &on->relations.items[i], where, set);
+        if (c->at.rim && c->model->mesh.kind == COURANT_MESH_SPHERE)
+            error_at(c, (*target)->span, "a sphere has no boundary; pin some of its vertices with 'where'");
+        choice.where = choice.set > 0 ? check_where(c, on) : NULL;
+        for (int i = 0; choice.where && i < on->relations.count; i++) {
+            rim = (Rim){.is_condition = true, .statement = on};
+            check_pin(c, &on->relations.items[i], &choice);
         }
         c->at.rim = NULL;
     }
+}
+
+// ---- Circles ----
+
+static bool follows(Checker *c, const Term *value, const Quantity *target, Table *seen) {
+    const Reads reads = term_reads(c->model, value, READS_DIRECTLY);
+    if (reads_quantity(reads, target))
+        return true;
+    EACH (entry, c->model->quantities) {
+        const Quantity *other = *entry;
+        if (!reads_quantity(reads, other) || !table_add(c->arena, seen, &other->id, sizeof other->id))
+            continue;
+        EACH (pin, other->pins)
+            if (!pin->is_slope && follows(c, pin->value, target, seen))
+                return true;
+    }
+    return false;
+}
+
+void refuse_circles_of_pins(Checker *c) {
+    EACH (quantity, c->model->quantities)
+        EACH (pin, (*quantity)->pins)
+            if (!pin->is_slope && follows(c, pin->value, *quantity, &(Table){0})) {
+                error_at(c, pin->span,
+                         "a pin is not solved for, so its value cannot depend on '%s' itself, even through "
+                         "another pin; write what it comes to",
+                         (*quantity)->name);
+                return;
+            }
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "compiler/model/builtins.h"
+#include "compiler/model/corners.h"
 
 static const struct {
     Operation op;
@@ -94,7 +95,11 @@ static const Term *reduce_points(Checker *c, Reducer reducer, const Term *term, 
                                  int wall) {
     const bool is_integral = reducer >= REDUCER_MEAN;
     // An excluded region's boundary is measured as it is traced.
-    if (is_integral && courant_set_of(stagger))
+    const int set = courant_set_of(stagger);
+    // So the integral of a sum is the sum of the integrals, whichever of its terms are on the vertices.
+    if (is_integral && (set == COURANT_TRIANGLES || set == COURANT_TETS))
+        term = mean_of_corners(c, term, set, false);
+    if (is_integral && set)
         term = term_times(c->terms, measure_at(c->model, stagger), term);
     else if (is_integral && wall < FIRST_HOLE)
         term = term_times(c->terms,
@@ -176,16 +181,18 @@ static bool check_on_each(Checker *c, const Expr *expr, WallList walls, ValueLis
 }
 
 static const Term *reduce_on_rim(Checker *c, Reducer reducer, const Term *term) {
-    const Term *weighted =
-        reducer >= REDUCER_MEAN ? term_times(c->terms, boundary_share(c->model), term) : term;
-    return term_make(c->terms,
+    Terms *terms = c->terms;
+    const bool is_integral = reducer >= REDUCER_MEAN;
+    const int set = is_integral ? mesh_facets(c->model) : COURANT_VERTICES;
+    const Term *size = is_integral ? facet_size(c->model) : term_rest(terms, COURANT_REST_BOUNDARY);
+    const Term *weighted = is_integral ? term_times(terms, size, mean_of_corners(c, term, set, true)) : term;
+    return term_make(terms,
                      (Term){.kind = TERM_REDUCE,
                             .reduce = reducers[reducer].reduce,
-                            .stagger = courant_on_set(COURANT_VERTICES),
+                            .stagger = courant_on_set(set),
                             .wall = NO_WALL,
                             .arity = 1,
-                            .arguments = {term_select(c->terms, term_rest(c->terms, COURANT_REST_BOUNDARY),
-                                                      weighted, combine(c, reducer, NULL, 0))}});
+                            .arguments = {term_select(terms, size, weighted, combine(c, reducer, NULL, 0))}});
 }
 
 static Value reduce_over_rim(Checker *c, Reducer reducer, const Expr *of, const Expr *over) {

@@ -29,8 +29,8 @@ const Term *term_collected(Model *model, const Term *term, int set, int end) {
 }
 
 const Term *term_rest(Terms *terms, int axis) {
-    return term_make(terms,
-                     (Term){.kind = TERM_REST, .axis = axis, .stagger = courant_on_set(COURANT_VERTICES)});
+    const int set = axis < COURANT_REST_RIM ? COURANT_VERTICES : COURANT_EDGES;
+    return term_make(terms, (Term){.kind = TERM_REST, .axis = axis, .stagger = courant_on_set(set)});
 }
 
 // ---- Vectors ----
@@ -117,18 +117,53 @@ static const Term *normals_around(Model *model, int axis) {
     return sum;
 }
 
+static const Term *unit_along(Terms *terms, Triple vector, int axis) {
+    const Term *size = norm(terms, vector), *zero = term_number(terms, 0);
+    return term_select(terms, term_binary(terms, OP_LESS, zero, size),
+                       term_over(terms, vector.along[axis], size), zero);
+}
+
 // Inside a solid a vertex has no triangles, and the normal 0.
 static const Term *normal_on(Model *model, int set, int axis) {
-    Terms *terms = &model->terms;
     if (set != COURANT_VERTICES && set != COURANT_TRIANGLES)
         return NULL;
-    Triple span = span_of(terms, COURANT_TRIANGLES);
+    Triple span = span_of(&model->terms, COURANT_TRIANGLES);
     for (int i = 0; set == COURANT_VERTICES && i < 3; i++)
         span.along[i] = normals_around(model, i);
-    const Term *size = norm(terms, span), *zero = term_number(terms, 0);
-    return term_select(terms, term_binary(terms, OP_LESS, zero, size),
-                       term_over(terms, span.along[axis], size), zero);
+    return unit_along(&model->terms, span, axis);
 }
+
+// ---- The boundary ----
+
+int mesh_facets(const Model *model) {
+    return model->mesh.is_solid ? COURANT_TRIANGLES : COURANT_EDGES;
+}
+
+// It points outward, in proportion to the facet's size.
+static Triple facet_vector(Model *model) {
+    Terms *terms = &model->terms;
+    if (model->mesh.is_solid)
+        return span_of(terms, COURANT_TRIANGLES);
+    return (Triple){{term_rest(terms, COURANT_REST_RIM), term_rest(terms, COURANT_REST_RIM + 1),
+                     term_rest(terms, COURANT_REST_RIM + 2)}};
+}
+
+const Term *facet_size(Model *model) {
+    const Term *size =
+        model->mesh.is_solid ? area_on(model, COURANT_TRIANGLES) : norm(&model->terms, facet_vector(model));
+    return term_on_set(&model->terms, size, mesh_facets(model));
+}
+
+static const Term *outward_on(Model *model, int set, int axis) {
+    if (set != COURANT_VERTICES && set != mesh_facets(model))
+        return NULL;
+    Triple vector = facet_vector(model);
+    for (int i = 0; set == COURANT_VERTICES && i < 3; i++)
+        vector.along[i] = sum_around(model, vector.along[i], mesh_facets(model));
+    return unit_along(&model->terms, vector, axis);
+}
+
+// ---- Any element ----
 
 const Term *geometry_on(Model *model, Geometry geometry, int set) {
     const ElementSet *elements = &model->sets.items[set];
@@ -139,7 +174,9 @@ const Term *geometry_on(Model *model, Geometry geometry, int set) {
         return norm(&model->terms, side_of(&model->terms, set, 0, 1));
     case GEOMETRY_AREA: return area_on(model, set);
     case GEOMETRY_VOLUME: return volume_on(model, set);
-    default: return normal_on(model, set, (int)geometry - GEOMETRY_NORMAL);
+    default:
+        return geometry < GEOMETRY_OUTWARD ? normal_on(model, set, (int)geometry - GEOMETRY_NORMAL)
+                                           : outward_on(model, set, (int)geometry - GEOMETRY_OUTWARD);
     }
 }
 
@@ -186,43 +223,5 @@ void hat_gradients(Model *model, const Term *gradients[COURANT_MAX_ENDS][3]) {
             gradients[end][i] = term_over(terms, dual.along[i], determinant);
             gradients[0][i] = term_minus(terms, gradients[0][i], gradients[end][i]);
         }
-    }
-}
-
-// ---- The boundary ----
-
-// An inner edge is a side of two triangles, and one on the rim of only one.
-static const Term *rim_share(Model *model) {
-    Terms *terms = &model->terms;
-    const Term *sides = term_number(terms, 0);
-    for (int end = 0; end < 3; end++) {
-        const Term *both =
-            term_plus(terms, norm(terms, side_of(terms, COURANT_TRIANGLES, end, (end + 1) % 3)),
-                      norm(terms, side_of(terms, COURANT_TRIANGLES, end, (end + 2) % 3)));
-        sides = term_plus(terms, sides, term_collected(model, both, COURANT_TRIANGLES, end));
-    }
-    const Term *edges = sum_around(model, geometry_on(model, GEOMETRY_LENGTH, COURANT_EDGES), COURANT_EDGES);
-    return term_minus(terms, edges, term_over(terms, sides, term_number(terms, 2)));
-}
-
-const Term *boundary_share(Model *model) {
-    Terms *terms = &model->terms;
-    return term_select(terms, term_rest(terms, COURANT_REST_BOUNDARY),
-                       model->mesh.is_solid ? area_on(model, COURANT_VERTICES) : rim_share(model),
-                       term_number(terms, 0));
-}
-
-// By the divergence theorem, from the gradient of the vertex's own hat.
-void boundary_vector(Model *model, const Term *vector[3]) {
-    Terms *terms = &model->terms;
-    const int set = mesh_cells(model);
-    const Term *size = measure_at(model, courant_on_set(set)), *gradients[COURANT_MAX_ENDS][3] = {0};
-    hat_gradients(model, gradients);
-    for (int i = 0; i < 3; i++) {
-        vector[i] = term_number(terms, 0);
-        for (int end = 0; end < model->sets.items[set].end_count; end++)
-            vector[i] =
-                term_plus(terms, vector[i],
-                          term_collected(model, term_times(terms, size, gradients[end][i]), set, end));
     }
 }

@@ -106,6 +106,7 @@ static void derive_on_set(Term *term) {
     term->place = (Place){.is_anchored = term->kind >= TERM_INFLOW, .stagger = term->stagger};
     term->traits &= ~(unsigned)(HAS_JUMP | (term->kind == TERM_COLLECT ? HAS_ELEMENT : 0));
     term->traits |= term->kind == TERM_INDEX ? 0 : READS_JOINTS;
+    term->traits |= term->kind == TERM_INFLOW && term->axis == INFLOW_GIVEN ? READS_STATE : 0;
 }
 
 static unsigned traits_of_slot(int slot) {

@@ -62,11 +62,10 @@ typedef enum TermKind {
     TERM_DRAW,   // chance, from the stream of site, advanced by counter
     // On sets. These four are at home wherever they have a meaning, and have stagger if nobody says where.
     TERM_INDEX,
-    TERM_REST,     // of the mesh: the coordinate axis, or COURANT_REST_BOUNDARY
+    TERM_REST,     // of the mesh: the array axis of those at COURANT_REST_BOUNDARY
     TERM_GEOMETRY, // the Geometry count
     TERM_END,      // arguments[0] at the end count
-    TERM_INFLOW,   // at a vertex, the integral over its share of the boundary of the slope given for
-                   // arguments[0]
+    TERM_INFLOW,   // what the conditions on a mesh's boundary say: the Inflow axis
     TERM_COLLECT,  // the sum of arguments[0] over the elements of the set axis that have this point as end
                    // count
     TERM_PARTIAL,  // the derivative of arguments[0] by the state arguments[1], which it reads only at one
@@ -81,8 +80,16 @@ typedef enum Geometry {
     GEOMETRY_LENGTH,
     GEOMETRY_AREA,
     GEOMETRY_VOLUME,
-    GEOMETRY_NORMAL
-} Geometry; // then y, z
+    GEOMETRY_NORMAL,                        // then y, z
+    GEOMETRY_OUTWARD = GEOMETRY_NORMAL + 3, // likewise: the normal of the boundary
+} Geometry;
+
+typedef enum Inflow {
+    INFLOW_SLOPE, // on facets: the slope that the field arguments[0] has at the end count, or 0
+    INFLOW_GIVEN, // on facets: whether quantity has one there
+    INFLOW_TOTAL, // on vertices: arguments[0], which is 0 unless a field in it has slopes
+    INFLOW_NONE,  // on vertices: 0, for a formula arguments[0], which must be of no field that has slopes
+} Inflow;
 typedef enum Interpolation { INTERPOLATE_TO_ORDER, INTERPOLATE_LINEAR, INTERPOLATE_CUBIC } Interpolation;
 typedef enum Chance { CHANCE_UNIFORM, CHANCE_GAUSSIAN, CHANCE_NOISE } Chance;
 

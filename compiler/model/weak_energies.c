@@ -78,6 +78,15 @@ void warn_of_weak_energy(Checker *c, const Update *variation) {
                 "it with dot(grad(%s), grad(%s))",
                 energy.field->name, c->families.items[energy.field->family].name,
                 c->families.items[energy.field->family].name);
+    bool lets_in = false;
+    EACH (pin, energy.field->pins)
+        lets_in |= pin->is_slope && !term_is_number(pin->value, 0);
+    if (lets_in)
+        warn_at(
+            c, variation->span,
+            "the variation of an energy takes no slope of '%s' from a condition on the mesh's boundary; put "
+            "the flux in the energy, as in integral(... , over = boundary), or write the derivative out",
+            energy.field->name);
     EACH (condition, energy.field->conditions)
         if (warn_at_wall(&energy, variation, *condition))
             return;

@@ -478,7 +478,10 @@ typedef enum CourantMeshKind {
     COURANT_MESH_FILE, // which the input of the kind COURANT_INPUT_MESH names
 } CourantMeshKind;
 
-enum { COURANT_REST_BOUNDARY = 3, COURANT_REST_ARRAYS, COURANT_MESH_SIZES = 6 };
+// A mesh at rest: on the vertices, their coordinates and whether each is on the boundary; then on the edges
+// of a surface, the three components of what rim_find_vectors gives.
+enum { COURANT_REST_BOUNDARY = 3, COURANT_REST_RIM, COURANT_REST_ARRAYS = COURANT_REST_RIM + 3 };
+enum { COURANT_MESH_SIZES = 6 };
 
 struct Mesh;
 typedef bool CourantMeshMaker(CourantContext *context, struct Mesh *mesh);

@@ -4,6 +4,7 @@
 
 #include "runtime/domain/incidence.h"
 #include "runtime/domain/mesh.h"
+#include "runtime/domain/rim.h"
 
 // ---- The mesh ----
 
@@ -42,19 +43,36 @@ static bool build_mesh(Run *run) {
     return is_built;
 }
 
+static bool give_rim(Run *run) {
+    const int32_t *buffers = &run->model->mesh.rest[COURANT_REST_RIM];
+    if (buffers[0] == COURANT_NONE && buffers[1] == COURANT_NONE && buffers[2] == COURANT_NONE)
+        return true;
+    const CourantBox edges = domain_points(&run->domain, courant_on_set(COURANT_EDGES));
+    double *vectors = run_allocate(run, 3 * edges.high[0], sizeof *vectors);
+    if (!vectors)
+        return false;
+    rim_find_vectors(&run->domain, vectors);
+    for (int axis = 0; axis < 3; axis++)
+        if (buffers[axis] != COURANT_NONE)
+            storage_write(&run->storage, &run->context.buffers[buffers[axis]], &edges,
+                          &vectors[axis * edges.high[0]]);
+    free(vectors);
+    return true;
+}
+
 static bool give_rest_shape(Run *run) {
     const Domain *domain = &run->domain;
     const CourantBox vertices = domain_points(domain, courant_on_set(COURANT_VERTICES));
     double *boundary = run_allocate(run, vertices.high[0], sizeof *boundary);
     for (int64_t i = 0; boundary && i < vertices.high[0]; i++)
         boundary[i] = domain->is_on_boundary[i];
-    for (int i = 0; boundary && i < COURANT_REST_ARRAYS; i++)
+    for (int i = 0; boundary && i < COURANT_REST_RIM; i++)
         if (run->model->mesh.rest[i] != COURANT_NONE)
             storage_write(&run->storage, &run->context.buffers[run->model->mesh.rest[i]], &vertices,
                           i == COURANT_REST_BOUNDARY ? boundary : domain->rest[i]);
     const bool is_given = boundary != NULL;
     free(boundary);
-    return is_given;
+    return is_given && give_rim(run);
 }
 
 // ---- Sizes ----

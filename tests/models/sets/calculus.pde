@@ -13,7 +13,8 @@ field slope = grad(u).x
 expect inside*(slope - (2*x + y)) == 0 within 1e-12
 
 field flow on triangles = [1, 2, 0]
-expect div(flow) == 0 within 1e-12
+expect inside*div(flow) == 0 within 1e-12
+expect integral(u*div(flow)) == -integral(dot(grad(u), flow)) within 1e-11
 expect integral(1, over = boundary) == 6 within 1e-13
 expect mean(x, over = boundary) == 1 within 1e-13
 expect max(x*(2 - x) + y*(1 - y), over = boundary) == 1

@@ -9,7 +9,7 @@
 # says: this is on the edges, not on the vertices
 # says: is linear in the slope
 # says: cannot be an element
-mesh sphere(0)
+mesh rectangle(1, 1, 2, 2)
 field u
 field k on edges
 field v on tets
