@@ -184,7 +184,8 @@ static bool belongs_to_grid(const Term *term) {
 }
 
 static bool is_worth_fixing(const Lowering *l, const Term *term, const At *at) {
-    const bool is_remainder = term->kind == TERM_OPERATION && term->op == OP_MODULO && term->place.is_placed;
+    const bool is_remainder =
+        term->kind == TERM_OPERATION && term->op == OP_REMAINDER && term->place.is_placed;
     return at->set && (is_remainder || (term->traits & READS_JOINTS)) && never_changes(l, term) &&
            !l->is_fixing;
 }

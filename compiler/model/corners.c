@@ -15,7 +15,7 @@ static bool is_open_let(const Term *term) {
 }
 
 const Term *outward_on_facets(Checker *c, int axis) {
-    return geometry_on(c->model, (Geometry)(GEOMETRY_OUTWARD + axis), mesh_facets(c->model));
+    return outward_on(c->model, mesh_facets(c->model), axis);
 }
 
 // The gradient as the cells have it along the boundary, and with the given slope across.

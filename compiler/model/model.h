@@ -420,6 +420,7 @@ const Term *carried_between(Model *model, const Term *term, int from, int to);
 // edges that are not on the rim have the size 0.
 int mesh_facets(const Model *model);
 const Term *facet_size(Model *model);
+const Term *outward_on(Model *model, int set, int axis); // the normal, on facets or vertices; else null
 
 // On each of the mesh's cells: the gradient of the function that is 1 at one end and 0 at the others.
 void hat_gradients(Model *model, const Term *gradients[COURANT_MAX_ENDS][3]);

@@ -154,7 +154,7 @@ const Term *facet_size(Model *model) {
     return term_on_set(&model->terms, size, mesh_facets(model));
 }
 
-static const Term *outward_on(Model *model, int set, int axis) {
+const Term *outward_on(Model *model, int set, int axis) {
     if (set != COURANT_VERTICES && set != mesh_facets(model))
         return NULL;
     Triple vector = facet_vector(model);

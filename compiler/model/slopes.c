@@ -118,15 +118,15 @@ static Value slopes_at_corner(Checker *c, Rim *rim, Value left, Value right, int
     return size_of(each) <= MOST_COUPLED_SLOPES ? solve_at_corner(c, rim, each, end) : FAILED;
 }
 
-static bool find_slopes(Checker *c, Span span, Value left, Value right, Value *at_ends) {
+static bool find_slopes(Checker *c, Span span, Value left, Value right, ValueList *at_ends) {
     Rim *rim = c->at.rim;
     if (rim->fields.count != size_of(left))
         return !failed(
             error_at(c, span, "on a mesh, a condition has an equation for each slope, but this has %d for %d",
                      size_of(left), rim->fields.count));
     for (int end = 0; end < facet_end_count(c); end++) {
-        at_ends[end] = slopes_at_corner(c, rim, left, right, end);
-        if (failed(at_ends[end]))
+        PUSH(c->arena, *at_ends, slopes_at_corner(c, rim, left, right, end));
+        if (failed(at_ends->items[end]))
             return !failed(error_at(c, span,
                                     "on a mesh, a condition is linear in the slopes, and couples at most %d",
                                     MOST_COUPLED_SLOPES));
@@ -204,8 +204,8 @@ void add_slopes(Checker *c, const Relation *relation, Value left, Value right, c
         EACH (field, fields)
             hidden_slope(c, rim, *field, true);
     }
-    Value slopes[COURANT_MAX_ENDS] = {0};
-    if (!find_slopes(c, relation->span, left, right, slopes))
+    ValueList slopes = {0};
+    if (!find_slopes(c, relation->span, left, right, &slopes))
         return;
     const Term *facets = holds_on_facets(c, where), *zero = term_number(c->terms, 0);
     for (int i = 0; i < rim->fields.count; i++) {
@@ -213,8 +213,8 @@ void add_slopes(Checker *c, const Relation *relation, Value left, Value right, c
         Quantity *field = rim->fields.items[i];
         if (field->velocity)
             add_slope(c, field->velocity, pin);
-        for (int end = 0; end < facet_end_count(c); end++) {
-            pin.slopes[end] = slopes[end].terms[i];
+        for (int end = 0; end < slopes.count; end++) {
+            pin.slopes[end] = slopes.items[end].terms[i];
             pin.value = term_plus(c->terms, pin.value, pin.slopes[end]);
         }
         add_slope(c, field, pin);
