@@ -140,9 +140,11 @@ static bool take_links(Run *run, DomainSet *set, double *values) {
     for (int end = 0; end <= form->end_count; end++)
         storage_read(&run->storage, &run->context.buffers[form->joined[end]], &makers,
                      values + (end * count));
-    for (int end = 0; end < form->end_count; end++)
-        if (!(set->ends[end] = run_allocate(run, count + COURANT_MAX_LANES, sizeof(int32_t))))
+    for (int end = 0; end < form->end_count; end++) {
+        set->ends[end] = run_allocate(run, count + COURANT_MAX_LANES, sizeof(int32_t));
+        if (!set->ends[end])
             return false;
+    }
     for (int64_t maker = 0; maker < count; maker++)
         if (values[(form->end_count * count) + maker] != 0 && !take_link(run, set, values, maker))
             return false;
