@@ -85,7 +85,7 @@ static void remark_on_size(const Reading *reading, const Frame *grid) {
         const RasterAxis *from = &reading->raster.axes[axis];
         const long long counts[] = {from->count, grid->axes[axis].cells};
         is_cut |= from->is_cut;
-        differs |= from->count != frame_point_count(grid, from->is_on_faces ? ~0U : 0, axis) &&
+        differs |= from->count != frame_point_count(grid, (CourantStagger)from->is_on_faces << axis, axis) &&
                    from->count != frame_point_count(grid, reading->input->stagger, axis);
         for (int i = 0; i < 2; i++)
             snprintf(sizes[i] + strlen(sizes[i]), sizeof *sizes - strlen(sizes[i]), "%s%lld",

@@ -1,18 +1,22 @@
 """The memory that `courant explain` states, against that of real runs."""
 
-import os
 import re
 import subprocess
+import sys
 
 import pytest
 
+# A process starts with its parent's peak, so a small one stands between it and pytest.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def resident_bytes(courant, *arguments):
-    process = subprocess.Popen([courant.program, *arguments], cwd=courant.folder, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    assert status == 0
-    return 1024 * usage.ru_maxrss
+    command = [sys.executable, "-S", "-c", MEASURE, courant.program, *arguments]
+    return 1024 * int(subprocess.run(command, cwd=courant.folder, capture_output=True, check=True).stdout)
 
 
 @pytest.mark.parametrize("method", ["step 1e-9 with euler", "step 1e-9 with rk4", "with bs3"])
