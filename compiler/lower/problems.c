@@ -266,6 +266,28 @@ static IrUnknown describe_unknown(Lowering *l, const Quantity *quantity) {
     return unknown;
 }
 
+typedef struct Minimum {
+    int family;
+    bool has_gradient;
+} Minimum;
+
+static void note_gradient(void *context, const Term *term) {
+    Minimum *minimum = context;
+    minimum->has_gradient |= term->kind == TERM_GRADIENT && term->quantity->family == minimum->family;
+}
+
+// Several fields may well be at a saddle, as one and its multiplier are.
+static bool seeks_minimum(Lowering *l, const Solve *solve) {
+    Minimum minimum = {.family = solve->equations.items[0].unknown->family};
+    Table seen = {0};
+    EACH (equation, solve->equations) {
+        if (solve->weight || equation->unknown->family != minimum.family)
+            return false;
+        term_walk(l->arena, &seen, equation->residual, note_gradient, &minimum);
+    }
+    return minimum.has_gradient;
+}
+
 static void describe_problem(Lowering *l, const Solve *solve, IrProblem *problem) {
     Ir *ir = l->ir;
     problem->abi =
@@ -275,6 +297,7 @@ static void describe_problem(Lowering *l, const Solve *solve, IrProblem *problem
                          .solver = solve->solver,
                          .is_projection = solve->is_projection,
                          .step_slot = solve->weight ? l->given[solve->weight->id].slot : COURANT_NONE,
+                         .seeks_minimum = seeks_minimum(l, solve),
                          .forgives_imbalance = solve->forgives_imbalance};
     problem->solve = solve;
     problem->abi.far_slot = ir_new_slot(ir);

@@ -6,8 +6,7 @@ static bool is_outward(const Term *term) {
 }
 
 static bool is_of_vertices(const Term *term) {
-    return (term->kind == TERM_REST || term->place.is_anchored) &&
-           courant_set_of(term->place.stagger) == COURANT_VERTICES;
+    return term->place.is_anchored && courant_set_of(term->place.stagger) == COURANT_VERTICES;
 }
 
 static bool is_open_let(const Term *term) {
@@ -40,22 +39,62 @@ static const Term *operation_at(Corner *corner, const Term *term) {
     return is_same ? term : term_make(corner->c->terms, copy);
 }
 
+// ---- Tests of the position ----
+
+// A formula of the position and the normal, with its lets written out; or null for anything else.
+static const Term *as_formula(Checker *c, const Term *term, int depth) {
+    enum { DEEPEST = 16 }; // since shared parts are copied
+    if (!term->place.is_placed || term->kind == TERM_REST || term->kind == TERM_GEOMETRY)
+        return term;
+    if (is_open_let(term))
+        return as_formula(c, term->quantity->definition, depth);
+    if (term->kind != TERM_OPERATION || depth > DEEPEST)
+        return NULL;
+    Term copy = *term;
+    for (int i = 0; i < term->arity; i++) {
+        copy.arguments[i] = as_formula(c, term->arguments[i], depth + 1);
+        if (!copy.arguments[i])
+            return NULL;
+    }
+    return term_make(c->terms, copy);
+}
+
+// A facet is on one side of such a test as a whole: that of its ends, or if they differ that of its middle.
+// The middle alone would miss a curved boundary, whose facets cut inside it.
+static const Term *test_on_facet(Checker *c, const Term *test) {
+    Terms *terms = c->terms;
+    const Term *all = term_number(terms, 1), *any = term_number(terms, 0);
+    for (int end = 0; end < facet_end_count(c); end++) {
+        Corner corner = facet_corner(c, end);
+        const Term *there = operation_at(&corner, test);
+        all = term_binary(terms, OP_AND, all, there);
+        any = term_binary(terms, OP_OR, any, there);
+    }
+    return term_binary(terms, OP_OR, all, term_binary(terms, OP_AND, any, test));
+}
+
+// ---- Any term ----
+
 static const Term *find_at_corner(Corner *corner, const Term *term) {
     Checker *c = corner->c;
     const Slope *slope = corner->slope_of ? table_get(&c->gradients, &term->id, sizeof term->id) : NULL;
     const Term *across = slope ? corner->slope_of(corner, slope->of) : NULL;
     if (across)
         return gradient_at(corner, slope, across);
-    if (term->kind == TERM_OPERATION)
-        return operation_at(corner, term);
-    if (is_open_let(term) && !is_of_vertices(term)) {
+    if (!corner->is_on_facet && is_of_vertices(term))
+        return term_at_end(c->terms, term, corner->set, corner->end);
+    if (term->kind == TERM_OPERATION) {
+        const bool is_test = term->op == OP_LESS || term->op == OP_AT_MOST || term->op == OP_EQUAL;
+        const Term *formula = corner->is_on_facet && is_test ? as_formula(c, term, 0) : NULL;
+        return formula ? test_on_facet(c, formula) : operation_at(corner, term);
+    }
+    if (is_open_let(term)) {
         const Term *opened = at_corner(corner, term->quantity->definition);
         return opened == term->quantity->definition ? term : opened;
     }
     if (is_outward(term))
         return outward_on_facets(c, term->count - GEOMETRY_OUTWARD);
-    return corner->is_on_facet || is_of_vertices(term) ? term_at_end(c->terms, term, corner->set, corner->end)
-                                                       : term;
+    return corner->is_on_facet ? term_at_end(c->terms, term, corner->set, corner->end) : term;
 }
 
 const Term *at_corner(Corner *corner, const Term *term) {

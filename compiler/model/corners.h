@@ -10,7 +10,7 @@ typedef struct Slope {
     int axis;
 } Slope;
 
-// In a cell, only values on the vertices are read at the end. On a facet all are, and `normal` is its own.
+// In a cell, only fields on the vertices are read at the end. On a facet all are, and `normal` is its own.
 typedef struct Corner Corner;
 struct Corner {
     Checker *c;

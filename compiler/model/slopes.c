@@ -136,38 +136,17 @@ static bool find_slopes(Checker *c, Span span, Value left, Value right, ValueLis
 
 // ---- Where they hold ----
 
-// A formula of the position and the normal, with its lets written out; or null for anything else.
-static const Term *as_formula(Checker *c, const Term *term, int depth) {
-    enum { DEEPEST = 16 }; // since shared parts are copied
-    if (!term->place.is_placed || term->kind == TERM_REST || term->kind == TERM_GEOMETRY)
-        return term;
-    if (term->kind == TERM_QUANTITY && term->quantity->kind == QUANTITY_LET)
-        return as_formula(c, term->quantity->definition, depth);
-    if (term->kind != TERM_OPERATION || depth > DEEPEST)
-        return NULL;
-    Term copy = *term;
-    for (int i = 0; i < term->arity; i++) {
-        copy.arguments[i] = as_formula(c, term->arguments[i], depth + 1);
-        if (!copy.arguments[i])
-            return NULL;
-    }
-    return term_make(c->terms, copy);
-}
-
 static const Term *is_facet(Checker *c) {
     return term_binary(c->terms, OP_LESS, term_number(c->terms, 0), facet_size(c->model));
 }
 
-// The middle alone would miss a curved boundary, whose facets cut inside it.
 static const Term *holds_on_facets(Checker *c, const Term *where) {
-    const Term *holds = term_number(c->terms, 1);
+    const Term *holds = is_facet(c);
     for (int end = 0; end < facet_end_count(c); end++) {
         Corner corner = facet_corner(c, end);
         holds = term_binary(c->terms, OP_AND, holds, at_corner(&corner, where));
     }
-    const Term *in_middle = as_formula(c, where, 0);
-    return term_binary(c->terms, OP_AND, is_facet(c),
-                       in_middle ? term_binary(c->terms, OP_OR, holds, in_middle) : holds);
+    return holds;
 }
 
 // A vertex goes free once later statements give slopes on all the facets around it.
@@ -191,6 +170,12 @@ static void add_slope(Checker *c, Quantity *field, Pin slope) {
             error_at(c, slope.span,
                      "this would take over from a pin, so its 'where' cannot change during the run; write "
                      "it before the pin");
+        if (c->at.rim->statement->filter == NULL && !field->is_velocity)
+            warn_at(c, slope.span,
+                    "this takes over from the pin of '%s' on all the boundary; for both to hold, write them "
+                    "in one "
+                    "block: on boundary { ...; ... }",
+                    field->name);
         release(c, pin, slope.where);
     }
     PUSH(c->arena, field->pins, slope);

@@ -424,6 +424,7 @@ typedef struct CourantProblem {
     // Of a stage of an implicit method, value - base - step*rate = 0, which the time loop tries again with a
     // shorter step if it fails. COURANT_NONE for any other problem.
     int32_t step_slot;
+    bool seeks_minimum;      // it is no stage, and has the derivative of an energy by its one field
     bool forgives_imbalance; // of any size, silently: another problem reports it
 } CourantProblem;
 

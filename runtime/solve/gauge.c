@@ -164,6 +164,15 @@ const Equation *gauge_worst(const Gauge *gauge) {
 }
 
 // An equation that was all but met at the start says nothing, since the others may well need large values.
+bool gauge_may_hide_force(const Gauge *gauge) {
+    const CourantProblem *problem = gauge->space->problem;
+    bool hides = false;
+    for (const Equation *equation = gauge->equations; equation < gauge->equations + gauge->count; equation++)
+        hides |= equation->residual > fmax(1e-2, gauge->tolerance) * equation->terms;
+    return hides && problem->step_slot != COURANT_NONE && problem->noisy_tangent &&
+           !problem->forgives_imbalance;
+}
+
 bool gauge_is_swamped(const Gauge *gauge) {
     const double share = gauge->epsilon > DBL_EPSILON ? 1 : 0.1;
     bool is_swamped = false;

@@ -48,6 +48,10 @@ const Equation *gauge_worst(const Gauge *gauge);
 // The values have grown so far that their rounding hides the residual which they were to remove.
 bool gauge_is_swamped(const Gauge *gauge);
 
+// On a stage that is met as it starts: the floor is all that hides a good part of an equation's terms. So
+// stiff springs hide gravity, though a step would find the smooth motion that it gives.
+bool gauge_may_hide_force(const Gauge *gauge);
+
 // Takes each equation's allowance as its unit. Returns false if one has none, as when all its terms are 0.
 bool gauge_fix_units(Gauge *gauge);
 

@@ -103,7 +103,10 @@ static Verdict judge(Newton *newton) {
         newton->is_polishing = false;
         return VERDICT_NONE;
     }
-    return newton->iterations > 0 ? judge_answer(newton) : VERDICT_MET;
+    if (newton->iterations > 0)
+        return judge_answer(newton);
+    newton->solver->has_doubted = gauge_may_hide_force(gauge);
+    return newton->solver->has_doubted ? VERDICT_NONE : VERDICT_MET;
 }
 
 // Where the answer is 0, the terms and their rounding shrink along with the residual, and it is never met. So

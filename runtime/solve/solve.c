@@ -72,10 +72,11 @@ const Tally *tally_of(const Run *run, int32_t index) {
     return run->solvers && run->solvers[index].tally.problem ? &run->solvers[index].tally : NULL;
 }
 
-// A stage wants the nearest hollow of its energy, if it has one. Another problem may well mean a root that is
-// no minimum, and goes downhill only if Newton's method finds none.
+// A stage wants the nearest hollow of its energy, if it has one, and so does a solve that names an energy.
+// Another may well mean a root that is no minimum, and goes downhill only if Newton's method finds none.
 static bool begins_downhill(const Solver *solver) {
-    return descent_may_serve(solver) && solver->space.problem->step_slot != COURANT_NONE &&
+    const CourantProblem *problem = solver->space.problem;
+    return descent_may_serve(solver) && (problem->step_slot != COURANT_NONE || problem->seeks_minimum) &&
            !solver->descent.comes_second;
 }
 
@@ -121,9 +122,36 @@ static Verdict go_downhill(Solver *solver, bool insists) {
     return outcome == DESCENT_DECLINED ? VERDICT_NONE : newton_solve(solver);
 }
 
+// An energy with no hollow may still have a root.
+static Verdict find_minimum(Solver *solver) {
+    if (!descent_keep_guess(solver))
+        return VERDICT_UNWOUND;
+    const Verdict verdict = go_downhill(solver, false);
+    if (verdict == VERDICT_MET || verdict == VERDICT_UNWOUND)
+        return verdict;
+    solver->descent.comes_second = true;
+    solver_note_new_jacobian(solver);
+    return descent_go_back(solver) ? newton_solve(solver) : VERDICT_UNWOUND;
+}
+
+// A chain without tension has no stiffness sideways, and so seems to float until it has moved.
+static Verdict find_minimum_if_slack(Solver *solver) {
+    if (!descent_keep_guess(solver))
+        return VERDICT_UNWOUND;
+    const Verdict verdict = newton_solve(solver);
+    if (verdict == VERDICT_UNWOUND || !begins_downhill(solver))
+        return verdict;
+    return descent_go_back(solver) ? find_minimum(solver) : VERDICT_UNWOUND;
+}
+
 static Verdict converge(Solver *solver) {
+    const CourantProblem *problem = solver->space.problem;
+    if (problem->seeks_minimum && problem->route_count > 1 && solver->floating.has_full)
+        return find_minimum_if_slack(solver);
     if (!descent_may_serve(solver))
         return newton_solve(solver);
+    if (begins_downhill(solver) && problem->seeks_minimum)
+        return find_minimum(solver);
     Verdict verdict = begins_downhill(solver) ? go_downhill(solver, solver->descent.is_needed) : VERDICT_NONE;
     if (verdict != VERDICT_NONE)
         return verdict;
@@ -143,8 +171,10 @@ static bool solve(Solver *solver) {
     const Verdict verdict = iterations_slot == COURANT_NONE
                                 ? converge(solver)
                                 : newton_iterate_exactly(solver, (int64_t)slots[iterations_slot]);
-    if (verdict == VERDICT_MET)
+    if (verdict == VERDICT_MET) {
+        verdict_on_rounding(solver);
         return iterations_slot != COURANT_NONE || verdict_on_imbalance(solver);
+    }
     if (verdict != VERDICT_UNWOUND)
         verdict_explain(solver, verdict);
     // What was learnt from values so far astray must not steer the next attempt.

@@ -52,6 +52,7 @@ static void take_guess(Solver *solver) {
             solver->value.numbers[i] = context->slots[problem->unknowns[i].value];
         solver->largest_steps[i] = 0;
     }
+    solver->has_doubted = false;
 }
 
 static void publish_vars(const Solver *solver) {

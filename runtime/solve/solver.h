@@ -42,6 +42,7 @@ typedef struct Solver {
     bool is_open;
     bool has_surveyed, is_survey_fresh;
     bool widens_units; // the sizes of the terms have proved no guide to what a linear solve can reach
+    bool has_doubted;  // in this solve, a first guess that passed
     bool has_warned;
 } Solver;
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "runtime/run/watch.h"
+#include "runtime/solve/algebra.h"
 
 // Shares of the terms' size.
 static const double least_told_imbalance = 1e-4, most_removed_imbalance = 1e-2;
@@ -164,4 +165,21 @@ bool verdict_on_imbalance(Solver *solver) {
         }
     }
     return !worst || tell_imbalance(solver, worst, worst_share);
+}
+
+void verdict_on_rounding(Solver *solver) {
+    const Space *space = &solver->space;
+    if (!solver->has_doubted || solver->has_warned || solver->gauge.epsilon <= DBL_EPSILON)
+        return;
+    double step = 0, size = 0;
+    for (int32_t i = 0; i < space->problem->unknown_count; i++) {
+        step = fmax(step, unknown_rms(space, i, &solver->step));
+        size = fmax(size, unknown_rms(space, i, &solver->value));
+    }
+    solver->has_warned = step > 100 * solver->gauge.epsilon * size;
+    if (solver->has_warned)
+        run_tell(space->run, MESSAGE_WARNING, &space->problem->site,
+                 "the rounding of the stiff terms is as large as the other forces%s, so the steps are only "
+                 "roughly right; use double precision",
+                 when(space->run).text);
 }

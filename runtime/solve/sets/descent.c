@@ -307,6 +307,10 @@ static bool judge(const Walker *walker, bool is_stuck, bool *is_met) {
     if (walker->steps == 0)
         gauge_note_start(gauge);
     *is_met = gauge_is_met(gauge, walker->ratio > 0.7 ? stagnation_slack : 1);
+    if (walker->steps == 0 && *is_met) {
+        solver->has_doubted = gauge_may_hide_force(gauge);
+        *is_met = !solver->has_doubted;
+    }
     return true;
 }
 

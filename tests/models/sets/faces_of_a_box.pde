@@ -16,3 +16,8 @@ expect cooled == exact within 1e-7
 expect fed == x within 1e-7
 expect skewed == exact within 1e-7
 expect integral(dot(position, normal), over = boundary) == 3/8 within 1e-13
+
+# A test of the position takes whole faces, and each side of an `or` takes its own.
+expect integral(if x == 1 then 1 else 0, over = boundary) == 0.125 within 1e-14
+expect integral(x == 0 or y == 0 or y == 0.5, over = boundary) == 0.625 within 1e-14
+expect integral(not x > 0.999, over = boundary) == 1.625 within 1e-14
