@@ -48,7 +48,7 @@ typedef struct Run {
     bool stage_failed;      // set when the failure is that of a problem with a `step_slot`
 
     int64_t rejected_steps;
-    double output_seconds;
+    double output_seconds, advice_seconds; // the second, in judging a given step
 
     bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;

@@ -43,6 +43,9 @@ void statistics_tell(const Run *run, double seconds) {
         tell_solves(run, tally);
         solving += tally->seconds;
     }
+    // On a grid it takes samples, and next to no time.
+    if (run->domain.set_count && run->advice_seconds > 0)
+        run_tell(run, MESSAGE_STATISTIC, NULL, "judging the step's stability: %.3f s", run->advice_seconds);
     run_tell(run, MESSAGE_STATISTIC, NULL,
              "running: %.3f s, of which %.3f s in solves, %.3f s in files and %.3f s in all else", seconds,
              solving, run->output_seconds, seconds - solving - run->output_seconds);

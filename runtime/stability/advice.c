@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "runtime/base/resources.h"
 #include "runtime/stability/region.h"
 #include "runtime/stability/survey.h"
 
@@ -121,10 +122,12 @@ bool advise_on_constant_step(Run *run, double step, double step_count, bool *has
     const bool knows_region = model->method.amplification_count > 0 || model->method.oscillation_limit > 0;
     if (!model->rates || !knows_region || step_count == 0)
         return true;
+    const double start = wall_seconds();
     Trial trial = {.run = run, .step = step, .step_count = step_count};
     const bool went_well =
         survey_open(&trial.survey, run, affordable_windows(run, step_count)) && judge(&trial, has_warned);
     survey_close(&trial.survey);
+    run->advice_seconds += wall_seconds() - start;
     return went_well;
 }
 

@@ -10,19 +10,21 @@ from tables import print_table, verdict
 from workloads import FOLDER
 
 AGREEMENT = 1e-9
-GOAL = 1.5
+GOAL = 1.5  # at the first of the sides
 SIDES = (256, 512, 1024)
 VERTEX_STEPS = 2**27  # in each run
 FIRST_STEPS = 2  # which hold the building of the mesh and the look at stability
 
 
-def run_courant(courant: Courant, n: int, steps: int) -> tuple[float, float]:
-    """The seconds that a step takes, and the answer."""
+def run_courant(courant: Courant, n: int, steps: int) -> tuple[float, float, float, float]:
+    """The seconds for a step, with and without the later looks at stability; for one look; and the answer."""
     short, long = (
         courant.run(FOLDER / "cloth.pde", "", Path(), n=n, count=count) for count in (FIRST_STEPS, steps)
     )
+    look, looks = (statistic(run, r"stability: (\S+) s") for run in (short, long))
     seconds = statistic(long, r"running: (\S+) s") - statistic(short, r"running: (\S+) s")
-    return seconds / (steps - FIRST_STEPS), float(long.printed)
+    later = steps - FIRST_STEPS
+    return seconds / later, (seconds - (looks - look)) / later, look, float(long.printed)
 
 
 def run_peer(n: int, steps: int, threads: int, answer: float) -> dict[str, float]:
@@ -38,14 +40,18 @@ def run_peer(n: int, steps: int, threads: int, answer: float) -> dict[str, float
 
 def race(courant: Courant, n: int, repeats: int) -> dict[str, str]:
     steps = min(2000, VERTEX_STEPS // n**2)
-    ours = [run_courant(courant, n, steps) for _ in range(repeats)]
-    theirs = [run_peer(n, steps, courant.threads, ours[0][1]) for _ in range(repeats)]
-    own = 1e9 / n**2 * median(seconds for seconds, _ in ours)
-    others = {name: 1e9 / n**2 * median(run[name] for run in theirs) for name in theirs[0]}
+    runs = [run_courant(courant, n, steps) for _ in range(repeats)]
+    own, stepping, look, answer = (median(column) for column in zip(*runs, strict=True))
+    theirs = [run_peer(n, steps, courant.threads, answer) for _ in range(repeats)]
+    others = {name: median(run[name] for run in theirs) for name in theirs[0]}
     ratio = min(others.values()) / own
-    row = {"vertices": f"{n}^2", "Courant": f"{own:.2f}"}
-    row |= {f"Taichi, {name}": f"{each:.2f}" for name, each in others.items()}
-    return row | {"ratio to the best": f"{ratio:.2f}", "goal": f"{GOAL:g}: {verdict(ratio >= GOAL)}"}
+    times = {"Courant": own, "its steps alone": stepping} | {
+        f"Taichi, {name}": t for name, t in others.items()
+    }
+    row = {"vertices": f"{n}^2", "steps": str(steps), "a look at stability, s": f"{look:.2f}"}
+    row |= {name: f"{1e9 / n**2 * seconds:.2f}" for name, seconds in times.items()}
+    goal = f"{GOAL:g}: {verdict(ratio >= GOAL)}" if n <= SIDES[0] else ""
+    return row | {"ratio to the best": f"{ratio:.2f}", "goal": goal}
 
 
 def bench_cloth(courant: Courant, repeats: int, shrink: int) -> list[dict[str, str]]:

@@ -37,8 +37,10 @@ static const IrExpr *on_slots(Ir *ir, Operation op) {
 }
 
 // The others take integers, or read a table that exists only during a run.
+// Those that steer differentiation ignore their second argument's value, and have slopes of their own.
 static bool folds_reals(Operation op) {
-    return op != OP_XOR && op != OP_SHIFT_RIGHT && !operations[op].reads_table;
+    const bool steers = op >= OP_STAND_IN && op <= OP_NUDGED;
+    return op != OP_XOR && op != OP_SHIFT_RIGHT && !operations[op].reads_table && !steers;
 }
 
 // ---- Building ----

@@ -205,7 +205,8 @@ static void a_value_is_one_expression(void **state) {
 static void bytes_that_are_not_text_are_refused(void **state) {
     REFUSED("print 1 # 20 \xB0\n", "not UTF-8");
     Diagnostics diagnostics = {.arena = ((Diagnostics *)*state)->arena};
-    assert_true(parse_file(&(Source){"m.pde", "stop\0stop", 9, false}, &diagnostics)->damaged);
+    assert_true(
+        parse_file(&(Source){.path = "m.pde", .text = "stop\0stop", .length = 9}, &diagnostics)->damaged);
     assert_non_null(strstr(first_message(&diagnostics), "NUL"));
 }
 
