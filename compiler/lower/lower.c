@@ -128,9 +128,20 @@ static void lower_advance(Lowering *l) {
     emit_call(l, l->program->entries.after_step);
 }
 
+// Each update has already restored the pins that stand still, and a pass over a set for them is dear.
+static bool has_only_still_pins(const Lowering *l) {
+    const Method *method = l->model->schedule.method;
+    bool are_still = !l->grid->axis_count && !(method && method->kind == METHOD_GSL);
+    EACH (quantity, l->model->quantities)
+        EACH (pin, (*quantity)->pins)
+            are_still &= pin->is_slope || !(pin->value->traits & CHANGES);
+    return are_still;
+}
+
 // What walls fix may follow time, which a `step` block finds already new.
 static void lower_after_step(Lowering *l) {
-    emit_call(l, l->program->entries.restore);
+    if (!has_only_still_pins(l))
+        emit_call(l, l->program->entries.restore);
     outdate_by_step(l);
     keep_constraints(l, NULL);
     lower_actions(l, &l->model->step);
