@@ -251,7 +251,8 @@ $(GRAMMAR)/parser/courant.so: $(shell find editor/tree-sitter) $(if $(filter fil
 
 # ---- Suites of tests ----
 
-QUICK_SUITES := suite-unit suite-models suite-examples suite-tools
+# The longest comes first, so that the others run beside it.
+QUICK_SUITES := suite-tools suite-unit suite-models suite-examples
 QUICK_PYTESTS = $(wildcard tests/tools/*_test.py)
 
 suite-unit: $(TEST_PROGRAMS)
