@@ -55,6 +55,7 @@ static const Builtin builtins[] = {
     {"load", builtin_load, 1, {"file", "name", "frame", "missing"}, .flags = ON_GRID | UNCHECKED},
     {"lookup", builtin_lookup, 3, {"file", "column", "key", "against"}, .flags = UNCHECKED},
     {"count", builtin_count, 1, {"set"}, .flags = UNCHECKED},
+    {"separation", builtin_separation, 2, .parameters = {"a", "b"}},
     {"incident", builtin_incident, 1, {"set"}, .flags = UNCHECKED},
     REDUCER("sum", REDUCER_SUM),
     REDUCER("product", REDUCER_PRODUCT),
@@ -63,7 +64,6 @@ static const Builtin builtins[] = {
     REDUCER("mean", REDUCER_MEAN),
     REDUCER("integral", REDUCER_INTEGRAL),
     PENDING("near"),
-    PENDING("separation"),
 };
 
 static bool find_builtin(const char *name, Builtin *found) {

@@ -191,3 +191,22 @@ Value builtin_incident(Checker *c, const Call *call) {
     set.member.is_incident = true;
     return set;
 }
+
+Value builtin_separation(Checker *c, const Call *call) {
+    Terms *terms = c->terms;
+    const Span span = call->expr->span;
+    const Value whole = arithmetic(c, OPERATOR_SUBTRACT, call->values[0], call->values[1], span);
+    const Value gap = failed(whole) ? FAILED : new_value(c, whole.shape);
+    if (!failed(gap) && c->grid->axis_count && (gap.shape.rank > 1 || size_of(gap) != c->grid->axis_count))
+        return error_at(c, span, "'separation' takes points with a coordinate for each of the grid's %d axes",
+                        c->grid->axis_count);
+    for (int i = 0; i < size_of(gap); i++) {
+        gap.terms[i] = whole.terms[i];
+        if (i >= c->grid->axis_count || !c->grid->axes[i].periodic)
+            continue;
+        const Term *period = term_minus(terms, c->grid->axes[i].max, c->grid->axes[i].min);
+        const Term *turns = term_unary(terms, OP_ROUND, term_over(terms, gap.terms[i], period));
+        gap.terms[i] = term_minus(terms, gap.terms[i], term_times(terms, turns, period));
+    }
+    return gap;
+}

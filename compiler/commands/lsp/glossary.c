@@ -88,7 +88,7 @@ const Entry glossary[] = {
     {WORDS_PENDING, "near", "", not_yet},
     {WORDS_FUNCTION, "incident", "set",
      "Those of its elements that touch each point, for a `sum` or a `mean` to run over."},
-    {WORDS_PENDING, "separation", "", not_yet},
+    {WORDS_FUNCTION, "separation", "a, b", "The points' a - b, the short way round on periodic axes."},
 
     // ---- Operators ----
     {WORDS_OPERATOR, "+", "a + b", "The sum of two values of one shape."},
