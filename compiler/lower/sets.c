@@ -183,6 +183,8 @@ static bool belongs_to_grid(const Term *term) {
            term->kind == TERM_SHIFT || term->kind == TERM_FLUX;
 }
 
+// What is dearer to work out than to read: geometry, and a remainder, which calls the C library for each
+// point.
 static bool is_worth_fixing(const Lowering *l, const Term *term, const At *at) {
     const bool is_remainder =
         term->kind == TERM_OPERATION && term->op == OP_REMAINDER && term->place.is_placed;

@@ -27,30 +27,27 @@ static int set_of_target(Checker *c, const Expr *target) {
     return set;
 }
 
-typedef struct Uniformity {
-    const Quantity *field; // that starts out the same everywhere, if one is read
-} Uniformity;
-
+// Keeps a field that starts out the same everywhere.
 static void note_uniform(void *context, const Term *term) {
     const Quantity *field = term->kind == TERM_QUANTITY ? term->quantity : NULL;
     if (field && field->kind == QUANTITY_STATE && field->place.is_placed &&
         (!field->definition || term_is_constant(field->definition)))
-        ((Uniformity *)context)->field = field;
+        *(const Quantity **)context = field;
 }
 
 // A condition that could change is kept as it was at the start, in a field of its own.
 static const Term *as_at_start(Checker *c, const Term *where, int set, Span span) {
     if (!(where->traits & CHANGES))
         return where;
-    Uniformity uniformity = {0};
-    term_walk(c->arena, &(Table){0}, where, note_uniform, &uniformity);
+    const Quantity *uniform = NULL;
+    term_walk(c->arena, &(Table){0}, where, note_uniform, (void *)&uniform);
     if (where->traits & (READS_TIME | READS_CLOCK))
         warn_at(c, span, "pins are chosen once, at the start, so this 'where' does not follow the time");
-    else if (uniformity.field)
+    else if (uniform)
         warn_at(c, span,
                 "pins are chosen once, from the first values and before 'at start', when '%s' is the same "
                 "everywhere",
-                uniformity.field->name);
+                uniform->name);
     const Place place = {.is_placed = true, .is_anchored = true, .stagger = courant_on_set(set)};
     const Name name = {arena_format(c->arena, "pins_%d", c->families.count), span};
     return declare_family(c, QUANTITY_STATE, name, scalar(c, where), &place).terms[0];
