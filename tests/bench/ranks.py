@@ -33,14 +33,25 @@ LATENCY, BANDWIDTH = 2e-6, 0.4e9
 COUNTED_STEPS, AROUND = 48, 3
 
 
-def time_once(courant: Courant, case: Case) -> tuple[float, Process]:
-    """The seconds in the solve, or in the steps that a long run has more than a short one."""
+@dataclass(frozen=True)
+class Timing:
+    whole: float  # seconds in the solve, or in a long run
+    start: float  # in a run of a few steps
+    process: Process
+
+
+def time_once(courant: Courant, case: Case) -> Timing:
     model = FOLDER / f"{case.model}.pde"
     if not case.steps:
         solve = courant.run(model, n=case.n)
-        return statistic(solve, r"([\d.]+) s in solves"), solve
+        return Timing(statistic(solve, r"([\d.]+) s in solves"), 0, solve)
     short, long = (courant.run(model, n=case.n, count=FEW_STEPS + more) for more in (0, case.steps))
-    return statistic(long, r"running: (\S+) s") - statistic(short, r"running: (\S+) s"), long
+    return Timing(statistic(long, r"running: (\S+) s"), statistic(short, r"running: (\S+) s"), long)
+
+
+def net_seconds(timings: tuple[Timing, ...]) -> float:
+    """A short run may be the first to touch the machine's pages, which can take ten times its own work."""
+    return median(each.whole for each in timings) - min(each.start for each in timings)
 
 
 def race(threaded: Courant, case: Case, repeats: int) -> dict[str, str]:
@@ -48,10 +59,10 @@ def race(threaded: Courant, case: Case, repeats: int) -> dict[str, str]:
     alone, together = zip(
         *((time_once(threaded, case), time_once(split, case)) for _ in range(repeats)), strict=True
     )
-    one, many = alone[0][1], together[0][1]
+    one, many = alone[0].process, together[0].process
     if not math.isclose(float(one.printed), float(many.printed), rel_tol=0 if case.steps else 1e-6):
         sys.exit(f"bench: on {case.model}, one process gives {one.printed} and the ranks {many.printed}")
-    seconds = [median(run[0] for run in runs) for runs in (alone, together)]
+    seconds = [net_seconds(alone), net_seconds(together)]
     ratio = seconds[0] / seconds[1]
     allowed = SHARE_MARGIN * one.peak_bytes / split.ranks + MEMORY_MARGIN
     return {
