@@ -26,7 +26,8 @@ static bool has_neighbour(const AxisCuts *cuts, bool is_high) {
 // Between walls, the first share has half a piece at each end, so that there is a wedge for every share.
 int cuts_piece_count(const AxisCuts *cuts, bool wedges) {
     if (cuts->is_split)
-        return cuts->shares - wedges + has_neighbour(cuts, false) + has_neighbour(cuts, true);
+        return cuts->shares - wedges +
+               (cuts->has_guests ? has_neighbour(cuts, false) + has_neighbour(cuts, true) : 0);
     if (!cuts->window || (cuts->shares == 1 && !cuts->periodic))
         return !wedges;
     return cuts->shares + (!wedges && !cuts->periodic);
@@ -85,7 +86,7 @@ Piece cuts_piece(const AxisCuts *cuts, bool wedges, int index) {
 }
 
 int64_t cuts_most_skew(const AxisCuts *cuts) {
-    if (!cuts_piece_count(cuts, true))
+    if (!cuts->is_split && !cuts_piece_count(cuts, true))
         return far;
     return ((cuts->is_split ? cuts->thinnest : cuts->cells) / (2 * (int64_t)cuts->shares)) - margin_of(cuts) -
            inset_of(cuts) - (2 * cuts->granule);
@@ -98,6 +99,13 @@ static int64_t off_walls(const AxisCuts *cuts, int64_t index) {
     if (index < cuts->margin)
         return -far;
     return index > cuts->cells - cuts->margin ? far : index;
+}
+
+Interval cuts_core(const AxisCuts *cuts, int64_t skew) {
+    if (!cuts->is_split)
+        return (Interval){-far, far};
+    return (Interval){off_walls(cuts, boundary(cuts, 0) + skew),
+                      off_walls(cuts, boundary(cuts, cuts->shares) - skew)};
 }
 
 static int add_part(Interval *parts, Interval within, int64_t low, int64_t high) {

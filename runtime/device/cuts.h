@@ -4,8 +4,9 @@
 // wedges that open between them come afterwards; the ends of a periodic axis are one such wedge. A piece is
 // worked through in windows, which all slide back with the skew.
 //
-// On an axis that is split among ranks, a rank also computes some of each neighbour's points, from a deep
-// halo: a *guest* piece and the wedge before it, as far as its own points come to depend on them.
+// On an axis that is split among ranks, a rank's pieces and the wedges between them are its *core*. With deep
+// halos it also computes some of each neighbour's points: a *guest* piece and the wedge before it, as far as
+// its own points come to depend on them. Without, the rim around the core is left to be done sweep by sweep.
 #pragma once
 
 #include "runtime/domain/grid.h"
@@ -16,7 +17,7 @@ typedef struct AxisCuts {
     int64_t window;              // its length; 0 if the axis is not cut at all
     int shares;                  // for so many threads
     bool periodic;
-    bool is_split;
+    bool is_split, has_guests;
     int64_t reach;
     int64_t low, high, thinnest; // then: this rank's cells, and the fewest that any has
 } AxisCuts;
@@ -39,6 +40,9 @@ Piece cuts_piece(const AxisCuts *cuts, bool wedges, int index);
 
 // How far beyond its own cells a rank computes, at skew 0.
 int64_t cuts_overlap(const AxisCuts *cuts);
+
+// What a task has in all of a rank's own pieces and wedges.
+Interval cuts_core(const AxisCuts *cuts, int64_t skew);
 
 // The greatest skew at which the pieces still have a length.
 int64_t cuts_most_skew(const AxisCuts *cuts);

@@ -6,9 +6,9 @@
 #include "runtime/device/tile_size.h"
 #include "runtime/domain/storage.h"
 
-// What some sweeps have read.
+// What some sweeps have read and written.
 typedef struct Readings {
-    bool *buffers; // by number
+    bool *buffers, *written; // by number
     int64_t reach[COURANT_MAX_AXES];
     bool is_anywhere; // some point was not one of a stencil
 } Readings;
@@ -24,6 +24,9 @@ typedef struct Device {
     const CourantBox *window;
     bool kept_reduction; // set when one does so
     Readings *reads;     // to add to, or null
+    // While this is set, its points are left alone, since tiles have been there. Each rank then knows only of
+    // the forbidden values that it has stored itself.
+    const CourantBox *core;
 
     ThreadPool *pool;
     int thread_count;

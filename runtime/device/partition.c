@@ -104,3 +104,20 @@ int partition_clip(const Domain *domain, const CourantBox *box, const CourantBox
     }
     return count;
 }
+
+int partition_shell(const CourantBox *box, const CourantBox *hole, CourantBox pieces[MOST_SHELL_PIECES]) {
+    const CourantBox inner = hole ? box_overlap(box, hole) : (CourantBox){0};
+    CourantBox rest = pieces[0] = *box;
+    if (box_points(&inner) == 0)
+        return box_points(box) > 0;
+    int count = 0;
+    for (int axis = COURANT_MAX_AXES - 1; axis >= 0; axis--) {
+        pieces[count] = rest;
+        pieces[count].high[axis] = rest.low[axis] = inner.low[axis];
+        count += box_points(&pieces[count]) > 0;
+        pieces[count] = rest;
+        pieces[count].low[axis] = rest.high[axis] = inner.high[axis];
+        count += box_points(&pieces[count]) > 0;
+    }
+    return count;
+}

@@ -3,7 +3,7 @@
 
 #include "runtime/domain/grid.h"
 
-enum { MOST_BLOCKS = 256, MOST_WINDOW_PIECES = 27 };
+enum { MOST_BLOCKS = 256, MOST_WINDOW_PIECES = 27, MOST_SHELL_PIECES = 2 * COURANT_MAX_AXES };
 
 // A thread's share of a box, which may be empty. Where it can, it is the same rows for every box of a grid.
 CourantBox partition_share(const Domain *domain, const CourantBox *box, int share, int share_count);
@@ -21,3 +21,6 @@ CourantBox partition_block(const CourantBox *box, const Blocks *blocks, int inde
 // The parts of a box that lie in a window or in its periodic images. Returns how many there are.
 int partition_clip(const Domain *domain, const CourantBox *box, const CourantBox *window,
                    CourantBox pieces[MOST_WINDOW_PIECES]);
+
+// The parts of a box that lie outside `hole`, which may be null. Returns how many there are.
+int partition_shell(const CourantBox *box, const CourantBox *hole, CourantBox pieces[MOST_SHELL_PIECES]);

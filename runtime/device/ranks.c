@@ -143,31 +143,33 @@ static void ask_for_gathers(const Launch *launch, const Need *work, const Couran
 
 // ---- Computing ----
 
+static void compute_shell(Launch *launch, const CourantBox *box, const CourantBox *hole) {
+    CourantBox pieces[MOST_SHELL_PIECES];
+    const int count = partition_shell(box, hole, pieces);
+    for (int i = 0; i < count; i++) {
+        launch->box = pieces[i];
+        launch_compute(launch);
+    }
+}
+
 // The points that read nothing of other ranks go first, while the messages are under way.
 static void compute_inside_out(Launch *launch, const int64_t *reach) {
-    const Split *split = split_of(launch);
-    CourantBox rest = launch->box, inner = rest;
+    const Device *device = launch->device;
+    const CourantBox own = launch->box, *done = device->core;
+    CourantBox inner = split_of(launch)->own;
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++) {
-        inner.low[axis] = index_max(rest.low[axis], split->own.low[axis] + reach[axis]);
-        inner.high[axis] = index_min(rest.high[axis], split->own.high[axis] - reach[axis]);
+        inner.low[axis] = index_max(own.low[axis], inner.low[axis] + reach[axis]);
+        inner.high[axis] = index_min(own.high[axis], inner.high[axis] - reach[axis]);
     }
-    const bool overlaps = launch->device->exchange->is_due && box_points(&inner) >= LEAST_OVERLAPPED;
-    if (overlaps) {
-        exchange_begin(launch->device->exchange);
-        launch->box = inner;
-        launch_compute(launch);
+    const CourantBox spared = done ? box_overlap(&inner, done) : (CourantBox){0};
+    if (device->exchange->is_due && !launch->sweep->is_on_wall &&
+        box_points(&inner) - box_points(&spared) >= LEAST_OVERLAPPED) {
+        exchange_begin(device->exchange);
+        compute_shell(launch, &inner, done);
+        done = &inner;
     }
-    exchange_finish(launch->device->exchange);
-    if (!overlaps)
-        launch_compute(launch);
-    for (int axis = COURANT_MAX_AXES - 1; overlaps && axis >= 0; axis--) {
-        launch->box = rest;
-        launch->box.high[axis] = rest.low[axis] = inner.low[axis];
-        launch_compute(launch);
-        launch->box = rest;
-        launch->box.low[axis] = rest.high[axis] = inner.high[axis];
-        launch_compute(launch);
-    }
+    exchange_finish(device->exchange);
+    compute_shell(launch, &own, done);
 }
 
 // Each block's result is taken from the rank that owns its first point.
@@ -193,13 +195,14 @@ static int compute_own_part(Launch *launch, const int64_t *reach) {
     const CourantSweep *sweep = launch->sweep;
     launch->box = split_own(split_of(launch), &launch->box);
     int count = 0;
-    if (sweep->reduction_count || sweep->is_on_wall) {
+    if (sweep->reduction_count) {
         exchange_finish(launch->device->exchange);
         count = launch_compute(launch);
     } else {
         compute_inside_out(launch, reach);
     }
-    return sweep->reduction_count || sweep->watch_count ? gather_results(launch, count) : 0;
+    const bool is_watched = sweep->watch_count && !launch->device->core;
+    return sweep->reduction_count || is_watched ? gather_results(launch, count) : 0;
 }
 
 int launch_among_ranks(Launch *launch) {

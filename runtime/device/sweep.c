@@ -105,6 +105,7 @@ static void note_reads(Readings *reads, const CourantSweep *sweep) {
     reads->is_anywhere |= sweep->probe_count > 0;
     for (int32_t i = 0; i < sweep->buffer_count; i++) {
         reads->buffers[sweep->buffers[i]] |= sweep->footprints[i].reads;
+        reads->written[sweep->buffers[i]] |= sweep->footprints[i].writes;
         for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
             reads->reach[axis] = index_max(reads->reach[axis], sweep->footprints[i].reach[axis]);
     }

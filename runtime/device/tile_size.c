@@ -7,10 +7,12 @@
 #include "runtime/base/resources.h"
 #include "runtime/cluster/exchange.h"
 
-enum {
-    CELLS_FOR_SKEW = 16
-}; // of a rank's part, which bounds what it computes twice and the depth of its halo
+// Of a rank's part, which bounds what it computes twice and the depth of a deep halo.
+enum { CELLS_FOR_SKEW = 16 };
 
+// Points in a part, past which those that a deep halo has computed twice cost more than the messages it
+// saves.
+static const double largest_for_deep_halos = 1 << 19;
 static const double row_bytes =
     32768; // the prefetchers gain more from long rows than the near cache from short
 static const double deepest_skew = 64;  // by which memory's traffic is down to a few percent
@@ -25,22 +27,28 @@ static bool read_given(TileSizer *sizer, const char *text) {
     return sizer->given[0] > 0;
 }
 
+static bool takes_deep_halos(double points) {
+    const char *given = getenv("COURANT_HALO"); // NOLINT(concurrency-mt-unsafe): the runtime never sets one
+    return given && *given ? strcmp(given, "deep") == 0 : points <= largest_for_deep_halos;
+}
+
 bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *storage, int threads,
                      int64_t lanes) {
     *sizer = (TileSizer){
         .domain = domain, .point_size = (double)storage->point_size, .threads = threads, .lanes = lanes};
     const CourantBox cells = domain_points(domain, 0);
+    const double points = (double)box_points(&cells) * split_share(&domain->split);
     const char *given = getenv("COURANT_TILE"); // NOLINT(concurrency-mt-unsafe): the runtime never sets one
     const bool is_given = given && *given;
     if (is_given && !read_given(sizer, given))
         sizer->refusal = "COURANT_TILE turns them off";
-    else if (!domain->axis_count ||
-             (!is_given && (double)box_points(&cells) * split_share(&domain->split) < least_points * threads))
+    else if (!domain->axis_count || (!is_given && points < least_points * threads))
         sizer->refusal = "with so few cells for each thread, the grid stays in the cache anyway";
     if (sizer->refusal)
         return false;
     Cluster *cluster = storage->exchange ? storage->exchange->cluster : NULL; // whose ranks must all agree
     const double sharers = (double)threads * (cluster ? cluster->roll.on_machine : 1);
+    sizer->has_deep_halos = cluster_any(cluster, takes_deep_halos(points));
     sizer->near_cache = cluster_min(cluster, resources_near_cache());
     sizer->far_cache = fmax(sizer->near_cache, cluster_min(cluster, resources_cache() / sharers));
     return true;
@@ -90,6 +98,7 @@ static AxisCuts cuts_of(const TileSizer *sizer, const Demands *demands, int axis
     if (cuts.is_split) {
         cuts.low = index_max(split->own.low[axis], 0);
         cuts.high = index_min(split->own.high[axis], along->cells);
+        cuts.has_guests = sizer->has_deep_halos;
         cuts.reach = demands->reach[axis];
         cuts.thinnest = split_thinnest(split, axis);
     } else if (!is_slow && length >= along->cells)
@@ -110,7 +119,7 @@ TileSize tile_size_for(const TileSizer *sizer, const Demands *demands) {
             *cuts = (AxisCuts){.cells = 1, .granule = 1, .shares = 1};
         size.most_skew[axis] =
             cuts->window ? index_min(most_skew * cuts->granule, cuts_most_skew(cuts)) : INT64_MAX;
-        if (cuts->is_split && !sizer->given[0])
+        if (cuts->has_guests && !sizer->given[0])
             size.most_skew[axis] = index_min(size.most_skew[axis], cuts->thinnest / CELLS_FOR_SKEW);
     }
     return size;

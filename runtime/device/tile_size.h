@@ -11,6 +11,7 @@ typedef struct TileSizer {
     int threads;
     const char *refusal; // why there are no tiles; or null
     int64_t lanes;
+    bool has_deep_halos; // among ranks
     int64_t
         given[COURANT_MAX_AXES + 1]; // lengths along the axes and the most skew, in place of its own; or 0
 } TileSizer;
@@ -21,7 +22,7 @@ typedef struct TileSize {
 } TileSize;
 
 // Gives false if tiles would not pay, since the grid stays in the nearer caches anyway. COURANT_TILE in the
-// environment is "off", or the lengths and the skew as in "64x4x2x8".
+// environment is "off", or the lengths and the skew as in "64x4x2x8". COURANT_HALO is "deep" or "thin".
 bool tile_sizer_open(TileSizer *sizer, const Domain *domain, const Storage *storage, int threads,
                      int64_t lanes);
 

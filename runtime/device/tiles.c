@@ -103,14 +103,18 @@ static bool fits(const TileSize *size, const Demands *demands) {
     return does;
 }
 
+static bool run_whole(Device *device, const Task *task) {
+    if (task->sweep)
+        return device_sweep_arrays(device, &task->context, task->sweep, task->arrays);
+    device_wrap_box(device, task->arrays, task->axis, &task->box);
+    return true;
+}
+
 static const Task *run_in_turn(Device *device) {
     for (const Task *task = device->backlog.tasks; task < device->backlog.tasks + device->backlog.count;
-         task++) {
-        if (!task->sweep)
-            device_wrap_box(device, task->arrays, task->axis, &task->box);
-        else if (!device_sweep_arrays(device, &task->context, task->sweep, task->arrays))
+         task++)
+        if (!run_whole(device, task))
             return task;
-    }
     return NULL;
 }
 
@@ -154,6 +158,24 @@ static void run_pieces_of_rank(Device *device, Shift *shift) {
     run_pieces(device, shift, false, own, cuts_piece_count(cuts, false));
 }
 
+// No tile has come within a stencil of a neighbour, so each sweep finds there what it would without tiles. A
+// rank that has failed computes no more, but goes on sending, as the others expect.
+static void run_rim(Device *device, Shift *shift) {
+    for (int i = 0; i < device->backlog.count; i++) {
+        const Task *task = &device->backlog.tasks[i];
+        CourantBox core = task->box;
+        for (int axis = 0; i <= shift->last_wanted && axis < COURANT_MAX_AXES; axis++) {
+            const Interval done = cuts_core(&shift->size.axes[axis], task->skew[axis]);
+            core.low[axis] = done.low;
+            core.high[axis] = done.high;
+        }
+        device->core = &core;
+        if (!run_whole(device, task))
+            shift->last_wanted = i;
+        device->core = NULL;
+    }
+}
+
 // ---- The whole ----
 
 const Task *device_run_backlog(Device *device) {
@@ -167,11 +189,13 @@ const Task *device_run_backlog(Device *device) {
     device->tiled_passes++;
     device->team = device->thread_count;
     const AxisCuts *slow = &shift.size.axes[device->domain->axis_count - 1];
-    if (device->exchange)
+    if (device->exchange && device->sizer.has_deep_halos)
         run_pieces_of_rank(device, &shift);
     else
         run_pieces(device, &shift, false, 0, cuts_piece_count(slow, false));
     run_pieces(device, &shift, true, 0, cuts_piece_count(slow, true));
+    if (device->exchange && !device->sizer.has_deep_halos)
+        run_rim(device, &shift);
     const int failed =
         (int)cluster_min(device->exchange ? device->exchange->cluster : NULL, shift.last_wanted);
     device->has_run_on = failed < shift.last_wanted;

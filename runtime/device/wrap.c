@@ -107,11 +107,16 @@ void device_wrap_box(Device *device, const CourantArray *array, int axis, const 
         copy_window(&wrap);
         return;
     }
-    const int share_count = device_share_count(device, &wrap.box, COPY_COST);
-    if (share_count > 1)
-        thread_pool_run(device->pool, copy_share, &wrap, share_count);
-    else
-        copy_images(&wrap, &wrap.box);
+    CourantBox pieces[MOST_SHELL_PIECES];
+    const int count = partition_shell(&wrap.box, device->core, pieces);
+    for (int i = 0; i < count; i++) {
+        wrap.box = pieces[i];
+        const int share_count = device_share_count(device, &wrap.box, COPY_COST);
+        if (share_count > 1)
+            thread_pool_run(device->pool, copy_share, &wrap, share_count);
+        else
+            copy_images(&wrap, &wrap.box);
+    }
 }
 
 void device_wrap(Device *device, const CourantArray *array, int axis, const CourantExtent *extent) {

@@ -22,15 +22,19 @@ static void fetch_around(const Jacobian *jacobian, const Readings *reads) {
 bool solitude_prepare(Jacobian *jacobian, bool *is_ready) {
     const Unknowns *unknowns = &jacobian->unknowns;
     Run *run = unknowns->run;
-    Readings reads = {.buffers = run_allocate(run, run->model->buffer_count, sizeof(bool))};
+    Readings reads = {.buffers = run_allocate(run, 2 * (int64_t)run->model->buffer_count, sizeof(bool))};
     if (!reads.buffers)
         return false;
-    for (const Unknown *unknown = unknowns->items; unknown < unknowns->items + unknowns->count; unknown++)
-        if (unknown_is_field(unknown))
-            reads.buffers[unknown->state->value.buffer] = reads.buffers[unknown->state->rate] = true;
+    reads.written = reads.buffers + run->model->buffer_count;
     run->device.reads = &reads;
     const bool goes_on = jacobian_rehearse(run, jacobian->primed_slots);
     run->device.reads = NULL;
+    for (const Unknown *unknown = unknowns->items; unknown < unknowns->items + unknowns->count; unknown++) {
+        if (!unknown_is_field(unknown))
+            continue;
+        reads.buffers[unknown->state->value.buffer] = true;
+        reads.buffers[unknown->state->rate] |= !reads.written[unknown->state->rate];
+    }
     *is_ready = goes_on && !reads.is_anywhere;
     if (*is_ready)
         fetch_around(jacobian, &reads);

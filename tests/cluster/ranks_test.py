@@ -80,12 +80,21 @@ def test_model_tests(courant, name, ranks):
 
 
 @pytest.mark.parametrize(
-    ("split", "tile"),
-    [("1x1x3", "off"), ("2x2x1", "off"), ("1x1x2", "32x5x3x6"), ("1x2x2", "32x5x3x6"), ("2x1x1", "16x8x8x2")],
+    ("split", "tile", "halo"),
+    [
+        ("1x1x3", "off", ""),
+        ("2x2x1", "off", ""),
+        *(
+            (split, tile, halo)
+            for split, tile in (("1x1x2", "32x5x3x6"), ("1x2x2", "32x5x3x6"), ("2x1x1", "16x8x8x2"))
+            for halo in ("deep", "thin")
+        ),
+    ],
 )
-def test_splits_and_tiles(courant, monkeypatch, split, tile):
+def test_splits_and_tiles(courant, monkeypatch, split, tile, halo):
     monkeypatch.setenv("COURANT_SPLIT", split)
     monkeypatch.setenv("COURANT_TILE", tile)
+    monkeypatch.setenv("COURANT_HALO", halo)
     x, y, z = map(int, split.split("x"))
     assert_alike(courant, x * y * z, WAVES, "--threads", 2 if split == "1x1x2" else 1)
 
@@ -106,6 +115,14 @@ def test_deep_halos_save_messages(courant):
     assert 0 < count_messages(courant, 300) - count_messages(courant, 100) < 200 / 4
 
 
+def test_a_large_part_has_tiles_and_is_sent_one_row_a_step(courant):
+    text = HEAT.replace("cells 100", "cells 1000").replace("cells 90", "cells 1200").replace("1e-3", "1e-5")
+    said = [courant.on_ranks(2).run(text, "--stats", "--to", end, "--threads", 1).stderr for end in (1, 3)]
+    short, long = (int(re.search(r"of (\d+) bytes", each)[1]) for each in said)
+    assert (long - short) / 200 == pytest.approx(1000 * 8, rel=0.05)
+    assert int(re.search(r"tiles: (\d+) sweeps", said[1])[1]) > 250
+
+
 def test_built_program(courant):
     courant("build", courant.write(HEAT), "-o", "heat")
     built = replace(courant, program=courant.folder / "heat")
@@ -120,8 +137,9 @@ def test_sweep(courant):
     assert courant.on_ranks(2).run(text, "--sweep", "k=1,2").stdout == alone
 
 
-@pytest.mark.parametrize("tile", ["off", "32x4x1x8"])
-def test_blow_up_on_the_last_rank(courant, monkeypatch, tile):
+@pytest.mark.parametrize(("tile", "halo"), [("off", ""), ("32x4x1x8", "deep"), ("32x4x1x8", "thin")])
+def test_blow_up_on_the_last_rank(courant, monkeypatch, tile, halo):
+    monkeypatch.setenv("COURANT_HALO", halo)
     monkeypatch.setenv("COURANT_TILE", tile)
     model = """
         grid x in 0..1 cells 40, y in 0..1 cells 120
