@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #include "runtime/device/device.h"
-#include "runtime/device/partition.h"
+#include "runtime/domain/partition.h"
 
 typedef struct Launch {
     Device *device;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "runtime/device/launch.h"
-#include "runtime/device/reduce.h"
+#include "runtime/domain/reduce.h"
 
 enum {
     LEAST_OVERLAPPED = 1 << 14, // points, which take about as long as a message does

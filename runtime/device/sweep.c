@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "runtime/device/launch.h"
-#include "runtime/device/reduce.h"
+#include "runtime/domain/reduce.h"
 
 enum { TURNS_FOR_EACH = 32 }; // thread, in an uneven sweep
 

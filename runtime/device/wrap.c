@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/device/device.h"
-#include "runtime/device/partition.h"
+#include "runtime/domain/partition.h"
 
 enum { COPY_COST = 8 }; // a copy is bound by memory, and takes as long as this many operations
 

@@ -1,4 +1,4 @@
-// What a file format provides. To add one, write its file and list it in format.c or picture_formats.c.
+// What a file format provides. To add one, write its file and list it in format.c or picture/formats.c.
 #pragma once
 
 #include <sys/types.h>

@@ -1,6 +1,7 @@
 // Reading and writing a run's numbers by name.
 #include <string.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/library/handle.h"
 #include "runtime/run/params.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "runtime/device/reduce.h"
+#include "runtime/domain/reduce.h"
 #include "runtime/opencl/blocks.h"
 #include "runtime/opencl/mirrors.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/device/partition.h"
+#include "runtime/domain/partition.h"
 #include "runtime/opencl/alarms.h"
 #include "runtime/opencl/blocks.h"
 #include "runtime/opencl/call.h"

@@ -1,6 +1,7 @@
 // Generated code's calls to the grid.
 #include <string.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/domain/coordinates.h"
 #include "runtime/opencl/alarms.h"
 #include "runtime/opencl/arithmetic.h"

@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "runtime/base/wording.h"
+#include "runtime/device/arrays.h"
 #include "runtime/domain/slab.h"
 #include "runtime/io/bytes.h"
 #include "runtime/io/input/placing.h"

@@ -5,6 +5,7 @@
 
 #include "runtime/base/resources.h"
 #include "runtime/base/wording.h"
+#include "runtime/device/arrays.h"
 #include "runtime/io/points.h"
 #include "runtime/io/snapshot.h"
 #include "runtime/io/spool.h"

@@ -72,26 +72,11 @@ typedef struct Run {
     int32_t line_failed_before; // of an `expect` that failed before the checkpoint that was resumed; or 0
 } Run;
 
-// Does all that comes before the first values, and so shows whether the plan suits the model. Whether this
-// succeeds or not, run_close must follow.
-bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, const Plan *plan);
-
-bool run_initialize(Run *run);
-
-// Finishes the files, and tells the listener what went wrong, if anything. The states can still be read.
-Status run_conclude(Run *run);
-
-// Concludes the run, unless that has been done, and frees it.
-Status run_close(Run *run);
-
 // Counts memory that is about to be allocated, and fails if there is not so much.
 bool run_reserve(Run *run, double bytes, const CourantSite *site, const char *purpose);
 
 // The same without counting it, for what is soon freed or is counted later.
 bool run_has_room(Run *run, double bytes, const CourantSite *site, const char *purpose);
-
-// Gives the run fresh buffers, with room for the domain's largest set. Only what was loaded keeps its values.
-bool run_renew_buffers(Run *run);
 
 // Zeroed memory for the caller to free; null if the run has failed for the lack of it.
 void *run_allocate(Run *run, int64_t count, size_t size);
@@ -111,6 +96,7 @@ __attribute__((format(printf, 4, 5))) void run_tell(const Run *run, MessageKind 
 
 // Says once that a part of a run on OpenCL, named as the subject of a sentence, runs on the host.
 void run_name_host_part(Run *run, const CourantSite *site, const char *part);
+void run_forget_host_parts(Run *run);
 
 // Fails if the OpenCL device or another rank has, so that what was fetched from it means nothing.
 static inline bool run_is_sound(Run *run) {

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/domain/incidence.h"
 #include "runtime/domain/mesh.h"
 #include "runtime/domain/rim.h"
+#include "runtime/run/buffers.h"
 
 // ---- The mesh ----
 
@@ -126,7 +128,7 @@ bool sets_fit_buffers(Run *run) {
     const Domain *domain = &run->domain;
     if (domain->largest_set == domain_largest_set(domain))
         return true;
-    if (!run_renew_buffers(run))
+    if (!buffers_renew(run))
         return false;
     for (int32_t i = 0; i < domain->set_count; i++)
         sets_give_places(run, &domain->sets[i], 0);

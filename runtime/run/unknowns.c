@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/device/arrays.h"
+
 bool unknowns_open(Unknowns *unknowns, Run *run, StateFilter *filter) {
     const CourantModel *model = run->model;
     *unknowns = (Unknowns){.run = run, .items = run_allocate(run, model->state_count, sizeof(Unknown))};

@@ -1,6 +1,6 @@
 #include "runtime/solve/algebra.h"
 
-#include "runtime/device/partition.h"
+#include "runtime/domain/partition.h"
 #include "runtime/opencl/arithmetic.h"
 #include "runtime/solve/lanes.h"
 #include "runtime/solve/rows.h"

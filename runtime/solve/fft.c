@@ -1,5 +1,6 @@
 #include "runtime/solve/fft.h"
 
+#include "runtime/device/arrays.h"
 #include "runtime/solve/algebra.h"
 #include "runtime/solve/libraries.h"
 #include "runtime/solve/spectrum.h"

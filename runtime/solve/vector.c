@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/solve/rows.h"
 
 int32_t space_field_count(const Space *space) {

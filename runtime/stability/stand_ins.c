@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/device/arrays.h"
+
 static const double least_buffer_bytes = 4e6; // that is worth the trouble
 
 bool stand_ins_open(StandIns *stand_ins, const Unknowns *unknowns) {

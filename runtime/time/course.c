@@ -4,9 +4,10 @@
 #include "runtime/run/inputs.h"
 #include "runtime/run/origin.h"
 #include "runtime/run/outputs.h"
-#include "runtime/run/statistics.h"
 #include "runtime/solve/solve.h"
 #include "runtime/time/checkpoint.h"
+#include "runtime/time/lifetime.h"
+#include "runtime/time/statistics.h"
 
 // In seconds. Unless the plan says otherwise, checkpoints come this far apart, or take no more than that
 // share.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/cluster/exchange.h"
+#include "runtime/device/arrays.h"
 #include "runtime/domain/slab.h"
 
 typedef struct Passage {

@@ -1,5 +1,6 @@
 #include "runtime/time/linearisation.h"
 
+#include "runtime/device/arrays.h"
 #include "runtime/solve/dense.h"
 #include "runtime/solve/operator.h"
 

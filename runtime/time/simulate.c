@@ -2,6 +2,7 @@
 
 #include "runtime/base/modes.h"
 #include "runtime/time/course.h"
+#include "runtime/time/lifetime.h"
 
 static bool enter(Modes *modes, const Listener *listener) {
     if (modes_enter(modes))

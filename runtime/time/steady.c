@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/time/forcing.h"
 #include "runtime/time/kept_points.h"
 #include "runtime/time/rounding.h"

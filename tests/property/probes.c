@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "runtime/device/arrays.h"
+
 enum { PROBE_MARK = '@' };
 
 // ---- Inserting ----

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/solve/operator.h"
+#include "runtime/time/lifetime.h"
 
 enum { MOST_ITERATIONS = 60, AXES = COURANT_MAX_AXES };
 

@@ -1,6 +1,7 @@
 // Coordinates, buffers, sweeps and periodic copies.
 #include <string.h>
 
+#include "runtime/time/lifetime.h"
 #include "tests/unit/runtime_support.h"
 
 static Run run;

@@ -7,6 +7,7 @@
 
 #include "runtime/solve/dense.h"
 #include "runtime/solve/tally.h"
+#include "runtime/time/lifetime.h"
 
 enum { MOST = 2, MOST_COUPLINGS = 5 * MOST * MOST };
 enum { VALUE, DIRECTION, RESULT, TERMS, ROUNDING, HOMES };

@@ -1,5 +1,7 @@
 // Stable steps, and the warning about a constant step that is not.
+#include "runtime/device/arrays.h"
 #include "runtime/stability/survey.h"
+#include "runtime/time/lifetime.h"
 #include "tests/unit/runtime_support.h"
 
 static const double rk4_real_limit = 2.785293563;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/run/unknowns.h"
 #include "runtime/time/simulate.h"
 

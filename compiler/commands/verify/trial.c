@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runtime/base/modes.h"
+#include "runtime/device/arrays.h"
 #include "runtime/host/message.h"
 #include "runtime/io/input/reader.h"
 #include "runtime/solve/solve.h"

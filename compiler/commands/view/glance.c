@@ -4,6 +4,7 @@
 
 #include "compiler/commands/view/portrait.h"
 #include "runtime/base/search.h"
+#include "runtime/device/arrays.h"
 #include "runtime/io/picture/colour.h"
 #include "runtime/io/picture/sample.h"
 #include "runtime/io/picture/section.h"

@@ -1,5 +1,6 @@
 #include "compiler/commands/view/portrait.h"
 
+#include "runtime/device/arrays.h"
 #include "runtime/io/picture/picture.h"
 #include "runtime/io/points.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/commands/view/board.h"
-#include "runtime/run/onlooker.h"
+#include "compiler/commands/view/onlooker.h"
 #include "runtime/time/course.h"
 
 // It must not move while it is open. Whoever opens it sets the first four members, and zeros the rest.

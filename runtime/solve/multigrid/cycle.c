@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/solve/multigrid/handover.h"
 #include "runtime/solve/multigrid/smoother.h"
 #include "runtime/solve/multigrid/transfer.h"

@@ -1,5 +1,6 @@
 #include "runtime/solve/sets/elements.h"
 
+#include "runtime/device/arrays.h"
 #include "runtime/solve/algebra.h"
 #include "runtime/solve/operator.h"
 #include "runtime/solve/sets/definite.h"

@@ -1,4 +1,4 @@
-#include "runtime/device/reduce.h"
+#include "runtime/domain/reduce.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -1,8 +1,9 @@
-#include "runtime/run/onlooker.h"
+#include "compiler/commands/view/onlooker.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/device/arrays.h"
 #include "runtime/solve/solve.h"
 
 static const CourantTrigger *find_look(const CourantModel *model, int32_t index) {

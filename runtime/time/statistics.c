@@ -1,4 +1,4 @@
-#include "runtime/run/statistics.h"
+#include "runtime/time/statistics.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/device/partition.h"
+#include "runtime/domain/partition.h"
 
 enum {
     LEAST_BLOCK_POINTS = 2048, // so that starting a kernel and folding its lanes cost little beside the block
