@@ -1,6 +1,6 @@
 // Gaussian elimination with partial pivoting within a band.
+#include "runtime/solve/algebra/rows.h"
 #include "runtime/solve/factors.h"
-#include "runtime/solve/rows.h"
 
 enum { SHORT_ROW = 12 };
 

@@ -4,10 +4,10 @@
 // the tests are met once the inner preconditioner has dealt with what that does to the fields.
 #include "runtime/solve/border.h"
 
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 #include "runtime/solve/dense_lu.h"
 #include "runtime/solve/floating.h"
-#include "runtime/solve/operator.h"
 
 typedef struct Border {
     Preconditioner base;

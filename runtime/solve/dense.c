@@ -1,9 +1,9 @@
 #include "runtime/solve/dense.h"
 
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 #include "runtime/solve/dense_lu.h"
 #include "runtime/solve/floating.h"
-#include "runtime/solve/operator.h"
 
 enum { FEW_POINTS = 24, MOST_POINTS = 3000 };
 

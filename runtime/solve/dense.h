@@ -1,7 +1,7 @@
 // The whole Jacobian as a dense matrix, with vars, reductions and all.
 #pragma once
 
-#include "runtime/solve/preconditioner.h"
+#include "runtime/solve/algebra/preconditioner.h"
 
 // At the values that the unknowns now have. Rows and columns go unknown by unknown, x running fastest.
 bool dense_jacobian(const Space *space, double *row_major);

@@ -1,6 +1,6 @@
 #include "runtime/solve/dense_lu.h"
 
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/rows.h"
 
 // Below this, calling the vectorised arithmetic costs more than it saves.
 enum { SHORT_ROW = 12 };

@@ -1,7 +1,7 @@
 // Gaussian elimination with partial pivoting, for a small matrix that is stored by rows.
 #pragma once
 
-#include "runtime/solve/holding.h"
+#include "runtime/solve/algebra/holding.h"
 
 typedef struct DenseLu {
     int64_t size;

@@ -1,10 +1,10 @@
 #include "runtime/solve/diagonal.h"
 
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
+#include "runtime/solve/algebra/stencil_matrix.h"
 #include "runtime/solve/floating.h"
-#include "runtime/solve/operator.h"
 #include "runtime/solve/sets/jacobian.h"
-#include "runtime/solve/stencil_matrix.h"
 
 typedef struct Diagonal {
     Preconditioner base;

@@ -1,7 +1,7 @@
 // Preconditioners that only multiply.
 #pragma once
 
-#include "runtime/solve/preconditioner.h"
+#include "runtime/solve/algebra/preconditioner.h"
 
 // By the inverse of the Jacobian's diagonal.
 Preconditioner *jacobi_make(Making *making);

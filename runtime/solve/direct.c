@@ -1,8 +1,8 @@
 #include "runtime/solve/direct.h"
 
+#include "runtime/solve/algebra/libraries.h"
 #include "runtime/solve/dense.h"
 #include "runtime/solve/factors.h"
-#include "runtime/solve/libraries.h"
 #include "runtime/solve/sets/jacobian.h"
 
 // A band is taken up to this many operations for each row, where reordering begins to pay.

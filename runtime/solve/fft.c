@@ -1,8 +1,8 @@
 #include "runtime/solve/fft.h"
 
 #include "runtime/device/arrays.h"
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/libraries.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/libraries.h"
 #include "runtime/solve/spectrum.h"
 
 typedef struct FieldSolver {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 
 enum { SEED = 1 };
 

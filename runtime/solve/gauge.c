@@ -1,7 +1,7 @@
 #include "runtime/solve/gauge.h"
 
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 
 // Rounding to the nearest number errs by a fifth of epsilon, as a root mean square. These leave some room.
 static const double value_rounding = 0.4, arithmetic_rounding = 0.5;

@@ -2,7 +2,7 @@
 // each var as its own.
 #pragma once
 
-#include "runtime/solve/holding.h"
+#include "runtime/solve/algebra/holding.h"
 
 // All sizes are root mean squares over the points, but for `terms`, which is a mean.
 typedef struct Equation {

@@ -1,6 +1,6 @@
 // The basis is orthogonal in the weighted norm. Its vectors are not scaled to 1 but are as long as the
 // residual, which keeps them within the range of single precision. The first of them is the residual itself.
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
 #include "runtime/solve/krylov.h"
 
 enum { MOST = GMRES_MOST_VECTORS, SHORT_CYCLE = 8 };

@@ -1,7 +1,7 @@
 #include "runtime/solve/krylov.h"
 
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 
 void workspace_close(Workspace *workspace, const Space *space) {
     for (int i = 0; i < GMRES_MOST_VECTORS; i++) {

@@ -1,8 +1,8 @@
 // Iterations that solve Jacobian * step = residual, from a step of 0, with nothing but products.
 #pragma once
 
+#include "runtime/solve/algebra/preconditioner.h"
 #include "runtime/solve/floating.h"
-#include "runtime/solve/preconditioner.h"
 
 enum { GMRES_MOST_VECTORS = 30 };
 

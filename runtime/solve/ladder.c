@@ -5,7 +5,7 @@
 #include "runtime/solve/direct.h"
 #include "runtime/solve/fft.h"
 #include "runtime/solve/gsl_gmres.h"
-#include "runtime/solve/multigrid.h"
+#include "runtime/solve/multigrid/multigrid.h"
 
 // With no more unknowns than this, a banded factorisation is as quick as multigrid's set-up.
 enum { FEW_POINTS = 1024 };

@@ -1,12 +1,12 @@
 #include "runtime/solve/matrix.h"
 
 #include "runtime/base/gsl_errors.h"
+#include "runtime/solve/algebra/lanes.h"
+#include "runtime/solve/algebra/stencil_matrix.h"
 #include "runtime/solve/dense.h"
 #include "runtime/solve/equilibrate.h"
 #include "runtime/solve/floating.h"
-#include "runtime/solve/lanes.h"
 #include "runtime/solve/sets/jacobian.h"
-#include "runtime/solve/stencil_matrix.h"
 
 // ---- Numbering ----
 

@@ -8,8 +8,8 @@
 
 #include <gsl/gsl_spmatrix.h>
 
-#include "runtime/solve/holding.h"
-#include "runtime/solve/preconditioner.h"
+#include "runtime/solve/algebra/holding.h"
+#include "runtime/solve/algebra/preconditioner.h"
 #include "runtime/solve/sets/pattern.h"
 
 // Where each point stands among the rows, and the columns. The fields alternate, and the axes are ordered to

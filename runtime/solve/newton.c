@@ -3,7 +3,7 @@
 // free boundary moves, and how the method leaves a hollow in which there is no root.
 #include "runtime/solve/newton.h"
 
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
 
 // How far above the floor that rounding sets a residual may be, once it has stopped falling.
 static const double stagnation_slack = 16;

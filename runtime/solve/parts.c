@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "runtime/opencl/arithmetic.h"
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/lanes.h"
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/lanes.h"
+#include "runtime/solve/algebra/rows.h"
 
 enum { SUM_BLOCKS = 16 };
 

@@ -3,7 +3,7 @@
 // coefficients.
 #pragma once
 
-#include "runtime/solve/preconditioner.h"
+#include "runtime/solve/algebra/preconditioner.h"
 #include "runtime/solve/transform.h"
 
 typedef struct Separable {

@@ -1,7 +1,7 @@
 #include "runtime/solve/solver.h"
 
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 
 bool solver_open(Solver *solver, Run *run, const CourantProblem *problem) {
     const Space *space = &solver->space;

@@ -3,9 +3,9 @@
 // Steps are subtracted: Jacobian * step = residual.
 #pragma once
 
+#include "runtime/solve/descent.h"
 #include "runtime/solve/gauge.h"
 #include "runtime/solve/linear.h"
-#include "runtime/solve/sets/descent.h"
 #include "runtime/solve/sets/jacobian.h"
 
 typedef enum Verdict {

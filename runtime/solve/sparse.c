@@ -1,9 +1,9 @@
 // SuiteSparse: CHOLMOD where the matrix is symmetric and definite, and UMFPACK elsewhere.
 #include <string.h>
 
+#include "runtime/solve/algebra/libraries.h"
 #include "runtime/solve/aside.h"
 #include "runtime/solve/factors.h"
-#include "runtime/solve/libraries.h"
 
 typedef struct Sparse {
     Factors base;

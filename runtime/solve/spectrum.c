@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "runtime/solve/lanes.h"
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/lanes.h"
+#include "runtime/solve/algebra/rows.h"
 
 // Layers are whole cache lines. They are eliminated in chunks, so that the layer before is still in the
 // cache.

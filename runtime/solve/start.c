@@ -1,7 +1,7 @@
 #include "runtime/solve/start.h"
 
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 
 // With a var among the unknowns, as in an eigenproblem, the first value chooses among many answers.
 static bool lacks_first_value(const Solver *solver) {

@@ -7,8 +7,8 @@
 
 #include <complex.h>
 
-#include "runtime/solve/lanes.h"
-#include "runtime/solve/libraries.h"
+#include "runtime/solve/algebra/lanes.h"
+#include "runtime/solve/algebra/libraries.h"
 
 // Lines across the rows are taken a cache line's worth at a time.
 enum { MOST_PAIRS = 4, COST_PER_POINT = 30 };

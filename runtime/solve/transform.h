@@ -1,7 +1,7 @@
 // Takes the lines along one axis of a box to the amplitudes of their waves, and back.
 #pragma once
 
-#include "runtime/solve/holding.h"
+#include "runtime/solve/algebra/holding.h"
 
 // How a line goes on beyond an end: as its mirror image, or as the negative of that.
 typedef enum Parity { PARITY_EVEN, PARITY_ODD } Parity;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "runtime/run/watch.h"
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
 
 // Shares of the terms' size.
 static const double least_told_imbalance = 1e-4, most_removed_imbalance = 1e-2;

@@ -1,8 +1,8 @@
 #include "runtime/time/linearisation.h"
 
 #include "runtime/device/arrays.h"
+#include "runtime/solve/algebra/operator.h"
 #include "runtime/solve/dense.h"
-#include "runtime/solve/operator.h"
 
 static void read_vector(const Unknowns *unknowns, const Vector *vector, double *values) {
     for (int32_t i = 0; i < unknowns->count; i++) {

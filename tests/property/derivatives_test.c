@@ -1,7 +1,7 @@
 // Derived Jacobians and gradients agree with finite differences, on random equations, walls and grids.
 #include "runtime/device/arrays.h"
 #include "runtime/run/unknowns.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/operator.h"
 #include "runtime/time/lifetime.h"
 #include "tests/property/generator.h"
 #include "tests/property/pipeline.h"

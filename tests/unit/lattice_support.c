@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/operator.h"
 #include "runtime/time/lifetime.h"
 
 enum { MOST_ITERATIONS = 60, AXES = COURANT_MAX_AXES };

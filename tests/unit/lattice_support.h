@@ -1,7 +1,7 @@
 // Linear problems given by their coefficients, to test preconditioners without the compiler.
 #pragma once
 
-#include "runtime/solve/preconditioner.h"
+#include "runtime/solve/algebra/preconditioner.h"
 #include "tests/unit/runtime_support.h"
 
 enum { LATTICE_FIELDS = 3, LATTICE_COUPLINGS = 256 };

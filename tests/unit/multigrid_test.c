@@ -1,4 +1,4 @@
-#include "runtime/solve/multigrid.h"
+#include "runtime/solve/multigrid/multigrid.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "runtime/solve/stencil_matrix.h"
+#include "runtime/solve/algebra/stencil_matrix.h"
 
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/operator.h"
 #include "tests/unit/lattice_support.h"
 
 // Gives every equation a whole number for each offset within `reach`: along one axis at a time, or in a box.

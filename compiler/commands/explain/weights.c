@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/operator.h"
 
 enum { MOST_SAMPLES = 32, MOST_TRIES = 8 * MOST_SAMPLES };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "compiler/model/model.h"
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 typedef struct Weight {
     int column;                        // the unknown that is read

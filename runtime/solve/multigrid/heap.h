@@ -1,7 +1,7 @@
 // Memory that is counted against the run's, and given back all at once.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 typedef struct HeapChunk HeapChunk;
 

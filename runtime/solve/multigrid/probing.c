@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "runtime/solve/multigrid/handover.h"
-#include "runtime/solve/operator.h"
-#include "runtime/solve/stencil_matrix.h"
+#include "runtime/solve/algebra/operator.h"
+#include "runtime/solve/algebra/stencil_matrix.h"
+#include "runtime/solve/multigrid/multigrid.handover.h"
 
 enum { COST_PER_POINT = 6 };
 

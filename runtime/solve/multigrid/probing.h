@@ -1,9 +1,9 @@
 // Reads a problem's Jacobian into a stencil, as it is but for the scale of each field's equation.
 #pragma once
 
+#include "runtime/solve/algebra/preconditioner.h"
 #include "runtime/solve/multigrid/fields.h"
 #include "runtime/solve/multigrid/stencil.h"
-#include "runtime/solve/preconditioner.h"
 
 // The heaps for the parts of the finest stencil, which are not all needed equally long.
 typedef struct FinestHeaps {

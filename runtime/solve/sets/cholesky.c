@@ -2,7 +2,7 @@
 // subtracted in one order, whoever does it.
 #include "runtime/solve/sets/cholesky.h"
 
-#include "runtime/solve/lanes.h"
+#include "runtime/solve/algebra/lanes.h"
 #include "runtime/solve/sets/shares.h"
 
 enum { STRIP = 4, HALVES = TILE / LANES, LOOK_AHEAD = 1024 };

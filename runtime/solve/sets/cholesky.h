@@ -4,7 +4,7 @@
 // and ten times as slow, and may otherwise round differently with the number of threads.
 #pragma once
 
-#include "runtime/solve/lanes.h"
+#include "runtime/solve/algebra/lanes.h"
 #include "runtime/solve/sets/supernodes.h"
 
 typedef struct Cholesky {

@@ -1,7 +1,7 @@
 // The nearest semidefinite matrices to those of a few elements, one in each lane.
 #pragma once
 
-#include "runtime/solve/lanes.h"
+#include "runtime/solve/algebra/lanes.h"
 
 enum { MOST_DEFINITE_SIZE = 32 };
 

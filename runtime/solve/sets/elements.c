@@ -1,8 +1,8 @@
 #include "runtime/solve/sets/elements.h"
 
 #include "runtime/device/arrays.h"
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/operator.h"
 #include "runtime/solve/sets/definite.h"
 #include "runtime/solve/sets/shares.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/solve/lanes.h"
+#include "runtime/solve/algebra/lanes.h"
 
 // ---- Places ----
 

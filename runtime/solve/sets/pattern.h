@@ -4,7 +4,7 @@
 // for each of those fields, and a link to every node that its equations can read. Vars are left out.
 #pragma once
 
-#include "runtime/solve/holding.h"
+#include "runtime/solve/algebra/holding.h"
 
 typedef struct Place {
     CourantStagger stagger;

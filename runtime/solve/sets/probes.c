@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/operator.h"
 
 // The nodes whose equations read each node.
 typedef struct Readers {

@@ -1,7 +1,7 @@
 // Sharing a job among the run's threads.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 typedef struct Range {
     int64_t first, end;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "runtime/solve/libraries.h"
+#include "runtime/solve/algebra/libraries.h"
 
 typedef struct Planner {
     Supernodes *plan;

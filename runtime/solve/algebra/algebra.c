@@ -1,9 +1,9 @@
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
 
 #include "runtime/domain/partition.h"
 #include "runtime/opencl/arithmetic.h"
-#include "runtime/solve/lanes.h"
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/lanes.h"
+#include "runtime/solve/algebra/rows.h"
 
 enum { COST_PER_POINT = 6 };
 

@@ -1,7 +1,7 @@
 // Allocations that are counted against the run's memory, and given back together.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 typedef struct Holding {
     Space space;

@@ -1,7 +1,7 @@
 // A colouring of one field's points in which no equation reads two points of one colour.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 // Point (i, j, k) has the colour i + j*slope[0] + k*slope[1], modulo `colour_count`.
 typedef struct Comb {

@@ -1,4 +1,4 @@
-#include "runtime/solve/holding.h"
+#include "runtime/solve/algebra/holding.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
 // Each rank works on its own points, and all get the same sum.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 // out = a*x + b*y, and in the same pass the product of `out` and z. Both y and z may be null, and any two of
 // the vectors may be the same.

@@ -1,4 +1,4 @@
-#include "runtime/solve/libraries.h"
+#include "runtime/solve/algebra/libraries.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

@@ -1,6 +1,6 @@
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/operator.h"
 
-#include "runtime/solve/algebra.h"
+#include "runtime/solve/algebra/algebra.h"
 
 static void aim_result(const Space *space, const Vector *result) {
     const CourantProblem *problem = space->problem;

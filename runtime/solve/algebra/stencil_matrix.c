@@ -1,10 +1,10 @@
-#include "runtime/solve/stencil_matrix.h"
+#include "runtime/solve/algebra/stencil_matrix.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/solve/comb.h"
-#include "runtime/solve/operator.h"
+#include "runtime/solve/algebra/comb.h"
+#include "runtime/solve/algebra/operator.h"
 
 enum { BATCH = 512, COST_PER_POINT = 8, NO_COLOUR = -1 };
 

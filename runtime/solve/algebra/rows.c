@@ -1,6 +1,6 @@
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/rows.h"
 
-#include "runtime/solve/lanes.h"
+#include "runtime/solve/algebra/lanes.h"
 
 // Two sums are kept at once, since each addition must wait for the one before it.
 enum { PAIR = 2 * LANES };

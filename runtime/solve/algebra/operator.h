@@ -1,7 +1,7 @@
 // The Jacobian of a problem, at the values that its unknowns now have.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 // Without `is_exact`, reductions and sampling are left out. It may write to the idle points and the halo of
 // `direction`.

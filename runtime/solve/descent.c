@@ -1,10 +1,10 @@
 // Each direction comes from the factors of a definite Hessian, corrected by the last few steps (L-BFGS), so
 // it leads downhill. The corrections make up both for what was done to keep the Hessian definite, and for its
 // age. The energy itself is never needed: its slope along a step is the weighted residual.
-#include "runtime/solve/sets/descent.h"
+#include "runtime/solve/descent.h"
 
-#include "runtime/solve/algebra.h"
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/algebra.h"
+#include "runtime/solve/algebra/rows.h"
 #include "runtime/solve/solver.h"
 
 enum { MOST_STEPS = 20000, MOST_TRIALS = 60, STEPS_PER_FLOOR = 16 };

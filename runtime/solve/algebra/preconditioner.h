@@ -1,7 +1,7 @@
 // An approximate inverse of a problem's Jacobian, which stays valid, if less apt, when the Jacobian changes.
 #pragma once
 
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 typedef struct Preconditioner Preconditioner;
 

@@ -1,9 +1,9 @@
-#include "runtime/solve/vector.h"
+#include "runtime/solve/algebra/vector.h"
 
 #include <stdlib.h>
 
 #include "runtime/device/arrays.h"
-#include "runtime/solve/rows.h"
+#include "runtime/solve/algebra/rows.h"
 
 int32_t space_field_count(const Space *space) {
     int32_t count = 0;

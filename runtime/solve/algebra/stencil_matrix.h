@@ -2,7 +2,7 @@
 // They are found by applying the Jacobian to a few combs of ones, whose teeth no stencil can span.
 #pragma once
 
-#include "runtime/solve/preconditioner.h"
+#include "runtime/solve/algebra/preconditioner.h"
 
 // Receives some coefficients of one coupling (an index into the problem's): those of `count` equations along
 // x, `stride` apart from `point` on. It may be called from several threads at once, for different rows.

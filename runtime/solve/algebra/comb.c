@@ -1,4 +1,4 @@
-#include "runtime/solve/comb.h"
+#include "runtime/solve/algebra/comb.h"
 
 #include <stdlib.h>
 
