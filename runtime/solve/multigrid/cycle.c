@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/device/arrays.h"
-#include "runtime/solve/multigrid/multigrid.handover.h"
+#include "runtime/solve/multigrid/handover.h"
 #include "runtime/solve/multigrid/smoother.h"
 #include "runtime/solve/multigrid/transfer.h"
 

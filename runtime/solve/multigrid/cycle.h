@@ -1,7 +1,7 @@
 // The cycle. A visit passes over a level twice: once on the way down, and once on the way up.
 #pragma once
 
-#include "runtime/solve/multigrid/multigrid.hierarchy.h"
+#include "runtime/solve/multigrid/hierarchy.h"
 
 // `gain` is a power of two that brings residuals within the range of floats. It starts as 1, and is kept from
 // one cycle to the next.

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/solve/multigrid/floats.h"
-#include "runtime/solve/multigrid/multigrid.held.h"
+#include "runtime/solve/multigrid/held.h"
 #include "runtime/solve/multigrid/wide.h"
 
 enum { COST_PER_FIELD = 12, MOST_READINGS = 6, BLIND_EXPONENT = 150 };

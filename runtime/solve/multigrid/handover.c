@@ -1,4 +1,4 @@
-#include "runtime/solve/multigrid/multigrid.handover.h"
+#include "runtime/solve/multigrid/handover.h"
 
 #include "runtime/solve/multigrid/slabs.h"
 

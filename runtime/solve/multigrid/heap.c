@@ -1,4 +1,4 @@
-#include "runtime/solve/multigrid/multigrid.heap.h"
+#include "runtime/solve/multigrid/heap.h"
 
 #include <stdlib.h>
 #include <string.h>

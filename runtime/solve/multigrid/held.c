@@ -1,4 +1,4 @@
-#include "runtime/solve/multigrid/multigrid.held.h"
+#include "runtime/solve/multigrid/held.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "runtime/solve/multigrid/multigrid.hierarchy.h"
+#include "runtime/solve/multigrid/hierarchy.h"
 
 #include "runtime/solve/multigrid/anisotropy.h"
 #include "runtime/solve/multigrid/galerkin.h"
-#include "runtime/solve/multigrid/multigrid.handover.h"
+#include "runtime/solve/multigrid/handover.h"
 #include "runtime/solve/multigrid/smoother.h"
 
 // What a step of smoothing may leave of a constant error on a level that needs no next, and by how much it

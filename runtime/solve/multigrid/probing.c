@@ -4,7 +4,7 @@
 
 #include "runtime/solve/algebra/operator.h"
 #include "runtime/solve/algebra/stencil_matrix.h"
-#include "runtime/solve/multigrid/multigrid.handover.h"
+#include "runtime/solve/multigrid/handover.h"
 
 enum { COST_PER_POINT = 6 };
 

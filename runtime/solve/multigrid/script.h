@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/opencl/kernels/script.h"
-#include "runtime/solve/multigrid/multigrid.hierarchy.h"
+#include "runtime/solve/multigrid/hierarchy.h"
 
 // An array of the host that is to be copied into the pool, with its halo.
 typedef struct Upload {

@@ -5,8 +5,8 @@
 // wall and copies beyond a periodic seam: two points along X, and one along the others.
 #pragma once
 
+#include "runtime/solve/multigrid/heap.h"
 #include "runtime/solve/multigrid/lanes.h"
-#include "runtime/solve/multigrid/multigrid.heap.h"
 
 enum { X, Y, Z, AXES };
 
