@@ -233,6 +233,25 @@ static void start_with_noise(Step *step) {
         step->start[i] = current(step, i);
 }
 
+static bool ends_on_last_stage(const Step *step) {
+    const Method *method = step->method;
+    const int last = method->stages - 1;
+    for (int j = 0; j <= last; j++)
+        if (method->b[j] != row_of(step, method->a, last)[j])
+            return false;
+    return diagonal_of(step, last) != 0;
+}
+
+// Where the last stage is the result, summing the rates again would only add their rounding, which a long
+// step magnifies.
+static const IrExpr *result_of(const Step *step, int unknown) {
+    const Method *method = step->method;
+    if (ends_on_last_stage(step) && !step->stages->parts[unknown].explicit)
+        return current(step, unknown);
+    return plus(step->l->ir, step->start[unknown],
+                weigh(step, unknown, method->b_explicit, method->b, method->stages));
+}
+
 void run_implicit(Lowering *l, const Method *method, bool estimates_error) {
     Step step = {.l = l,
                  .method = method,
@@ -244,8 +263,6 @@ void run_implicit(Lowering *l, const Method *method, bool estimates_error) {
         take_stage(&step, stage);
     Changes results = {0};
     for (int i = 0; i < step.unknowns.count; i++)
-        add_change(
-            l, &results, step.unknowns.items[i],
-            plus(l->ir, step.start[i], weigh(&step, i, method->b_explicit, method->b, method->stages)));
+        add_change(l, &results, step.unknowns.items[i], result_of(&step, i));
     finish_step(l, &results, step.start, estimates_error ? estimate_errors(&step) : NULL);
 }

@@ -14,6 +14,7 @@ enum { QUIET_STRETCHES = 3, SHORTEST_STRETCH = 8 };
 static const double rounding_units = 16; // a change below this many is no change
 static const double jitter_tolerances = 100;
 static const double least_slowing = 0.75; // over a doubling of the steps, for a run to be given more of them
+static const double most_stretching = 16; // of the time since the start, in one stretch
 static const double latest_time = 1e100;
 
 // A var that no equation drives is likely a counter, so it must settle only if there is nothing else. A
@@ -246,12 +247,21 @@ static bool find_later_switch(Run *run, bool *is_coming) {
     return *is_coming || forcing_will_swing(run, latest_time, is_coming);
 }
 
+// Near a steady state each implicit step adds a share of the time so far, so that a tenth of a long run's
+// steps could take it over many powers of ten.
+static bool has_outrun_stretch(const Steady *steady, double steps) {
+    const Run *run = steady->unknowns.run;
+    const double start = run->context.slots[COURANT_SLOT_START];
+    return steady->is_implicit && steps >= steady->snapshot_step + SHORTEST_STRETCH &&
+           run_time(run) - start > most_stretching * (steady->snapshot_time - start);
+}
+
 bool steady_look(Steady *steady, const Triggers *triggers) {
     if (isinf(steady->next_step))
         return true;
     Run *run = steady->unknowns.run;
     const double steps = run->context.slots[COURANT_SLOT_STEPS];
-    if (steps < steady->next_step)
+    if (steps < steady->next_step && !has_outrun_stretch(steady, steps))
         return true;
     const double duration = run_time(run) - steady->snapshot_time;
     compare(steady);

@@ -98,19 +98,3 @@ VECTORIZED void row_fill(bool is_single, int64_t length, void *row, double numbe
     else
         offset(false, length, row, number, false);
 }
-
-void row_read(bool is_single, int64_t length, const void *row, double *values, int64_t stride) {
-    if (!is_single && stride == 1)
-        memcpy(values, row, (size_t)length * sizeof *values);
-    else
-        for (int64_t i = 0; i < length; i++)
-            values[i * stride] = load_one(is_single, row, i);
-}
-
-void row_write(bool is_single, int64_t length, void *row, const double *values, int64_t stride) {
-    if (!is_single && stride == 1)
-        memcpy(row, values, (size_t)length * sizeof *values);
-    else
-        for (int64_t i = 0; i < length; i++)
-            store_one(is_single, row, i, values[i * stride]);
-}

@@ -14,7 +14,3 @@ double row_dot(bool is_single, int64_t length, const void *x, const void *y);
 void row_multiply(bool is_single, int64_t length, void *out, const void *x, const void *y);
 void row_offset(bool is_single, int64_t length, void *row, double number);
 void row_fill(bool is_single, int64_t length, void *row, double number);
-
-// These copy to and from doubles, which lie `stride` apart.
-void row_read(bool is_single, int64_t length, const void *row, double *values, int64_t stride);
-void row_write(bool is_single, int64_t length, void *row, const double *values, int64_t stride);
