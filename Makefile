@@ -379,7 +379,7 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
 INSTALLING_GOALS := demo test test-all test-editors test-vscode test-opencl test-sanitized device-check golden \
-                    validation gallery lint format bench deb
+                    coverage validation gallery lint format bench deb
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -428,6 +428,15 @@ test-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 test-sanitized: ## run the quick tests under the address and undefined-behaviour sanitizers
 	@$(MAKE) test BUILD=$(BUILD)/sanitized \
 	    CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# Threads count without locks, so a count may be wrong, or even negative, but is never 0 by mistake.
+coverage: ## run the quick and slow tests, and fail if they reach under 90% of compiler/ and runtime/
+	$(INSTALL) build test opencl mpi venv slow browser coverage
+	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
+	@$(MAKE) $(PARALLEL) --keep-going $(QUICK_SUITES) suite-slow BUILD=$(BUILD)/coverage TEST_VENV=$(TEST_VENV) \
+	    CFLAGS='-O1 --coverage'
+	gcovr -j $$(nproc) --filter compiler/ --filter runtime/ --exclude '.*\.(y|re)$$' --gcov-ignore-parse-errors \
+	    --sort-uncovered --txt $(BUILD)/coverage/lines.txt --print-summary --fail-under-line 90 $(BUILD)/coverage
 
 golden: ## rewrite the examples' golden outputs that no longer agree
 	$(INSTALL) build
