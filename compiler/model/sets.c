@@ -190,8 +190,6 @@ static bool check_pairs(Checker *c, const Stmt *stmt, ElementSet *set) {
         return false;
     if (!(set->radius->value > 0))
         return !failed(error_at(c, span, "the distance must be above 0, but is %g", set->radius->value));
-    if (c->grid->geometry != COURANT_CARTESIAN)
-        return !failed(not_supported(c, span, "'within' on a grid that is not Cartesian"));
     const bool is_counted = c->model->sets.items[set->base].count != NULL;
     return (!is_counted || place_particles(c, stmt, set->base)) && check_choice(c, stmt, set);
 }

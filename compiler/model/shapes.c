@@ -220,11 +220,50 @@ const Term *place_on(Model *model, int set, int axis) {
                            (Term){.kind = TERM_REST, .axis = axis, .stagger = courant_on_set(set)});
 }
 
+// How far an end is from the axis about which a curved grid's angle turns, and how far along that.
+typedef struct Meridian {
+    const Term *arm, *height;
+} Meridian;
+
+static Meridian meridian_of(Model *model, int links, int end) {
+    Terms *terms = &model->terms;
+    const Term *radius = end_place(model, links, end, 0);
+    if (model->grid.geometry != COURANT_SPHERICAL || model->grid.axis_count == 1)
+        return (Meridian){radius, NULL};
+    const Term *colatitude = end_place(model, links, end, 1);
+    return (Meridian){term_times(terms, radius, term_unary(terms, OP_SIN, colatitude)),
+                      term_times(terms, radius, term_unary(terms, OP_COS, colatitude))};
+}
+
+// The straight line between two points that are given in a curved grid's coordinates.
+static const Term *chord_of(Model *model, int links) {
+    Terms *terms = &model->terms;
+    const Grid *grid = &model->grid;
+    const Meridian a = meridian_of(model, links, 0), b = meridian_of(model, links, 1);
+    const Term *outward = term_minus(terms, b.arm, a.arm);
+    const Term *upward = a.height ? term_minus(terms, b.height, a.height) : term_number(terms, 0);
+    if (grid->geometry == COURANT_CYLINDRICAL && grid->axis_count > 1)
+        upward = way_to_end(model, links, 1, grid->axis_count - 1);
+    const Term *square =
+        term_plus(terms, term_times(terms, outward, outward), term_times(terms, upward, upward));
+    if (grid->angle_axis == COURANT_NONE)
+        return term_unary(terms, OP_SQRT, square);
+    const Term *two = term_number(terms, 2);
+    const Term *half_turn = term_over(terms, way_to_end(model, links, 1, grid->angle_axis), two);
+    const Term *across = term_times(terms, two, term_unary(terms, OP_SIN, half_turn));
+    return term_unary(
+        terms, OP_SQRT,
+        term_plus(terms, square,
+                  term_times(terms, term_times(terms, a.arm, across), term_times(terms, b.arm, across))));
+}
+
 static const Term *length_between_particles(Model *model, int links) {
     const ElementSet *elements = &model->sets.items[links];
     const int dimensions = dimensions_of(model, elements->base);
-    if (elements->end_count != 2 || !dimensions || model->grid.geometry != COURANT_CARTESIAN)
+    if (elements->end_count != 2 || !dimensions)
         return NULL;
+    if (model->grid.geometry != COURANT_CARTESIAN)
+        return chord_of(model, links);
     Triple side;
     for (int axis = 0; axis < 3; axis++)
         side.along[axis] =

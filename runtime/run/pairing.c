@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "runtime/domain/bins.h"
+#include "runtime/domain/spread.h"
 #include "runtime/opencl/mirrors.h"
 #include "runtime/run/sets.h"
 
@@ -12,11 +13,10 @@ static const double most_slack = 1e-3;
 typedef struct Pairing {
     Run *run;
     DomainSet *set;
-    Cloud cloud;
+    Spread spread;
     Bins bins;
     double radius, epsilon;
-    int32_t b; // whose partners are sought among the points before it
-    double centre[COURANT_MAX_AXES];
+    int32_t b;        // whose partners are sought among the points before it
     int32_t *tallies; // by first end: how many links it has; later, where the latest of them went
     int64_t count;
 } Pairing;
@@ -24,17 +24,9 @@ typedef struct Pairing {
 static bool is_partner(const Pairing *pairing, int32_t a) {
     if (a >= pairing->b)
         return false;
-    double square = 0, size = 0;
-    for (int axis = 0; axis < pairing->cloud.axis_count; axis++) {
-        const double period = pairing->cloud.rulers[axis].period;
-        const double place = cloud_coordinate(&pairing->cloud, axis, a);
-        const double whole = pairing->centre[axis] - place;
-        const double gap = period > 0 && fabs(whole) > period / 2 ? remainder(whole, period) : whole;
-        square += gap * gap;
-        size += fabs(place) + fabs(pairing->centre[axis]);
-    }
-    const double reach = pairing->radius + (2 * pairing->epsilon * size), distance = sqrt(square);
-    return distance <= reach && distance <= pairing->cloud.radius;
+    const Distance distance = spread_distance(&pairing->spread, a, pairing->b);
+    return distance.length <= pairing->radius + (2 * pairing->epsilon * distance.size) &&
+           distance.length <= pairing->spread.cloud.radius;
 }
 
 static void count_pair(void *context, int32_t a) {
@@ -70,10 +62,11 @@ static bool can_hold_pairs(const Pairing *pairing) {
 // soonest.
 static bool visit_pairs(Pairing *pairing, void (*visit)(void *context, int32_t a)) {
     int64_t checked = pairing->count;
-    for (pairing->b = (int32_t)pairing->cloud.count - 1; pairing->b >= 0; pairing->b--) {
-        for (int axis = 0; axis < pairing->cloud.axis_count; axis++)
-            pairing->centre[axis] = cloud_coordinate(&pairing->cloud, axis, pairing->b);
-        bins_visit(&pairing->bins, &pairing->cloud, pairing->centre, visit, pairing);
+    for (pairing->b = (int32_t)pairing->spread.cloud.count - 1; pairing->b >= 0; pairing->b--) {
+        double centre[COURANT_MAX_AXES] = {0};
+        for (int axis = 0; axis < pairing->spread.cloud.axis_count; axis++)
+            centre[axis] = cloud_coordinate(&pairing->spread.cloud, axis, pairing->b);
+        bins_visit(&pairing->bins, &pairing->spread.cloud, centre, visit, pairing);
         const bool is_due = pairing->count > checked + (checked / 8);
         checked = is_due ? pairing->count : checked;
         if (!run_may_go_on(pairing->run) || (is_due && !can_hold_pairs(pairing)))
@@ -91,42 +84,30 @@ static bool list_pairs(Pairing *pairing) {
         if (!pairing->set->ends[end])
             return false;
     }
-    for (int64_t a = 1; a < pairing->cloud.count; a++)
+    for (int64_t a = 1; a < pairing->spread.cloud.count; a++)
         pairing->tallies[a] += pairing->tallies[a - 1];
     pairing->set->count = pairing->count;
     return visit_pairs(pairing, list_pair);
 }
 
-static Cloud cloud_of(const Domain *domain, int32_t number, double radius) {
-    const DomainSet *points = &domain->sets[number];
-    const bool is_mesh = number == COURANT_VERTICES;
-    Cloud cloud = {
-        .count = points->count, .axis_count = is_mesh ? 3 : points->form->dimensions, .radius = radius};
-    for (int i = 0; i < cloud.axis_count; i++) {
-        const DomainAxis *axis = &domain->axes[i];
-        cloud.coordinates[i] = is_mesh ? domain->rest[i] : points->places[i];
-        if (axis->periodic)
-            cloud.rulers[i].period =
-                axis->coordinates.straight[1][axis->cells] - axis->coordinates.straight[1][0];
-    }
-    return cloud;
-}
-
 static bool find_pairs(Run *run, DomainSet *set, double radius) {
     Pairing pairing = {.run = run,
                        .set = set,
-                       .cloud = cloud_of(&run->domain, set->form->base, radius * (1 + most_slack)),
                        .radius = radius,
                        .epsilon = run->model->single_precision ? FLT_EPSILON : DBL_EPSILON};
     BinScratch scratch = {0};
-    const bool is_sorted =
-        bins_sort(&pairing.bins, &scratch, &pairing.cloud, run->device.pool, run->device.thread_count) ||
-        run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    const bool is_sorted = (spread_open(&pairing.spread, &run->domain, run->model->geometry, set->form->base,
+                                        radius * (1 + most_slack)) &&
+                            bins_sort(&pairing.bins, &scratch, &pairing.spread.cloud, run->device.pool,
+                                      run->device.thread_count)) ||
+                           run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
     bin_scratch_free(&scratch);
-    pairing.tallies = is_sorted ? run_allocate(run, pairing.cloud.count, sizeof *pairing.tallies) : NULL;
+    pairing.tallies =
+        is_sorted ? run_allocate(run, pairing.spread.cloud.count, sizeof *pairing.tallies) : NULL;
     const bool are_found = pairing.tallies && list_pairs(&pairing);
     free(pairing.tallies);
     bins_free(&pairing.bins);
+    spread_close(&pairing.spread);
     return are_found;
 }
 
