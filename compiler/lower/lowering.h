@@ -109,6 +109,8 @@ typedef struct Lowering {
     Table problems; // by Solve
     LIST(Standing *) standing;
     TermList open_sensitivities;
+    const Table *started;      // while a first value is adopted: the ids of the states that have theirs
+    QuantityList fixing_order; // empty until it is needed
     bool holds_solves; // what is solved for is read as it stands, and whoever runs the code sees to it
     bool is_keeping_constraints, is_in_reserve;
 } Lowering;
@@ -344,6 +346,7 @@ bool has_pins(const Quantity *quantity);
 const IrExpr *lower_inflow(Lowering *l, const Term *term, At at); // on the vertices
 const IrExpr *is_pinned(Lowering *l, const Quantity *quantity);
 void restore_pins(Lowering *l, const Supply *supply);
+QuantityList states_in_order_of_fixing(Lowering *l); // each comes after those that its pins read
 bool pins_read_states(const Quantity *quantity);
 const IrProcedure *lower_pin_checks(Lowering *l); // null if there is nothing to check
 

@@ -16,9 +16,19 @@ const IrExpr *is_pinned(Lowering *l, const Quantity *quantity) {
     return pinned;
 }
 
+// Whatever is lowered on the way to a pin's speed does not read that speed: the checker has seen to it.
+static bool is_finding_speed(const Lowering *l, const Quantity *quantity) {
+    EACH (pin, quantity->pins)
+        EACH (open, l->open_sensitivities)
+            if (pin->motion &&
+                *open == (pin->value->kind == TERM_STORED ? pin->value->arguments[0] : pin->value))
+                return true;
+    return false;
+}
+
 void restore_pins(Lowering *l, const Supply *supply) {
     const Quantity *quantity = supply->quantity;
-    if (!has_pins(quantity))
+    if (!has_pins(quantity) || is_finding_speed(l, quantity))
         return;
     const At at = at_quantity(l, quantity);
     const IrExpr *own = ir_load(l->ir, supply->array, (Offset){0});
@@ -30,6 +40,37 @@ void restore_pins(Lowering *l, const Supply *supply) {
     IrSweep sweep = {.extent = own_extent(l, supply->stagger)};
     add_store(l, &sweep, supply->array, (Offset){0}, value);
     emit_sweep(l, sweep);
+}
+
+typedef struct Ordering {
+    Lowering *l;
+    Table seen_states;
+} Ordering;
+
+static void order_state(Ordering *ordering, Quantity *state);
+
+static void order_source(void *ordering, const Term *term) {
+    if (term->kind == TERM_QUANTITY)
+        order_state(ordering, term->quantity);
+}
+
+static void order_state(Ordering *ordering, Quantity *state) {
+    Lowering *l = ordering->l;
+    if (state->kind != QUANTITY_STATE ||
+        !table_add(l->arena, &ordering->seen_states, &state->id, sizeof state->id))
+        return;
+    EACH (pin, state->pins)
+        if (!pin->is_slope)
+            term_walk(l->arena, &(Table){0}, pin->value, order_source, ordering);
+    PUSH(l->arena, l->fixing_order, state);
+}
+
+QuantityList states_in_order_of_fixing(Lowering *l) {
+    Ordering ordering = {.l = l};
+    if (!l->fixing_order.count)
+        EACH (quantity, l->model->quantities)
+            order_state(&ordering, *quantity);
+    return l->fixing_order;
 }
 
 bool pins_read_states(const Quantity *quantity) {

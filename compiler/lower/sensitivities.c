@@ -82,11 +82,16 @@ static IrHome compute_seed(Lowering *l, const Term *seed) {
 // gradient has the force on a pin too, unless that passes it on to another state.
 static IrHome lower_subject(Lowering *l, const Term *term, Place place, bool is_gradient, IrBlock *block) {
     IrBlock *outer = enter_block(l, block);
-    EACH (quantity, l->model->quantities) {
+    const QuantityList states = states_in_order_of_fixing(l);
+    const Reads reads = term_reads(l->model, term, READS_THROUGH_WALLS);
+    EACH (state, states) {
         forget(l);
-        const bool keeps_pins = is_gradient && (*quantity)->pins.count && !pins_read_states(*quantity);
-        if ((*quantity)->kind == QUANTITY_STATE && has_fixed_points(l, *quantity) && !keeps_pins)
-            restore_fixed(l, quantity_supply(l, *quantity));
+        const bool keeps_pins = is_gradient && (*state)->pins.count && !pins_read_states(*state);
+        // A pin's speed may be a derivative too, and each would bring all the others with it.
+        const bool is_unread =
+            (*state)->is_velocity && (*state)->pins.count && !reads_quantity(reads, *state);
+        if (has_fixed_points(l, *state) && !keeps_pins && !is_unread)
+            restore_fixed(l, quantity_supply(l, *state));
     }
     forget(l);
     const IrHome home = compute(l, place, lower_on(l, term, place));

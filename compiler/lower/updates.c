@@ -93,6 +93,23 @@ static bool follows_others(Lowering *l, const Quantity *quantity) {
     return !only || pins_read_states(quantity);
 }
 
+// A pin that needs a solve waits until all that goes into it has its first value.
+static bool awaits_first_values(const Lowering *l, const Quantity *quantity) {
+    if (!l->started || !l->model->solves.count || !quantity->pins.count)
+        return false;
+    Reads reads = {.model = l->model, .depth = READS_THROUGH_SOLVES};
+    EACH (pin, quantity->pins)
+        reads_add(&reads, pin->value);
+    bool needs_solve = false, lacks_input = false;
+    EACH (input, l->model->quantities) {
+        if ((*input)->kind != QUANTITY_STATE || !reads_quantity(reads, *input))
+            continue;
+        needs_solve |= (*input)->solved_by != NULL;
+        lacks_input |= !table_get(l->started, &(*input)->id, sizeof(int));
+    }
+    return needs_solve && lacks_input;
+}
+
 void adopt_changes(Lowering *l, const Changes *changes) {
     Table changed = {0};
     bool changes_state = false;
@@ -104,9 +121,10 @@ void adopt_changes(Lowering *l, const Changes *changes) {
     forget(l);
     outdate_by_changes(l, changes);
     // A solve sets its own unknowns' fixed points, and need not be done for the sake of this.
-    EACH (entry, l->model->quantities) {
+    const QuantityList states = states_in_order_of_fixing(l);
+    EACH (entry, states) {
         const Quantity *quantity = *entry;
-        if (quantity->kind != QUANTITY_STATE || !has_fixed_points(l, quantity) ||
+        if (!has_fixed_points(l, quantity) || awaits_first_values(l, quantity) ||
             (quantity->solved_by && !l->holds_solves))
             continue;
         if (table_get(&changed, &quantity->id, sizeof(int)) ||
@@ -188,9 +206,11 @@ static void start_quantity(Start *start, const Quantity *quantity) {
     add_change(l, &changes, quantity,
                unless_absent(l, quantity, lower_term(l, quantity->definition, at), ir_number(l->ir, 0)));
     compute_changes(l, &changes, &quantity->declared);
-    adopt_changes(l, &changes);
-    commit(l, l->own);
     table_add(l->arena, &start->started, &quantity->id, sizeof(int));
+    l->started = &start->started;
+    adopt_changes(l, &changes);
+    l->started = NULL;
+    commit(l, l->own);
 }
 
 void lower_first_values_in(Lowering *l, const Term *term) {

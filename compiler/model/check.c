@@ -187,7 +187,9 @@ static void check_boundary(Checker *c) {
 
 static void check_solves(Checker *c) {
     check_sensitivities(c);
+    give_pins_speeds(c);
     finish_solves(c);
+    check_speeds_of_pins(c);
     if (!c->diagnostics->error_count)
         derive_implicit_parts(c);
 }

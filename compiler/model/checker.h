@@ -207,7 +207,6 @@ typedef struct Checker {
 __attribute__((format(printf, 3, 4))) Value error_at(Checker *c, Span span, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void warn_at(Checker *c, Span span, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void note_at(Checker *c, Span span, const char *format, ...);
-Value not_supported(Checker *c, Span span, const char *what);
 
 // "; did you mean 'x'?" or, failing a near one, "; choose from a, b, c". The list ends with null.
 const char *suggest_word(Checker *c, const char *wrong, const char *const *words);
@@ -387,6 +386,8 @@ const Term *reduce_over_pairs(Checker *c, Member over, CourantReduce reduce, con
 bool pins_elements(Checker *c, const Stmt *on);
 const Term *unless_pinned(Checker *c, const Quantity *quantity, const Term *change); // 0 at its pins
 void refuse_circles_of_pins(Checker *c);
+void give_pins_speeds(Checker *c);     // once the walls have their conditions
+void check_speeds_of_pins(Checker *c); // once the solves are finished
 void check_pins(Checker *c, const Stmt *on);
 
 // ---- Walls (conditions.c, coverage.c, demands.c, unread.c) ----

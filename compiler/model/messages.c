@@ -34,10 +34,6 @@ void note_at(Checker *c, Span span, const char *format, ...) {
     va_end(arguments);
 }
 
-Value not_supported(Checker *c, Span span, const char *what) {
-    return error_at(c, span, "%s is not supported yet", what);
-}
-
 int find_word(const char *word, const char *const *words) {
     for (int i = 0; word && words[i]; i++)
         if (strcmp(word, words[i]) == 0)

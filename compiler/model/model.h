@@ -81,6 +81,7 @@ typedef struct Pin {
     // for 0; `value` then only stands for what they read.
     bool is_slope;
     const Term *slopes[COURANT_MAX_ENDS];
+    const Term *motion; // of a velocity: the position's value, whose speed this is
 } Pin;
 
 // `residual` is 0 on the wall. `order` is that of its highest normal derivative of the quantity.

@@ -79,24 +79,13 @@ static const Term *pinned_by(Checker *c, Choice *choice) {
     return choice->pinned;
 }
 
-// A pinned point moves as its value does.
-static const Term *speed_of(Checker *c, const Term *value, Span span) {
-    Terms *terms = c->terms;
-    const Reads reads = term_reads(c->model, value, READS_DIRECTLY);
-    EACH (state, c->model->unknowns)
-        if (reads_quantity(reads, *state))
-            not_supported(c, span, "a pin under dtt that follows another state's equation");
-    const Term *time = term_make(terms, (Term){.kind = TERM_SLOT, .slot = COURANT_SLOT_TIME});
-    return value->traits & READS_TIME
-               ? term_make(terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {value, time}})
-               : term_number(terms, 0);
-}
-
+// Its speed is known only once all the pins and conditions are.
 static void add_pin(Checker *c, Quantity *quantity, Pin pin) {
     PUSH(c->arena, quantity->pins, pin);
     if (!quantity->velocity)
         return;
-    pin.value = speed_of(c, pin.value, pin.span);
+    pin.motion = pin.value;
+    pin.value = term_number(c->terms, 0);
     PUSH(c->arena, quantity->velocity->pins, pin);
 }
 
@@ -164,6 +153,77 @@ void check_pins(Checker *c, const Stmt *on) {
         }
         c->at.rim = NULL;
     }
+}
+
+// ---- Speeds ----
+
+// How fast a term changes as time passes and the states follow their equations.
+static const Term *speed_of(Checker *c, const Term *value, CourantStagger stagger) {
+    Terms *terms = c->terms;
+    const Reads reads = term_reads(c->model, value, READS_THROUGH_WALLS);
+    const Term *seeds = reads.has_time ? term_seed(terms, NULL, term_number(terms, 1), NULL) : NULL;
+    bool reads_mover = false;
+    EACH (entry, c->model->quantities) {
+        Quantity *state = *entry;
+        if (!reads_quantity(reads, state))
+            continue;
+        reads_mover |= state->rate || state->pins.count || state->conditions.count;
+        if (state->rate)
+            seeds = term_seed(terms, state, term_rate(terms, state, state->rate), seeds);
+    }
+    if (seeds && reads_mover)
+        return term_tangent(terms, value, seeds, value->place.is_placed ? stagger : 0);
+    const Term *time = term_make(terms, (Term){.kind = TERM_SLOT, .slot = COURANT_SLOT_TIME});
+    return value->traits & READS_TIME
+               ? term_make(terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {value, time}})
+               : term_number(terms, 0);
+}
+
+void give_pins_speeds(Checker *c) {
+    EACH (velocity, c->model->unknowns)
+        EACH (pin, (*velocity)->pins) {
+            c->terms->span = pin->span;
+            if (pin->motion)
+                pin->value = speed_of(c, pin->motion, (*velocity)->place.stagger);
+        }
+}
+
+// A standing solve whose answer the term reads, and which changes as the run goes on; or null.
+static const Solve *moving_solve_in(Checker *c, const Term *term) {
+    const Reads reads = term_reads(c->model, term, READS_THROUGH_WALLS);
+    EACH (solve, c->model->solves) {
+        if (!reads_answer(reads, *solve))
+            continue;
+        const Reads inputs = solve_reads(c->model, *solve, READS_THROUGH_SOLVES);
+        bool moves = inputs.has_time;
+        EACH (state, c->model->unknowns)
+            moves |= reads_quantity(inputs, *state);
+        if (moves)
+            return *solve;
+    }
+    return NULL;
+}
+
+static void check_speed(Checker *c, const Quantity *velocity, const Pin *pin) {
+    const Solve *solve = moving_solve_in(c, pin->motion);
+    if (pin->value->traits & HAS_NOISE)
+        error_at(c, pin->span, "under dtt a pin needs a speed, and what noise drives has none");
+    else if (reads_quantity(term_reads(c->model, pin->value, READS_THROUGH_SOLVES), velocity))
+        error_at(c, pin->span,
+                 "this pin's speed comes from an equation that itself needs '%s'; give what the pin follows "
+                 "a dtt equation, or write that one without it",
+                 c->families.items[velocity->family].name);
+    else if (solve)
+        warn_at(c, pin->span,
+                "a solve cannot be differentiated, so this pin's speed leaves out how '%s' changes",
+                solve->equations.items[0].unknown->name);
+}
+
+void check_speeds_of_pins(Checker *c) {
+    EACH (velocity, c->model->unknowns)
+        EACH (pin, (*velocity)->pins)
+            if (pin->motion)
+                check_speed(c, *velocity, pin);
 }
 
 // ---- Circles ----
