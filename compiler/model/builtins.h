@@ -70,10 +70,13 @@ Value builtin_sign(Checker *c, const Call *call);
 Value builtin_clamp(Checker *c, const Call *call);
 Value builtin_draw(Checker *c, const Call *call);
 
-// calculus.c
+// derivatives.c
+const Term *derivative_along(Checker *c, const Term *of, int axis, int count);
 Value differentiate(Checker *c, Value of, int axis, int count, Span span);
-Value outward_normal(Checker *c);
 Value builtin_diff(Checker *c, const Call *call);
+
+// calculus.c
+Value outward_normal(Checker *c);
 Value builtin_dn(Checker *c, const Call *call);
 Value builtin_grad(Checker *c, const Call *call);
 Value builtin_div(Checker *c, const Call *call);

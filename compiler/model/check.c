@@ -2,9 +2,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "compiler/model/inspection.h"
+#include "runtime/base/checksum.h"
 
 static const char *const option_names[] = {"order", "precision", "seed", NULL};
 enum { OPTION_ORDER, OPTION_PRECISION, OPTION_SEED, OPTION_COUNT, HIGHEST_ORDER = 8 };
@@ -265,8 +265,7 @@ static Model *finish_model(Checker *c) {
         const Source *source = (*module)->tree->source;
         model->text_digest = (31 * model->text_digest) + hash_bytes(source->text, (size_t)source->length);
         if (!source->is_library)
-            model->source_crc =
-                (uint32_t)crc32_z(model->source_crc, (const Bytef *)source->text, source->length);
+            model->source_crc = checksum(model->source_crc, source->text, source->length);
         if (!source->is_library && *module != c->main)
             model->imported_text = arena_format(c->arena, "%s# %s\n%.*s\n", model->imported_text,
                                                 source->path, (int)source->length, source->text);

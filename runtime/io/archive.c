@@ -9,8 +9,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "runtime/base/checksum.h"
 #include "runtime/io/disk.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
@@ -39,7 +39,7 @@ static void fail_by_errno(Archive *archive) {
 static void put(Archive *archive, const void *data, size_t size) {
     if (!archive->stream || !archive_is_sound(archive) || size == 0)
         return;
-    archive->crc = (uint32_t)crc32_z(archive->crc, data, size);
+    archive->crc = checksum(archive->crc, data, size);
     archive->size += size;
     if (fwrite(data, 1, size, archive->stream) != size)
         fail_by_errno(archive);
@@ -156,12 +156,12 @@ static size_t piece_of(size_t size) {
 }
 
 static uint32_t sum_records(Archive *archive) {
-    uLong crc = 0;
+    uint32_t crc = 0;
     for (size_t done = sizeof(Header); done < archive->size; done += MOST_TOUCHED) {
-        crc = crc32_z(crc, (const Bytef *)archive->bytes + done, piece_of(archive->size - done));
+        crc = checksum(crc, (const char *)archive->bytes + done, piece_of(archive->size - done));
         note_touch(archive, MOST_TOUCHED);
     }
-    return (uint32_t)crc;
+    return crc;
 }
 
 static bool check_header(Archive *archive, bool sums) {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
+#include "runtime/base/checksum.h"
 #include "runtime/io/disk.h"
 #include "runtime/io/file.h"
 
@@ -23,7 +23,7 @@ static bool sum_last_bytes(const File *file, uint32_t *crc, Error *error) {
     unsigned char bytes[CHECKED_BYTES];
     const ssize_t count =
         end > start ? disk_read_at(file->path, start, bytes, (size_t)(end - start), error) : 0;
-    *crc = count > 0 ? (uint32_t)crc32_z(0, bytes, (size_t)count) : 0;
+    *crc = count > 0 ? checksum(0, bytes, (size_t)count) : 0;
     return count >= 0;
 }
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "runtime/base/checksum.h"
 #include "runtime/base/wording.h"
 #include "runtime/device/arrays.h"
 #include "runtime/domain/slab.h"
@@ -185,8 +185,7 @@ static bool settle_gaps(Reading *reading, int64_t count) {
 }
 
 static void add_to_crc(Run *run, const double *numbers, int64_t count) {
-    run->input_crc =
-        (uint32_t)crc32_z(run->input_crc, (const Bytef *)numbers, (size_t)count * sizeof *numbers);
+    run->input_crc = checksum(run->input_crc, numbers, (size_t)count * sizeof *numbers);
 }
 
 // The raster has the values of that box of the grid.

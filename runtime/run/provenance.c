@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
+
+#include "runtime/base/checksum.h"
 
 // To be raised when a record of the history is added, or changes its meaning.
 enum { HISTORY_REVISION = 1 };
@@ -47,12 +48,12 @@ static Bytes list_overrides(const Run *run, Archive *archive) {
 
 // Of where the points began, or of what the elements join.
 static uint32_t crc_of_set(const Domain *domain, const DomainSet *set) {
-    uLong crc = set->places_crc;
+    uint32_t crc = set->places_crc;
     for (int axis = 0; set == &domain->sets[COURANT_VERTICES] && axis < 3; axis++)
-        crc = crc32_z(crc, (const Bytef *)domain->rest[axis], (size_t)set->count * sizeof(double));
+        crc = checksum(crc, domain->rest[axis], (size_t)set->count * sizeof(double));
     for (int end = 0; end < set->form->end_count; end++)
-        crc = crc32_z(crc, (const Bytef *)set->ends[end], (size_t)set->count * sizeof(int32_t));
-    return (uint32_t)crc;
+        crc = checksum(crc, set->ends[end], (size_t)set->count * sizeof(int32_t));
+    return crc;
 }
 
 static void write_sets(const Domain *domain, Archive *archive) {

@@ -1,8 +1,8 @@
 #include "runtime/run/sets.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
+#include "runtime/base/checksum.h"
 #include "runtime/device/arrays.h"
 #include "runtime/domain/incidence.h"
 #include "runtime/domain/mesh.h"
@@ -176,8 +176,7 @@ static bool place_particles(Run *run, DomainSet *set) {
     if (!(set->form->is_seeded ? sets_seed : take_places)(run, set))
         return run_blame(run, &set->form->site);
     for (int axis = 0; set->count && axis < set->form->dimensions; axis++)
-        set->places_crc = (uint32_t)crc32_z(set->places_crc, (const Bytef *)set->places[axis],
-                                            (size_t)set->count * sizeof(double));
+        set->places_crc = checksum(set->places_crc, set->places[axis], (size_t)set->count * sizeof(double));
     return true;
 }
 
