@@ -38,6 +38,7 @@ COMPILER_SOURCES := $(filter-out $(MAIN),$(wildcard compiler/*/*.c compiler/*/*/
 ADAPTER_SOURCE   := runtime/cluster/mpi/adapter.c
 RUNTIME_SOURCES  := $(filter-out $(ADAPTER_SOURCE),$(wildcard runtime/*/*.c runtime/*/*/*.c))
 TEST_SOURCES     := $(wildcard tests/unit/*.c tests/property/*.c)
+FUZZ_SOURCES     := $(wildcard tests/fuzz/*.c)
 LIBRARY_MODELS   := $(sort $(wildcard stdlib/*.pde))
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$1)
@@ -46,7 +47,7 @@ folders_of = $(sort $(dir $1))
 
 GENERATED_OBJECTS := $(GENERATED)/lexer.o $(GENERATED)/grammar.o $(GENERATED)/library.o
 SOURCE_OBJECTS    := $(call objects_of,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES) $(TEST_SOURCES) \
-                                       tests/opencl/check/check.c tests/editors/front_end.c)
+                                       tests/opencl/check/check.c tests/editors/front_end.c $(FUZZ_SOURCES))
 TEST_PROGRAMS     := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 
 # ---- Flags ----
@@ -225,8 +226,10 @@ $(FRONT_END): %: %.o $(BUILD)/tests/unit/syntax_outline.o $(ARCHIVES)
 	$(call step,LINK)
 	$(Q)$(LINK) -o $@ $^ $(COMMAND_LIBS)
 
-# Every program that is written in C alone.
-programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK) $(FRONT_END)
+include tests/fuzz/fuzz.mk
+
+# Every program that is written in C alone. The fuzz targets are only compiled, since linking them takes clang.
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK) $(FRONT_END) $(call objects_of,$(FUZZ_SOURCES))
 
 # ---- Python environments ----
 
@@ -379,7 +382,7 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
 INSTALLING_GOALS := demo test test-all test-editors test-vscode test-opencl test-sanitized device-check golden \
-                    coverage validation gallery lint format bench deb
+                    coverage validation gallery lint format bench deb fuzz
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -437,6 +440,12 @@ coverage: ## run the quick and slow tests, and fail if they reach under 90% of c
 	    CFLAGS='-O1 --coverage'
 	gcovr -j $$(nproc) --filter compiler/ --filter runtime/ --exclude '.*\.(y|re)$$' --gcov-ignore-parse-errors \
 	    --sort-uncovered --txt $(BUILD)/coverage/lines.txt --print-summary --fail-under-line 90 $(BUILD)/coverage
+
+fuzz: ## run each fuzz target for FUZZ_SECONDS (60); ONLY=NAME chooses
+	$(INSTALL) build venv fuzz
+	@$(MAKE) $(PARALLEL) $(FUZZ_FOLDER)/seeds/ready $(patsubst %,$(FUZZ_FOLDER)/%_fuzz,$(or $(ONLY),$(FUZZ_TARGETS)))
+	@for target in $(or $(ONLY),$(FUZZ_TARGETS)); do \
+	    tests/fuzz/run $(FUZZ_FOLDER) $$target -max_total_time=$(FUZZ_SECONDS) || exit; done
 
 golden: ## rewrite the examples' golden outputs that no longer agree
 	$(INSTALL) build
