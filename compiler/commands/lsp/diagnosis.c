@@ -72,7 +72,8 @@ static json_t *diagnostic_of(const Query *query, const Inspection *inspection, F
         new_diagnostic(range_of_span(marked_part(way_in(arena, inspection, finding)), query->workspace->unit),
                        finding.owner->severity == SEVERITY_ERROR ? LSP_ERROR : LSP_WARNING, message);
     if (json_array_size(related) > 0)
-        json_object_set_new(diagnostic, "relatedInformation", related);
+        json_object_set(diagnostic, "relatedInformation", related);
+    json_decref(related);
     return diagnostic;
 }
 

@@ -83,10 +83,13 @@ static json_t *label_of_parameter(const Query *query, const char *heading, const
     start = start ? start : *from;
     *from = start + strnlen(start, strlen(name));
     const Source source = {.text = heading, .length = strlen(heading)};
-    const json_t *range = range_of_span((Span){&source, (int)(start - heading), (int)(*from - heading), 0},
-                                        query->workspace->unit);
-    return json_pack("{s:[O, O]}", "label", json_object_get(json_object_get(range, "start"), "character"),
-                     json_object_get(json_object_get(range, "end"), "character"));
+    json_t *range = range_of_span((Span){&source, (int)(start - heading), (int)(*from - heading), 0},
+                                  query->workspace->unit);
+    json_t *label =
+        json_pack("{s:[O, O]}", "label", json_object_get(json_object_get(range, "start"), "character"),
+                  json_object_get(json_object_get(range, "end"), "character"));
+    json_decref(range);
+    return label;
 }
 
 json_t *answer_signature(Query *query) {
