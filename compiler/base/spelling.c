@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "compiler/base/lookalikes.h"
 #include "compiler/base/utf8.h"
 
 // Slips of case only break ties: a whole word of them costs less than one edit.
@@ -15,7 +16,7 @@ typedef struct Word {
 
 static bool read_word(const char *text, Word *word) {
     while (*text && word->length < MAX_LETTERS)
-        word->letters[word->length++] = utf8_next(&text);
+        word->letters[word->length++] = plain_character(utf8_next(&text));
     return *text == '\0';
 }
 

@@ -52,6 +52,7 @@ int character_width(int32_t character) {
         {0x1AB0, 0x1AFF, 0},   // more accents
         {0x1DC0, 0x1DFF, 0},   // more accents
         {0x200B, 0x200F, 0},   // spaces of no width
+        {0x2060, 0x2064, 0},   // word joiner, invisible operators
         {0x20D0, 0x20FF, 0},   // arrows over symbols
         {0x2E80, 0xA4CF, 2},   // Chinese and Japanese
         {0xAC00, 0xD7A3, 2},   // Hangul syllables

@@ -3,6 +3,7 @@
 
 #include "compiler/model/builtins.h"
 #include "compiler/model/inspection.h"
+#include "compiler/syntax/foreign.h"
 
 static int place_of_argument(Checker *c, const Expr *call, int index, const char *const *parameters) {
     const Argument *argument = &call->arguments.items[index];
@@ -17,7 +18,9 @@ static int place_of_argument(Checker *c, const Expr *call, int index, const char
         return place;
     }
     if (index >= count)
-        error_at(c, argument->value->span, "too many arguments: '%s' takes %d", call->name.text, count);
+        error_at(c, argument->value->span, "too many arguments: '%s' takes %d%s", call->name.text, count,
+                 follows_decimal_comma(argument->value->span) ? "; a number has a decimal point, as in 0.5"
+                                                              : "");
     else if (index && argument[-1].name.text)
         error_at(c, argument->value->span, "an argument without a name cannot follow one with a name");
     else

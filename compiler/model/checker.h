@@ -272,8 +272,9 @@ bool is_known(const Checker *c, const char *name);
 Value unknown_name(Checker *c, Name name, bool is_called);
 bool is_first_mention(Checker *c, const char *undeclared);
 
-// "dx(u)" for u_x, and so on; null for any other name.
-const char *subscript_mend(const Checker *c, const char *name);
+// Each gives null for a name that it cannot explain.
+const char *derivative_meant(const Checker *c, const char *name); // "dx(u)" for u_x, and so on
+const char *advise_on_foreign_name(const Checker *c, Name name);
 
 // For text that is not expanded: a def, which may never be called, or a branch that is left out.
 void check_names_in_def(Checker *c, const Stmt *def);

@@ -37,8 +37,8 @@ static void refuse_form(Checker *c, const Stmt *stmt) {
     const bool is_undeclared = left->kind == EXPR_NAME && !symbol;
     if (leibniz_subject(c, left))
         error_at(c, left->span, "a time derivative is written dt(%s)", leibniz_subject(c, left));
-    else if (is_undeclared && subscript_mend(c, name))
-        error_at(c, left->span, "a derivative is written %s", subscript_mend(c, name));
+    else if (is_undeclared && derivative_meant(c, name))
+        error_at(c, left->span, "a derivative is written %s", derivative_meant(c, name));
     else if (leading_derivative(stmt->values.items[0]))
         error_at(c, stmt->span,
                  "an equation has dt(...) or dtt(...) on the left of its '='; swap the two sides");

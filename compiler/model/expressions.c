@@ -99,6 +99,12 @@ static Value take_row(Checker *c, Value whole, const Expr *index_expr) {
 
 static Value check_index(Checker *c, const Expr *expr) {
     Value value = need_numbers(c, check_expr(c, expr->left), expr->left->span, "what is indexed");
+    if (failed(value) && expr->left->kind == EXPR_INDEX)
+        return FAILED; // the j of u[i][j] is part of the same mistake
+    if (!failed(value) && !value.shape.rank && place_of(value).is_placed)
+        return error_at(c, expr->span,
+                        "a field takes no index, and stands for all its points at once: on a grid, write "
+                        "shift(u, x, 1) for the next cell, dx(u) for a slope, or u(0.5) for one point");
     EACH (item, expr->items)
         value = take_row(c, value, *item);
     return value;

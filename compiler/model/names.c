@@ -2,21 +2,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "compiler/base/lookalikes.h"
 #include "compiler/model/builtins.h"
 #include "compiler/model/inspection.h"
+#include "compiler/syntax/foreign.h"
 
 static const char *const constant_names[] = {"pi",       "inf",  "t",      "dt", "steps",
                                              "position", "axes", "normal", NULL};
 enum { NAME_PI, NAME_INF, NAME_T, NAME_DT, NAME_STEPS, NAME_POSITION, NAME_AXES, NAME_NORMAL };
-
-// What other languages call things.
-static const char *const foreign_names[][2] = {
-    {"ln", "log"},         {"laplace", "laplacian"}, {"lap", "laplacian"}, {"gradient", "grad"},
-    {"divergence", "div"}, {"arctan", "atan"},       {"arcsin", "asin"},   {"arccos", "acos"},
-    {"rand", "random"},    {"randn", "gaussian"},    {"fabs", "abs"},      {"π", "pi"},
-    {"time", "t"},         {"e", "exp(1)"},          {"pow", "a^b"},       {"mod", "a % b"},
-    {"true", "1"},         {"false", "0"},
-};
 
 const Binding *local_binding(const Checker *c, const char *name) {
     Binding *binding = c->at.locals;
@@ -111,9 +104,6 @@ static void offer_module(Speller *speller, const Module *module) {
 }
 
 static const char *nearest_name(const Checker *c, const char *name) {
-    for (int i = 0; i < COUNT_OF(foreign_names); i++)
-        if (strcmp(foreign_names[i][0], name) == 0)
-            return foreign_names[i][1];
     Speller speller = {.wrong = name};
     for (const Binding *binding = c->at.locals; binding; binding = binding->outer)
         speller_offer(&speller, binding->name);
@@ -130,19 +120,19 @@ static const char *nearest_name(const Checker *c, const char *name) {
     return speller.best;
 }
 
-const char *subscript_mend(const Checker *c, const char *name) {
-    const char *mark = strrchr(name, '_');
-    if (!mark || mark == name)
-        return NULL;
-    const char *base = arena_text(c->arena, name, (size_t)(mark - name));
-    const char *derivative = arena_format(c->arena, "d%s", mark + 1);
-    return visible_symbol(c, base) && is_builtin(c, derivative)
-               ? arena_format(c->arena, "%s(%s)", derivative, base)
-               : NULL;
-}
-
 bool is_first_mention(Checker *c, const char *undeclared) {
     return table_add(c->arena, &c->unknown_names, undeclared, strlen(undeclared));
+}
+
+static const char *usual_advice(Checker *c, const char *name, bool is_called) {
+    const char *mend = nearest_name(c, name);
+    if (!mend) {
+        is_first_mention(c, name);
+        return is_called ? "declare it with def" : "declare it with param, let, var or field";
+    }
+    const bool looks_alike = strcmp(plain_spelling(c->arena, mend), plain_spelling(c->arena, name)) == 0;
+    return arena_format(c->arena, "did you mean '%s'%s?", mend,
+                        looks_alike ? ", which only looks the same" : "");
 }
 
 // A misspelling is mended where it stands, but one declaration mends every use of a name that has none.
@@ -161,14 +151,10 @@ Value unknown_name(Checker *c, Name name, bool is_called) {
     const char *module = is_called ? library_that_declares(c, name.text) : NULL;
     if (module && is_first_mention(c, name.text))
         return error_at(c, name.span, "unknown name '%s'; add the line: import %s", name.text, module);
-    const char *mend = subscript_mend(c, name.text);
-    if (!mend)
-        mend = nearest_name(c, name.text);
-    if (mend)
-        return error_at(c, name.span, "unknown name '%s'; did you mean '%s'?", name.text, mend);
-    is_first_mention(c, name.text);
-    return error_at(c, name.span, "unknown name '%s'; declare it with %s", name.text,
-                    is_called ? "def" : "param, let, var or field");
+    const char *advice = advise_on_foreign_name(c, name);
+    return error_at(c, name.span, "unknown name '%s'; %s%s", name.text,
+                    advice ? advice : usual_advice(c, name.text, is_called),
+                    follows_percent(name.span) ? " (a comment starts with '#', not '%')" : "");
 }
 
 static Value position_vector(Checker *c, Name name) {

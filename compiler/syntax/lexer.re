@@ -41,8 +41,8 @@ static Token invalid(const Lexer *lexer, const char *problem) {
     return token;
 }
 
-static Token foreign(const Lexer *lexer) {
-    return invalid(lexer, explain_foreign_symbol(lexer->arena, matched_text(lexer)));
+static Token foreign(const Lexer *lexer, const char *(*explain)(Arena *arena, const char *text)) {
+    return invalid(lexer, explain(lexer->arena, matched_text(lexer)));
 }
 
 static Token word(const Lexer *lexer) {
@@ -100,7 +100,9 @@ static Token next_token(Lexer *lexer) {
         invisible = [\r\f\v\u200B\u2060\uFEFF];
         in_line   = [^\r\n];
         quoted    = ["] (in_line \ ["\\] | [\\] in_line)*;
-        curly     = [\u201C\u201D\u201E];
+        curly     = [\u201C\u201D\u201E\u00AB\u00BB];
+        raised    = [\u2070\u00B9\u00B2\u00B3\u2074-\u207B];
+        separator = [\u2028\u2029]; // which some editors show as a line end
         single    = ['\u2018\u2019];
 
         $                       { return plain(lexer, TOKEN_END); }
@@ -108,7 +110,7 @@ static Token next_token(Lexer *lexer) {
         "\t"                    { indent_to(lexer, TAB_WIDTH); continue; }
         Zs                      { indent_to(lexer, 1); continue; }
         invisible               { continue; }
-        "#" [^\n]*              { continue; }
+        "#" ([^\n] \ separator)* { continue; }
 
         letter (letter | Mn | Mc | Nd | subscript)* { return word(lexer); }
 
@@ -147,6 +149,8 @@ static Token next_token(Lexer *lexer) {
         ";"                     { return plain(lexer, TOKEN_SEMICOLON); }
 
         // The rest are mistakes. Each takes all that the writer meant as one thing, so as to be one error.
+        quoted curly
+            { return invalid(lexer, "this string ends in a curly quote: write a straight one, '\"'"); }
         quoted [\\]?
             { return invalid(lexer, "this string is never closed: add '\"' on this line"); }
         curly (in_line \ (curly | ["]))* (curly | ["])?
@@ -155,14 +159,26 @@ static Token next_token(Lexer *lexer) {
             { return invalid(lexer, "a string takes double quotes: write \"...\""); }
         "//" in_line*
             { return invalid(lexer, "a comment starts with '#', and whole division is floor(a/b)"); }
-        [/][*] ([^*] | [*]+ [^*/])* [*]+ [/]
+        [/][*] ([^*] | [*]+ [^*/])* [*]+ [/] | "/*" in_line*
+            | ["]{3} [^"]* ["]{3} | [']{3} [^']* [']{3}
             { return invalid(lexer, "a comment starts with '#' and runs to the end of its line"); }
         ['\u2019\u2032]
             { return invalid(lexer, "a derivative is written dt(u) or dx(u), with no prime"); }
+        [\\] [a-zA-Z] in_line*
+            { return invalid(lexer, "this is LaTeX: write a/b for \\frac{a}{b}, dx(u) for \\partial_x u, and "
+                                    "alpha or α for \\alpha"); }
+        "```" in_line*
+            { return invalid(lexer, "this line is Markdown's, not the model's: remove it"); }
+        separator
+            { return invalid(lexer, "this separator of lines is not a line end: put one in its place"); }
+        Cf                      { return foreign(lexer, explain_invisible); }
+        raised+                 { return foreign(lexer, explain_superscript); }
+        digits (['\u2019] [0-9]{3})+
+            { return invalid(lexer, "a number has no mark between its thousands: write 1000000 or 1e6"); }
         digits ("_" digits)+    { return invalid(lexer, "a number has no '_' in it: write 1000000 or 1e6"); }
         "&&" | "||" | "<>" | "~=" | "=<" | "=>" | "===" | ":=" | "..." | ".*" | "./" | ".^"
-            | "\u2207\u00B2" | [^]
-            { return foreign(lexer); }
+            | "\u2207" [\u00B2\u00B7\u00D7\u2219\u22C5] | [^]
+            { return foreign(lexer, explain_foreign_symbol); }
         *                       { return invalid(lexer, "this is not UTF-8"); }
         */
     }

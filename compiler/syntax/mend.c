@@ -4,20 +4,12 @@
 
 #include "compiler/base/spelling.h"
 #include "compiler/syntax/foreign.h"
+#include "compiler/syntax/habits.h"
 #include "compiler/syntax/layout.h"
 #include "compiler/syntax/misfit.h"
 
 // How far into a statement a missing colon is looked for. Each place costs a parse.
 enum { MAX_HEADER_TOKENS = 48 };
-
-__attribute__((format(printf, 3, 4))) static bool report(const Misfit *misfit, Span span, const char *format,
-                                                         ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    diagnose_v(misfit->diagnostics, SEVERITY_ERROR, span, format, arguments);
-    va_end(arguments);
-    return true;
-}
 
 static TokenKind kind_before(const Misfit *misfit, const Token *token) {
     return token > misfit->first ? token[-1].kind : TOKEN_END;
@@ -52,12 +44,12 @@ static bool braces_for_value(const Misfit *misfit) {
     if (block->kind != TOKEN_BLOCK || !would_fit(misfit, TOKEN_NUMBER) || block == misfit->first)
         return false;
     if (block[-1].kind == TOKEN_COLON)
-        return report(misfit, block[-1].span, "a block in braces takes no ':' before it: remove this");
+        return misfit_report(misfit, block[-1].span, "a block in braces takes no ':' before it: remove this");
     if (block[-1].kind == TOKEN_ASSIGN && misfit->first->kind == TOKEN_DEF)
-        return report(misfit, block[-1].span, "a def in braces takes no '=' before them: remove this");
+        return misfit_report(misfit, block[-1].span, "a def in braces takes no '=' before them: remove this");
     return awaits_more(block[-1].kind) || opens_group(block[-1].kind)
-               ? report(misfit, block->span,
-                        "braces hold statements: write a vector as [a, b], and group with ( )")
+               ? misfit_report(misfit, block->span,
+                               "braces hold statements: write a vector as [a, b], and group with ( )")
                : false;
 }
 
@@ -70,8 +62,8 @@ static bool unclosed_bracket(const Misfit *misfit) {
     if (!opener && misfit->stuck->starts_line && misfit->stuck->indent <= misfit->first->indent &&
         !closes_group(misfit->stuck->kind))
         opener = enclosing_bracket(misfit);
-    return opener && report(misfit, opener->span, "this '%s' is never closed: add '%s'",
-                            token_spelling(opener->kind), closer_of(opener));
+    return opener && misfit_report(misfit, opener->span, "this '%s' is never closed: add '%s'",
+                                   token_spelling(opener->kind), closer_of(opener));
 }
 
 static bool wrong_closer(const Misfit *misfit) {
@@ -80,13 +72,13 @@ static bool wrong_closer(const Misfit *misfit) {
         return false;
     const Token *opener = enclosing_bracket(misfit);
     if (!opener)
-        return report(misfit, closer->span,
-                      "this '%s' closes nothing: remove it, or add the bracket that opens it",
-                      token_spelling(closer->kind));
+        return misfit_report(misfit, closer->span,
+                             "this '%s' closes nothing: remove it, or add the bracket that opens it",
+                             token_spelling(closer->kind));
     if (!would_fit(misfit, opener->kind == TOKEN_OPEN_ROUND ? TOKEN_CLOSE_ROUND : TOKEN_CLOSE_SQUARE))
         return false;
-    report(misfit, closer->span, "expected '%s', but found '%s'", closer_of(opener),
-           token_spelling(closer->kind));
+    misfit_report(misfit, closer->span, "expected '%s', but found '%s'", closer_of(opener),
+                  token_spelling(closer->kind));
     diagnose(misfit->diagnostics, SEVERITY_NOTE, opener->span, "to close this '%s'",
              token_spelling(opener->kind));
     return true;
@@ -119,8 +111,8 @@ static bool misspelt_keyword(const Misfit *misfit) {
         if (!meant)
             meant = keyword_meant(misfit, word);
         if (meant)
-            return report(misfit, word->span, "'%s' is not a keyword here: did you mean '%s'?", word->word,
-                          meant);
+            return misfit_report(misfit, word->span, "'%s' is not a keyword here: did you mean '%s'?",
+                                 word->word, meant);
     }
     return false;
 }
@@ -135,8 +127,9 @@ static bool reserved_word_as_name(const Misfit *misfit) {
     const Token *reached = try_replacing(misfit, word, TOKEN_NAME);
     if (!is_whole(misfit, reached) && !(reached > misfit->stuck && reached->kind == word->kind))
         return false;
-    return report(misfit, word->span, "'%s' is a reserved word, so it cannot be a name: call this '%s_', say",
-                  word->word, word->word);
+    return misfit_report(misfit, word->span,
+                         "'%s' is a reserved word, so it cannot be a name: call this '%s_', say", word->word,
+                         word->word);
 }
 
 // ---- Lines and blocks ----
@@ -147,23 +140,25 @@ static bool stranded_line(const Misfit *misfit) {
         return false;
     const char *spelling = token_spelling(token->kind);
     if (is_binary_operator(token->kind) || token->kind == TOKEN_THEN)
-        return report(
+        return misfit_report(
             misfit, token->span,
             "a statement cannot start with '%s': to continue the line before, indent this one deeper",
             spelling);
     if (token->kind == TOKEN_ELSE)
-        return report(misfit, token->span,
-                      "this 'else' has no 'if': it must follow a '}', or be indented deeper than its 'if'");
+        return misfit_report(
+            misfit, token->span,
+            "this 'else' has no 'if': it must follow a '}', or be indented deeper than its 'if'");
     if (token->kind >= TOKEN_IN && token->kind <= TOKEN_WITH)
-        return report(misfit, token->span,
-                      "a statement cannot start with '%s': join this line to the one before", spelling);
+        return misfit_report(misfit, token->span,
+                             "a statement cannot start with '%s': join this line to the one before",
+                             spelling);
     return false;
 }
 
 static bool nothing_after_colon(const Misfit *misfit) {
     if (misfit->stuck != misfit->last || kind_before(misfit, misfit->stuck) != TOKEN_COLON)
         return false;
-    return report(
+    return misfit_report(
         misfit, misfit->stuck[-1].span,
         "':' takes one statement, on the same line: for a block, write braces { ... } in its place");
 }
@@ -171,15 +166,15 @@ static bool nothing_after_colon(const Misfit *misfit) {
 static bool control_without_braces(const Misfit *misfit) {
     const Token *stuck = misfit->stuck;
     if (stuck->kind == TOKEN_COLON && would_fit(misfit, TOKEN_BLOCK))
-        return report(misfit, stuck->span, "this statement takes braces, not ':': write { ... }");
+        return misfit_report(misfit, stuck->span, "this statement takes braces, not ':': write { ... }");
     if (statement_start(misfit)->kind != TOKEN_IF)
         return false;
     for (const Token *token = statement_start(misfit); token < stuck; token++)
         if (token->kind == TOKEN_THEN)
             return (is_assignment(stuck->kind) || is_statement_word(stuck->kind) ||
                     stuck->kind == TOKEN_BLOCK) &&
-                   report(misfit, token->span,
-                          "'then' chooses a value: for statements, write 'if c { ... }'");
+                   misfit_report(misfit, token->span,
+                                 "'then' chooses a value: for statements, write 'if c { ... }'");
     return false;
 }
 
@@ -187,11 +182,11 @@ static bool missing_colon(const Misfit *misfit) {
     const Token *start = statement_start(misfit);
     for (const Token *token = start + 1; token <= misfit->stuck && token - start < MAX_HEADER_TOKENS; token++)
         if (is_whole(misfit, try_inserting(misfit, token, TOKEN_COLON)))
-            return report(misfit, gap_before(token), "missing ':' before the %s",
-                          start->kind == TOKEN_ON || start->kind == TOKEN_SOLVE ||
-                                  start->kind == TOKEN_PROJECT
-                              ? "equation"
-                              : "statement");
+            return misfit_report(misfit, gap_before(token), "missing ':' before the %s",
+                                 start->kind == TOKEN_ON || start->kind == TOKEN_SOLVE ||
+                                         start->kind == TOKEN_PROJECT
+                                     ? "equation"
+                                     : "statement");
     return false;
 }
 
@@ -209,9 +204,9 @@ static bool unfinished_line(const Misfit *misfit) {
     const Token *sign = accidental_continuation(misfit);
     if (!sign || !is_assignment(misfit->stuck->kind) || enclosing_bracket(misfit))
         return false;
-    return report(misfit, sign->span,
-                  "expected a value after '%s': as it is, the next line is read as that value",
-                  token_spelling(sign->kind));
+    return misfit_report(misfit, sign->span,
+                         "expected a value after '%s': as it is, the next line is read as that value",
+                         token_spelling(sign->kind));
 }
 
 // `on x = 0: ...` and `on boundary: u = v = 0`
@@ -221,22 +216,22 @@ static bool equals_in_condition(const Misfit *misfit) {
     const Token *start = statement_start(misfit);
     if (misfit->stuck == misfit->first + 2 && is_name(misfit->stuck[-1].kind)) {
         const char *axis = misfit->stuck[-1].word;
-        return report(misfit, misfit->stuck->span,
-                      "a wall is named as an end of its axis: write %s.min or %s.max", axis, axis);
+        return misfit_report(misfit, misfit->stuck->span,
+                             "a wall is named as an end of its axis: write %s.min or %s.max", axis, axis);
     }
     return start != misfit->first &&
-           report(misfit, misfit->stuck->span,
-                  "a condition has one '=': write several in a block, as in { u = 0; v = 0 }");
+           misfit_report(misfit, misfit->stuck->span,
+                         "a condition has one '=': write several in a block, as in { u = 0; v = 0 }");
 }
 
 static bool wrong_equals(const Misfit *misfit) {
     const Token *sign = misfit->stuck;
     if (sign->kind == TOKEN_ASSIGN && try_replacing(misfit, sign, TOKEN_EQUAL) > sign + 1)
-        return report(misfit, sign->span, "'=' gives a value: to compare, write '=='");
+        return misfit_report(misfit, sign->span, "'=' gives a value: to compare, write '=='");
     if (sign->kind == TOKEN_ASSIGN && would_fit(misfit, TOKEN_IN))
-        return report(misfit, sign->span, "a range is given with 'in', not '=', as in 'x in 0..1'");
+        return misfit_report(misfit, sign->span, "a range is given with 'in', not '=', as in 'x in 0..1'");
     if (sign->kind == TOKEN_EQUAL && would_fit(misfit, TOKEN_ASSIGN))
-        return report(misfit, sign->span, "'==' compares: to give a value, write '='");
+        return misfit_report(misfit, sign->span, "'==' compares: to give a value, write '='");
     return false;
 }
 
@@ -245,8 +240,9 @@ static bool sampled_component(const Misfit *misfit) {
     if (opener->kind != TOKEN_OPEN_ROUND || opener - misfit->first < 3 || opener[-2].kind != TOKEN_DOT ||
         !is_name(opener[-3].kind))
         return false;
-    return report(misfit, opener->span, "only a name can be called: write %s(...).%s, or '*' to multiply",
-                  opener[-3].word, opener[-1].word);
+    return misfit_report(misfit, opener->span,
+                         "only a name can be called: write %s(...).%s, or '*' to multiply", opener[-3].word,
+                         opener[-1].word);
 }
 
 static bool wrong_separator(const Misfit *misfit) {
@@ -256,20 +252,21 @@ static bool wrong_separator(const Misfit *misfit) {
         return false;
     if (opener->kind == TOKEN_OPEN_SQUARE)
         return stuck->kind == TOKEN_SEMICOLON &&
-               report(misfit, stuck->span, "a matrix is a list of rows: write [[a, b], [c, d]]");
+               misfit_report(misfit, stuck->span, "a matrix is a list of rows: write [[a, b], [c, d]]");
     const TokenKind owner = kind_before(misfit, opener);
     if (stuck->kind != TOKEN_COMMA || is_name(owner) || !would_fit(misfit, TOKEN_CLOSE_ROUND))
         return false;
     if (is_statement_word(owner))
-        return report(misfit, opener->span, "'%s' takes no parentheses around its list",
-                      token_spelling(owner));
-    return report(misfit, opener->span, "a vector takes square brackets: write [a, b]");
+        return misfit_report(misfit, opener->span, "'%s' takes no parentheses around its list",
+                             token_spelling(owner));
+    return misfit_report(misfit, opener->span, "a vector takes square brackets: write [a, b]");
 }
 
 static bool where_in_value(const Misfit *misfit) {
     return misfit->stuck->kind == TOKEN_WHERE && enclosing_bracket(misfit) && would_fit(misfit, TOKEN_STAR) &&
-           report(misfit, misfit->stuck->span,
-                  "inside a value, 'where' follows a 'for'; to leave points out, write 'if c then a else 0'");
+           misfit_report(
+               misfit, misfit->stuck->span,
+               "inside a value, 'where' follows a 'for'; to leave points out, write 'if c then a else 0'");
 }
 
 static bool several_declarations(const Misfit *misfit) {
@@ -277,8 +274,9 @@ static bool several_declarations(const Misfit *misfit) {
     const bool declares = word == TOKEN_PARAM || word == TOKEN_FIELD || word == TOKEN_VAR ||
                           word == TOKEN_LET || word == TOKEN_OPTION || word == TOKEN_IMPORT;
     return declares && misfit->stuck->kind == TOKEN_COMMA && would_fit(misfit, TOKEN_END) &&
-           report(misfit, misfit->stuck->span, "write a separate '%s' for each, on its own line or after ';'",
-                  token_spelling(word));
+           misfit_report(misfit, misfit->stuck->span,
+                         "write a separate '%s' for each, on its own line or after ';'",
+                         token_spelling(word));
 }
 
 // ---- Things left out ----
@@ -322,7 +320,11 @@ static bool missing_star(const Misfit *misfit) {
         other = arena_format(arena, ", and a method 'with %s'", right);
     else if (is_name(stuck[-1].kind) && stuck - 1 != statement_start(misfit))
         other = arena_format(arena, ", and a call %s(%s)", left, right);
-    return report(misfit, stuck->span, "missing '*': a product is written %s*%s%s", left, right, other);
+    else if (is_name(stuck->kind) && stuck[-1].kind == TOKEN_NUMBER && !touches_next(stuck - 1) &&
+             misfit->first->kind == TOKEN_PARAM)
+        other = "; a unit belongs in a comment";
+    return misfit_report(misfit, stuck->span, "missing '*': a product is written %s*%s%s", left, right,
+                         other);
 }
 
 static bool missing_token(const Misfit *misfit) {
@@ -332,29 +334,29 @@ static bool missing_token(const Misfit *misfit) {
     if (missing == TOKEN_STAR)
         return missing_star(misfit);
     return missing != TOKEN_END &&
-           report(misfit, misfit->stuck->span, "missing '%s' before this", token_spelling(missing));
+           misfit_report(misfit, misfit->stuck->span, "missing '%s' before this", token_spelling(missing));
 }
 
 static bool missing_clause(const Misfit *misfit) {
     if (!would_fit(misfit, TOKEN_STAR))
         return false;
     if (would_fit(misfit, TOKEN_ELSE))
-        return report(misfit, gap_before(misfit->stuck),
-                      "missing 'else': a value needs both branches, as in 'if c then a else 0'");
+        return misfit_report(misfit, gap_before(misfit->stuck),
+                             "missing 'else': a value needs both branches, as in 'if c then a else 0'");
     if (would_fit(misfit, TOKEN_CELLS))
-        return report(misfit, gap_before(misfit->stuck),
-                      "missing 'cells': an axis says how many it has, as in 'x in 0..1 cells 64'");
+        return misfit_report(misfit, gap_before(misfit->stuck),
+                             "missing 'cells': an axis says how many it has, as in 'x in 0..1 cells 64'");
     return false;
 }
 
 void report_misfit(Engine *engine, Phrase phrase, int stuck, Diagnostics *diagnostics) {
     // The surer a rule, the earlier it comes.
     static bool (*const rules[])(const Misfit *) = {
-        braces_for_value,      unclosed_bracket, wrong_closer,        misspelt_keyword,
-        reserved_word_as_name, stranded_line,    nothing_after_colon, control_without_braces,
-        missing_colon,         unfinished_line,  equals_in_condition, wrong_equals,
-        sampled_component,     wrong_separator,  where_in_value,      several_declarations,
-        missing_token,         missing_clause,
+        report_foreign_habit,   braces_for_value,      unclosed_bracket, wrong_closer,
+        misspelt_keyword,       reserved_word_as_name, stranded_line,    nothing_after_colon,
+        control_without_braces, missing_colon,         unfinished_line,  equals_in_condition,
+        wrong_equals,           sampled_component,     wrong_separator,  where_in_value,
+        several_declarations,   missing_token,         missing_clause,
     };
     const Token *first = phrase.tokens.items;
     const Misfit misfit = {engine, diagnostics,   phrase,
@@ -362,5 +364,5 @@ void report_misfit(Engine *engine, Phrase phrase, int stuck, Diagnostics *diagno
     for (int i = 0; i < COUNT_OF(rules); i++)
         if (rules[i](&misfit))
             return;
-    report(&misfit, misfit.stuck->span, "%s", describe_expectation(&misfit));
+    misfit_report(&misfit, misfit.stuck->span, "%s", describe_expectation(&misfit));
 }

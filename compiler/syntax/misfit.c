@@ -1,5 +1,13 @@
 #include "compiler/syntax/misfit.h"
 
+bool misfit_report(const Misfit *misfit, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diagnose_v(misfit->diagnostics, SEVERITY_ERROR, span, format, arguments);
+    va_end(arguments);
+    return true;
+}
+
 // Parses the phrase with a token of this kind in place of those from `begin` up to `end`. Gives null if
 // the new token is not even reached and taken.
 static const Token *try_change(const Misfit *misfit, const Token *begin, const Token *end, TokenKind kind) {

@@ -12,6 +12,10 @@ typedef struct Misfit {
     const Token *first, *stuck, *last; // `last` is TOKEN_END
 } Misfit;
 
+// Reports an error, and gives true.
+__attribute__((format(printf, 3, 4))) bool misfit_report(const Misfit *misfit, Span span, const char *format,
+                                                         ...);
+
 // Each gives the token at which the changed phrase gets stuck, or `last + 1` if it is a whole phrase.
 // What the grammar's actions refuse counts as stuck at `last`.
 const Token *try_inserting(const Misfit *misfit, const Token *before, TokenKind kind);

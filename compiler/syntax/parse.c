@@ -4,9 +4,12 @@
 
 #include "compiler/base/utf8.h"
 #include "compiler/syntax/depth.h"
+#include "compiler/syntax/doubts.h"
+#include "compiler/syntax/habits.h"
 #include "compiler/syntax/layout.h"
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/mend.h"
+#include "compiler/syntax/sketch.h"
 #include "compiler/syntax/string_literal.h"
 
 // A file with more broken statements than this is not a model, and the rest of it is not looked at.
@@ -179,7 +182,7 @@ static bool prepare_tokens(Parser *parser, TokenList tokens) {
 static bool parse_phrase(Parser *parser, TokenKind goal, TokenRange range, Outcome *outcome) {
     bool intact = true;
     const Phrase phrase = {goal, fold_blocks(parser, range, &intact)};
-    if (!prepare_tokens(parser, phrase.tokens))
+    if (report_foreign_comment(phrase, parser->diagnostics) || !prepare_tokens(parser, phrase.tokens))
         return false;
     *outcome = engine_run(parser->engine, phrase);
     if (outcome->too_deep)
@@ -189,7 +192,7 @@ static bool parse_phrase(Parser *parser, TokenKind goal, TokenRange range, Outco
     else if (outcome->refusal.message)
         fail(parser, outcome->refusal.span, outcome->refusal.message);
     else
-        return intact || parser->is_lenient;
+        return report_doubts(phrase, parser->diagnostics) && (intact || parser->is_lenient);
     return false;
 }
 
@@ -237,17 +240,29 @@ static Span whole_text(const Source *source) {
     return (Span){.source = source, .end = (int)source->length};
 }
 
+// One message takes the place of all that the parse has added to `before`.
+static void recognise_sketch(const Parser *parser, SyntaxTree *tree, Diagnostics before) {
+    const Span sign = find_sign_of_sketch(tree);
+    if (!sign.source)
+        return;
+    *parser->diagnostics = before;
+    *tree = (SyntaxTree){.source = tree->source, .damaged = true, .is_sketch = true};
+    fail(parser, sign, "this seems to be a Processing sketch, not a Courant model: both end in .pde");
+}
+
 static const SyntaxTree *parse_source(const Source *source, bool is_lenient, Diagnostics *diagnostics) {
     Parser parser = new_parser(diagnostics);
     parser.is_lenient = is_lenient;
     SyntaxTree *tree = NEW(parser.arena, SyntaxTree);
     tree->source = source;
+    const Diagnostics before = *diagnostics;
     const TokenRange tokens = tokens_of(&parser, whole_text(source));
     tree->damaged = !check_encoding(&parser, source);
     if (tree->damaged)
         leave_out(&parser, tree, tokens.begin, tokens.end);
     else
         parse_statements(&parser, tokens, tree);
+    recognise_sketch(&parser, tree, before);
     return tree;
 }
 

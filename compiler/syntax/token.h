@@ -44,6 +44,11 @@ const char *token_spelling(TokenKind kind);
 // The kind of a keyword, or else TOKEN_NAME.
 TokenKind token_kind_of_word(const char *word);
 
+// Whether no space parts the token from the one after it.
+static inline bool touches_next(const Token *token) {
+    return token->span.end == token[1].span.begin;
+}
+
 // These rely on the order in which grammar.y declares the tokens.
 enum { FIRST_KEYWORD = TOKEN_CELLS, LAST_KEYWORD = TOKEN_NOT };
 

@@ -157,6 +157,7 @@ typedef struct SyntaxTree {
     const Source *source;
     StmtList statements; // those that parsed
     bool damaged;        // some statement did not, so something that seems to be missing may not be
+    bool is_sketch;      // of Processing's, and so damaged and empty
     NameList
         lost_names; // every name in the statements that did not: any of them may have been declared there
 } SyntaxTree;

@@ -7,8 +7,8 @@
 #include "compiler/commands/commands.h"
 #include "compiler/commands/compile.h"
 #include "compiler/commands/fmt/rewrite.h"
-#include "compiler/commands/fmt/sketch.h"
 #include "compiler/format/format.h"
+#include "compiler/syntax/parse.h"
 
 typedef struct Job {
     const char *path;
@@ -58,7 +58,7 @@ static Status format_file(Arena *arena, void *context) {
     const Source *source = read_model(arena, job->path);
     if (!source)
         return STATUS_BAD_INPUT;
-    if (is_processing_sketch(arena, source))
+    if (parse_file(source, &(Diagnostics){.arena = arena})->is_sketch)
         return pass_over_sketch(job, source);
     Diagnostics diagnostics = {.arena = arena};
     const char *text = format_source(arena, source, &diagnostics);

@@ -66,9 +66,20 @@ static const char *value_after(Arena *arena, const char *colon) {
     return arena_text(arena, value, length);
 }
 
+// An editor or a web page may have made a tab or a no-break space of any space.
+static const char *with_plain_spaces(Arena *arena, const char *text) {
+    char *plain = arena_alloc(arena, strlen(text) + 1);
+    for (char *out = plain; *text; text++) {
+        const bool is_unbreakable = text_after(text, "\u00A0") != NULL;
+        *out++ = (char)(is_unbreakable || *text == '\t' ? ' ' : *text);
+        text += is_unbreakable;
+    }
+    return plain;
+}
+
 Expectations expectations_read(Arena *arena, const char *model_text, Strings *faults) {
     Expectations expected = {.error_count = ANY_ERROR_COUNT, .tolerance = GOLDEN_TOLERANCE};
-    const Strings lines = text_split(arena, model_text, '\n');
+    const Strings lines = text_split(arena, with_plain_spaces(arena, model_text), '\n');
     EACH (line, lines) {
         const char *comment = text_after(*line, "# ");
         const char *colon = comment ? strchr(comment, ':') : NULL;
@@ -104,6 +115,7 @@ static int count_errors(Arena *arena, const char *said) {
 
 static void check_texts(Arena *arena, const char *stream, Strings texts, bool must_appear,
                         const char *complaint, Strings *faults) {
+    stream = with_plain_spaces(arena, stream);
     EACH (text, texts)
         if ((strstr(stream, *text) != NULL) != must_appear)
             PUSH(arena, *faults, arena_format(arena, "%s '%s'", complaint, *text));

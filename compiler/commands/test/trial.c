@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "compiler/base/source.h"
 #include "compiler/commands/test/digest.h"
 #include "compiler/commands/test/expectations.h"
 #include "compiler/commands/test/golden.h"
@@ -82,12 +83,13 @@ static void run_in(Arena *arena, const char *scratch, const char *model, const E
 
 Trial trial_run(Arena *arena, const char *model, const TrialOptions *options) {
     Trial trial = {.said = ""};
-    const FileData text = path_read(arena, model);
-    if (!text.data) {
-        add_system_fault(arena, &trial, "read", model);
+    const char *reason = NULL;
+    const Source *source = source_read(arena, model, &reason);
+    if (!source) {
+        PUSH(arena, trial.faults, arena_format(arena, "cannot read %s: %s", model, reason));
         return trial;
     }
-    const Expectations expected = expectations_read(arena, text.data, &trial.faults);
+    const Expectations expected = expectations_read(arena, source->text, &trial.faults);
     trial.was_skipped = expected.skip;
     if (trial.was_skipped || trial.faults.count > 0)
         return trial;
