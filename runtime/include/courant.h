@@ -66,7 +66,8 @@ int courant_write(CourantRun *run, const char *name, const double *values, size_
 enum { COURANT_PRINT = 0, COURANT_NOTE = 1, COURANT_WARNING = 2, COURANT_ERROR = 3 };
 
 // Has `hear` called with each line that the model prints, and each message; they are dropped otherwise.
-// It is called on the caller's thread, and must not use the run.
+// It is called on the caller's thread, in the C locale and with subnormal numbers flushed to zero, and must
+// not use the run.
 void courant_listen(CourantRun *run, void (*hear)(void *user, int kind, const char *text), void *user);
 
 #pragma GCC visibility pop
