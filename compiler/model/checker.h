@@ -500,7 +500,6 @@ int scene_panels(const Checker *c, const Output *output);
 bool report_misfit_of_pixels(Checker *c, const Stmt *stmt, const Output *output, int axes);
 void check_label_count(Checker *c, const Stmt *stmt, const Output *output, int axes);
 bool output_has_field(const Output *output);
-bool is_vector_in_space(const Checker *c, Value value);
 void check_styles(Checker *c, const Stmt *stmt, Output *output);
 void check_style_fits(Checker *c, const Stmt *stmt, const Output *output, const char *ending);
 void check_trigger(Checker *c, const Stmt *stmt);

@@ -48,7 +48,7 @@ static const char *check_path(Checker *c, const Stmt *stmt, Output *output) {
 // ---- What goes into it ----
 
 // On a curved grid, any other vector may be just a list of numbers.
-bool is_vector_in_space(const Checker *c, Value value) {
+static bool is_vector_in_space(const Checker *c, Value value) {
     if (value.shape.rank != 1 || size_of(value) != c->grid->axis_count || size_of(value) < 2 ||
         !place_of(value).is_placed)
         return false;

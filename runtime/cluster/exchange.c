@@ -49,7 +49,7 @@ Need need_everywhere(const CourantBox *box) {
     return need;
 }
 
-Need need_on_first(const CourantBox *box) {
+static Need need_on_first(const CourantBox *box) {
     Need need = need_everywhere(box);
     for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
         need.within.high[axis] = 1;

@@ -22,7 +22,6 @@ typedef struct Need {
 
 Need need_around(const int64_t depth[COURANT_MAX_AXES]); // each rank's own part
 Need need_everywhere(const CourantBox *box);
-Need need_on_first(const CourantBox *box);
 
 // What this rank starts from.
 CourantBox need_part(const Split *split, const Need *need);

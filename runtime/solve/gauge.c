@@ -127,7 +127,7 @@ double equation_floor(const Equation *equation) {
     return larger(equation->rounding, equation->sensitivity);
 }
 
-double equation_allowance(const Gauge *gauge, const Equation *equation) {
+static double equation_allowance(const Gauge *gauge, const Equation *equation) {
     return larger(gauge->tolerance * equation->terms, equation_floor(equation));
 }
 

@@ -39,7 +39,6 @@ void gauge_recall_sensitivity(Gauge *gauge, const Vector *value); // if little h
 bool gauge_may_be_at_floor(const Gauge *gauge);                   // so that this is worth measuring
 
 double equation_floor(const Equation *equation);
-double equation_allowance(const Gauge *gauge, const Equation *equation);
 
 // With `slack` times the floor that rounding sets.
 bool gauge_is_met(const Gauge *gauge, double slack);

@@ -6,7 +6,7 @@
 #include "compiler/syntax/lexer.h"
 #include "compiler/syntax/parse.h"
 
-const Inspection *inspect_names(const Query *query, const Source *source) {
+static const Inspection *inspect_names(const Query *query, const Source *source) {
     Diagnostics *ignored = NEW(query->arena, Diagnostics);
     ignored->arena = query->arena;
     Inspection *inspection = new_inspection(query);

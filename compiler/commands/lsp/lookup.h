@@ -9,7 +9,6 @@ typedef struct Lookup {
     const Use *use;               // null for what is not a name of a value, a def, a method or an import
 } Lookup;
 
-const Inspection *inspect_names(const Query *query, const Source *source);
 Lookup look_up(const Query *query, const Spot *spot);
 
 // The spot of another token of the same text.
