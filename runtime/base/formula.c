@@ -1,5 +1,6 @@
 #include "runtime/base/formula.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +57,7 @@ static double read_factor(Reader *reader) {
         return NAN;
     reader->depth++;
     double value = take(reader, "-") ? -read_factor(reader) : read_atom(reader);
-    if (take(reader, "^")) {
+    if (take(reader, "^") || take(reader, "**")) {
         const double exponent = read_factor(reader);
         value = isnan(value) || isnan(exponent) ? NAN : pow(value, exponent);
     }
@@ -102,4 +103,15 @@ static bool read_value(Reader *reader, int32_t rank, const int32_t *lengths, dou
 bool formula_read(const char *text, int32_t rank, const int32_t *lengths, double *numbers) {
     Reader reader = {.next = text};
     return read_value(&reader, rank, lengths, &numbers) && take(&reader, "") && !*reader.next;
+}
+
+const char *formula_advice(const char *text) {
+    const bool is_list = strchr(text, '[') != NULL;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at > '~')
+            return "write it with the keyboard's signs, as in -2*pi";
+        if (!is_list && isdigit(at[0]) && at[1] == ',' && isdigit(at[2]))
+            return "a number has a decimal point, as in 0.5";
+    }
+    return NULL;
 }

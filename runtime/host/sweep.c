@@ -86,11 +86,35 @@ static void visit_from(Visit *visit, const RunOptions *options, int level) {
         visit_value(visit, *options, level, ++value);
 }
 
+// The first value that comes again, or null.
+static const char *repeated_value(const char *sweep) {
+    for (const char *value = strchr(sweep, '='); *value; value += value_length(value)) {
+        const int length = value_length(++value);
+        for (const char *other = value + length; *other; other += value_length(other))
+            if (value_length(++other) == length && strncmp(value, other, (size_t)length) == 0)
+                return value;
+    }
+    return NULL;
+}
+
+// `a=0,1,0,2` is most likely two numbers with decimal commas.
+static void warn_of_repeats(Words sweeps) {
+    for (int i = 0; i < sweeps.count; i++) {
+        const char *value = repeated_value(sweeps.items[i]);
+        if (value)
+            fprintf(stderr,
+                    "courant: warning: --sweep %s runs '%.*s' more than once, in one folder; commas part the "
+                    "values, and a number has a decimal point\n",
+                    sweeps.items[i], value_length(value), value);
+    }
+}
+
 // A mistake in the last value shows before the first run. After that every combination runs, whatever
 // becomes of the others, and the status is the worst.
 Status host_sweep(const RunOptions *options, const Runner *runner) {
     if (!options->sweeps.count)
         return runner->run(runner->context, options);
+    warn_of_repeats(options->sweeps);
     Visit visit = {runner, true, STATUS_DONE};
     visit_from(&visit, options, 0);
     visit.only_checks = false;

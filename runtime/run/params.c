@@ -61,10 +61,10 @@ static bool give_numbers(Run *run, const CourantParam *param, const char *value)
         snprintf(shape, sizeof shape, "a vector of %d", param->rows);
     if (param->rank == 2)
         snprintf(shape, sizeof shape, "a %d by %d matrix", param->rows, param->columns);
-    return run_fail(run, STATUS_BAD_INPUT, NULL,
-                    "--set %s: '%.200s' is not %s; a built program can work out only numbers, pi and inf, "
-                    "with + - * / ^ and sqrt",
-                    param->name, value, shape);
+    const char *advice = formula_advice(value);
+    return run_fail(
+        run, STATUS_BAD_INPUT, NULL, "--set %s: '%.200s' is not %s; %s", param->name, value, shape,
+        advice ? advice : "a built program can work out only numbers, pi and inf, with + - * / ^ and sqrt");
 }
 
 static bool give(Run *run, const char *setting) {
@@ -78,9 +78,11 @@ static bool give(Run *run, const char *setting) {
 }
 
 static bool replace_slot(Run *run, const char *flag, const char *text, CourantSlot slot) {
-    return formula_read(text, 0, NULL, &run->context.slots[slot]) ||
-           run_fail(run, STATUS_BAD_INPUT, NULL, "%s: '%.200s' is not a number; for anything else, %s", flag,
-                    text, rebuild);
+    if (formula_read(text, 0, NULL, &run->context.slots[slot]))
+        return true;
+    const char *advice = formula_advice(text);
+    return run_fail(run, STATUS_BAD_INPUT, NULL, "%s: '%.200s' is not a number; %s%s", flag, text,
+                    advice ? "" : "for anything else, ", advice ? advice : rebuild);
 }
 
 static bool refuse_flag(Run *run, const char *flag, const char *reason) {

@@ -471,6 +471,14 @@ def test_line_ends_and_a_byte_order_mark(client, line_end):
     assert client.hover(text + "print |a") == "param a = two\n\nIts use."
 
 
+def test_pasted_text_is_marked_where_it_stands(client):
+    text = "print\t\N{NO-BREAK SPACE}𠮷²\nprint\N{ZERO WIDTH SPACE} [0,5, 1]"
+    assert [mark for mark, _ in marks(client, text)] == ["²", ","]
+    ((mark, message),) = marks(client, "// A ball\nvoid draw() {\n}")
+    assert mark == "void draw() {"
+    assert "Processing sketch" in message
+
+
 def test_a_change_may_have_a_range(client):
     client.edit("print 𠮷 + 1\nparam b = 1")
     change = {

@@ -69,6 +69,15 @@ def test_the_test_command_reads_its_comments(courant, encode):
     assert "does not print '3.5 at 20 °C'" in courant("test", "m.pde", status=1).stdout
 
 
+@pytest.mark.parametrize("form", ["cr", "tabs", "no last newline", "no-break spaces"])
+def test_fmt_changes_only_white_space(courant, form):
+    (courant.folder / "m.pde").write_bytes(SAVED[form]('param a = 1\nprint a, "1\N{NO-BREAK SPACE}m"\n'))
+    courant("fmt", "m.pde")
+    assert (
+        courant.folder / "m.pde"
+    ).read_bytes() == 'param a = 1\nprint a, "1\N{NO-BREAK SPACE}m"\n'.encode()
+
+
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-16-le", "utf-32"])
 def test_another_encoding_is_refused_in_an_import_too(courant, encoding):
     save_both(courant, str.encode)
@@ -203,6 +212,12 @@ def test_a_list_without_spaces_is_left_in_peace(courant):
 def test_a_decimal_comma_on_the_command_line(courant, option):
     model = "param a = 1\nvar q\ndt(q) = a\nintegrate to 1 step 0.1"
     assert POINT in courant.run(model, *option, status=2).stderr
+
+
+def test_decimal_commas_in_a_sweep_get_a_warning_if_they_repeat_a_value(courant):
+    model = "param a = 1\nprint a"
+    assert "runs '0' more than once" in courant.run(model, "--sweep", "a=0,1,0,2").stderr
+    assert "warning" not in courant.run(model, "--sweep", "a=1,10,0.1").stderr
 
 
 SKETCHES = {
