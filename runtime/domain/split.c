@@ -103,15 +103,18 @@ static bool take_given(Split *split, const char *text, int size, Error *error) {
         char *end = NULL;
         parts[axis] = strtol(rest, &end, 10);
         rest = end + (*end == 'x');
-        if (parts[axis] < 1 || parts[axis] > most_parts(split, axis, size))
-            return fail(error, STATUS_BAD_INPUT,
-                        "COURANT_SPLIT=%.40s does not fit: axis %d takes from 1 to %d parts", text, axis + 1,
-                        most_parts(split, axis, size));
     }
-    if (*rest || (double)parts[0] * (double)parts[1] * (double)parts[2] > size)
+    if (*rest || index_min(parts[0], index_min(parts[1], parts[2])) < 1 ||
+        (double)parts[0] * (double)parts[1] * (double)parts[2] > size)
         return fail(error, STATUS_BAD_INPUT,
                     "COURANT_SPLIT=%.40s is not a split for %d ranks, as 1x2x2 is for 4", text, size);
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        if (parts[axis] > most_parts(split, axis, size))
+            return fail(error, STATUS_BAD_INPUT,
+                        "COURANT_SPLIT=%.40s does not fit: axis %d has too few cells for more parts than %d",
+                        text, axis + 1, most_parts(split, axis, size));
     set_parts(split, (int)parts[0], (int)parts[1], (int)parts[2]);
+    split->is_given = true;
     return true;
 }
 

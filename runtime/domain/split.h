@@ -17,7 +17,8 @@ typedef struct SplitAxis {
 
 // All zeros is a grid that one process has to itself.
 typedef struct Split {
-    int ranks; // that have a part
+    int ranks;     // that have a part
+    bool is_given; // by the environment
     SplitAxis axes[COURANT_MAX_AXES];
     CourantBox own;
 } Split;

@@ -82,7 +82,8 @@ static void show_message(void *self, MessageKind kind, const CourantSite *site, 
     if (kind == MESSAGE_NOTE && console->quiet)
         return;
     progress_bar_clear(&console->bar);
-    flush_output(console); // the two streams may go to one file
+    flush_output(console);                                // the two streams may go to one file
+    launcher_forget_said(console->options->plan.cluster); // a rank that fails alone adds only its last word
     host_write_message(stderr, console->in_colour, kind, site, text);
 }
 
@@ -98,7 +99,6 @@ static bool show_line(void *self, const char *line, Error *error) {
 static bool show_progress(void *self, const Progress *progress, Error *error) {
     Console *console = self;
     flush_output(console);
-    launcher_forget_said(console->options->plan.cluster);
     if (console->shows_progress)
         progress_bar_update(&console->bar, progress);
     return check_output(console, error);

@@ -57,6 +57,11 @@ typedef struct Runner {
 // Runs once, or for each combination of the sweeps' values with a setting and a folder for each.
 Status host_sweep(const RunOptions *options, const Runner *runner);
 
+// ---- Among ranks (unison.c) ----
+
+// Whether all have the same options and variables, of those that shape a run. If not, it says so.
+Status host_check_unison(const RunOptions *options);
+
 // ---- Built programs (variant.c) ----
 
 // The best of the program's variants for the plan's back end that this processor can run; or null.

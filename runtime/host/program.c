@@ -25,17 +25,19 @@ static void print_help(const char *name, const CourantModel *model) {
     printf("\noptions:\n%s%s\n%s", host_overrides_help, host_options_help, host_statuses_help);
 }
 
-// Gives whether there was such a flag.
+// Gives whether there was such a flag. Of the copies that a launcher starts, the first answers.
 static bool answer_question(const CourantProgram *program, int argc, char *const *argv) {
     const CourantModel *model = program->variants[0].model; // whose description any processor can read
     for (int i = 1; i < argc; i++) {
         const bool wants_help = strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0;
+        if (!wants_help && strcmp(argv[i], "--version") != 0)
+            continue;
+        if (launcher_rank() > 0)
+            return true;
         if (wants_help)
             print_help(argv[0], model);
-        else if (strcmp(argv[i], "--version") == 0)
-            printf("%s, built with courant %s\n", model->path, COURANT_VERSION);
         else
-            continue;
+            printf("%s, built with courant %s\n", model->path, COURANT_VERSION);
         return true;
     }
     return false;

@@ -112,6 +112,9 @@ static void warn_of_repeats(Words sweeps) {
 // A mistake in the last value shows before the first run. After that every combination runs, whatever
 // becomes of the others, and the status is the worst.
 Status host_sweep(const RunOptions *options, const Runner *runner) {
+    const Status status = host_check_unison(options);
+    if (status)
+        return status;
     if (!options->sweeps.count)
         return runner->run(runner->context, options);
     warn_of_repeats(options->sweeps);

@@ -47,11 +47,12 @@ static bool choose_split(Run *run, int size) {
     }
     if (!split_choose(split, size, &run->error))
         return false;
+    const char *limit =
+        split->is_given ? "COURANT_SPLIT gives no more parts" : "the grid does not split into more parts";
     if (split->ranks < size)
         run_tell(run, MESSAGE_WARNING, NULL, "%s, so %d of the %d ranks will wait idle",
-                 run->domain.axis_count ? "the grid does not split into more parts"
-                                        : "this model has no grid to split",
-                 size - split->ranks, size);
+                 run->domain.axis_count ? limit : "this model has no grid to split", size - split->ranks,
+                 size);
     return true;
 }
 

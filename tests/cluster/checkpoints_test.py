@@ -77,21 +77,24 @@ def test_a_run_whose_rank_is_killed_resumes_on_another_number(courant):
 
 
 @pytest.mark.parametrize(("chosen", "number"), [(slice(1, 2), signal.SIGINT), (slice(None), signal.SIGTERM)])
-def test_a_signal_to_one_rank_or_to_all_gives_one_checkpoint(courant, chosen, number):
-    with launched(courant.on_ranks(2), "--checkpoint", "run.ckpt") as (launcher, ranks):
+def test_a_signal_to_one_rank_or_to_all_gives_one_checkpoint(courant, monkeypatch, chosen, number):
+    monkeypatch.setenv("COURANT_SPLIT", "1x2")
+    with launched(courant.on_ranks(3), "--checkpoint", "run.ckpt") as (launcher, ranks):
         for rank in ranks[chosen]:
             os.kill(rank, number)
         said = launcher.communicate(timeout=SECONDS_ALLOWED)[1]
     assert launcher.returncode == 130
     assert (said.count("interrupted at t ="), said.count("add --resume run.ckpt")) == (1, 1), said
+    assert "COURANT_SPLIT gives no more parts, so 1 of the 3 ranks will wait idle" in said
+    monkeypatch.delenv("COURANT_SPLIT")
     assert_goes_on_as_if_unbroken(courant, 3)
 
 
 def test_without_a_checkpoint_a_signal_to_one_rank_ends_all(courant):
-    with launched(courant.on_ranks(2)) as (launcher, ranks):
+    with launched(courant.on_ranks(2), "--stats") as (launcher, ranks):
         os.kill(ranks[1], signal.SIGTERM)
         said = launcher.communicate(timeout=SECONDS_ALLOWED)[1]
-    assert (launcher.returncode, said.count("interrupted")) == (130, 1), said
+    assert (launcher.returncode, said.count("interrupted"), said.count("stats: steps")) == (130, 1, 1), said
 
 
 def test_a_checkpoint_passes_between_one_process_and_a_split_in_two_axes(courant, monkeypatch):

@@ -47,10 +47,11 @@ def test_every_format_has_the_bytes_of_one_process(courant, monkeypatch):
         every 2 steps: save p, v to "a.pvd"
         every 2 steps: save top = max(p) to "top.csv"
         every 2 steps: draw p to "a.gif" with arrows = v
+        every 2 steps: draw p to "a.mp4"
         draw p to "a.png"
         save p to "a.obj"
     """
-    assert_ranks_write_the_same(courant, model, 4, 11)
+    assert_ranks_write_the_same(courant, model, 4, 12)
 
 
 # Each frame has over 4 MB, and so comes in slabs: of planes, of rows, and of parts of a row.

@@ -45,6 +45,36 @@ TRANSPORT = """
     integrate to 5 step 1
     save u, w to "all.nc"
     """
+# A region lies across the cuts, and a wall's condition changes its kind there.
+OBSTACLE = """
+    grid x in 0..1 cells 176 mapped x + x^2/10, y in 0..1 cells 72
+    exclude hole where (x - 0.5)^2 + (y - 0.5)^2 < 0.04
+    field u = random()
+    field v on faces = [y, x]
+    field w
+    dt(u) = 1e-3*laplacian(u) - div(v) + 0.01*noise()
+    dt(v) = -grad(u)
+    on boundary { u = sin(t + x); dn(w) = u }
+    on x.min where y < 0.3 + 20*t: dn(u) = -u
+    step {
+      let before = w
+      repeat 2 { w += 1e-6*laplacian(w) + u where u > 0.3 }
+      u -= 0.01*dy(before)
+    }
+    integrate to 0.02 step 0.001 with euler
+    save u, v, w to "all.nc"
+    """
+AXIS = """
+    option order = 4
+    grid cylindrical r in 0..1 cells 176, z in 0..1 cells 60 periodic
+    field u = random()
+    field swirl = r*sin(2*pi*z)
+    dt(u) = 1e-4*laplacian(u) - advect(u, [0, 1 - r^2], scheme = weno5)
+    dt(swirl) = 1e-4*(laplacian(swirl) - swirl/r^2) + r*dz(u)
+    on boundary { dn(u) = -u; swirl = 0 }
+    integrate to 0.01 step 0.001 with ssprk3
+    save u, swirl to "all.nc"
+    """
 
 
 def outcome(courant, text, *options, status=0):
@@ -99,6 +129,18 @@ def test_splits_and_tiles(courant, monkeypatch, split, tile, halo):
     assert_alike(courant, x * y * z, WAVES, "--threads", 2 if split == "1x1x2" else 1)
 
 
+@pytest.mark.parametrize(("model", "split"), [(OBSTACLE, "1x2"), (AXIS, "2x1")], ids=["obstacle", "axis"])
+def test_the_rim_of_tiles(courant, monkeypatch, model, split):
+    monkeypatch.setenv("COURANT_TILE", "off")
+    alone = outcome(courant, model)[2]
+    monkeypatch.setenv("COURANT_SPLIT", split)
+    monkeypatch.setenv("COURANT_TILE", "32x9x1x20")
+    monkeypatch.setenv("COURANT_HALO", "thin")
+    _, said, shared = outcome(courant.on_ranks(2), model, "--stats", "--threads", 1)
+    assert shared["all.nc"] == alone["all.nc"]
+    assert int(re.search(r"tiles: (\d+) sweeps", said)[1]) > 40
+
+
 @pytest.mark.parametrize("split", ["1x3", "2x2"])
 def test_reads_at_computed_points(courant, monkeypatch, split):
     monkeypatch.setenv("COURANT_SPLIT", split)
@@ -128,6 +170,33 @@ def test_built_program(courant):
     built = replace(courant, program=courant.folder / "heat")
     assert built.on_ranks(3)("--out", "three").stdout == built("--out", "one").stdout
     assert (courant.folder / "three/u.npy").read_bytes() == (courant.folder / "one/u.npy").read_bytes()
+    assert built.on_ranks(2)("--help").stdout == built("--help").stdout
+
+
+def test_a_built_program_with_another_value_on_one_rank(courant):
+    courant("build", courant.write("    param k = 1" + HEAT.replace("1e-3", "1e-3*k")), "-o", "heat")
+    built = replace(courant, program=courant.folder / "heat")
+    result = built.on_ranks(2)("--set", "k=1", ":", "-n", 1, built.program, "--set", "k=2", status=2)
+    assert result.stderr.count("--set is not the same on rank 2 as on rank 0") == 1
+    assert not result.stdout
+
+
+def test_a_variable_that_reaches_only_the_first_rank(courant):
+    """So it is on several machines, unless mpirun is told to pass the variable on."""
+    first = replace(courant, launcher=(*courant.on_ranks(1).launcher, "env", "COURANT_SPLIT=2x1"))
+    run = ("run", courant.write(HEAT))
+    said = first(*run, ":", "-n", 1, courant.program, *run, status=2).stderr
+    assert said.count("error") == 1
+    assert "mpirun -x COURANT_SPLIT" in said
+
+
+@pytest.mark.parametrize(
+    ("split", "says"),
+    [("1x3", "is not a split for 2 ranks"), ("1x1x2", "axis 3 has too few cells for more parts than 1")],
+)
+def test_a_split_that_does_not_fit(courant, monkeypatch, split, says):
+    monkeypatch.setenv("COURANT_SPLIT", split)
+    assert courant.on_ranks(2).run(HEAT, status=2).stderr.count(says) == 1
 
 
 def test_sweep(courant):

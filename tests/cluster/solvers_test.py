@@ -147,6 +147,39 @@ def test_imbalance_is_placed_as_by_a_single_process(courant):
 
 
 @pytest.mark.parametrize(
+    ("equation", "says"),
+    [
+        (
+            "laplacian(u) + 3*t*exp(u) = 0",
+            "did not converge for 'u' at t = 3",
+        ),  # Bratu's has none beyond 6.81
+        ("laplacian(u) = sqrt(2.9 - t*y)", "NaN or infinite"),  # and only on the last rank
+    ],
+)
+def test_a_failed_solve_ends_all_as_it_does_one_process(courant, equation, says):
+    text = f"""
+        grid x in 0..1 cells 30, y in 0..1 cells 96
+        field u
+        step {{
+          solve u: {equation}
+          print "solved at {{t}}"
+        }}
+        on boundary: u = 0
+        integrate to 5 step 1
+        """
+    result = courant.on_ranks(3).run(text, status=3)
+    assert result.stdout == "solved at 1\nsolved at 2\n"
+    assert (result.stderr.count("error"), result.stderr.count(says)) == (1, 1)
+
+
+def test_a_stiff_run_turns_implicit_when_a_single_process_does(courant):
+    text = STEADY.replace("1e-3*", "").replace("to steady with dopri5", "to 2").replace("1e-4", "1e-6")
+    said = courant.on_ranks(3).run(text).stderr
+    assert said.count("esdirk4 takes over") == 1
+    assert said == courant.run(text).stderr
+
+
+@pytest.mark.parametrize(
     ("name", "split"),
     [("nonlinear", "1x3"), ("nonlinear", "2x2"), ("solid", "1x2x2"), ("distant", "1x2"), ("adaptive", "1x3")],
 )
