@@ -50,7 +50,7 @@ void cluster_send(Cluster *cluster, int rank, const void *bytes, size_t size);
 void cluster_receive(Cluster *cluster, int rank, void *bytes, size_t size);
 bool cluster_finish(Cluster *cluster); // false if it is broken
 
-// This rank cannot go on as the others will, for lack of memory.
+// This rank cannot go on as the others will: it lacks memory, say, or has been interrupted.
 void cluster_abandon(Cluster *cluster);
 
 // Gives every active rank's bytes, in their order, until the next call; or null if memory runs out.

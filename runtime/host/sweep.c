@@ -42,6 +42,11 @@ static void note_status(Visit *visit, Status status) {
 
 static void visit_combination(Visit *visit, const RunOptions *options) {
     const Runner *runner = visit->runner;
+    if (!cluster_is_sound(options->plan.cluster)) {
+        fprintf(stderr, "courant: warning: %s was not run, since a rank has failed alone\n",
+                options->plan.out);
+        return;
+    }
     if (!visit->only_checks && !options->quiet)
         fprintf(stderr, "courant: running %s\n", options->plan.out);
     const Status status = visit->only_checks
@@ -81,8 +86,7 @@ static void visit_from(Visit *visit, const RunOptions *options, int level) {
     }
     const Status ends_at = visit->only_checks ? STATUS_BAD_INPUT : STATUS_INTERRUPTED;
     const char *value = strchr(options->sweeps.items[level], '=');
-    for (; *value && visit->worst < ends_at && cluster_is_sound(options->plan.cluster);
-         value += value_length(value))
+    for (; *value && visit->worst < ends_at; value += value_length(value))
         visit_value(visit, *options, level, ++value);
 }
 

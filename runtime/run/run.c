@@ -17,6 +17,8 @@ static bool has_lost_device(const Run *run) {
 }
 
 bool run_fail(Run *run, Status status, const CourantSite *site, const char *format, ...) {
+    if (run->has_left)
+        return false;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(run->error.message, sizeof run->error.message, format, arguments);
@@ -27,6 +29,15 @@ bool run_fail(Run *run, Status status, const CourantSite *site, const char *form
         run->error = run->accelerator->error;
         run->error_site = (CourantSite){0};
     }
+    return false;
+}
+
+// The others have gone on, so any message that this rank sent while it unwinds would be taken for another.
+bool run_break_off(Run *run, Status status, const char *reason) {
+    run_fail(run, status, NULL, "%s", reason);
+    run->has_left = run->domain.split.ranks > 1;
+    if (run->has_left)
+        cluster_abandon(run->plan.cluster);
     return false;
 }
 

@@ -62,6 +62,7 @@ typedef struct Run {
 
     bool has_started; // the states have their first values, so a message can give the time
     bool is_stopping;
+    bool has_left;   // the other ranks, for the reason in `error`
     bool is_probing; // the states are nudged to judge stability, so they are no cause for a warning
     bool has_concluded;
     Status conclusion;
@@ -159,12 +160,15 @@ static inline double run_epsilon(const Run *run, const CourantItem *item) {
     return item->buffer != COURANT_NONE && run->model->single_precision ? FLT_EPSILON : DBL_EPSILON;
 }
 
+// Fails for a reason that other ranks learn of at another moment, or never. Returns false.
+bool run_break_off(Run *run, Status status, const char *reason);
+
 // Fails if the run has been interrupted, or a write in the background or the device has failed.
 static inline bool run_may_go_on(Run *run) {
     if (!run_is_sound(run))
         return false;
     if (atomic_load_explicit(&run->has_lost_frame, memory_order_relaxed))
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "a file could not be written");
+        return run_break_off(run, STATUS_RUN_FAILED, "a file could not be written");
     return !atomic_load_explicit(run->halting, memory_order_relaxed) ||
-           run_fail(run, STATUS_INTERRUPTED, NULL, "interrupted");
+           run_break_off(run, STATUS_INTERRUPTED, "interrupted");
 }

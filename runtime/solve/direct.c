@@ -51,7 +51,7 @@ static Factors *factorise_alone(const Matrix *matrix, Making *making) {
 static Factors *factorise(const Matrix *matrix, Making *making) {
     Run *run = making->space->run;
     Factors *factors = factorise_alone(matrix, making);
-    if (!run->cluster || (!factors && run->error.status == STATUS_INTERRUPTED))
+    if (!run->cluster)
         return factors;
     if (!cluster_any(run->cluster, !factors) && factors) {
         factors->least_pivot = cluster_min(run->cluster, factors->least_pivot);

@@ -232,6 +232,17 @@ def test_first_rank_cannot_write(courant):
     assert courant.on_ranks(3).run(text, status=3).stderr == alone.stderr
 
 
+@pytest.mark.parametrize("halo", ["deep", "thin"])
+def test_a_write_fails_in_the_background_while_sweeps_are_put_off(courant, monkeypatch, halo):
+    monkeypatch.setenv("COURANT_TILE", "32x4x1x8")
+    monkeypatch.setenv("COURANT_HALO", halo)
+    (courant.folder / "k=1/u_1.png").mkdir(parents=True)
+    text = "    param k = 1" + HEAT + 'every 1e4 steps: draw u to "u_{min(steps, 1)}.png"'
+    said = courant.on_ranks(2).run(text, "--to", "1e9", "--sweep", "k=1,2", "--quiet", status=3).stderr
+    assert said.count("error") == said.count("cannot write 'k=1/u_1.png'") == 1
+    assert said.count("k=2 was not run") == 1
+
+
 @pytest.mark.parametrize(
     ("other", "says"), [("absent.pde", "that was on rank 1"), ("other.pde", "rank 1 has another model")]
 )
