@@ -92,11 +92,11 @@ static void visit_from(Visit *visit, const RunOptions *options, int level) {
 
 // The first value that comes again, or null.
 static const char *repeated_value(const char *sweep) {
-    for (const char *value = strchr(sweep, '='); *value; value += value_length(value)) {
-        const int length = value_length(++value);
-        for (const char *other = value + length; *other; other += value_length(other))
-            if (value_length(++other) == length && strncmp(value, other, (size_t)length) == 0)
-                return value;
+    for (const char *mark = strchr(sweep, '='); *mark; mark += 1 + value_length(mark + 1)) {
+        const int length = value_length(mark + 1);
+        for (const char *later = mark + 1 + length; *later; later += 1 + value_length(later + 1))
+            if (value_length(later + 1) == length && strncmp(mark + 1, later + 1, (size_t)length) == 0)
+                return mark + 1;
     }
     return NULL;
 }

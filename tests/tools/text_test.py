@@ -71,7 +71,7 @@ def test_the_test_command_reads_its_comments(courant, encode):
 
 @pytest.mark.parametrize("form", ["cr", "tabs", "no last newline", "no-break spaces"])
 def test_fmt_changes_only_white_space(courant, form):
-    (courant.folder / "m.pde").write_bytes(SAVED[form]('param a = 1\nprint a, "1\N{NO-BREAK SPACE}m"\n'))
+    (courant.folder / "m.pde").write_bytes(SAVED[form]('param a=1\nprint a, "1\N{NO-BREAK SPACE}m"\n'))
     courant("fmt", "m.pde")
     assert (
         courant.folder / "m.pde"
