@@ -112,12 +112,20 @@ Value check_member_name(Checker *c, Name name) {
     return value;
 }
 
+static const Term *counting_elements(Checker *c, const Term *term) {
+    if (term->kind != TERM_END && term->kind != TERM_COLLECT)
+        return term;
+    Term marked = *term;
+    marked.counts_elements = true;
+    return term_make(c->terms, marked);
+}
+
 static Value at_end(Checker *c, Value value, int set, int end) {
     if (failed(value))
         return FAILED;
     const Value there = new_value(c, value.shape);
     for (int i = 0; i < size_of(value); i++)
-        there.terms[i] = term_at_end(c->terms, value.terms[i], set, end);
+        there.terms[i] = counting_elements(c, term_at_end(c->terms, value.terms[i], set, end));
     return there;
 }
 
@@ -240,7 +248,8 @@ static const Term *reduce_over_incident(Checker *c, Member over, CourantReduce r
         const Term *each = closed(&(Closing){.c = c, .over = over, .end = end}, term);
         if (!each)
             return refuse_bare_value(c, span);
-        total = join_end(c, reduce, total, term_collected(c->model, each, over.set, end));
+        total =
+            join_end(c, reduce, total, counting_elements(c, term_collected(c->model, each, over.set, end)));
     }
     return total;
 }
@@ -261,6 +270,7 @@ const Term *reduce_over_set(Checker *c, Member over, CourantReduce reduce, const
     }
     return term_make(c->terms, (Term){.kind = TERM_REDUCE,
                                       .reduce = reduce,
+                                      .counts_elements = reduce == COURANT_REDUCE_SUM,
                                       .stagger = courant_on_set(over.set),
                                       .wall = NO_WALL,
                                       .arity = 1,

@@ -19,8 +19,13 @@ static Cell cell_of(Checker *c) {
 
 static const Term *rise_of(const Cell *cell, const Term *term, int from, int to) {
     Terms *terms = cell->c->terms;
-    return term_binary(terms, OP_SUBTRACT, term_at_end(terms, term, cell->set, to),
-                       term_at_end(terms, term, cell->set, from));
+    const Term *end = term_at_end(terms, term, cell->set, to),
+               *start = term_at_end(terms, term, cell->set, from);
+    return term_make(terms, (Term){.kind = TERM_OPERATION,
+                                   .op = OP_SUBTRACT,
+                                   .arity = 2,
+                                   .arguments = {end, start},
+                                   .is_rise = true});
 }
 
 // From what each cell sends to each of its ends, and what crosses the boundary there.

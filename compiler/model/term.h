@@ -118,9 +118,12 @@ struct Term {
     uint64_t site;
     int counter; // which statement's; 0 outside any
     bool is_straight;
-    bool is_wrapped;    // a difference that is then taken the short way round
-    bool is_implicit;   // so marked, for an IMEX method
-    bool is_quadrature; // a sum that stands for an integral, and so weighs the points near walls
+    bool is_wrapped;  // a difference that is then taken the short way round
+    bool is_implicit; // so marked, for an IMEX method
+    bool is_rise;     // from one corner of a mesh's cell to another, for a derivative
+    bool
+        counts_elements; // a plain sum over a set, or an end that the model names: no operator of a continuum
+    bool is_quadrature;  // a sum that stands for an integral, and so weighs the points near walls
 
     // These follow from the above.
     int id, depth;

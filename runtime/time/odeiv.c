@@ -166,7 +166,7 @@ Odeiv *odeiv_create(const Unknowns *unknowns, ErrorEstimate *estimates, bool wil
     Run *run = unknowns->run;
     const Kind *kind = find_kind(run->model->method.name);
     if (!kind) {
-        run_fail(run, STATUS_BAD_INPUT, &run->model->integrate_site, "'%s' is not supported yet",
+        run_fail(run, STATUS_BAD_INPUT, &run->model->integrate_site, "GSL has no stepper for '%s'",
                  run->model->method.name);
         return NULL;
     }

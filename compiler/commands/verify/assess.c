@@ -64,7 +64,7 @@ static void weigh_total(Assessment *assessment, const Study *study, int subject,
                                               .fine = answer}};
     memcpy(parts, assessment->causes, sizeof assessment->causes);
     // A field whose layer lies between the model's points seems to vanish too, but not regularly.
-    const bool is_field = assessment->subject->parts.items[0].lattice.grid != NULL;
+    const bool is_field = lattice_is_field(&assessment->subject->parts.items[0].lattice);
     assessment->vanishes = assessment->finding != FINDING_NEGLIGIBLE && assessment->share > swamping &&
                            !(is_field && assessment->finding == FINDING_ROUGH) &&
                            estimates_add(points, parts, CAUSES + 1).in[NORM_RMS] < vanishing * error;

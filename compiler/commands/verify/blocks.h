@@ -12,3 +12,14 @@ typedef struct BlockVisitor {
 
 // Visits each block before those inside it.
 void blocks_visit(Model *model, const BlockVisitor *visitor);
+
+// Calls `visit` on each term that the states depend on, parts first, and on some twice.
+void blocks_walk_terms(Model *model, void (*visit)(void *context, const Term *term), void *context);
+
+// Such as "m.pde:3 does this".
+const char *at_line(Arena *arena, Span span, const char *what);
+
+static inline void note_first(Span *first, Span span) {
+    if (!first->source)
+        *first = span;
+}

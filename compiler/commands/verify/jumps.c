@@ -12,7 +12,6 @@ static const double on_face = 1e-6; // cells
 typedef struct Search {
     const Grid *grid;
     Arena *arena;
-    Table seen;
     unsigned *axes; // by term: those whose coordinates it reads
     Jumps jumps;
 } Search;
@@ -49,38 +48,18 @@ static void look_at(void *context, const Term *term) {
     for (int i = 0; i < term->arity; i++)
         axes |= search->axes[term->arguments[i]->id];
     search->axes[term->id] = axes;
-    if (term->kind != TERM_OPERATION || !is_stepped(term->op) || !term_is_formula(term))
+    if (term->kind != TERM_OPERATION || !is_stepped(term->op) || !term_is_formula(term) ||
+        term->is_from_library)
         return;
     for (int axis = 0; axis < search->grid->axis_count; axis++)
         if (axes == axis_bit(axis))
             scan(search, term, axis);
 }
 
-static void search_term(Search *search, const Term *term) {
-    if (term)
-        term_walk(search->arena, &search->seen, term, look_at, search);
-}
-
-static void search_block(void *search, ActionList *block, bool is_stepwise) {
-    (void)is_stepwise;
-    EACH (action, *block)
-        EACH (assignment, (*action)->assignments)
-            search_term(search, assignment->value);
-}
-
-static void search_solve(void *search, Solve *solve) {
-    EACH (equation, solve->equations)
-        search_term(search, equation->residual);
-}
-
 Jumps jumps_find(Model *model) {
     Arena *arena = model->terms.arena;
     Search search = {&model->grid, arena, .axes = NEW_ARRAY(arena, unsigned, model->terms.count + 1)};
-    model_walk_equations(model, look_at, &search);
-    EACH (quantity, model->quantities)
-        if ((*quantity)->kind == QUANTITY_STATE)
-            search_term(&search, (*quantity)->definition);
-    blocks_visit(model, &(BlockVisitor){search_block, search_solve, &search});
+    blocks_walk_terms(model, look_at, &search);
     return search.jumps;
 }
 

@@ -55,9 +55,19 @@ static Series compared(Series series, const Comparison *comparison, int subject)
     return series;
 }
 
+bool ladder_can_compare(const Ladder *ladder, int subject) {
+    for (const Rung *rung = ladder->usual.rungs; rung < ladder->usual.rungs + LEVELS; rung++)
+        if (rung->trial && !subject_is_comparable(&rung->trial->subjects.list.items[subject],
+                                                  &ladder->usual.subjects->list.items[subject]))
+            return false;
+    return true;
+}
+
 Estimate ladder_estimate(const Ladder *ladder, const Outline *outline, int subject) {
     if (!ladder->own.trial)
         return (Estimate){.finding = ladder->obstacle ? FINDING_UNKNOWN : FINDING_ABSENT, .order = NAN};
+    if (!ladder_can_compare(ladder, subject))
+        return (Estimate){.finding = FINDING_UNKNOWN, .order = NAN};
     const double rounding = DBL_EPSILON * (4 + sqrt(ladder->usual.rungs[LEVELS - 1].trial->steps));
     Series series = compared((Series){.order = ladder->order}, &ladder->usual, subject);
     series.own = ladder->own.values + ladder->usual.subjects->list.items[subject].first;
@@ -78,6 +88,8 @@ Estimate ladder_estimate(const Ladder *ladder, const Outline *outline, int subje
         const Series wide = compared(series, used, subject);
         estimate = estimate_again(&series, &wide);
     }
+    if (ladder->has_chance && estimate.finding == FINDING_REGULAR)
+        estimate.finding = FINDING_ROUGH;
     estimate.subject = &used->subjects->list.items[subject];
     return estimate;
 }

@@ -17,8 +17,9 @@ typedef struct Comparison {
 } Comparison;
 
 typedef struct Ladder {
-    Rung own;  // with the model's own cells, or steps; without a trial if there is no ladder
-    int order; // that the scheme should have
+    Rung own;        // with the model's own cells, or steps; without a trial if there is no ladder
+    int order;       // that the scheme should have
+    bool has_chance; // each run has particles at other random places, so a steady power may be luck
     Comparison usual;
     Comparison wide;            // from a grid that is coarser than the model's, through that, to the finest
     Comparison on_finest;       // the usual runs, for the subjects that have a front
@@ -33,4 +34,5 @@ void comparison_add(Arena *arena, Comparison *comparison, const Trial *trial,
 
 void ladder_find_fronts(Arena *arena, Ladder *ladder);
 
+bool ladder_can_compare(const Ladder *ladder, int subject); // not if its runs have other elements for it
 Estimate ladder_estimate(const Ladder *ladder, const Outline *outline, int subject);

@@ -22,7 +22,11 @@ static size_t stride_of(const Lattice *lattice, int axis) {
 }
 
 size_t lattice_size(const Lattice *lattice) {
-    return stride_of(lattice, axis_count(lattice));
+    return lattice->census ? lattice->census->count : stride_of(lattice, axis_count(lattice));
+}
+
+bool lattice_is_field(const Lattice *lattice) {
+    return lattice->grid || courant_set_of(lattice->stagger);
 }
 
 // Moved along each axis by a fraction of a cell, but not through a wall.
@@ -53,6 +57,8 @@ void lattice_mask(const Lattice *lattice, double *values) {
 }
 
 static double volume_about(const Lattice *lattice, size_t index) {
+    if (lattice->census && lattice->census->sizes)
+        return lattice->census->sizes[index];
     double low[COURANT_MAX_AXES] = {0};
     double high[COURANT_MAX_AXES] = {0};
     place(lattice, index, -0.5, low);
@@ -96,6 +102,10 @@ static const double *resample_along(Arena *arena, int axis, const Lattice *from,
 
 void lattice_resample(Arena *arena, const Lattice *from, const double *values, const Lattice *to,
                       double *result) {
+    if (from->census) {
+        census_carry(arena, from->census, values, to->census, result);
+        return;
+    }
     const ArenaMark mark = arena_mark(arena);
     Lattice now = *from;
     for (int axis = 0; axis < axis_count(from); axis++) {

@@ -1,17 +1,21 @@
-// The points of one array on a grid of any fineness, and moving values from one such to another.
+// The points of one array on a set or on a grid of any fineness, and moving values from one such to another.
 #pragma once
 
+#include "compiler/commands/verify/census.h"
 #include "compiler/commands/verify/grids.h"
 
 typedef struct Lattice {
-    const Grid *grid; // null for the one point of a var
+    const Grid *grid; // null for the one point of a var, and for a set
     Cells cells;
     CourantStagger stagger;
+    const Census *census; // of a set, once a run has made it; else null
 } Lattice;
 
 // Arrays on it are dense, with x running fastest.
 size_t lattice_size(const Lattice *lattice);
 void lattice_position(const Lattice *lattice, size_t index, double position[COURANT_MAX_AXES]);
+
+bool lattice_is_field(const Lattice *lattice);
 
 // Puts NaN at the points that are excluded.
 void lattice_mask(const Lattice *lattice, double *values);

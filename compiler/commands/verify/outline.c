@@ -14,11 +14,6 @@ typedef struct Reading {
     bool steps_read_clock;
 } Reading;
 
-static void note_first(Span *first, Span span) {
-    if (!first->source)
-        *first = span;
-}
-
 // ---- Terms ----
 
 static void count_derivatives(void *context, const Term *term) {
@@ -32,6 +27,8 @@ static void count_derivatives(void *context, const Term *term) {
         most = derivatives[term->quantity->definition->id];
     if (term->kind == TERM_DERIVATIVE)
         most += term->count;
+    if (term->is_rise || (term->kind == TERM_COLLECT && !term->counts_elements && most > 0))
+        most++;
     derivatives[term->id] = term->kind == TERM_GRADIENT ? 2 * most : most;
 }
 
@@ -50,20 +47,30 @@ static bool reads_clock(Arena *arena, const Term *term) {
     return found;
 }
 
+// What a particle samples is not kept on the grid, and so is not blurred again by the next step.
 static void find_sample(void *found, const Term *term) {
-    *(bool *)found |=
-        term->kind == TERM_SAMPLE && term->place.is_placed && (term->arguments[0]->traits & READS_STATE);
+    *(bool *)found |= term->kind == TERM_SAMPLE && term->place.is_placed &&
+                      !courant_set_of(term->place.stagger) && (term->arguments[0]->traits & READS_STATE);
 }
 
-static bool draws_at_points(const Quantity *target, const Term *value) {
-    return (value->traits & HAS_DRAW) && (target->place.is_placed || (value->traits & NEEDS_GRID));
+static void find_trade(void *found, const Term *term) {
+    *(bool *)found |= term->kind == TERM_NEAR && courant_set_of(term->stagger) && term->place.is_placed &&
+                      !courant_set_of(term->place.stagger);
+}
+
+static bool follows_cells(const Model *model, const Quantity *quantity) {
+    return quantity->place.is_placed && set_follows_cells(model, courant_set_of(quantity->place.stagger));
+}
+
+static bool draws_at_points(const Model *model, const Quantity *target, const Term *value) {
+    return (value->traits & HAS_DRAW) && (follows_cells(model, target) || (value->traits & NEEDS_GRID));
 }
 
 // ---- Statements ----
 
 static void read_assignment(Reading *reading, const Assignment *assignment, Span span, bool is_stepwise) {
     Outline *outline = reading->outline;
-    if (draws_at_points(assignment->target, assignment->value))
+    if (draws_at_points(outline->model, assignment->target, assignment->value))
         note_first(&outline->draws_at_points, span);
     if (!is_stepwise)
         return;
@@ -72,6 +79,7 @@ static void read_assignment(Reading *reading, const Assignment *assignment, Span
     note_first(&reading->stepwise, span);
     reading->steps_read_clock = reading->steps_read_clock || reads_clock(reading->arena, assignment->value);
     term_walk(reading->arena, &(Table){0}, assignment->value, find_sample, &outline->resamples);
+    term_walk(reading->arena, &(Table){0}, assignment->value, find_trade, &outline->trades);
     const int derivatives = derivatives_in(reading, assignment->value);
     reading->in_steps = derivatives > reading->in_steps ? derivatives : reading->in_steps;
 }
@@ -108,13 +116,13 @@ static void read_states(Reading *reading) {
         const Quantity *state = *entry;
         if (state->kind != QUANTITY_STATE)
             continue;
-        if (state->definition && draws_at_points(state, state->definition))
+        if (state->definition && draws_at_points(outline->model, state, state->definition))
             note_first(&outline->draws_at_points, state->declared);
         if (!state->rate)
             continue;
         if (state->rate->traits & HAS_NOISE)
             note_first(&outline->draws_in_steps, state->span);
-        if ((state->rate->traits & HAS_NOISE) && state->place.is_placed)
+        if ((state->rate->traits & HAS_NOISE) && follows_cells(outline->model, state))
             note_first(&outline->draws_at_points, state->span);
         outline->stiffness =
             fmax(outline->stiffness, derivatives_in(reading, state->rate) / (state->is_velocity ? 2.0 : 1));
@@ -154,6 +162,7 @@ Outline outline_of(Model *model, const Program *program) {
     Outline outline = {
         .model = model,
         .jumps = jumps_find(model),
+        .continuum = continuum_of(model),
         .tolerance = schedule->tolerance ? schedule->tolerance->value : usual_tolerance,
         .time_order = schedule->method ? schedule->method->order : 2,
         .has_steps =
@@ -174,10 +183,14 @@ Outline outline_of(Model *model, const Program *program) {
     return outline;
 }
 
+bool outline_names_cells(const Outline *outline) {
+    return outline->continuum.has_cells && outline->model->mesh.kind != COURANT_MESH_FILE;
+}
+
 const char *outline_other_errors(Arena *arena, const Outline *outline) {
     const Model *model = outline->model;
     const char *const causes[] = {
-        model->single_precision && model->grid.axis_count ? "single precision" : NULL,
+        model->single_precision && (model->grid.axis_count || model->sets.count) ? "single precision" : NULL,
         outline->has_loose_solves ? "loose solves" : NULL,
         model->schedule.until_steady ? "stopping short of steady" : NULL,
         outline->has_missed_events ? "events that fall between steps" : NULL,

@@ -5,6 +5,7 @@
 
 #include "compiler/base/utf8.h"
 #include "compiler/commands/verify/assess.h"
+#include "compiler/commands/verify/meshes.h"
 
 typedef struct Report {
     const Study *study;
@@ -31,19 +32,19 @@ static const char *other_causes(const Report *report) {
     return outline_other_errors(report->arena, &report->study->bench.outline);
 }
 
-static const char *name_cells(const Report *report, Cells cells) {
-    return grids_name(report->arena, &report->study->bench.outline.model->grid, cells);
+static const char *name_cells(const Report *report, const Trial *trial) {
+    return variant_name(report->arena, report->study->bench.outline.model, &trial->variant);
 }
 
 static const char *list_rungs(const Report *report, Cause cause) {
     const Ladder *ladder = &report->study->ladders[cause];
     if (cause == CAUSE_OTHER)
         return other_causes(report);
-    const char *list = ladder->wide.subjects ? name_cells(report, ladder->wide.subjects->cells) : NULL;
+    const char *list = ladder->wide.subjects ? name_cells(report, ladder->wide.rungs[0].trial) : NULL;
     for (int level = 0; ladder->own.trial && level < LEVELS; level++) {
         const Trial *trial = ladder->usual.rungs[level].trial;
         list = joined(report, list,
-                      cause == CAUSE_CELLS ? name_cells(report, trial->variant.cells)
+                      cause == CAUSE_CELLS ? name_cells(report, trial)
                                            : arena_format(report->arena, "%.0f", trial->steps));
     }
     return list ? list : "not refined";
@@ -53,8 +54,8 @@ static void print_runs(const Report *report) {
     const Study *study = report->study;
     const Model *model = study->bench.outline.model;
     printf("%s", model->source->path);
-    if (model->grid.axis_count)
-        printf(" on %s cells", name_cells(report, study->written->variant.cells));
+    if (outline_names_cells(&study->bench.outline))
+        printf(" on %s", variant_cells(report->arena, model, &study->written->variant));
     if (study->bench.outline.has_steps)
         printf(" at t = %g, after %.0f step%s", study->written->end, study->written->steps,
                study->written->steps == 1 ? "" : "s");
@@ -227,6 +228,40 @@ static void remark_on_jumps(const Report *report) {
     }
 }
 
+static void remark_on_sets(const Report *report) {
+    const Model *model = report->study->bench.outline.model;
+    const Continuum *continuum = &report->study->bench.outline.continuum;
+    if (continuum->reason)
+        printf("The %s is not refined: %s.\n", model->mesh.kind ? "mesh" : "grid", continuum->reason);
+    const bool has_finer_cells = report->study->ladders[CAUSE_CELLS].own.trial != NULL;
+    const char *kept = model->mesh.kind && continuum->reason ? "the mesh's elements" : NULL, *seeded = NULL;
+    for (int set = COURANT_FIRST_OWN_SET; set < model->sets.count; set++) {
+        const char **list = has_finer_cells && set_follows_cells(model, set) ? &seeded : &kept;
+        *list = joined(report, *list, model->sets.items[set].name);
+    }
+    if (kept)
+        printf(
+            "Not refined: %s. If these stand for a continuum, the error from their number is not counted.\n",
+            kept);
+    if (seeded)
+        printf("Seeded anew on each grid: %s. The error from their number counts with that of the cells.\n",
+               seeded);
+    if (has_finer_cells && report->study->refines_both)
+        puts("Each step takes values from particles to the grid, which may blur them more the shorter it is. "
+             "So the steps were shortened with the cells, and the cells' error includes theirs.");
+}
+
+static void remark_on_elements(const Report *report, Cause cause) {
+    const char *names = NULL;
+    for (int i = 0; i < report->rows.count; i++)
+        if (!ladder_can_compare(&report->study->ladders[cause], i))
+            names = joined(report, names, report->rows.items[i].subject->name);
+    if (names)
+        printf(
+            "The error of %s from %s is unknown: those runs have other elements, which cannot be compared.\n",
+            names, cause == CAUSE_OTHER ? other_causes(report) : cause_names[cause]);
+}
+
 static void remark_on_model(const Report *report) {
     const Outline *outline = &report->study->bench.outline;
     for (Cause cause = 0; cause < CAUSES; cause++)
@@ -234,6 +269,8 @@ static void remark_on_model(const Report *report) {
             printf("The error from %s is unknown: %s.\n",
                    cause == CAUSE_OTHER ? other_causes(report) : cause_names[cause],
                    report->study->ladders[cause].obstacle);
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        remark_on_elements(report, cause);
     if (outline->counts_steps.source && report->study->ladders[CAUSE_STEPS].own.trial)
         printf("The trigger on line %d counts steps, so it fired more often in the runs with shorter ones.\n",
                span_position(outline->counts_steps).line);
@@ -255,14 +292,23 @@ static bool do_all_fall(const Report *report) {
     return true;
 }
 
+static bool any_estimated(const Report *report) {
+    EACH (row, report->rows)
+        if (row->finding < FINDING_DIVERGENT)
+            return true;
+    return false;
+}
+
 static void explain_failure(const Report *report) {
     const bool by_cells = any_finding(report, CAUSE_CELLS, FINDING_DIVERGENT);
     const bool by_steps = any_finding(report, CAUSE_STEPS, FINDING_DIVERGENT);
     if (!by_cells && !by_steps && !any_finding(report, CAUSE_OTHER, FINDING_DIVERGENT)) {
         puts("Not verified: a part of the error could not be estimated.");
         if (report->study->trials.items[report->study->trials.count - 1]->status &&
-            has_cause(report, CAUSE_CELLS))
+            has_cause(report, CAUSE_CELLS) && report->study->bench.outline.model->grid.axis_count)
             puts("- If the finest grid is too large, try --refine 1.5, or 0.5 for coarser ones.");
+        if (any_estimated(report))
+            puts("- To leave out what cannot be compared, name the rest with --only.");
         return;
     }
     const Outline *outline = &report->study->bench.outline;
@@ -276,7 +322,9 @@ static void explain_failure(const Report *report) {
     if (by_cells)
         puts("- The cells may be too coarse for a feature; try more. Or the solution is singular, the model "
              "measures a length in cells, or it is ill-posed, which 'courant explain' tells.");
-    if (by_steps)
+    if (by_steps && outline->trades)
+        puts("- Each step takes values from particles to the grid, so more steps may only blur them more.");
+    else if (by_steps)
         puts("- The steps may be too long; try shorter ones. Or each does something that does not shrink "
              "with dt.");
     if (outline->has_steps && !outline->is_linear)
@@ -286,8 +334,10 @@ static void explain_failure(const Report *report) {
 }
 
 static const char *advise_cells(const Report *report, double factor) {
-    const Cells cells = grids_scale(&report->study->bench.outline.model->grid, factor, 1);
-    return arena_format(report->arena, "about %s cells", name_cells(report, cells));
+    const Model *model = report->study->bench.outline.model;
+    const Variant finer = model->mesh.kind ? (Variant){.splits = meshes_at_least(&model->mesh, factor)}
+                                           : (Variant){.cells = grids_scale(&model->grid, factor, 1)};
+    return arena_format(report->arena, "about %s", variant_cells(report->arena, model, &finer));
 }
 
 static const char *advise_steps(const Report *report, double factor) {
@@ -312,8 +362,10 @@ static void advise(const Report *report, const Assessment *row) {
         printf("- take %s\n", advise_cells(report, cells));
     if (steps > 1)
         printf("- take %s\n", advise_steps(report, steps));
-    if (cells > 1 && report->study->written->variant.step > 0 && outline->stiffness > 0 &&
-        !report->study->step_follows_cells)
+    if (cells > 1 && report->study->refines_both)
+        puts("- shorten the step as much as the cells");
+    else if (cells > 1 && report->study->written->variant.step > 0 && outline->stiffness > 0 &&
+             !report->study->step_follows_cells)
         puts("- keep the step stable on those cells");
     if (20 * row->causes[CAUSE_OTHER].error.in[NORM_RMS] > row->total.in[NORM_RMS])
         printf("- avoid %s\n", other_causes(report));
@@ -344,9 +396,9 @@ static bool conclude(const Report *report) {
         return true;
     }
     // A field that is all error is harmless only beside one that is not.
-    const bool is_swamped =
-        assessment_is_swamped(worst) ||
-        (worst->vanishes && worst->subject->parts.items[0].lattice.grid && !report->study->only);
+    const bool is_swamped = assessment_is_swamped(worst) ||
+                            (worst->vanishes && lattice_is_field(&worst->subject->parts.items[0].lattice) &&
+                             !report->study->only);
     const double error = worst->total.in[NORM_RMS];
     const Estimate *limit = &worst->causes[worst->limit];
     const bool crawls = limit->order < crawling && !limit->has_front && limit->stalls_at_worst;
@@ -381,6 +433,7 @@ bool report_print(const Study *study) {
     print_table(&report);
     remark_on_rows(&report);
     remark_on_model(&report);
+    remark_on_sets(&report);
     remark_on_damping(&report);
     if (study->ladders[CAUSE_CELLS].own.trial)
         remark_on_jumps(&report);

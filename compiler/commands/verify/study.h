@@ -1,8 +1,8 @@
 // Which runs verify makes.
 //
 // The model runs as it is written; then precisely, if that is another thing; then with its steps halved,
-// twice; then on three grids. Those three take the same steps, so that the steps' error drops out of their
-// differences.
+// twice; then on three grids or meshes. Those three take the same steps, so that the steps' error drops out
+// of their differences. But where shorter steps alone would only blur more, they shrink with the cells.
 #pragma once
 
 #include "compiler/commands/verify/ladder.h"
@@ -21,6 +21,7 @@ typedef struct Study {
     const double *answer; // the written run's values, for `subjects`
     Ladder ladders[CAUSES];
     bool is_interrupted;
+    bool refines_both;       // the cells' runs shorten the steps too, and there are no others
     bool step_follows_cells; // it is constant, and written in terms of dx
 } Study;
 

@@ -16,6 +16,8 @@ static bool is_computed(const Quantity *state) {
     if (state->rate || state->is_assigned || state->is_solved_for || state->solved_by)
         return true;
     const Term *first = state->definition;
+    if (first && (first->traits & READS_JOINTS) && (first->traits & READS_STATE))
+        return true;
     return first && (first->traits & NEEDS_GRID) &&
            ((first->traits & HAS_DERIVATIVE) || !state->place.is_placed);
 }
@@ -64,8 +66,10 @@ static const char *add_states(Arena *arena, const Model *model, const char *only
             known = arena_format(arena, "%s%s%s", known, *known ? "," : "", name);
             is_chosen = only ? is_listed(name, only) : family_is_computed(model, family);
         }
-        const Lattice lattice = {state->place.is_placed ? &model->grid : NULL, subjects->cells,
-                                 state->place.stagger};
+        const bool is_on_grid = state->place.is_placed && !courant_set_of(state->place.stagger);
+        const Lattice lattice = {.grid = is_on_grid ? &model->grid : NULL,
+                                 .cells = subjects->cells,
+                                 .stagger = state->place.stagger};
         const Part part = {.state = index++, .lattice = lattice};
         if (is_chosen)
             add_part(arena, subjects, name, is_new, part);
@@ -108,12 +112,14 @@ bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Sub
                                         "assign what matters to one, in 'at end'");
 }
 
-Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells) {
-    Subjects moved = {.cells = cells};
+Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells, const Census *sets) {
+    Subjects moved = {.cells = cells, .sets = sets};
     EACH (subject, subjects->list) {
         EACH (part, subject->parts) {
             Part own = *part;
+            const int set = courant_set_of(own.lattice.stagger);
             own.lattice.cells = cells;
+            own.lattice.census = set && sets ? &sets[set] : NULL;
             add_part(arena, &moved, subject->name, part == subject->parts.items, own);
         }
     }
@@ -128,9 +134,14 @@ const Subjects *subjects_weighed(Arena *arena, Subjects subjects) {
     return arena_copy(arena, &subjects, sizeof subjects);
 }
 
+bool subject_is_comparable(const Subject *from, const Subject *to) {
+    const Census *census = from->parts.items[0].lattice.census;
+    return !census || census_is_comparable(census, to->parts.items[0].lattice.census);
+}
+
 const double *subjects_resample(Arena *arena, const Subjects *from, const double *values,
                                 const Subjects *to) {
-    if (memcmp(&from->cells, &to->cells, sizeof to->cells) == 0)
+    if (from->sets == to->sets && memcmp(&from->cells, &to->cells, sizeof to->cells) == 0)
         return values;
     double *result = NEW_ARRAY(arena, double, to->length);
     for (int i = 0; i < to->list.count; i++) {
@@ -166,6 +177,8 @@ const char *subject_place(Arena *arena, const Subject *subject, size_t point) {
     const Part *part = &subject->parts.items[subject->parts.count - 1];
     while (part->first > index)
         part--;
+    if (part->lattice.census)
+        return census_place(arena, part->lattice.census, index - part->first);
     const Grid *grid = part->lattice.grid;
     double position[COURANT_MAX_AXES] = {0};
     lattice_position(&part->lattice, index - part->first, position);

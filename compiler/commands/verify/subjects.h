@@ -21,6 +21,7 @@ typedef struct Subject {
 typedef struct Subjects {
     LIST(Subject) list;
     Cells cells;
+    const Census *sets; // by number; null without any, or before a run has made them
     size_t length;
     double *weights; // each component's add up to 1; null unless they have been weighed
 } Subjects;
@@ -29,8 +30,11 @@ typedef struct Subjects {
 bool subjects_choose(Arena *arena, const Outline *outline, const char *only, Subjects *subjects,
                      Error *error);
 
-Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells);
+Subjects subjects_on(Arena *arena, const Subjects *subjects, Cells cells, const Census *sets);
 const Subjects *subjects_weighed(Arena *arena, Subjects subjects);
+
+// Whether the first has values at the points of the second: particles that differ have nothing in common.
+bool subject_is_comparable(const Subject *from, const Subject *to);
 
 // Moves a run's list of numbers to the same subjects on another grid.
 const double *subjects_resample(Arena *arena, const Subjects *from, const double *values, const Subjects *to);

@@ -139,6 +139,8 @@ static void take_part(const Attempt *attempt, const Part *part) {
     }
     const CourantBox box = domain_points(&run->domain, item->stagger);
     storage_read(&run->storage, &run->context.buffers[item->buffer], &box, values);
+    if (!part->lattice.grid)
+        return;
     Lattice lattice = part->lattice;
     lattice.grid = &attempt->model->grid; // a region may be given in terms of dx
     lattice_mask(&lattice, values);
@@ -146,13 +148,17 @@ static void take_part(const Attempt *attempt, const Part *part) {
 
 static void take_values(Attempt *attempt) {
     Run *run = &attempt->course.run;
-    const Subjects *subjects = &attempt->trial->subjects;
+    Arena *arena = attempt->bench->arena;
+    Subjects *subjects = &attempt->trial->subjects;
+    *subjects =
+        subjects_on(arena, subjects, subjects->cells, census_take(arena, attempt->model, &run->domain));
+    attempt->trial->largest_set = (double)run->domain.largest_set;
     attempt->trial->steps = run->context.slots[COURANT_SLOT_STEPS];
     attempt->trial->end = run_time(run);
     if (!run_call(run, run->model->refresh) ||
         !run_reserve(run, (double)subjects->length * sizeof(double), NULL, "keeping this run's values"))
         return;
-    attempt->trial->values = NEW_ARRAY(attempt->bench->arena, double, subjects->length);
+    attempt->trial->values = NEW_ARRAY(arena, double, subjects->length);
     attempt->trial->solver_work = solvers_work(run);
     measure_sizes(attempt);
     EACH (subject, subjects->list)

@@ -23,7 +23,7 @@ typedef enum Warnings {
 
 typedef struct Trial {
     Variant variant;
-    Subjects subjects; // on its grid
+    Subjects subjects; // on its grid; and once it has ended, on its sets
     const char *title;
     double deadline; // the time beyond which it fails
     Warnings warnings;
@@ -33,7 +33,7 @@ typedef struct Trial {
     CourantSite failure_site;
     bool has_started;
 
-    double steps, end;
+    double steps, end, largest_set;
     Strides strides;    // unless the steps are constant
     double *values;     // as the subjects lay them out
     double solver_work; // as in Tally
