@@ -34,7 +34,7 @@ $(FUZZ_FOLDER)/%.o: %.c | $(GENERATED)/grammar.h
 	$(Q)$(FUZZ_CC) $(LANGUAGE) -D__SANITIZE_ADDRESS__ -O1 -gline-tables-only -fno-omit-frame-pointer \
 	    $(FUZZ_SANITIZERS) $(FUZZ_COUNTERS) -MMD -MP -c $< -o $@
 
-fuzz_objects_of = $(patsubst %.c,$(FUZZ_FOLDER)/%.o,tests/fuzz/$1_fuzz.c tests/fuzz/support.c $(FUZZED_$1))
+fuzz_objects_of = $(patsubst %.c,$(FUZZ_FOLDER)/%.o,tests/fuzz/$1_fuzz.c $(filter-out %_fuzz.c,$(FUZZ_SOURCES)) $(FUZZED_$1))
 
 $(FUZZ_TARGETS:%=$(FUZZ_FOLDER)/%_fuzz): $(FUZZ_FOLDER)/%_fuzz: $$(call fuzz_objects_of,$$*) $(ARCHIVES)
 	$(call step,LINK)

@@ -1,6 +1,10 @@
 // What an editor sends to the language server. A specimen is pieces, parted by the byte 0x1E. Each is sent
-// once the server is idle, or at once if it starts with `+`. One that starts with `{` gets a right header,
-// and the others go as they are.
+// once the server is idle, or at once if it starts with `+`. Its first letter then says what it is:
+//
+//   {   a message, which gets a right header, and whose ends of lines get escaped
+//   ?   three bytes for a request about m.pde: its kind, its line and its column
+//
+// Any other piece is sent as it is.
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
@@ -14,7 +18,7 @@
 #include "compiler/commands/lsp/worker.h"
 #include "tests/fuzz/support.h"
 
-enum { PIECE_END = 0x1E, LONGEST_SPECIMEN = 16 << 10 }; // with its headers, it must fit in a pipe
+enum { PIECE_END = 0x1E, LONGEST_SPECIMEN = 16 << 10 }; // a piece must fit in a pipe
 
 static Specimen unsent;
 static int editor = -1, worker_count;
@@ -55,15 +59,36 @@ const char *worker_finish(Worker *worker, Channel *channel) {
 
 // ---- The editor ----
 
+static void send_message(Specimen text) {
+    static char escaped[2 * LONGEST_SPECIMEN];
+    char *end = escaped;
+    for (size_t i = 0; i < text.size; i++)
+        end = text.bytes[i] == '\n' ? stpcpy(end, "\\n") : mempcpy(end, text.bytes + i, 1);
+    channel_send_text(&(Channel){.output = editor}, escaped, (size_t)(end - escaped));
+}
+
+static void send_request(Specimen choices) {
+    static const char *const kinds[] = {"hover",      "completion",     "signatureHelp", "definition",
+                                        "references", "documentSymbol", "formatting"};
+    const char *kind = TAKE_ONE_OF(&choices, kinds);
+    const int line = take_choice(&choices, 16), column = take_choice(&choices, 64);
+    channel_send(&(Channel){.output = editor},
+                 json_pack("{s:i, s:s+, s:{s:{s:s}, s:{s:i, s:i}}}", "id", 2, "method", "textDocument/", kind,
+                           "params", "textDocument", "uri", "file:///m.pde", "position", "line", line,
+                           "character", column));
+}
+
 static void send_piece(void) {
-    const char *piece = (const char *)unsent.bytes + (*unsent.bytes == '+');
-    const char *end = (const char *)unsent.bytes + unsent.size;
-    const char *mark = memchr(piece, PIECE_END, (size_t)(end - piece));
-    const size_t length = (size_t)((mark ? mark : end) - piece);
-    if (length > 0 && *piece == '{')
-        dprintf(editor, "Content-Length: %zu\r\n\r\n", length);
-    REQUIRE(write_whole(editor, piece, length));
-    unsent = mark ? (Specimen){(const uint8_t *)mark + 1, (size_t)(end - mark - 1)} : (Specimen){0};
+    const uint8_t *start = unsent.bytes + (*unsent.bytes == '+'), *end = unsent.bytes + unsent.size;
+    const uint8_t *mark = memchr(start, PIECE_END, (size_t)(end - start));
+    const Specimen piece = {start, (size_t)((mark ? mark : end) - start)};
+    unsent = mark ? (Specimen){mark + 1, (size_t)(end - mark - 1)} : (Specimen){0};
+    if (piece.size > 0 && *start == '{')
+        send_message(piece);
+    else if (piece.size > 0 && *start == '?')
+        send_request((Specimen){start + 1, piece.size - 1});
+    else
+        REQUIRE(write_whole(editor, (const char *)start, piece.size));
 }
 
 static void hang_up(void) {
@@ -116,7 +141,7 @@ void fuzz_try(Specimen specimen) {
     int ends[2];
     if (specimen.size > LONGEST_SPECIMEN)
         return;
-    REQUIRE(pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[1], F_SETPIPE_SZ, 16 * LONGEST_SPECIMEN) > 0);
+    REQUIRE(pipe2(ends, O_CLOEXEC) == 0);
     unsent = specimen;
     editor = ends[1];
     Channel channel = {.input = ends[0], .output = memfd_create("output", MFD_CLOEXEC)};

@@ -36,6 +36,11 @@ static const Scenario scenarios[] = {
      "particles beads count 3\nlinks springs on beads joining index, index + 1 where index < 2\n"
      "field u on beads = index\nfield pull on springs = 0\ndt(pull) = b.index\n" DECAY
      "every 0.5 {\nsave u to \"u.csv\"\nsave pull to \"pull.npy\"\n}"},
+    {"samples, neighbours, solves", 5,
+     ROD "particles dust count 3\nfield pos on dust = [index/3]\nvar r = 0.3\nfield p\n"
+         "solve p: laplacian(p) = u\non boundary: p = 0\nevery 2 steps: r += p(r)\n"
+         "dt(u) = laplacian(u) + count(near(dust.pos, position, r))\n"
+         "dt(pos) = [u(pos)]/9\nintegrate to 1 step 1e-3 with euler"},
     {"mesh", 5,
      "mesh sphere(0)\nfield u = x\n" DECAY "every 0.5 {\nsave u to \"u.pvd\"\nsave u to \"u.nc\"\n}"},
 };

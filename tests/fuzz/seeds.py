@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import random
 import re
 import struct
 import subprocess
@@ -143,7 +144,7 @@ def stored_seeds(saved: dict[str, bytes]) -> Seeds:
 def lsp_seeds() -> Seeds:
     def message(method: str, number: int | None = None, **params: object) -> bytes:
         body = {"method": method, "params": params, **({"id": number} if number else {})}
-        return json.dumps(body, separators=(",", ":")).encode()
+        return json.dumps(body, separators=(",", ":")).replace("\\n", "\n").encode()
 
     def opening(name: str, text: str) -> bytes:
         return message("textDocument/didOpen", textDocument={"uri": f"file:///{name}", "text": text})
@@ -156,21 +157,28 @@ def lsp_seeds() -> Seeds:
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
         },
     }
-    features = "hover completion signatureHelp definition references documentSymbol formatting"
-    for feature in features.split():
-        for line, column in ((1, 6), (4, 22), (5, 13), (5, 32), (6, 6), (7, 21), (8, 40)):
-            place = {"line": line, "character": column}
-            start = message("initialize", 1, capabilities=tastes if line % 2 else {})
-            request = message(f"textDocument/{feature}", 2, textDocument=document, position=place)
-            other = opening("other.pde", "def half(a) = a/2\n")
-            yield b"\x1e+".join((start, other, opening("m.pde", EDITED), request, b'{"method":"exit"}'))
+    starts = [message("initialize", 1, capabilities=each) for each in ({}, tastes)]
+    other = opening("other.pde", "def half(a) = a/2\n")
+    dice = random.Random(1)
+    for text in (*[EDITED] * 20, *(each.decode(errors="replace") for each in list(model_seeds())[::8])):
+        lines = text.splitlines()[:16] or [""]
+        rows = dice.choices(range(len(lines)), k=2)
+        requests = (
+            bytes([ord("?"), dice.randrange(7), row, dice.randint(0, min(63, len(lines[row])))])
+            for row in rows
+        )
+        yield b"\x1e".join(
+            (dice.choice(starts), b"+" + other, b"+" + opening("m.pde", "\n".join(lines)), *requests)
+        )
+    start, place = starts[1], {"line": 1, "character": 6}
+    request = message("textDocument/references", 2, textDocument=document, position=place)
     change = {"range": {"start": place, "end": place}, "text": "\ud83d\u2207\r"}
     changing = message("textDocument/didChange", textDocument=document, contentChanges=[change])
     closing = message("textDocument/didClose", textDocument=document)
     cancelling = b"+" + message("$/cancelRequest", id=2)
-    yield b"\x1e".join((start, opening("m.pde", EDITED), changing, request, cancelling, closing))
-    for text in list(model_seeds())[::12]:
-        yield b"\x1e".join((start, opening("m.pde", text.decode(errors="replace")[:1500]), request))
+    yield b"\x1e".join(
+        (start, opening("m.pde", EDITED), changing, request, cancelling, closing, message("exit"))
+    )
     yield b"Content-Length: %d\r\nContent-Type: a\r\n\r\x1e\n%s\x1e%s" % (
         len(start),
         start,
