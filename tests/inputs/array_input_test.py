@@ -207,6 +207,17 @@ def test_a_finer_file_is_averaged_and_a_coarser_one_interpolated(courant, loaded
     assert loaded('load("f.npy")', (12, 23)) == pytest.approx(np.array(rows))
 
 
+def test_the_largest_numbers_can_be_averaged(courant, loaded):
+    np.save(courant.folder / "f.npy", np.array([-1.5e308, 1.5e308, 1.5e308] * 2))
+    assert loaded('load("f.npy")', (2,)) == pytest.approx([0.5e308] * 2)
+
+
+def test_a_file_longer_than_the_period_is_not_extrapolated(courant):
+    courant.write("x,u\n0.3,1\n1,2\n2,3\n3,4\n4.28,5\n", "f.csv")
+    model = 'grid x in 0..4 cells 8 periodic\nfield u = load("f.csv")\nprint min(u)'
+    assert courant.run(model).stdout == "1\n"
+
+
 def test_uneven_coordinates_count_and_other_units_get_a_warning(courant, loaded):
     places = np.array([0, 0.1, 0.5, 0.6, 1])
     xr.DataArray(3 * places, {"x": places}, name="u").to_netcdf(courant.folder / "f.nc")

@@ -1,6 +1,7 @@
 #include "runtime/io/input/reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -33,6 +34,18 @@ static const InputFormat *format_of(Content content) {
     return format;
 }
 
+// Placing and regridding take their differences and products.
+static bool check_coordinates(const Raster *raster, Error *error) {
+    static const double largest = 1e100;
+    for (const RasterAxis *axis = raster->axes; axis < raster->axes + raster->rank; axis++)
+        for (int64_t i = 0; axis->coordinates && i < axis->count; i++)
+            if (fabs(axis->coordinates[i]) > largest)
+                return fail(error, STATUS_RUN_FAILED,
+                            "it has the coordinate %g, and none may be larger than %g", axis->coordinates[i],
+                            largest);
+    return true;
+}
+
 static bool with_content(const Wanted *wanted, bool (*work)(const Wanted *, Content, Raster *, Error *),
                          Raster *raster, Error *error) {
     *raster = (Raster){0};
@@ -58,7 +71,7 @@ static bool take_field(const Wanted *wanted, Content content, Raster *raster, Er
         lacking = "frames";
     if (lacking)
         return fail(error, STATUS_RUN_FAILED, "it is %s, which has no %s", format->kind, lacking);
-    return format->read(wanted, content, raster, error);
+    return format->read(wanted, content, raster, error) && check_coordinates(raster, error);
 }
 
 static bool take_table(const Wanted *wanted, Content content, Raster *raster, Error *error) {

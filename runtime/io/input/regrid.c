@@ -98,25 +98,27 @@ typedef struct Share {
     double weight;
 } Share;
 
+// Beyond its ends, a file that is longer than the period has no point to come round to.
 static int64_t share_linearly(const Source *source, double at, Share *shares) {
     const int64_t last = source->count - 1, below = count_up_to(source->points, source->count, at) - 1;
-    const bool is_beyond = below < 0 || below == last;
-    shares[0] = (Share){below < 0 && source->period > 0 ? last : index_max(0, below), 1};
-    if ((is_beyond && source->period == 0) || (below >= 0 && at == source->points[below]))
-        return 1;
     const double from = below < 0 ? source->points[last] - source->period : source->points[below];
     const double to = below == last ? source->points[0] + source->period : source->points[below + 1];
+    shares[0] = (Share){index_max(0, below), 1};
+    if (at < from || at > to || (below >= 0 && at == from))
+        return 1;
     shares[1] = (Share){(below + 1) % source->count, (at - from) / (to - from)};
-    shares[0].weight = 1 - shares[1].weight;
+    shares[0] = (Share){below < 0 ? last : below, 1 - shares[1].weight};
     return 2;
 }
 
+// The unit is a power of two, so it rounds nothing, and keeps the sum of the weights below 1.
 static int64_t share_by_overlap(const Source *source, Stretch cell, Share *shares) {
+    const double unit = ldexp(2, ilogb(cell.high - cell.low));
     int64_t count = 0;
     for (int64_t i = index_max(0, count_up_to(source->edges, source->count, cell.low) - 1);
          i < source->count && source->edges[i] < cell.high; i++)
         shares[count++] =
-            (Share){i, fmin(cell.high, source->edges[i + 1]) - fmax(cell.low, source->edges[i])};
+            (Share){i, (fmin(cell.high, source->edges[i + 1]) - fmax(cell.low, source->edges[i])) / unit};
     return count;
 }
 
@@ -135,7 +137,8 @@ static int64_t find_shares(const Source *source, const FrameAxis *onto, bool on_
     return is_finer ? share_by_overlap(source, cell, shares) : share_linearly(source, at, shares);
 }
 
-// Sums are of differences from the first value, so that a copy or a constant stays exact.
+// Sums are of differences from the first value, so that a copy or a constant stays exact. They are of
+// halves, which cannot overflow: maps mark their gaps with the largest number there is.
 static double blend(const double *values, int64_t stride, const Share *shares, int64_t count) {
     double first = NAN, sum = 0, weight = 0;
     for (const Share *share = shares; share < shares + count; share++) {
@@ -143,10 +146,10 @@ static double blend(const double *values, int64_t stride, const Share *shares, i
         if (isnan(value))
             continue;
         first = isnan(first) ? value : first;
-        sum += share->weight * (value - first);
+        sum += share->weight * (value / 2 - first / 2);
         weight += share->weight;
     }
-    return sum == 0 ? first : first + sum / weight;
+    return sum == 0 ? first : 2 * (first / 2 + sum / weight);
 }
 
 static void resample(const Raster *from, int axis, const Source *source, const FrameAxis *onto, bool on_faces,

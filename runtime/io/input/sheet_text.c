@@ -173,8 +173,8 @@ static char find_delimiter(const char *text) {
     int votes[sizeof delimiters] = {0}, voters = 0, winner = 0;
     for (const char *line = text + strlen(text); line > text && voters < SAMPLED_LINES;) {
         line = line_before(text, line);
-        const size_t length = strcspn(line, "\n");
-        if (line[strspn(line, " \t")] == '#' || strcspn(line, "0123456789") >= length)
+        const bool has_digit = strcspn(line, "0123456789\n") < strcspn(line, "\n");
+        if (line[strspn(line, " \t")] == '#' || !has_digit)
             continue;
         int best = 0;
         int64_t fewest = INT64_MAX;
@@ -193,11 +193,12 @@ static char find_delimiter(const char *text) {
 
 // ---- Rows ----
 
+// A quote in a comment becomes a space, and so may part two cells.
 static bool make_room(Sheet *sheet, Error *error) {
     size_t lines = 1, breaks = 0;
     for (const char *letter = sheet->text; *letter; letter++) {
         lines += *letter == '\n';
-        breaks += *letter == sheet->delimiter || *letter == '\t';
+        breaks += *letter == sheet->delimiter || *letter == '\t' || *letter == '"';
     }
     sheet->rows = calloc(lines, sizeof *sheet->rows);
     sheet->cells = (const char **)calloc(lines + breaks, sizeof *sheet->cells);
