@@ -54,6 +54,28 @@ char *wording_expand(const CourantText *text, const double *slots, char *const *
     return NULL;
 }
 
+static const char *after_start(const char *text, const char *start) {
+    const size_t length = start ? strlen(start) : 0;
+    return text && strncmp(text, start ? start : "", length) == 0 ? text + length : NULL;
+}
+
+bool wording_fits(CourantText text, char *const *given, const char *expanded) {
+    static const char number_letters[] = " +-.0123456789aefilnrstu"; // with inf, nan, true and false
+    if (text.count <= 0)
+        return !*expanded;
+    const CourantPiece *piece = text.pieces;
+    const char *replacement = piece->param ? given[piece->param - 1] : NULL;
+    const int32_t used = 1 + (replacement ? piece->length : 0);
+    const CourantText later = {piece + used, text.count - used};
+    const char *rest = after_start(after_start(expanded, replacement), piece->text);
+    if (!rest || piece->slot == COURANT_NONE)
+        return rest && wording_fits(later, given, rest);
+    for (size_t length = strspn(rest, number_letters); length > 0; length--)
+        if (wording_fits(later, given, rest + length))
+            return true;
+    return false;
+}
+
 Amount wording_bytes(double bytes) {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB"};
     size_t unit = 0;

@@ -9,6 +9,9 @@
 // params, null or the string that replaces it.
 char *wording_expand(const CourantText *text, const double *slots, char *const *given);
 
+// Whether some numbers could make the text expand to that.
+bool wording_fits(CourantText text, char *const *given, const char *expanded);
+
 typedef struct Amount {
     char text[32];
 } Amount;

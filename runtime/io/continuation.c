@@ -118,13 +118,15 @@ static bool take_up(Files *files, const char *name, Archive *archive, const Fram
     return true;
 }
 
-Absentees continuation_read(Files *files, Archive *archive, const Frame *grid) {
+Absentees continuation_read(Files *files, Archive *archive, const Frame *grid, FileConsent *consents,
+                            void *context) {
     Absentees absentees = {0};
     // Each takes more than a byte, which bounds the count.
     const int64_t count = archive_whole(archive, "file count", 0, (int64_t)archive->size);
     for (int64_t i = 0; i < count && archive_is_sound(archive); i++) {
         const char *name = archive_text(archive, "file", NULL);
-        if (!take_up(files, name, archive, grid) && absentees.count++ == 0)
+        if (archive_is_sound(archive) && consents(context, name) && !take_up(files, name, archive, grid) &&
+            absentees.count++ == 0)
             absentees.first = name;
     }
     return absentees;

@@ -74,6 +74,13 @@ bool outputs_check(Run *run) {
     return true;
 }
 
+bool outputs_may_name(const Run *run, const char *name) {
+    for (int32_t i = 0; i < run->model->output_count; i++)
+        if (wording_fits(run->model->outputs[i].path, run->given_texts, name))
+            return true;
+    return false;
+}
+
 static bool take_setting(const CourantOutput *output, const double *slots, int setting, double *value) {
     const int32_t slot = output->settings[setting];
     *value = slot == COURANT_NONE ? NAN : slots[slot];

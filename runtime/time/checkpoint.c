@@ -155,11 +155,20 @@ static bool take_state(Run *run, Triggers *triggers, March *march, Archive *arch
     return true;
 }
 
+static bool is_own_file(void *run, const char *name) {
+    const bool is_own = outputs_may_name(run, name);
+    if (!is_own)
+        run_tell(run, MESSAGE_WARNING, NULL,
+                 "the checkpoint lists '%.300s', which this run does not write, so that is left as it is",
+                 name);
+    return is_own;
+}
+
 static bool take_files(Run *run, Archive *archive) {
     if (!cluster_is_first(run->cluster))
         return true;
     const Frame grid = outputs_empty_frame(run);
-    const Absentees absentees = continuation_read(run->files, archive, &grid);
+    const Absentees absentees = continuation_read(run->files, archive, &grid, is_own_file, run);
     if (!archive_is_sound(archive))
         return true;
     if (absentees.count > 0)

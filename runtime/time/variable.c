@@ -68,15 +68,16 @@ static bool check_leg(const VariableMarch *march, const Leg *leg) {
     return true;
 }
 
+// A cap comes first in `least`, so that one which is NaN cannot keep a rejected step from shrinking.
 static bool take_leg(VariableMarch *march, Leg *leg) {
     Run *run = march->run;
-    const double cap = least(run->context.slots[COURANT_SLOT_MAX_STEP], march->steady.step_cap);
+    const double cap = least(march->steady.step_cap, run->context.slots[COURANT_SLOT_MAX_STEP]);
     Verdict verdict = VERDICT_REJECTED;
     while (verdict == VERDICT_REJECTED) {
         if (!stepper_propose(&march->stepper, &march->wanted_step))
             return false;
         march->wanted_step = least(march->wanted_step, cap);
-        if (!aim(march, least(march->wanted_step, march->crossings.step_cap), leg) || !check_leg(march, leg))
+        if (!aim(march, least(march->crossings.step_cap, march->wanted_step), leg) || !check_leg(march, leg))
             return false;
         verdict = stepper_try(&march->stepper, leg->from, leg->to);
         run->rejected_steps += verdict == VERDICT_REJECTED;

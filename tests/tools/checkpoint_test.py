@@ -266,3 +266,30 @@ def test_format_1_opens_whole(courant, prepare):
     )
     assert "(9 currently)" in header.stdout
     assert (courant.folder / "format_1.gif").read_bytes().count(b"\x21\xf9\x04") == 9
+
+
+def forge(path, changes):
+    """Gives records other bytes, under a right checksum."""
+    kept = checkpoint_reader.records(path)
+    checkpoint_reader.write(path, [(name, size, changes.get(name, values)) for name, size, values in kept])
+
+
+@pytest.mark.parametrize("name", ["../y_1.csv", "y_/../../y_1.csv", "thesis.csv"])
+def test_it_cannot_cut_a_file_that_the_model_does_not_write(courant, name):
+    model = DECAY + 'at 0.2: save y to "y_{t:.2e}.csv"'
+    courant.run(model, "--to", 0.5, "--checkpoint", "run.ckpt", "--out", "out")
+    assert "warning" not in resume(courant, model=model).stderr
+    (courant.folder / "out/y_").mkdir()
+    victim = courant.folder / "out" / name
+    victim.write_text("years of work\n")
+    short_and_unsummed = {"file size": struct.pack("<d", 1), "file crc": bytes(8)}
+    forge(courant.folder / "run.ckpt", {"file": name.encode() + b"\0", **short_and_unsummed})
+    assert f"'{name}', which this run does not write" in resume(courant, model=model).stderr
+    assert victim.read_text() == "years of work\n"
+
+
+def test_a_cap_that_is_no_number_does_not_hang_the_run(courant):
+    model = "var y = 1\ndt(y) = cos(9*t)\nintegrate to 9 with dopri5\nwhen y < 0: stop\nprint t"
+    courant.run(model, "--to", 0.5, "--checkpoint", "run.ckpt")
+    forge(courant.folder / "run.ckpt", {"crossings step cap": struct.pack("<d", float("nan"))})
+    assert resume(courant, model=model).stdout == "9\n"
