@@ -182,6 +182,8 @@ typedef struct Checker {
     bool has_places;         // some particles are seeded, or some links are made within a distance
     int comprehension_count; // over sets
     Table gradients;         // on a mesh, by the id of a component's term
+    bool has_series;         // svd or polar has been called
+    Table series_orders;     // by term
     Progress grid_progress;
     bool grid_failed, is_exhausted;
     bool is_for_import; // the file has only declarations, and its importer may have any grid
@@ -464,6 +466,8 @@ const Expr *check_solver(Checker *c, const Stmt *stmt, Solve *solve);
 bool check_unknowns(Checker *c, const Stmt *stmt, QuantityList *unknowns);
 Value check_residual(Checker *c, const Relation *relation);
 const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool per_volume);
+// In decompositions.c. Gives the term back, with an error if it is a third derivative of svd or polar.
+const Term *within_series(Checker *c, const Term *derivative);
 
 // These need the conditions.
 void finish_solves(Checker *c);

@@ -308,6 +308,55 @@ static const Term *singular_value_series(const Algebra *a, Matrix departure, Vec
     return sum;
 }
 
+// ---- Beyond the series ----
+
+enum { NO_SERIES = -1, ORDER_OF_SERIES = 2 };
+
+static bool is_series(const Term *term) {
+    return term->kind == TERM_OPERATION && term->op == OP_STAND_IN && term->arguments[1]->kind != TERM_NUMBER;
+}
+
+static void note_series(void *reads, const Term *term) {
+    if (is_series(term))
+        reads_add(reads, term);
+}
+
+// Other derivatives than those at one point also pass through walls and pins, and may reach anything.
+static bool differentiates_series(Checker *c, const Term *term) {
+    if (term->kind != TERM_PARTIAL)
+        return term->kind == TERM_TANGENT || term->kind == TERM_GRADIENT;
+    Reads reads = {.model = c->model, .depth = READS_DIRECTLY};
+    term_walk(c->arena, &(Table){0}, term->arguments[0], note_series, &reads);
+    const Term *by = term->arguments[1];
+    return by->kind == TERM_QUANTITY ? reads_quantity(reads, by->quantity) : reads.has_time;
+}
+
+// The most times that a series in the term is differentiated.
+static int series_order(Checker *c, const Term *term) {
+    if (term->kind == TERM_QUANTITY)
+        return term->quantity->kind == QUANTITY_LET ? series_order(c, term->quantity->definition) : NO_SERIES;
+    const int *known = table_get(&c->series_orders, &term->id, sizeof term->id);
+    if (known)
+        return *known;
+    int most = is_series(term) && (term->traits & CHANGES) ? 0 : NO_SERIES;
+    for (int i = 0; i < term->arity; i++) {
+        int order = series_order(c, term->arguments[i]);
+        order += i == 0 && order != NO_SERIES && differentiates_series(c, term);
+        most = order > most ? order : most;
+    }
+    table_put(c->arena, &c->series_orders, &term->id, sizeof term->id,
+              arena_copy(c->arena, &most, sizeof most));
+    return most;
+}
+
+const Term *within_series(Checker *c, const Term *derivative) {
+    if (c->has_series && series_order(c, derivative) == ORDER_OF_SERIES + 1)
+        error_at(c, derivative->span,
+                 "this takes a third derivative through svd or polar, which have only two; write what is "
+                 "differentiated without them, as in trace(transpose(F)*F) and det(F)");
+    return derivative;
+}
+
 // ---- The built-ins ----
 
 static Value matrix_value(Checker *c, const Algebra *a, Matrix m) {
@@ -372,6 +421,7 @@ Value builtin_decompose(Checker *c, const Call *call) {
     Matrix m = {0};
     EACH_ENTRY (&a, i, j)
         m.at[i][j] = *entry_of(given, i, j);
+    c->has_series = true;
     c->terms->in_library = true; // the comparisons in here are no jumps of the model's
     (count == 2 ? write_polar : write_svd)(c, &a, m, c->at.unpacked);
     c->at.unpacking = NULL;

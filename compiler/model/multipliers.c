@@ -143,7 +143,7 @@ static const Term *in_time(const Chain *chain, const Term *term, const Quantity 
     EACH (state, c->model->unknowns)
         if (reads_quantity(reads, *state))
             seeds = term_seed(c->terms, *state, rate_at_points(chain, *state), seeds);
-    return term_tangent(c->terms, term, seeds, multiplier->place.stagger);
+    return within_series(c, term_tangent(c->terms, term, seeds, multiplier->place.stagger));
 }
 
 // How the states of one link move under an impulse of the multipliers.

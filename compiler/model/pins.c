@@ -184,7 +184,7 @@ void give_pins_speeds(Checker *c) {
         EACH (pin, (*velocity)->pins) {
             c->terms->span = pin->span;
             if (pin->motion)
-                pin->value = speed_of(c, pin->motion, (*velocity)->place.stagger);
+                pin->value = within_series(c, speed_of(c, pin->motion, (*velocity)->place.stagger));
         }
 }
 

@@ -40,8 +40,7 @@ static const Term *pointwise(Opener *opener, const Term *term) {
     return known;
 }
 
-// Gives null for a value at every point that reads a field at other points too.
-const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool per_volume) {
+static const Term *any_derivative(Checker *c, const Term *of, Quantity *by, bool per_volume) {
     Terms *terms = c->terms;
     const Term *local =
         of->place.is_placed || !by->place.is_placed ? pointwise(&(Opener){.c = c, .by = by}, of) : NULL;
@@ -58,6 +57,12 @@ const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool p
                                                          .stagger = by->place.stagger,
                                                          .arity = 1,
                                                          .arguments = {of}}));
+}
+
+// Gives null for a value at every point that reads a field at other points too.
+const Term *derivative_by_state(Checker *c, const Term *of, Quantity *by, bool per_volume) {
+    const Term *derivative = any_derivative(c, of, by, per_volume);
+    return derivative ? within_series(c, derivative) : NULL;
 }
 
 // A block's let keeps the value that it had, which no longer changes with the state.
