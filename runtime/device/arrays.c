@@ -8,6 +8,7 @@
 
 #include "runtime/base/clones.h"
 #include "runtime/cluster/exchange.h"
+#include "runtime/domain/guard.h"
 #include "runtime/opencl/arithmetic.h"
 #include "runtime/opencl/mirrors.h"
 
@@ -62,12 +63,14 @@ bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, 
                                     .stride = {layout.row, layout.plane}};
     for (int32_t i = 0; storage->exchange && i < buffer_count; i++)
         give_huge_pages(storage, domain, &buffers[i]);
+    guard_buffers(storage, domain, buffers, buffer_count);
     return true;
 }
 
 void storage_unmap(Storage *storage) {
     if (storage->mapping && storage->accelerator)
         mirrors_forget(storage->accelerator, storage->mapping, storage->mapping_size);
+    guard_release(storage);
     if (storage->mapping)
         munmap(storage->mapping, storage->mapping_size);
     storage->mapping = NULL;

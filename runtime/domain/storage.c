@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "runtime/domain/guard.h"
+
 enum { LINE = COURANT_ALIGNMENT };
 
 // All in cache lines, and in doubles so that nothing overflows before the grid is known to fit.
@@ -29,6 +31,9 @@ static double staggered(double lines) {
     return ceil(lines / period) * period + fmod(615, period);
 }
 
+// What a guarded layout adds after each row, after each plane, and on both sides of each buffer.
+enum { GUARD_POINTS = 3 * COURANT_MAX_LANES, GUARD_ROWS = 2 * COURANT_BAND_ROWS, GUARD_PLANES = 2 };
+
 // A row's low halo lies at the end of the row before it, and what a kernel reads past a row is the next one.
 static Layout lay_out(const Storage *storage, const Domain *domain) {
     const DomainAxis *axes = domain->axes;
@@ -36,13 +41,16 @@ static Layout lay_out(const Storage *storage, const Domain *domain) {
     const double grain = storage->accelerator ? 2 : 1; // a GPU's cache line is two of the host's
     const double before =
         fmax((double)axes[0].halo, domain->set_count > 0); // a sum reads the point before a set
-    const double lead = ceil(before * lines_per_point / grain) * grain;
-    const double tail = ceil(COURANT_MAX_LANES * lines_per_point);
+    const bool has_gaps = is_guarded(storage);
+    const double row_points = points_with_halo(&axes[0]) + (has_gaps ? GUARD_POINTS : 0);
     Layout layout;
-    layout.row = off_powers_of_two(ceil(points_with_halo(&axes[0]) * lines_per_point / grain)) * grain;
-    layout.plane = layout.row * points_with_halo(&axes[1]);
+    layout.row = off_powers_of_two(ceil(row_points * lines_per_point / grain)) * grain;
+    layout.plane = layout.row * (points_with_halo(&axes[1]) + (has_gaps && axes[1].form ? GUARD_ROWS : 0));
     if (!storage->accelerator) // OpenCL copies boxes only of planes that are whole rows
         layout.plane = off_powers_of_two(layout.plane);
+    const double gap = has_gaps ? GUARD_PLANES * layout.plane : 0;
+    const double lead = gap + (ceil(before * lines_per_point / grain) * grain);
+    const double tail = gap + ceil(COURANT_MAX_LANES * lines_per_point);
     layout.origin = lead + layout.row * (double)axes[1].halo + layout.plane * (double)axes[2].halo;
     const double set_end = layout.origin + ceil((double)domain->largest_set * lines_per_point);
     layout.pitch = staggered(fmax(lead + layout.plane * points_with_halo(&axes[2]), set_end) + tail);

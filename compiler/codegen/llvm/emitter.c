@@ -85,6 +85,8 @@ LLVMValueRef new_function(const Emitter *e, const char *name, LLVMTypeRef *param
         LLVMAddFunction(e->module, name, LLVMFunctionType(e->i32, parameters, (unsigned)count, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     add_flag(e, function, "nounwind");
+    if (e->is_guarded)
+        add_flag(e, function, "sanitize_address");
     return function;
 }
 

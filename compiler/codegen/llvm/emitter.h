@@ -14,8 +14,9 @@ typedef struct Emitter {
     int vector_bytes;
     int register_bytes; // of the machine's own vectors, which a test's may exceed
     bool has_sleef;
-    bool may_split; // as in CourantModel
-    bool repeats;   // the procedure being emitted runs in every step, so its kernels are worth more code
+    bool is_guarded; // by AddressSanitizer
+    bool may_split;  // as in CourantModel
+    bool repeats;    // the procedure being emitted runs in every step, so its kernels are worth more code
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;

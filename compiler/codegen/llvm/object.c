@@ -11,9 +11,10 @@
 #include "compiler/codegen/llvm/emitter.h"
 #include "compiler/ir/sleef.h"
 #include "runtime/base/processor.h"
+#include "runtime/domain/guard.h"
 
 // The IR arrives vectorised, hoisted and without common subexpressions, so little is left to do.
-static const char passes[] = "function(lower-expect,mem2reg,early-cse,dce)";
+#define PASSES "function(lower-expect,mem2reg,early-cse,dce)"
 
 static const char *take_message(Arena *arena, char *message) {
     const char *copy = arena_format(arena, "%s", message);
@@ -28,16 +29,26 @@ static int vector_bytes_of(const char *features) {
 }
 
 const char *describe_target(Arena *arena) {
-    return arena_format(arena, "%s %s", take_message(arena, LLVMGetHostCPUName()),
-                        take_message(arena, LLVMGetHostCPUFeatures()));
+    return arena_format(arena, "%s %s%s", take_message(arena, LLVMGetHostCPUName()),
+                        take_message(arena, LLVMGetHostCPUFeatures()), guards_are_on() ? " guarded" : "");
 }
 
-// Loops arrive with one index and an address for each row. Strength reduction takes a quarter of the time to
-// compile, and finds nothing better.
+static const char *const llvm_options[] = {
+    "courant",
+    // Loops arrive with one index and an address for each row. Strength reduction takes a quarter of the time
+    // to compile, and finds nothing better.
+    "-disable-lsr",
+    // A call checks every byte of a vector, where code in line checks only the first and the last.
+    "-asan-instrumentation-with-call-threshold=0",
+    // The JIT runs no constructor, which would have to register the globals.
+    "-asan-globals=0",
+    "-asan-constructor-kind=none",
+};
+
 static void start_llvm(void) {
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
-    LLVMParseCommandLineOptions(2, (const char *[]){"courant", "-disable-lsr"}, "");
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, "");
 }
 
 static const char *create_machine(Emitter *e, int level, LLVMTargetMachineRef *machine) {
@@ -68,6 +79,7 @@ static Emitter create_emitter(Program *program) {
     return (Emitter){
         .program = program,
         .arena = program->ir.arena,
+        .is_guarded = guards_are_on(),
         .context = context,
         .module = LLVMModuleCreateWithNameInContext("model", context),
         .builder = LLVMCreateBuilderInContext(context),
@@ -106,7 +118,7 @@ static const char *optimize(const Emitter *e, LLVMTargetMachineRef machine) {
         return take_message(e->arena, message);
     LLVMDisposeMessage(message);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(e->module, passes, machine, options);
+    LLVMErrorRef error = LLVMRunPasses(e->module, e->is_guarded ? PASSES ",asan" : PASSES, machine, options);
     LLVMDisposePassBuilderOptions(options);
     return take_error(e->arena, error);
 }

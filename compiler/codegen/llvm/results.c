@@ -70,11 +70,32 @@ static unsigned point_bytes(const Emitter *e) {
     return e->program->ir.real == IR_F32 ? sizeof(float) : sizeof(double);
 }
 
+// The padding after a row may be read, so the sanitizer would let a store into it pass. But only a point of
+// the row itself has all of the padding's length after it.
+static void guard_store(const Kernel *k, LLVMValueRef address, LLVMValueRef live) {
+    const Emitter *e = k->e;
+    LLVMValueRef reach = const_i64(e, k->values.lanes + COURANT_MAX_LANES);
+    if (live) {
+        LLVMTypeRef bits = LLVMIntTypeInContext(e->context, (unsigned)k->values.lanes);
+        LLVMValueRef spare = call_intrinsic(e, "llvm.ctlz", &bits, 1,
+                                            (LLVMValueRef[]){LLVMBuildBitCast(e->builder, live, bits, ""),
+                                                             LLVMConstNull(llvm_type(e, IR_BOOL, 1))},
+                                            2);
+        reach = LLVMBuildSub(e->builder, reach, LLVMBuildZExt(e->builder, spare, e->i64, ""), "");
+    }
+    call_symbol(e, "__asan_storeN", LLVMVoidTypeInContext(e->context),
+                (LLVMValueRef[]){LLVMBuildPtrToInt(e->builder, address, e->i64, ""),
+                                 LLVMBuildMul(e->builder, reach, const_i64(e, point_bytes(e)), "")},
+                2);
+}
+
 // `live` is null unless some lanes may lie past the row's end.
 static LLVMValueRef emit_store(const Kernel *k, const IrStore *store, LLVMValueRef live) {
     const Emitter *e = k->e;
     LLVMValueRef value = wide_value(&k->values, store->value);
     LLVMValueRef address = point_address(&k->values, target_of(k, store));
+    if (e->is_guarded)
+        guard_store(k, address, live);
     if (live)
         return call_intrinsic(e, "llvm.masked.store", (LLVMTypeRef[]){LLVMTypeOf(value), e->pointer}, 2,
                               (LLVMValueRef[]){value, address, const_i32(e, point_bytes(e)), live}, 4);
