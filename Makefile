@@ -31,6 +31,7 @@ TEST_VENV  := $(BUILD)/venv/test
 BENCH_VENV := $(BUILD)/venv/bench
 TOOLS      := $(BUILD)/conda/tools
 CODE_SERVER := $(BUILD)/conda/code-server
+ORACLE     := $(BUILD)/tests/twins/oracle
 FRONT_END  := $(BUILD)/tests/editors/front_end
 
 MAIN             := compiler/commands/main.c
@@ -47,7 +48,8 @@ folders_of = $(sort $(dir $1))
 
 GENERATED_OBJECTS := $(GENERATED)/lexer.o $(GENERATED)/grammar.o $(GENERATED)/library.o
 SOURCE_OBJECTS    := $(call objects_of,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES) $(TEST_SOURCES) \
-                                       tests/opencl/check/check.c tests/editors/front_end.c $(FUZZ_SOURCES))
+                                       tests/opencl/check/check.c tests/editors/front_end.c tests/twins/oracle.c \
+                                       $(FUZZ_SOURCES))
 TEST_PROGRAMS     := $(patsubst %.c,$(BUILD)/%,$(filter %_test.c,$(TEST_SOURCES)))
 
 # ---- Flags ----
@@ -226,10 +228,15 @@ $(FRONT_END): %: %.o $(BUILD)/tests/unit/syntax_outline.o $(ARCHIVES)
 	$(call step,LINK)
 	$(Q)$(LINK) -o $@ $^ $(COMMAND_LIBS)
 
+$(ORACLE): %: %.o $(BUILD)/tests/property/libsupport.a $(ARCHIVES)
+	$(call step,LINK)
+	$(Q)$(LINK) -o $@ $^ $(COMMAND_LIBS)
+
 include tests/fuzz/fuzz.mk
 
 # Every program that is written in C alone. The fuzz targets are only compiled, since linking them takes clang.
-programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK) $(FRONT_END) $(call objects_of,$(FUZZ_SOURCES))
+programs: $(PROGRAM) $(TEST_PROGRAMS) $(YARDSTICKS) $(DEVICE_CHECK) $(FRONT_END) $(ORACLE) \
+          $(call objects_of,$(FUZZ_SOURCES))
 
 # ---- Python environments ----
 
@@ -292,7 +299,10 @@ suite-tools: $(PROGRAM)
 
 suite-slow: $(PROGRAM) $(DEVICE_CHECK) $(TEST_VENV)/ready
 	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest -n auto --dist worksteal tests \
-	    $(addprefix --ignore=,$(QUICK_PYTESTS) tests/editors)
+	    $(addprefix --ignore=,$(QUICK_PYTESTS) tests/editors tests/twins)
+
+suite-twins: $(PROGRAM) $(ORACLE)
+	COURANT=$(PROGRAM) COURANT_GUARD=on pytest tests/twins
 
 suite-editors: $(PROGRAM) $(FRONT_END) $(TEST_VENV)/ready $(TOOLS)/ready vsix tree-sitter
 	COURANT=$(PROGRAM) $(TEST_VENV)/bin/pytest tests/editors --ignore=tests/editors/vscode
@@ -381,8 +391,8 @@ dist: ## pack the sources as build/courant-VERSION.tar.gz
 
 # These install what is missing and then start make afresh, since the flags depend on what is installed.
 # They take turns, and each uses all the cores unless -j says otherwise.
-INSTALLING_GOALS := demo test test-all test-editors test-vscode test-opencl test-sanitized device-check golden \
-                    coverage validation gallery lint format bench deb fuzz
+INSTALLING_GOALS := demo test test-all test-editors test-vscode test-opencl test-sanitized test-twins device-check \
+                    golden coverage validation gallery lint format bench deb fuzz
 ifneq ($(filter $(INSTALLING_GOALS) clean,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
@@ -424,13 +434,19 @@ device-check: ## check and time an OpenCL device, with a program that can be cop
 	@$(MAKE) $(PARALLEL) $(DEVICE_CHECK)
 	$(DEVICE_CHECK) $(if $(DEVICE),'$(DEVICE)')
 
+SANITIZED = BUILD=$(BUILD)/sanitized \
+            CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+
 # A sanitizer's own exit status, 1, would pass for that of a failed `expect`.
 # GCC 12's misjudges the thread-local storage of loaded libraries, and now and then crashes in its leak check.
-test-sanitized: export ASAN_OPTIONS  := exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0
-test-sanitized: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
+test-sanitized test-twins: export ASAN_OPTIONS  := exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0
+test-sanitized test-twins: export UBSAN_OPTIONS := exitcode=99:print_stacktrace=1
 test-sanitized: ## run the quick tests under the address and undefined-behaviour sanitizers
-	@$(MAKE) test BUILD=$(BUILD)/sanitized \
-	    CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all'
+	@$(MAKE) test $(SANITIZED)
+
+test-twins: ## run generated models in every way that there is, under the sanitizers, and compare the results
+	$(INSTALL) build test opencl mpi
+	@$(MAKE) $(PARALLEL) suite-twins $(SANITIZED)
 
 # Threads count without locks, so a count may be wrong, or even negative, but is never 0 by mistake.
 coverage: ## run the quick and slow tests, and fail if they reach under 90% of compiler/ and runtime/
@@ -490,7 +506,7 @@ clean: ## remove all that was built
 help: ## list these goals
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all programs vsix tree-sitter install uninstall dist clean help suite-slow suite-editors \
+.PHONY: all programs vsix tree-sitter install uninstall dist clean help suite-slow suite-twins suite-editors \
         $(QUICK_SUITES) $(LINTERS) $(INSTALLING_GOALS)
 
 -include $(SOURCE_OBJECTS:.o=.d) $(GENERATED_OBJECTS:.o=.d)

@@ -1,4 +1,5 @@
 // Compiled models against the evaluator.
+#include "compiler/model/library.h"
 #include "tests/property/generator.h"
 #include "tests/property/lockstep.h"
 
@@ -6,8 +7,13 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <cmocka.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 enum { USUAL_ROUNDS = 48, LEAST_ROUNDS_TO_JUDGE = 40 };
 
@@ -65,6 +71,27 @@ static void random_models_agree(void **state) {
     }
     print_message("%d of %d models ran to their end\n", finished, rounds.count);
     assert_true(rounds.count < LEAST_ROUNDS_TO_JUDGE || 4 * finished >= 3 * rounds.count);
+}
+
+static bool is_ever_generated(Arena *arena, const char *words) {
+    for (uint64_t seed = 1; seed <= 1000; seed++)
+        if (strstr(generate_model(arena, seed), words))
+            return true;
+    return false;
+}
+
+static void random_models_use_every_integrator(void **state) {
+    static const char opening[] = "\nintegrator ";
+    Arena *arena = &((Fixture *)*state)->arena;
+    int count = 0;
+    for (int i = 0; i < library_source_count; i++)
+        for (const char *name = library_sources[i].text; (name = strstr(name, opening)); count++) {
+            name += strlen(opening);
+            const char *words = arena_format(arena, "with %.*s", (int)strcspn(name, " "), name);
+            if (!is_ever_generated(arena, words))
+                fail_msg("no model is integrated %s", words);
+        }
+    assert_true(count > 0);
 }
 
 // Random models stay finite, so these values are brought in on purpose.
@@ -189,18 +216,86 @@ static void planted_faults_are_found(void **state) {
     expect_fault(*state, with_last_bits_wrong, "but should be");
 }
 
+// ---- The guards ----
+
+#ifdef __SANITIZE_ADDRESS__
+
+typedef enum Catch { CAUGHT_NOTHING, CAUGHT_LOAD = 40, CAUGHT_STORE } Catch;
+
+// A fault to plant: each sweep loads or stores so far from its own point.
+static struct Overrun {
+    bool is_planted, is_load;
+    int axis, distance;
+} overrun;
+
+// The sanitizer calls this before it spends seconds on a report.
+void __asan_on_error(void) {
+    if (overrun.is_planted)
+        _exit(__asan_get_report_access_type() ? CAUGHT_STORE : CAUGHT_LOAD);
+}
+
+static void plant_overrun(void *context, IrStmt *stmt) {
+    const Offset away = offset_along(overrun.axis, overrun.distance);
+    EACH (store, stmt->sweep.stores)
+        if (overrun.is_load)
+            store->value = ir_load(context, store->array, away);
+        else
+            store->offset = away;
+}
+
+static void with_overrun(Program *program) {
+    ir_each_stmt(program, plant_overrun, &program->ir);
+}
+
+static Catch catch_of(Fixture *fixture, const char *model, struct Overrun planted) {
+    const pid_t child = fork();
+    if (child == 0) {
+        overrun = planted;
+        run_in_lockstep(&fixture->arena, model, (Setting){.threads = 1, .sabotage = with_overrun});
+        _exit(CAUGHT_NOTHING);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
+    return (Catch)WEXITSTATUS(status);
+}
+
+// With no halo, an array has a point for each face, and `u` has them all. The last vector of a row of 9 is
+// masked, and that of 16 is not.
+static void guards_catch_overruns(void **state) {
+    static const char *const grids[] = {"cells 8", "cells 15"};
+    for (int i = 0; i < COUNT_OF(grids); i++) {
+        const char *model = arena_format(&((Fixture *)*state)->arena,
+                                         "grid x in 0..1 %s, y in 0..1 cells 4, z in 0..1 cells 4\n"
+                                         "field u on nodes = x\n",
+                                         grids[i]);
+        assert_int_equal(catch_of(*state, model, (struct Overrun){true, false, 0, 0}), CAUGHT_NOTHING);
+        for (int axis = 0; axis < (i ? 1 : MAX_AXES); axis++)
+            for (int side = -1; side <= 1; side += 2) {
+                const int past_padding = axis == 0 && side > 0 ? COURANT_MAX_LANES + 1 : side;
+                assert_int_equal(catch_of(*state, model, (struct Overrun){true, false, axis, side}),
+                                 CAUGHT_STORE);
+                assert_int_equal(catch_of(*state, model, (struct Overrun){true, true, axis, past_padding}),
+                                 CAUGHT_LOAD);
+            }
+    }
+}
+
+#endif
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(random_models_agree),
-        TEST(exceptional_values_agree),
-        TEST(constant_stages_agree),
-        TEST(a_let_lasts_through_a_loop),
-        TEST(bands_of_rows_agree),
-        TEST(samples_reach_past_the_walls),
-        TEST(sweeps_that_threads_share_agree),
+        TEST(random_models_agree),          TEST(random_models_use_every_integrator),
+        TEST(exceptional_values_agree),     TEST(constant_stages_agree),
+        TEST(a_let_lasts_through_a_loop),   TEST(bands_of_rows_agree),
+        TEST(samples_reach_past_the_walls), TEST(sweeps_that_threads_share_agree),
         TEST(planted_faults_are_found),
+#ifdef __SANITIZE_ADDRESS__
+        TEST(guards_catch_overruns),
+#endif
     };
+    setenv("COURANT_GUARD", "on", false); // NOLINT(concurrency-mt-unsafe): there is one thread so far
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -146,6 +146,16 @@ static int32_t call_both(Lockstep *s, Run *run, const IrProcedure *procedure) {
     return has_unwound;
 }
 
+static bool solves(const IrBlock *block) {
+    EACH (entry, *block) {
+        const IrStmt *stmt = *entry;
+        if (stmt->kind == IR_SOLVE || solves(&stmt->body) || solves(&stmt->otherwise) ||
+            (stmt->kind == IR_CALL && solves(&stmt->callee->body)))
+            return true;
+    }
+    return false;
+}
+
 // Within a window most points are left stale on purpose, so there is nothing to compare.
 static int32_t intercept(CourantContext *context, int id) {
     Run *run = run_of(context);
@@ -172,7 +182,7 @@ static CourantProcedure *const spies[MOST_PROCEDURES] = {PROCEDURE_IDS(NAME_SPY)
 // clang-format on
 
 static void plant_spy(Lockstep *s, CourantProcedure **entry, const IrProcedure *procedure) {
-    if (!procedure)
+    if (!procedure || solves(&procedure->body))
         return;
     s->compiled[procedure->id] = *entry;
     *entry = spies[procedure->id];

@@ -1,7 +1,8 @@
 // Runs a model through the real passes, back end and runtime, with the evaluator in step beside it.
 //
 // When the runtime calls a procedure, the evaluator runs its unoptimized twin from the same slots and
-// states. They must show the same things on the way, end in the same way, and leave the same bits.
+// states. They must show the same things on the way, end in the same way, and leave the same bits. One that
+// has a solve is left out, since the evaluator has no solver.
 #pragma once
 
 #include "compiler/ir/program.h"

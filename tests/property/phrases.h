@@ -28,6 +28,7 @@ typedef enum Feature {
     HAS_SECOND_FIELD = 64,    // `$h`
     HAS_CHANCE = 128,         // random() is allowed
     HAS_SMALL_STENCILS = 256, // sampling to the model's order reads few enough points to compile quickly
+    HAS_JUMPS = 512, // a value may jump, or have no finite slope, so that rounding can change it much
 } Feature;
 
 typedef struct Author {

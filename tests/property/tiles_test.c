@@ -82,5 +82,6 @@ int main(void) {
     Fixture fixture = {0};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate_setup_teardown(tiles_change_no_bit, NULL, release, &fixture)};
+    setenv("COURANT_GUARD", "on", false); // NOLINT(concurrency-mt-unsafe): there is one thread so far
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
