@@ -27,9 +27,8 @@ def yield_snow(F, plastic_volume, compression = 0.025, stretch = 0.0075) {
 # ---- The parts of a step ----
 
 def _zero() = [0 for a in axes]
-def _has_walls(a) = abs(separation([b.max for b in axes], [b.min for b in axes])[a]) > a.spacing/2
 def _inside(pos, margin) =
-  [if _has_walls(a) then clamp(pos[a], a.min + margin*a.spacing, a.max - margin*a.spacing) else pos[a] for a in axes]
+  [if a.periodic then pos[a] else clamp(pos[a], a.min + margin*a.spacing, a.max - margin*a.spacing) for a in axes]
 
 # Within half a cell of a wall, a particle would need a node beyond it. It trades with the grid from half a cell in,
 # where no weight is lost, and the velocity is linear from there to the wall.
@@ -56,7 +55,7 @@ def collide(flow, distance, friction = 0, velocity = _zero()) {
   return if distance <= 0 then velocity + _rubbed(flow - velocity, outward, friction) else flow
 }
 
-def _inward(a) = if not _has_walls(a) then 0 else (a < a.min + a.spacing/2) - (a > a.max - a.spacing/2)
+def _inward(a) = if a.periodic then 0 else (a < a.min + a.spacing/2) - (a > a.max - a.spacing/2)
 
 # Takes from the nodes' velocity what would go through the grid's walls, and Coulomb's friction.
 def collide_with_walls(flow, friction = 0) {
@@ -85,11 +84,24 @@ def move_points(pos, vel, L, F, flow) {
   _move(pos, vel, L, F, flow)
 }
 
+# The modulus of a pressure wave along an axis, in the material as it is now deformed.
+def _modulus(stress, F, a) = dot(local_diff(stress[a, a], F[a]), F[a]) - stress[a, a]
+
+# Beyond this step, the shortest pressure waves grow. It follows from how the stress changes with F.
+def longest_step(stress, F, density = 1) {
+  let sharpest = max(_modulus(stress*identity, F, a)/a.spacing^2 for a in axes)/density
+  # Here 0*F says whose points are meant.
+  return 0.95/sqrt(max(max(sharpest + 0*F[0, 0], 0)))
+}
+
 # ---- A whole step ----
 
 # Moves and deforms the particles for a step, between the grid's walls. The obstacle is a distance, negative inside.
 # The density and the volume are each particle's at rest, and only the ratios of volumes matter.
 def material_point_step(pos, vel, L, F, stress, density = 1, gravity = _zero(), friction = 0, obstacle = inf, volume = 1) {
+  if steps % 16 == 1 {
+    expect dt <= longest_step(stress, F, density)  # or else the step is unstable, and breaks the material up
+  }
   field flow on nodes = grid_velocity(pos, vel, L, stress, density, volume) + dt*gravity
   flow = collide(flow, obstacle, friction)
   collide_with_walls(flow, friction)

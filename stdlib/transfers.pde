@@ -91,8 +91,6 @@ def spiky_kernel_gradient(d, h) = -3/h^2*_spiky_scale(d, h)*_rest(d, h)^2*_over(
 
 def _offset(pos, point) = components(separation(pos, point))
 
-def _is_periodic(a) = abs(separation([b.max for b in axes], [b.min for b in axes])[a]) < a.spacing/2
-
 # The weight of this point's mirror image in a wall. A point on the wall is its own image.
 def _mirrored(place, a, wall, degree) =
   if abs(a - wall) < a.spacing/4 then 0 else bspline((place + a - 2*wall)*(1/a.spacing), degree)
@@ -100,7 +98,7 @@ def _mirrored(place, a, wall, degree) =
 def _folded(pos, a, degree) {
   let place = components(pos)[a]
   let images = _mirrored(place, a, a.min, degree) + _mirrored(place, a, a.max, degree)
-  return bspline(_cells(_offset(pos, position), a), degree) + (if _is_periodic(a) then 0 else images)
+  return bspline(_cells(_offset(pos, position), a), degree) + (if a.periodic then 0 else images)
 }
 
 # Shares each particle's amount among the points round it. What would fall beyond a wall is mirrored back.
@@ -133,7 +131,8 @@ def apic_to_grid(value, slope, pos, mass = 1, degree = 2) {
 
 # ---- From the grid to particles ----
 #
-# Beside a wall some points are missing, and the weights of the others are scaled to add up to 1.
+# Beside a wall or an excluded region some points are missing, and the weights of the others are scaled to add up to 1.
+# Counting them as 0 would drain any field there, whatever its conditions.
 
 def _weight_at(pos, point, degree) = spline_weight(_offset(pos, point), degree)
 

@@ -34,6 +34,7 @@ static const Builtin builtins[] = {
     {"components", builtin_components, 1, .parameters = {"f"}},
     {"reshape", builtin_reshape, 2, .parameters = {"v", "like"}},
     {"diff", builtin_diff, 2, .parameters = {"f", "axis", "n"}},
+    {"local_diff", builtin_local_diff, 2, .parameters = {"f", "u"}},
     {"variation", builtin_variation, 2, {"E", "u"}, .flags = ON_GRID, .on_mesh = builtin_variation},
     {"dn", builtin_dn, 1, {"f"}, .flags = ON_GRID, .on_mesh = mesh_dn},
     {"grad", builtin_grad, 1, {"f"}, .flags = ON_GRID, .on_mesh = mesh_grad},

@@ -121,5 +121,6 @@ Value builtin_reduce(Checker *c, const Call *call);
 
 // sensitivities.c and stages.c
 Value diff_by_state(Checker *c, const Call *call);
+Value builtin_local_diff(Checker *c, const Call *call);
 Value builtin_variation(Checker *c, const Call *call);
 Value builtin_implicit(Checker *c, const Call *call);

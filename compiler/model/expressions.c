@@ -144,6 +144,10 @@ static Value check_member(Checker *c, const Expr *expr) {
     const bool is_axis = !whole.shape.rank && whole.terms[0]->kind == TERM_COORDINATE;
     if (is_axis && strcmp(expr->name.text, "spacing") == 0)
         return even_spacing(c, &c->grid->axes[whole.terms[0]->axis], expr->span);
+    if (is_axis && strcmp(expr->name.text, "periodic") == 0)
+        return scalar(c, term_make(c->terms, (Term){.kind = TERM_NUMBER,
+                                                    .value = c->grid->axes[whole.terms[0]->axis].periodic,
+                                                    .is_truth = true}));
     if (end >= 0 && is_axis) {
         const Axis *axis = &c->grid->axes[whole.terms[0]->axis];
         return scalar(c, end ? axis->max : axis->min);

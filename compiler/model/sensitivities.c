@@ -1,4 +1,4 @@
-// diff and variation: derivatives by a state.
+// diff, local_diff and variation: derivatives by a state.
 #include "compiler/model/builtins.h"
 
 enum { HIGHEST_ORDER = 8 };
@@ -6,8 +6,13 @@ enum { HIGHEST_ORDER = 8 };
 typedef struct Opener {
     Checker *c;
     const Quantity *by;
+    bool holds_rest; // what is not arithmetic at the point counts as constant, and a block's lets as current
     Table opened;
 } Opener;
+
+static bool can_open(const Opener *opener, const Quantity *let) {
+    return let->kind == QUANTITY_LET || (let->kind == QUANTITY_FROZEN && opener->holds_rest);
+}
 
 // The term with its lets written out, if at each point it reads the state at that point alone; else null.
 static const Term *pointwise(Opener *opener, const Term *term) {
@@ -15,11 +20,13 @@ static const Term *pointwise(Opener *opener, const Term *term) {
     if (!(term->traits & READS_STATE))
         return term;
     if (term->kind == TERM_QUANTITY)
-        return term->quantity->kind == QUANTITY_LET &&
+        return can_open(opener, term->quantity) &&
                        term_order_in(c->arena, term, opener->by, COURANT_NONE) >= 0
                    ? pointwise(opener, term->quantity->definition)
                    : term;
     if (term->kind != TERM_OPERATION && term->kind != TERM_PARTIAL) {
+        if (opener->holds_rest)
+            return term_binary(c->terms, OP_STAND_IN, term, term_number(c->terms, 0));
         const ReadDepth depth = term->place.is_placed ? READS_DIRECTLY : READS_THROUGH_WALLS;
         // The conditions are not known yet, and through them a sum over the grid may read any var.
         const bool may_read =
@@ -40,13 +47,17 @@ static const Term *pointwise(Opener *opener, const Term *term) {
     return known;
 }
 
+static const Term *partial_of(Terms *terms, const Term *of, Quantity *by) {
+    return term_make(terms,
+                     (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {of, term_quantity(terms, by)}});
+}
+
 static const Term *any_derivative(Checker *c, const Term *of, Quantity *by, bool per_volume) {
     Terms *terms = c->terms;
     const Term *local =
         of->place.is_placed || !by->place.is_placed ? pointwise(&(Opener){.c = c, .by = by}, of) : NULL;
     if (local)
-        return term_make(
-            terms, (Term){.kind = TERM_PARTIAL, .arity = 2, .arguments = {local, term_quantity(terms, by)}});
+        return partial_of(terms, local, by);
     if (!by->place.is_placed)
         return term_tangent(terms, of, term_seed(terms, by, term_number(terms, 1), NULL), of->place.stagger);
     if (of->place.is_placed)
@@ -80,13 +91,17 @@ static bool is_live(Checker *c, const Term *of, const Quantity *by, Span span) {
     return true;
 }
 
-static Value derivatives(Checker *c, Value of, Value by, bool per_volume, Span span) {
+static Value room_for_derivatives(Checker *c, Value of, Value by, Span span) {
     if (of.shape.rank + by.shape.rank > 2)
         return error_at(c, span, "the derivative of %s by %s has too many indices; take a component",
                         describe(c, of), describe(c, by));
     const Shape shape = of.shape.rank && by.shape.rank ? matrix_shape(size_of(of), size_of(by))
                                                        : (of.shape.rank ? of : by).shape;
-    const Value result = new_value(c, shape);
+    return new_value(c, shape);
+}
+
+static Value derivatives(Checker *c, Value of, Value by, bool per_volume, Span span) {
+    const Value result = room_for_derivatives(c, of, by, span);
     for (int i = 0; i < size_of(result); i++) {
         const Term *term = of.terms[i / size_of(by)];
         Quantity *state = by.terms[i % size_of(by)]->quantity;
@@ -117,6 +132,21 @@ Value diff_by_state(Checker *c, const Call *call) {
     Value result = call->values[0];
     for (int i = 0; i < count && !failed(result); i++)
         result = derivatives(c, result, call->values[1], false, call->expr->span);
+    return result;
+}
+
+Value builtin_local_diff(Checker *c, const Call *call) {
+    const Value of = call->values[0], by = call->values[1];
+    if (!by.is_assignable)
+        return error_at(c, call->arguments[1]->span,
+                        "'local_diff' is by a field or a var, or a component of one");
+    const Value result = has_derivative(c, call) ? room_for_derivatives(c, of, by, call->expr->span) : FAILED;
+    for (int i = 0; i < size_of(result); i++) {
+        Quantity *state = by.terms[i % size_of(by)]->quantity;
+        const Term *local =
+            pointwise(&(Opener){.c = c, .by = state, .holds_rest = true}, of.terms[i / size_of(by)]);
+        result.terms[i] = within_series(c, partial_of(c->terms, local, state));
+    }
     return result;
 }
 

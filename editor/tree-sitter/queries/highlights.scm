@@ -28,8 +28,9 @@
     "bessel_y" "cbrt" "ceil" "cells_from" "centered" "clamp" "components" "cos" "cosh" "count" "cross"
     "curl" "delta" "det" "diag" "diff" "div" "dn" "dot" "dt" "dtt" "erf" "erfc" "exp" "floor" "flux"
     "from_cells" "gamma" "gaussian" "grad" "hadamard" "harmonic" "identity" "implicit" "incident"
-    "integral" "inverse" "laplacian" "load" "log" "log10" "lookup" "max" "mean" "min" "near" "noise" "norm"
-    "numerical_flux" "outer" "polar" "product" "random" "reshape" "round" "sample" "scale_factor"
+    "integral" "inverse" "laplacian" "load" "local_diff" "log" "log10" "lookup" "max" "mean" "min" "near"
+    "noise" "norm" "numerical_flux" "outer" "polar" "product" "random" "reshape" "round"
+    "sample" "scale_factor"
     "separation" "shift" "sign" "sin" "sinh" "sqrt" "sum" "svd" "tan" "tanh" "trace" "transpose" "turning"
     "upwind" "upwind1" "upwind3" "variation" "weno5"))
 
