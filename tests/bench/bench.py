@@ -1,4 +1,4 @@
-"""Times Courant beside its peers, on the same cores and in one run. docs/testing.md gives the method."""
+"""Times Courant beside its peers, on the same cores and in one run. docs/benchmark.md gives the method."""
 
 import argparse
 import json
