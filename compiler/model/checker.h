@@ -421,6 +421,7 @@ void report_shortage(Checker *c, const Shortage *shortage);
 // ---- Where the order or stability is in doubt (weak_spots.c, parity.c, staircases.c, degeneracy.c) ----
 
 void find_staircases(Checker *c);
+void share_normal_flows(Checker *c, const Quantity *field); // in normal_flows.c
 void end_on_staircase(Checker *c, Quantity *field, const Term *constraint);
 void infer_parities(Checker *c);
 void warn_of_weak_terms(Checker *c);

@@ -245,10 +245,12 @@ static void group_requirements(Checker *c) {
         requirement->condition = table_get(&groups, key, sizeof key);
         if (requirement->condition)
             continue;
-        requirement->condition = arena_copy(
-            c->arena,
-            &(Condition){.span = requirement->span, .wall = requirement->wall, .where = requirement->where},
-            sizeof(Condition));
+        requirement->condition = arena_copy(c->arena,
+                                            &(Condition){.span = requirement->span,
+                                                         .statement = key[0],
+                                                         .wall = requirement->wall,
+                                                         .where = requirement->where},
+                                            sizeof(Condition));
         table_put(c->arena, &groups, key, sizeof key, requirement->condition);
         PUSH(c->arena, requirement->owner->conditions, requirement->condition);
     }

@@ -96,6 +96,7 @@ enum { MOST_CONSTRAINTS = 4 };
 // What one `on` says about one quantity on one wall.
 typedef struct Condition {
     Span span;
+    int statement; // where its `on` begins in the text
     int wall;
     const Term *where; // with what later conditions replace taken out; null for the whole wall
     LIST(Constraint) constraints;

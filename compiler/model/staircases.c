@@ -71,17 +71,31 @@ static void classify(Checker *c, Quantity *field) {
             "other field is on cells and this one's condition, if any, is a value without 'normal'");
 }
 
-static void warn_of_slip(Checker *c, const Quantity *field) {
+static bool reads_other_component(const Checker *c, const Quantity *field, const Term *term) {
+    const Reads reads = term_reads(c->model, term, READS_DIRECTLY);
+    EACH (other, c->model->quantities)
+        if (*other != field && (*other)->family == field->family && reads_quantity(reads, *other))
+            return true;
+    return false;
+}
+
+// Whether each condition on a region gives a face its value, with no slope and no mixing by the normal.
+static bool gives_faces_values(Checker *c, const Quantity *field) {
+    bool gives_all = true;
     EACH (condition, field->conditions) {
         const Constraint *constraint = &(*condition)->constraints.items[0];
-        if ((*condition)->wall >= FIRST_HOLE && !constraint->order &&
-            (constraint->residual->traits & HAS_NORMAL))
-            warn_at(
-                c, (*condition)->span,
-                "with 'normal' in its condition, a flow whose divergence is constrained leaks through an "
-                "excluded region; give '%s' a plain value there, along which it slips unless it is viscous",
-                c->families.items[field->family].name);
+        if ((*condition)->wall < FIRST_HOLE)
+            continue;
+        const bool mixes = !constraint->order && (constraint->residual->traits & HAS_NORMAL) &&
+                           reads_other_component(c, field, constraint->residual);
+        if (mixes)
+            warn_at(c, (*condition)->span,
+                    "under this condition, a flow whose divergence is constrained leaks through an excluded "
+                    "region, and is slow to solve for; give '%s' a value there, or only dot(%s, normal)",
+                    c->families.items[field->family].name, c->families.items[field->family].name);
+        gives_all &= !constraint->order && !mixes;
     }
+    return gives_all;
 }
 
 // Only so does a constraint on the divergence conserve what flows, and have a multiplier that keeps it.
@@ -90,8 +104,8 @@ void end_on_staircase(Checker *c, Quantity *field, const Term *constraint) {
         courant_set_of(field->place.stagger) || !constraint->place.is_placed || constraint->place.stagger ||
         term_order_in(c->arena, constraint, field, COURANT_NONE) != 1)
         return;
-    field->ends_on_staircase |= has_only_plain_values(field);
-    warn_of_slip(c, field);
+    share_normal_flows(c, field);
+    field->ends_on_staircase |= gives_faces_values(c, field);
 }
 
 void find_staircases(Checker *c) {
