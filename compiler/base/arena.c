@@ -26,7 +26,7 @@ typedef struct ArenaBlock {
     alignas(max_align_t) char bytes[];
 } ArenaBlock;
 
-static _Noreturn void run_out_of_memory(const Arena *arena) {
+void arena_run_out(const Arena *arena) {
     if (arena->out_of_memory)
         longjmp(*arena->out_of_memory, 1);
     abort();
@@ -35,7 +35,7 @@ static _Noreturn void run_out_of_memory(const Arena *arena) {
 static void add_block(Arena *arena, size_t size) {
     ArenaBlock *block = calloc(1, sizeof *block + size);
     if (!block)
-        run_out_of_memory(arena);
+        arena_run_out(arena);
     block->older = arena->blocks;
     block->size = size;
     ASAN_POISON_MEMORY_REGION(block->bytes, size);
@@ -44,7 +44,7 @@ static void add_block(Arena *arena, size_t size) {
 
 void *arena_alloc(Arena *arena, size_t size) {
     if (size > PTRDIFF_MAX / 2)
-        run_out_of_memory(arena);
+        arena_run_out(arena);
     const size_t padded = (size + GUARD_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->blocks || arena->blocks->size - arena->blocks->used < padded)
         add_block(arena, padded > BLOCK_SIZE ? padded : BLOCK_SIZE);
@@ -78,7 +78,7 @@ char *arena_vformat(Arena *arena, const char *format, va_list arguments) {
     const int length = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
     if (length < 0)
-        run_out_of_memory(arena);
+        arena_run_out(arena);
     char *text = arena_alloc(arena, (size_t)length + 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);
     return text;
@@ -112,7 +112,7 @@ void *list_grow(Arena *arena, void *items, int count, int *capacity, size_t item
     if (count < *capacity)
         return items;
     if (count > INT_MAX / 2)
-        run_out_of_memory(arena);
+        arena_run_out(arena);
     const int larger = count < FIRST_CAPACITY ? FIRST_CAPACITY : 2 * count;
     void *copy = arena_alloc(arena, (size_t)larger * item_size);
     *capacity = larger;

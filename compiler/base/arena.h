@@ -20,6 +20,9 @@ __attribute__((returns_nonnull, format(printf, 2, 3))) char *arena_format(Arena 
 __attribute__((returns_nonnull)) char *arena_vformat(Arena *arena, const char *format, va_list arguments);
 void arena_free(Arena *arena);
 
+// For whatever else finds that memory has run out.
+_Noreturn void arena_run_out(const Arena *arena);
+
 // For work whose results are thrown away: rewinding frees all that was allocated since the mark.
 typedef struct ArenaMark {
     struct ArenaBlock *block;

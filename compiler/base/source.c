@@ -92,6 +92,8 @@ const Source *source_read(Arena *arena, const char *path, const char **error) {
     const int problem = file ? try_to_read(arena, file, &bytes) : errno;
     if (file && !is_input)
         fclose(file);
+    if (problem == ENOMEM)
+        arena_run_out(arena);
     if (problem == EISDIR)
         *error = "it is a folder, not a file";
     else if (problem != 0 || !bytes.data)

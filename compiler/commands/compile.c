@@ -137,7 +137,7 @@ static Status guard(Arena *arena, Status (*work)(Arena *arena, void *context), v
     if (setjmp(out_of_memory) == 0)
         status = work(arena, context);
     else
-        fputs("courant: error: out of memory while compiling\n", stderr);
+        fputs("courant: error: out of memory\n", stderr);
     arena->out_of_memory = NULL;
     return status;
 }

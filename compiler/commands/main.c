@@ -6,6 +6,7 @@
 #include "compiler/base/arena.h"
 #include "compiler/base/spelling.h"
 #include "compiler/commands/commands.h"
+#include "compiler/commands/exhaustion.h"
 #include "runtime/cluster/launcher.h"
 
 typedef struct Command {
@@ -44,6 +45,11 @@ static bool is_spare_copy(int argc, char **argv) {
     const bool is_spare = launcher_rank() > 0;
     setenv("COURANT_MPI", "off", 1); // NOLINT(concurrency-mt-unsafe): there is one thread so far
     return is_spare;
+}
+
+// The first priority that a program may use, since LLVM's own constructors allocate.
+__attribute__((constructor(101))) static void before_all_else(void) {
+    exit_on_exhaustion();
 }
 
 int main(int argc, char **argv) {

@@ -15,6 +15,8 @@ FileData path_read(Arena *arena, const char *path) {
     const size_t size = (size_t)facts.st_size;
     char *data = arena_alloc(arena, size + 1);
     FILE *file = fopen(path, "rb");
+    if (!file && errno == ENOMEM)
+        arena_run_out(arena);
     if (!file)
         return (FileData){0};
     const bool is_whole = fread(data, 1, size, file) == size;
@@ -36,19 +38,24 @@ static int compare_names(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-bool path_find_files(Arena *arena, const char *path, Strings *files) {
-    char *const roots[] = {arena_text(arena, path, strlen(path)), NULL};
-    FTS *walk = fts_open(roots, FTS_LOGICAL, compare_names);
-    if (!walk)
-        return false;
-    int failure = 0;
-    for (const FTSENT *entry = fts_read(walk); entry && !failure; entry = fts_read(walk)) {
+// Gives 0 or an errno.
+static int gather_files(Arena *arena, FTS *walk, Strings *files) {
+    for (const FTSENT *entry = NULL; (entry = fts_read(walk));)
         if (entry->fts_info == FTS_F)
             PUSH(arena, *files, arena_text(arena, entry->fts_path, entry->fts_pathlen));
         else if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-            failure = entry->fts_errno;
-    }
-    fts_close(walk);
+            return entry->fts_errno;
+    return errno; // which is 0 at the end of a whole walk
+}
+
+bool path_find_files(Arena *arena, const char *path, Strings *files) {
+    char *const roots[] = {arena_text(arena, path, strlen(path)), NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL, compare_names);
+    const int failure = walk ? gather_files(arena, walk, files) : errno;
+    if (walk)
+        fts_close(walk);
+    if (failure == ENOMEM)
+        arena_run_out(arena);
     errno = failure;
     return !failure;
 }

@@ -11,3 +11,8 @@ bool fail(Error *error, Status status, const char *format, ...) {
     error->status = status;
     return false;
 }
+
+bool fail_for_memory(Error *error) {
+    error->lacks_memory = true;
+    return fail(error, STATUS_RUN_FAILED, "out of memory");
+}

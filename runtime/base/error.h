@@ -15,7 +15,9 @@ typedef enum Status {
 typedef struct Error {
     Status status;
     char message[1024];
+    bool lacks_memory; // the first cause was that, whatever `fail` has made of the message since
 } Error;
 
 // Returns false, so that a function can end with `return fail(...)`.
 __attribute__((format(printf, 3, 4))) bool fail(Error *error, Status status, const char *format, ...);
+bool fail_for_memory(Error *error);

@@ -1,7 +1,6 @@
 #include "runtime/base/pool.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -9,6 +8,7 @@
 
 #include "runtime/base/resources.h"
 #include "runtime/base/subnormals.h"
+#include "runtime/base/thread.h"
 
 // About what it costs to sleep and be woken. Spinning for longer would starve others on a busy machine.
 static const double spin_seconds = 50e-6;
@@ -108,12 +108,7 @@ static void *work(void *argument) {
 static void start(Worker *worker, int share) {
     *worker =
         (Worker){.share = share, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before); // signals are for the program's own threads
-    worker->is_running = pthread_create(&worker->thread, NULL, work, worker) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    worker->is_running = thread_start(&worker->thread, work, worker);
 }
 
 ThreadPool *thread_pool_create(int size) {

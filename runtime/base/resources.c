@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +92,14 @@ double resources_memory(double holds) {
     const double page = (double)sysconf(_SC_PAGESIZE);
     const double physical = (double)sysconf(_SC_PHYS_PAGES) * page;
     return fmin(fmin(physical, address_space_left(page) + holds), least_of_groups("memory", group_memory));
+}
+
+bool resources_allow(double bytes) {
+    enum { SPARE_BYTES = 1 << 20 };
+    void *volatile trial = malloc((size_t)bytes + SPARE_BYTES); // volatile, or no call need be made
+    const bool is_granted = trial != NULL;
+    free(trial);
+    return is_granted;
 }
 
 int resources_cores(void) {

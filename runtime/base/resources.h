@@ -1,9 +1,15 @@
 // What the machine lets this process have.
 #pragma once
 
+#include <stdbool.h>
+
 // The most bytes that a run may have, counting those it `holds` already: the least of physical memory, the
 // control group's limit, and what the rest of the process leaves of the address space.
 double resources_memory(double holds);
+
+// Whether so much can be allocated now, with a little to spare. It is asked before calling a library that
+// would crash if an allocation failed.
+bool resources_allow(double bytes);
 
 // The cores that the process may run on, or fewer if its control group has a quota.
 int resources_cores(void);

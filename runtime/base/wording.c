@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/base/text_stream.h"
+
 // Whether printf would show nothing but zeros, before which a minus sign only misleads.
 static bool shows_as_zero(const char *format, double number) {
     char shown[64];
@@ -31,9 +33,8 @@ static void write_number(FILE *stream, const CourantPiece *piece, double number)
 }
 
 char *wording_expand(const CourantText *text, const double *slots, char *const *given) {
-    char *expanded = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&expanded, &length);
+    TextStream expanded;
+    FILE *stream = text_stream_open(&expanded);
     if (!stream)
         return NULL;
     for (int32_t i = 0; i < text->count; i++) {
@@ -47,11 +48,7 @@ char *wording_expand(const CourantText *text, const double *slots, char *const *
         if (piece->slot != COURANT_NONE)
             write_number(stream, piece, slots[piece->slot]);
     }
-    const bool is_whole = !ferror(stream);
-    if (fclose(stream) == 0 && is_whole)
-        return expanded;
-    free(expanded);
-    return NULL;
+    return text_stream_close(&expanded);
 }
 
 static const char *after_start(const char *text, const char *start) {

@@ -37,7 +37,7 @@ bool cluster_open(Cluster *cluster, const Post *post, Error *error) {
     cluster->table = malloc(cluster->table_size);
     cluster->hall = malloc(cluster->table_size);
     listen_for_notice(cluster);
-    return (cluster->table && cluster->hall) || fail(error, STATUS_RUN_FAILED, "out of memory");
+    return (cluster->table && cluster->hall) || fail_for_memory(error);
 }
 
 // Once it is broken, messages are still under way, and MPI might wait for them for ever.

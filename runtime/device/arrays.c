@@ -53,8 +53,10 @@ bool storage_map(Storage *storage, const Domain *domain, CourantArray *buffers, 
     char *start = map_zeros(storage, (size_t)storage_span(storage, domain, buffer_count));
     if (!start && storage->exchange)
         cluster_abandon(storage->exchange->cluster);
-    if (!start)
+    if (!start) {
+        error->lacks_memory = true;
         return fail(error, STATUS_RUN_FAILED, "cannot get memory for the grid: %s", strerror(errno));
+    }
     const ArrayLayout layout = storage_layout(storage, domain);
     const size_t pitch = (size_t)storage_span(storage, domain, 1);
     for (int32_t i = 0; i < buffer_count; i++)

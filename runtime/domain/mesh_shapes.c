@@ -42,7 +42,7 @@ static bool finish(Mesh *mesh, const char *shape, bool has_cells, Error *error) 
         return true;
     mesh_free(mesh);
     if (findings.fault == MESH_OUT_OF_MEMORY)
-        return fail(error, STATUS_BAD_INPUT, "there is not enough memory for the %s", shape);
+        return fail(error, STATUS_RUN_FAILED, "there is not enough memory for the %s", shape);
     return fail(error, STATUS_BAD_INPUT, "the %s's cells are too thin or too small to compute with", shape);
 }
 

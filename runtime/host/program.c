@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/cluster/launcher.h"
+#include "runtime/host/exhaustion.h"
 #include "runtime/host/host.h"
 
 enum { COMMENT_COLUMN = 22 };
@@ -94,13 +95,12 @@ static const char *own_folder(char path[static PATH_MAX]) {
 }
 
 int32_t courant_main(const CourantProgram *program, int32_t argc, char **argv) {
+    host_catch_exhaustion();
     if (answer_question(program, argc, argv))
         return STATUS_DONE;
     const char **words = (const char **)calloc((2 * (size_t)argc) + 1, sizeof *words);
-    if (!words) {
-        fputs("courant: error: out of memory\n", stderr);
-        return STATUS_RUN_FAILED;
-    }
+    if (!words)
+        host_exit_for_memory();
     char home[PATH_MAX];
     RunOptions options = {.plan = {.overrides = {.settings = {words}},
                                    .picture_formats = program->picture_formats,

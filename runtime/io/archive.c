@@ -75,10 +75,12 @@ void archive_begin(Archive *archive, const char *path) {
         return;
     snprintf(archive->aside, sizeof archive->aside, "%s.part", archive->path);
     const int descriptor = disk_open(archive->aside, O_CREAT | O_NOFOLLOW, error);
-    archive->stream =
-        descriptor >= 0 && claim_aside(descriptor, archive->aside, error) ? fdopen(descriptor, "wb") : NULL;
+    const bool is_claimed = descriptor >= 0 && claim_aside(descriptor, archive->aside, error);
+    archive->stream = is_claimed ? fdopen(descriptor, "wb") : NULL;
     if (descriptor >= 0 && !archive->stream) {
         fail_by_errno(archive);
+        if (is_claimed)
+            unlink(archive->aside);
         close(descriptor);
     }
     put(archive, &(Header){0}, sizeof(Header));

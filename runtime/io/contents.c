@@ -158,8 +158,10 @@ FrameItem *contents_read(Archive *archive, Frame *frame) {
     give_traits(frame, traits);
     frame->item_count = (int)archive_whole(archive, "item count", 0, MOST_ITEMS);
     FrameItem *items = frame->item_count ? calloc((size_t)frame_total_count(frame), sizeof *items) : NULL;
-    if (!items && archive_is_sound(archive))
-        fail(&archive->error, STATUS_BAD_INPUT, "it is damaged: a file has %d items", frame->item_count);
+    if (!items && frame->item_count)
+        fail_for_memory(&archive->error);
+    else if (!items && archive_is_sound(archive))
+        fail(&archive->error, STATUS_BAD_INPUT, "it is damaged: a file has no items");
     const int32_t places = frame->domain && frame->domain->set_count ? frame->domain->set_count : 1;
     for (int i = 0; items && i < frame->item_count; i++) {
         const HeldItem held = keep_item(archive, (HeldItem){0}, courant_on_set(places) - 1);

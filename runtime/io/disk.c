@@ -11,6 +11,7 @@
 
 bool disk_fail(Error *error, int code) {
     char words[128];
+    error->lacks_memory = code == ENOMEM;
     return fail(error, STATUS_RUN_FAILED, "%s", strerror_r(code, words, sizeof words));
 }
 

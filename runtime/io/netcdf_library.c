@@ -22,7 +22,8 @@ static void *open_library(Error *error) {
             snprintf(reason, sizeof reason, "%s", dlerror());
     }
     fail(error, STATUS_RUN_FAILED,
-         "the NetCDF library did not load (%s); install it (libnetcdf-dev on Debian), or use .npy or .csv",
+         "the NetCDF library did not load (%s); unless memory is short, install it (libnetcdf-dev on "
+         "Debian), or use .npy or .csv",
          reason);
     return NULL;
 }

@@ -2,10 +2,10 @@
 
 #include <locale.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "runtime/base/subnormals.h"
+#include "runtime/base/thread.h"
 #include "runtime/io/points.h"
 #include "runtime/io/snapshot.h"
 
@@ -76,16 +76,6 @@ static void *write_parcels(void *argument) {
 
 // ---- The run's side ----
 
-static bool start(Spool *spool) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before); // signals are for the program's own threads
-    const bool is_running = pthread_create(&spool->thread, NULL, write_parcels, spool) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return is_running;
-}
-
 Spool *spool_open(Files *files, atomic_bool *has_failed) {
     Spool *spool = malloc(sizeof *spool);
     if (!spool)
@@ -95,7 +85,7 @@ Spool *spool_open(Files *files, atomic_bool *has_failed) {
                      .locale = uselocale((locale_t)0),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .changed = PTHREAD_COND_INITIALIZER};
-    if (start(spool))
+    if (thread_start(&spool->thread, write_parcels, spool))
         return spool;
     free(spool);
     return NULL;

@@ -27,7 +27,7 @@ bool accelerator_check(Accelerator *a, OclStatus status, const char *function) {
 void *accelerator_allocate(Accelerator *a, size_t size) {
     void *memory = accelerator_is_sound(a) ? calloc(1, size) : NULL;
     if (!memory && accelerator_is_sound(a))
-        fail(&a->error, STATUS_RUN_FAILED, "out of memory");
+        fail_for_memory(&a->error);
     return memory;
 }
 
@@ -83,7 +83,7 @@ static bool runs_in_rows(const DeviceFacts *device) {
 Accelerator *accelerator_open(const char *wanted, bool needs_doubles, Error *error) {
     Accelerator *a = calloc(1, sizeof *a);
     if (!a) {
-        fail(error, STATUS_RUN_FAILED, "out of memory");
+        fail_for_memory(error);
         return NULL;
     }
     a->cl = opencl_api();

@@ -86,11 +86,12 @@ bool devices_list(DeviceList *list, Error *error) {
     *list = (DeviceList){0};
     const OpenCl *cl = opencl_api();
     if (!cl)
-        return fail(error, STATUS_RUN_FAILED, "there is no OpenCL 1.2 here (libOpenCL.so.1 did not load); %s",
+        return fail(error, STATUS_RUN_FAILED,
+                    "there is no OpenCL 1.2 here (libOpenCL.so.1 did not load); unless memory is short, %s",
                     how_to_install);
     list->items = calloc(MOST_DEVICES, sizeof *list->items);
     if (!list->items)
-        return fail(error, STATUS_RUN_FAILED, "out of memory");
+        return fail_for_memory(error);
     const uint32_t platform_count = add_platforms(cl, list);
     const char *lack = platform_count ? "no OpenCL platform has a device" : "there is no OpenCL platform";
     return list->count > 0 || fail(error, STATUS_RUN_FAILED, "%.200s; %s",

@@ -34,7 +34,7 @@ static bool write_recipe(Accelerator *a, Recipe *recipe, const char *source) {
     const int length = asprintf(&recipe->key, "%s\n%s\n%s\n%s\n%s%s%s", device->platform_name, device->name,
                                 device->driver, recipe->options, heading.text, opencl_prelude, source);
     if (length < 0)
-        return fail(&a->error, STATUS_RUN_FAILED, "out of memory");
+        return fail_for_memory(&a->error);
     recipe->key_size = (size_t)length + 1;
     recipe->source = recipe->key + length - (strlen(heading.text) + strlen(opencl_prelude) + strlen(source));
     return true;

@@ -33,7 +33,7 @@ static bool open_buffers(Run *run) {
     run->device.keeps_bits = model->problem_count == 0 || model->stiff_method.name;
     return (is_open &&
             device_start_tiling(&run->device, model->slot_count, model->uses_opencl ? 0 : model->lanes)) ||
-           run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+           run_fail_for_memory(run, NULL);
 }
 
 // Moves the loaded fields to or from a dense list, if there is one. Gives its length.

@@ -48,7 +48,7 @@ static Deferral put_off(Run *run, const Chore *chore) {
 static bool sweep_now(Run *run, const CourantSweep *sweep) {
     switch (device_sweep(&run->device, &run->context, sweep)) {
     case SWEEP_STORED_FORBIDDEN: return watch_explain_sweep(run, sweep, run->device.arrays);
-    case SWEEP_OUT_OF_MEMORY: return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    case SWEEP_OUT_OF_MEMORY: return run_fail_for_memory(run, NULL);
     case SWEEP_DONE: break;
     }
     return true;

@@ -100,7 +100,7 @@ static bool open_copy(Gathering *gathering, int index, Scope scope) {
     void *mapping =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED)
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(run, NULL);
     madvise(mapping, size, scope == SCOPE_WINDOW ? MADV_NOHUGEPAGE : MADV_HUGEPAGE); // only a hint
     Copy *copy = &gathering->copies[index];
     *copy = (Copy){{.move = move_window}, gathering, index, item->array, box, mapping, size};

@@ -55,7 +55,7 @@ static void locate(Reading *reading, const char *name) {
 bool inputs_locate(Run *run, const CourantInput *input, char path[PATH_MAX]) {
     char *name = wording_expand(&input->path, run->context.slots, run->given_texts);
     if (!name)
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(run, NULL);
     Reading reading = {.run = run, .input = input};
     locate(&reading, name);
     free(name);
@@ -360,7 +360,7 @@ bool inputs_read(Run *run) {
     Bytes choices = list_choices(run), *last = &run->input_choices;
     if (choices.out_of_memory || !choices.data) {
         bytes_free(&choices);
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(run, NULL);
     }
     const bool are_same = choices.size == last->size && memcmp(choices.data, last->data, choices.size) == 0;
     bytes_free(last);

@@ -22,7 +22,7 @@ bool lookups_add(Run *run, int32_t table, const Raster *rows) {
     const size_t start = run->lookup_length, count = (size_t)rows->axes[0].count;
     double *all = realloc((void *)run->context.lookups, (start + 2 * count) * sizeof *all);
     if (!all)
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(run, NULL);
     all[2 * (size_t)table] = (double)start;
     all[2 * (size_t)table + 1] = (double)count;
     memcpy(all + start, rows->axes[0].coordinates, count * sizeof *all);

@@ -20,7 +20,7 @@ static bool take_param(Run *run, const CourantParam *param, FrameParam *taken) {
     taken->name = param->name;
     if (param->slot == COURANT_NONE) {
         taken->text = wording_expand(&param->text, run->context.slots, run->given_texts);
-        return taken->text || run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return taken->text || run_fail_for_memory(run, NULL);
     }
     taken->count = param->rows * param->columns;
     double *numbers = run_allocate(run, taken->count, sizeof *numbers);
@@ -46,7 +46,7 @@ bool origin_take(Run *run) {
                            params,
                            params ? model->param_count : 0};
     if (overrides.out_of_memory)
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(run, NULL);
     for (int i = 0; params && i < model->param_count; i++)
         if (!take_param(run, &model->params[i], &params[i]))
             return false;

@@ -14,7 +14,7 @@
 static char *expand(Run *run, const CourantOutput *output, const CourantText *text) {
     char *expanded = wording_expand(text, run->context.slots, run->given_texts);
     if (!expanded)
-        run_fail(run, STATUS_RUN_FAILED, &output->site, "out of memory");
+        run_fail_for_memory(run, &output->site);
     return expanded;
 }
 

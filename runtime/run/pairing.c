@@ -100,7 +100,7 @@ static bool find_pairs(Run *run, DomainSet *set, double radius) {
                                         radius * (1 + most_slack)) &&
                             bins_sort(&pairing.bins, &scratch, &pairing.spread.cloud, run->device.pool,
                                       run->device.thread_count)) ||
-                           run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+                           run_fail_for_memory(run, NULL);
     bin_scratch_free(&scratch);
     pairing.tallies =
         is_sorted ? run_allocate(run, pairing.spread.cloud.count, sizeof *pairing.tallies) : NULL;

@@ -48,7 +48,7 @@ static bool give_text(Run *run, const CourantParam *param, const char *value) {
     char **text = &run->given_texts[param - run->model->params];
     free(*text);
     *text = is_quoted ? strndup(value + 1, length - 2) : strdup(value);
-    return *text || run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+    return *text || run_fail_for_memory(run, NULL);
 }
 
 static bool give_numbers(Run *run, const CourantParam *param, const char *value) {

@@ -42,7 +42,7 @@ Bytes provenance_overrides(const Run *run) {
 static Bytes list_overrides(const Run *run, Archive *archive) {
     const Bytes lines = provenance_overrides(run);
     if (lines.out_of_memory)
-        fail(&archive->error, STATUS_RUN_FAILED, "out of memory");
+        fail_for_memory(&archive->error);
     return lines;
 }
 

@@ -75,8 +75,8 @@ bool ranks_split(Run *run) {
     run->rank_memory = cluster_min(cluster, resources_memory(0) / cluster->roll.on_machine);
     run->first_traffic = cluster->traffic;
     run->storage.exchange = run_allocate(run, 1, sizeof(Exchange));
-    return run->storage.exchange && (exchange_open(run->storage.exchange, cluster, split) ||
-                                     run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory"));
+    return run->storage.exchange &&
+           (exchange_open(run->storage.exchange, cluster, split) || run_fail_for_memory(run, NULL));
 }
 
 void ranks_close(Run *run) {

@@ -40,7 +40,7 @@ static FailedExpectation *record_of(Run *run, const CourantSite *site) {
 static bool fail_expectation(Run *run, const CourantSite *site, const char *text) {
     FailedExpectation *record = record_of(run, site);
     if (!record)
-        return run_fail(run, STATUS_RUN_FAILED, site, "out of memory");
+        return run_fail_for_memory(run, site);
     if (++record->count <= FAILURES_SHOWN)
         run_tell(run, MESSAGE_ERROR, site, "%s%s", text, moment(run).text);
     return true;
@@ -66,8 +66,7 @@ int32_t courant_report(CourantContext *context, const CourantReport *report) {
     if (!run_is_sound(run))
         return 1;
     char *text = wording_expand(&report->text, context->slots, run->given_texts);
-    const bool goes_on =
-        text ? deliver(run, report, text) : run_fail(run, STATUS_RUN_FAILED, &report->site, "out of memory");
+    const bool goes_on = text ? deliver(run, report, text) : run_fail_for_memory(run, &report->site);
     free(text);
     return !goes_on;
 }

@@ -41,6 +41,11 @@ bool run_break_off(Run *run, Status status, const char *reason) {
     return false;
 }
 
+bool run_fail_for_memory(Run *run, const CourantSite *site) {
+    run->error.lacks_memory = true;
+    return run_fail(run, STATUS_RUN_FAILED, site, "out of memory");
+}
+
 bool run_blame(Run *run, const CourantSite *site) {
     if (!run->error_site.file)
         run->error_site = *site;
@@ -48,10 +53,15 @@ bool run_blame(Run *run, const CourantSite *site) {
 }
 
 bool run_forgive(Run *run) {
+    return !run->error.lacks_memory && run_forgive_greed(run);
+}
+
+bool run_forgive_greed(Run *run) {
     if (run->error.status != STATUS_RUN_FAILED || run->has_lost_frame || has_lost_device(run) ||
         !cluster_is_sound(run->cluster))
         return false;
     run->error.status = STATUS_DONE;
+    run->error.lacks_memory = false;
     run->error_site = (CourantSite){0};
     return true;
 }
@@ -98,7 +108,7 @@ void *run_allocate(Run *run, int64_t count, size_t size) {
     if (!memory && run->cluster)
         cluster_abandon(run->cluster);
     if (!memory)
-        run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        run_fail_for_memory(run, NULL);
     return memory;
 }
 
@@ -122,11 +132,13 @@ bool run_reserve(Run *run, double bytes, const CourantSite *site, const char *pu
     double available = run->cluster ? run->rank_memory : INFINITY;
     if (!run->cluster && bytes > assured_bytes)
         available = resources_memory(run->reserved_bytes);
-    if (needed > available)
+    if (needed > available) {
+        run->error.lacks_memory = true;
         return run_fail(run, STATUS_RUN_FAILED, site,
                         "%s needs %s of memory%s, but only %s is available; use fewer %s", purpose,
                         wording_bytes(needed).text, run->cluster ? " on each rank" : "",
                         wording_bytes(available).text, run->model->axis_count ? "cells" : "elements");
+    }
     run->reserved_bytes = needed;
     return true;
 }

@@ -86,11 +86,17 @@ void *run_allocate(Run *run, int64_t count, size_t size);
 __attribute__((format(printf, 4, 5))) bool run_fail(Run *run, Status status, const CourantSite *site,
                                                     const char *format, ...);
 
+bool run_fail_for_memory(Run *run, const CourantSite *site);
+
 // Places the failure that is in `error`, unless it has a place already. Returns false.
 bool run_blame(Run *run, const CourantSite *site);
 
-// Forgets the failure of what was only a trial. Returns false if the run unwound for another reason.
+// Forgets the failure of what was only a trial. Returns false if the run unwound for another reason, such
+// as a lack of memory: that says nothing of the trial, and a shorter step would change the results.
 bool run_forgive(Run *run);
+
+// Forgets a lack of memory too, for a caller that can do with less.
+bool run_forgive_greed(Run *run);
 
 __attribute__((format(printf, 4, 5))) void run_tell(const Run *run, MessageKind kind, const CourantSite *site,
                                                     const char *format, ...);
@@ -102,7 +108,7 @@ void run_forget_host_parts(Run *run);
 // Fails if the OpenCL device or another rank has, so that what was fetched from it means nothing.
 static inline bool run_is_sound(Run *run) {
     if (!cluster_is_sound(run->cluster))
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory"); // or else it says nothing
+        return run_fail_for_memory(run, NULL); // or else it says nothing
     return !run->accelerator || accelerator_is_sound(run->accelerator) ||
            run_fail(run, STATUS_RUN_FAILED, NULL, "the device failed");
 }

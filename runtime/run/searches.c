@@ -99,7 +99,7 @@ bool searches_fetch(Run *run) {
         Numbers *lists = run->searches->bins[search].lists;
         for (int i = 0; i < COURANT_SEARCH_LISTS; i++)
             if (!sorter_fetch(run->accelerator, first_list_of(run, search) + i, &lists[i]))
-                return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+                return run_fail_for_memory(run, NULL);
         publish_lists(run, search);
     }
     return run_is_sound(run);
@@ -130,7 +130,7 @@ int32_t courant_sort(CourantContext *context, const CourantSearch *search) {
     const Cloud cloud = cloud_of(run, search);
     Bins *bins = &run->searches->bins[search->number];
     if (!(run->accelerator ? sort_on_device : sort_on_host)(run, search, &cloud, bins))
-        return !run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return !run_fail_for_memory(run, NULL);
     publish_layout(run, search, &bins->layout);
     run->sort_count++;
     return 0;

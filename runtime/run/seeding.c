@@ -24,7 +24,7 @@ static bool add_candidates(const Seeding *seeding, int64_t first, int64_t count)
     for (int axis = 0; axis < set->form->dimensions; axis++) {
         double *grown = realloc(set->places[axis], (size_t)room * sizeof *grown);
         if (!grown)
-            return run_fail(seeding->run, STATUS_RUN_FAILED, NULL, "out of memory");
+            return run_fail_for_memory(seeding->run, NULL);
         set->places[axis] = grown;
         added[axis] = grown + seeding->kept;
     }

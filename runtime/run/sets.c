@@ -18,7 +18,7 @@ static bool adopt_elements(Run *run, DomainSet *set, Elements *elements) {
         set->ends[end] =
             realloc(elements->ends[end], (size_t)(set->count + COURANT_MAX_LANES) * sizeof(int32_t));
         if (!set->ends[end])
-            return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+            return run_fail_for_memory(run, NULL);
         elements->ends[end] = NULL;
     }
     return true;
@@ -237,8 +237,7 @@ static bool join(Run *run, int32_t number) {
         (set->form->radius_slot != COURANT_NONE && !sets_pair(run, set)) ||
         !run_reserve(run, domain_set_bytes(set), &set->form->site, "this set"))
         return false;
-    return domain_index_set(&run->domain, number) ||
-           run_fail(run, STATUS_RUN_FAILED, &set->form->site, "out of memory");
+    return domain_index_set(&run->domain, number) || run_fail_for_memory(run, &set->form->site);
 }
 
 // The compiler relies on this order: the mesh, the particles and then the links, each as they are numbered.

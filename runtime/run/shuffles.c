@@ -37,7 +37,7 @@ bool shuffles_open(Run *run) {
         if (!run->shuffles)
             run->shuffles = run_allocate(run, run->model->set_count, sizeof *run->shuffles);
         if (!run->shuffles || !numbers_resize(&run->shuffles[set].serials, run->domain.sets[set].count))
-            return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+            return run_fail_for_memory(run, NULL);
         count_up(&run->shuffles[set].serials);
         run->shuffles[set].calm = INFINITY;
         run->context.lists[set] = run->shuffles[set].serials.items;

@@ -1,9 +1,10 @@
 #include "runtime/solve/aside.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
+
+#include "runtime/base/thread.h"
 
 static const long poll_nanoseconds = 20000000, second = 1000000000;
 
@@ -23,15 +24,6 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static bool start(pthread_t *thread, Errand *errand) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before); // signals are for the program's own threads
-    const bool has_started = pthread_create(thread, NULL, work, errand) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return has_started;
-}
-
 static bool ends_soon(pthread_t thread) {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
@@ -45,7 +37,7 @@ bool aside_do(Run *run, AsideJob *job, AsideJob *discard, void *argument) {
     pthread_t thread;
     if (errand)
         *errand = (Errand){.job = job, .discard = discard, .argument = argument};
-    if (!errand || !start(&thread, errand))
+    if (!errand || !thread_start(&thread, work, errand))
         job(argument);
     else
         while (!ends_soon(thread))

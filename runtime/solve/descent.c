@@ -60,7 +60,7 @@ static bool open_descent(Descent *descent, const Pattern *pattern) {
     descent->holding.space = *pattern->space;
     return open_lists(descent, pattern->size) && vector_open(&descent->origin, pattern->space) &&
            (cholesky_open(&descent->cholesky, pattern, &descent->holding, most_operations) ||
-            run_forgive(pattern->space->run));
+            run_forgive_greed(pattern->space->run));
 }
 
 void descent_close(Descent *descent) {

@@ -43,7 +43,8 @@ static Factors *factorise_alone(const Matrix *matrix, Making *making) {
     if (operations <= most_band_operations)
         return band_factorise(matrix, making);
     making->lacks_library = true;
-    making_decline(making, "the SuiteSparse library did not load (libsuitesparse-dev on Debian)");
+    making_decline(making, "the SuiteSparse library is missing (libsuitesparse-dev on Debian), or there is "
+                           "no memory to load it");
     return NULL;
 }
 
@@ -59,7 +60,7 @@ static Factors *factorise(const Matrix *matrix, Making *making) {
     }
     if (factors) {
         factors->destroy(factors);
-        run_fail(run, STATUS_RUN_FAILED, &making->space->problem->site, "out of memory");
+        run_fail_for_memory(run, &making->space->problem->site);
     }
     return NULL;
 }

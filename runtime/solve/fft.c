@@ -126,7 +126,8 @@ static bool fill(Fft *fft, Making *making, int line) {
                               "vary along one axis at most, and a value or a slope on the other walls");
     making->lacks_library = cluster_any(making->space->run->cluster, !library_fftw());
     if (making->lacks_library)
-        return making_decline(making, "the FFTW library did not load (libfftw3-dev on Debian)");
+        return making_decline(
+            making, "the FFTW library is missing (libfftw3-dev on Debian), or there is no memory to load it");
     for (int32_t i = 0; i < problem->unknown_count; i++)
         if (problem->unknowns[i].is_field && !open_field(fft, making, i))
             return false;

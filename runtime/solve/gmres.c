@@ -92,8 +92,8 @@ static KrylovOutcome build_basis(Cycle *cycle) {
     KrylovOutcome outcome = KRYLOV_GOING;
     while (outcome == KRYLOV_GOING && !is_long_enough(cycle)) {
         if (!open_next(cycle)) // with little memory, it restarts sooner
-            return cycle->count >= 2 && run_forgive(cycle->krylov->space->run) ? KRYLOV_GOING
-                                                                               : KRYLOV_UNWOUND;
+            return cycle->count >= 2 && run_forgive_greed(cycle->krylov->space->run) ? KRYLOV_GOING
+                                                                                     : KRYLOV_UNWOUND;
         outcome = extend(cycle);
     }
     return outcome;

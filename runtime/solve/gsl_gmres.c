@@ -25,7 +25,7 @@ static bool cycle(GslGmres *self, int64_t length, double share, double *norm) {
     gsl_splinalg_itersolve *work =
         gsl_splinalg_itersolve_alloc(gsl_splinalg_itersolve_gmres, size, (size_t)length);
     if (!work)
-        return run_fail(space->run, STATUS_RUN_FAILED, &space->problem->site, "out of memory");
+        return run_fail_for_memory(space->run, &space->problem->site);
     gsl_splinalg_itersolve_iterate(self->matrix, &right_side.vector, share, &answer.vector, work);
     *norm = gsl_splinalg_itersolve_normr(work);
     gsl_splinalg_itersolve_free(work);

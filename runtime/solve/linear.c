@@ -106,7 +106,7 @@ static Readiness try_rung(Linear *linear) {
         return READY;
     }
     // A set-up that memory does not allow is passed over for one that needs less.
-    if (!making.unfit && !(is_chosen && linear->rung[1].name && run_forgive(space->run)))
+    if (!making.unfit && !(is_chosen && linear->rung[1].name && run_forgive_greed(space->run)))
         return READINESS_UNWOUND;
     note_refusal(linear, making.unfit ? making.unfit : "it needs more memory than there is");
     if (!linear->unfit) {

@@ -335,6 +335,6 @@ gsl_spmatrix *matrix_compress(const Matrix *matrix, Holding *counter) {
     if (compressed)
         fill_columns(matrix, compressed);
     else
-        run_fail(counter->space.run, STATUS_RUN_FAILED, &counter->space.problem->site, "out of memory");
+        run_fail_for_memory(counter->space.run, &counter->space.problem->site);
     return compressed;
 }

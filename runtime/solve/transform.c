@@ -7,12 +7,14 @@
 
 #include <complex.h>
 
+#include "runtime/base/resources.h"
 #include "runtime/solve/algebra/lanes.h"
 #include "runtime/solve/algebra/libraries.h"
 
 // Lines across the rows are taken a cache line's worth at a time.
 enum { MOST_PAIRS = 4, COST_PER_POINT = 30 };
 enum { FORWARD, BACKWARD };
+enum { PLAN_BYTES_PER_POINT = 256 }; // a generous guess
 
 typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
 
@@ -142,6 +144,10 @@ Transform *transform_open(Holding *holding, const Span spans[COURANT_MAX_AXES], 
     };
     if (!allocate_tables(transform, holding))
         return NULL;
+    if (!resources_allow(PLAN_BYTES_PER_POINT * (double)span->count)) {
+        run_fail_for_memory(transform->run, &holding->space.problem->site);
+        return NULL;
+    }
     for (int64_t k = 0; k < span->count; k++)
         tabulate(transform, span, k);
     library_lock_planner();

@@ -75,7 +75,7 @@ bool arnoldi_add_modes(Jacobian *jacobian, int size, double trial_step, double *
     const int found =
         dense_eigenvalues(&hessenberg[0][0], count, MOST_KRYLOV_VECTORS, spectrum->modes + spectrum->count);
     if (found < 0)
-        return run_fail(jacobian->unknowns.run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(jacobian->unknowns.run, NULL);
     spectrum->count += found;
     spectrum->is_rough |= !is_complete;
     return true;

@@ -181,8 +181,8 @@ static bool take_files(Run *run, Archive *archive) {
 static bool has_read(Run *run, const Archive *archive, bool goes_on) {
     return archive_is_sound(archive)
                ? goes_on
-               : run_fail(run, STATUS_BAD_INPUT, NULL, "cannot resume from '%.300s': %.700s",
-                          run->plan.resume, archive->error.message);
+               : run_fail(run, archive->error.lacks_memory ? STATUS_RUN_FAILED : STATUS_BAD_INPUT, NULL,
+                          "cannot resume from '%.300s': %.700s", run->plan.resume, archive->error.message);
 }
 
 // The first rank checks the sum for all, so that the others read no more than their parts.

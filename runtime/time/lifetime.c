@@ -61,7 +61,7 @@ bool run_prepare(Run *run, const CourantModel *model, const Listener *listener, 
         return run_blame(run, &model->grid_site);
     run->files = files_create(plan->out, plan->picture_formats);
     if (!run->files)
-        return run_fail(run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(run, NULL);
     run->context.slots[COURANT_SLOT_TIME] = run->context.slots[COURANT_SLOT_START];
     return (!plan->overrides.settings.count || run_call(run, model->check_grid)) && inputs_read(run) &&
            sets_make(run) && shuffles_open(run) && origin_take(run) && outputs_check(run);

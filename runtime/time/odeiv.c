@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "runtime/base/gsl_errors.h"
+#include "runtime/base/resources.h"
 #include "runtime/time/linearisation.h"
 
 typedef struct Kind {
@@ -126,14 +127,21 @@ static bool reserve(Odeiv *odeiv) {
     return true;
 }
 
+// The implicit ones use some of what they allocate without a check.
+static gsl_odeiv2_step *make_stepper(const Kind *kind, size_t length) {
+    const bool has_room =
+        !kind->matrix_count || resources_allow(numbers_in(kind, (double)length) * sizeof(double));
+    return has_room ? gsl_odeiv2_step_alloc(*kind->type, length) : NULL;
+}
+
 bool odeiv_renew(Odeiv *odeiv) {
     const size_t length = (size_t)odeiv->unknowns->length;
     gsl_odeiv2_step_free(odeiv->stepper);
     gsl_odeiv2_step_free(odeiv->retaker);
-    odeiv->stepper = gsl_odeiv2_step_alloc(*odeiv->kind->type, length);
-    odeiv->retaker = odeiv->retaker_kind ? gsl_odeiv2_step_alloc(*odeiv->retaker_kind->type, length) : NULL;
+    odeiv->stepper = make_stepper(odeiv->kind, length);
+    odeiv->retaker = odeiv->retaker_kind ? make_stepper(odeiv->retaker_kind, length) : NULL;
     if (!odeiv->stepper || (odeiv->retaker_kind && !odeiv->retaker))
-        return run_fail(odeiv->unknowns->run, STATUS_RUN_FAILED, NULL, "out of memory");
+        return run_fail_for_memory(odeiv->unknowns->run, NULL);
     odeiv->driver = (gsl_odeiv2_driver){.sys = &odeiv->system, .s = odeiv->stepper, .c = &odeiv->control};
     gsl_odeiv2_step_set_driver(odeiv->stepper, &odeiv->driver);
     odeiv_forget(odeiv);

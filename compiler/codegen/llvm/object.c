@@ -17,6 +17,8 @@
 #define PASSES "function(lower-expect,mem2reg,early-cse,dce)"
 
 static const char *take_message(Arena *arena, char *message) {
+    if (!message)
+        arena_run_out(arena);
     const char *copy = arena_format(arena, "%s", message);
     LLVMDisposeMessage(message);
     return copy;

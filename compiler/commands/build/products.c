@@ -20,7 +20,8 @@ typedef struct Workshop {
     Strings products;
     const char *scratch;    // beside the products, so that they can be renamed into place
     const char *identifier; // the name, as C can spell it
-    Strings objects;
+    LIST(ObjectFile) compiled;
+    Strings objects; // their paths
 } Workshop;
 
 Strings products_named(Arena *arena, const Order *order) {
@@ -82,13 +83,12 @@ static bool deliver(const Workshop *shop) {
 static bool keep_object(Workshop *shop, const char *fault, ObjectFile object) {
     if (fault)
         return fail(shop->error, STATUS_RUN_FAILED, "cannot generate the code: %s", fault);
-    const char *path = arena_format(shop->arena, "%s/model_%d.o", shop->scratch, shop->objects.count);
-    PUSH(shop->arena, shop->objects, path);
-    return write_file(shop, path, (FileData){object.bytes, object.size});
+    PUSH(shop->arena, shop->compiled, object);
+    return true;
 }
 
 // The descriptors bear the model's name, so that several static libraries can go into one program.
-static bool write_variant(Workshop *shop, Entry *entry, Target target) {
+static bool compile_variant(Workshop *shop, Entry *entry, Target target) {
     target.symbol = arena_format(shop->arena, MODEL_SYMBOL "_%s_%d", shop->identifier, entry->target_count);
     entry->targets[entry->target_count++] = target;
     ObjectFile object = {0};
@@ -96,18 +96,28 @@ static bool write_variant(Workshop *shop, Entry *entry, Target target) {
     return keep_object(shop, fault, object);
 }
 
-static bool write_objects(Workshop *shop) {
+static bool compile_objects(Workshop *shop) {
     const Order *order = shop->order;
     Entry entry = {.function =
                        order->is_library ? arena_format(shop->arena, "%s_program", shop->identifier) : NULL};
     for (int level = order->highest_level; level >= order->lowest_level; level--)
-        if (!write_variant(shop, &entry, (Target){.level = level, .may_split = !order->is_library}))
+        if (!compile_variant(shop, &entry, (Target){.level = level, .may_split = !order->is_library}))
             return false;
-    if (!write_variant(shop, &entry, (Target){.level = order->lowest_level, .uses_opencl = true}))
+    if (!compile_variant(shop, &entry, (Target){.level = order->lowest_level, .uses_opencl = true}))
         return false;
     ObjectFile object = {0};
     const char *fault = emit_entry(shop->program, &entry, &object);
     return keep_object(shop, fault, object);
+}
+
+static bool write_objects(Workshop *shop) {
+    EACH (object, shop->compiled) {
+        const char *path = arena_format(shop->arena, "%s/model_%d.o", shop->scratch, shop->objects.count);
+        PUSH(shop->arena, shop->objects, path);
+        if (!write_file(shop, path, (FileData){object->bytes, object->size}))
+            return false;
+    }
+    return true;
 }
 
 // ---- Linking ----
@@ -190,7 +200,8 @@ bool products_make(Program *program, const Order *order, Error *error) {
                      .products = products_named(arena, order),
                      .identifier = identifier_of(arena, order->name)};
     program->is_for_building = true;
-    if (!open_scratch(&shop))
+    // In this order, no folder is left behind if the process ends while it compiles.
+    if (!compile_objects(&shop) || !open_scratch(&shop))
         return false;
     const bool is_made = make_drafts(&shop) && deliver(&shop);
     path_remove_folder(shop.scratch);

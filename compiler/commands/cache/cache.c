@@ -10,6 +10,7 @@
 #include "compiler/base/table.h"
 #include "compiler/commands/cache/build_id.h"
 #include "runtime/base/shelf.h"
+#include "runtime/base/text_stream.h"
 
 // ---- Fields: each is its size, then its bytes ----
 
@@ -111,15 +112,12 @@ static bool answers(Arena *arena, Fields entry, Blob key) {
 // ---- Entries ----
 
 static Blob messages_of(Arena *arena, const Diagnostics *diagnostics, bool in_colour) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
+    TextStream stream;
+    if (!text_stream_open(&stream))
         return (Blob){0};
-    diagnostics_write(diagnostics, in_colour, stream);
-    const bool is_written = !ferror(stream);
-    const bool is_whole = fclose(stream) == 0 && is_written && text;
-    const Blob messages = {is_whole ? arena_copy(arena, text, size) : NULL, size};
+    diagnostics_write(diagnostics, in_colour, stream.file);
+    char *text = text_stream_close(&stream);
+    const Blob messages = {text ? arena_copy(arena, text, stream.length) : NULL, stream.length};
     free(text);
     return messages;
 }

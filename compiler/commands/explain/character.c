@@ -1,8 +1,8 @@
 #include "compiler/commands/explain/character.h"
 
 #include "compiler/commands/explain/form.h"
+#include "compiler/commands/explain/spectrum.h"
 #include "compiler/commands/explain/symbol.h"
-#include "runtime/base/eigenvalues.h"
 
 // Of equations that are classed together.
 enum { MOST_IN_TIME = 12, MOST_AT_REST = 8 };
@@ -92,7 +92,7 @@ static double growth_of(Block *block, const double wave[COURANT_MAX_AXES]) {
             matrix[i + count - imaginary][j + count] = imaginary ? -value : value;
         }
     double complex rates[2 * MOST_IN_TIME];
-    const int found = dense_eigenvalues(&matrix[0][0], 2 * count, 2 * MOST_IN_TIME, rates);
+    const int found = eigenvalues_of(&matrix[0][0], 2 * count, 2 * MOST_IN_TIME, rates);
     double growth = -INFINITY;
     for (int i = 0; i < found; i++) {
         growth = fmax(growth, creal(rates[i]));

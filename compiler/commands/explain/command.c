@@ -113,7 +113,7 @@ static Status study(Job *job) {
     specimen->plan.threads = job->options.plan.threads;
     Modes modes;
     if (!modes_enter(&modes))
-        longjmp(*explanation->arena->out_of_memory, 1);
+        arena_run_out(explanation->arena);
     const Status opening = specimen_open(specimen, explanation->time);
     if (specimen->has_course)
         tell_all(explanation);

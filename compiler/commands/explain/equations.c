@@ -376,7 +376,7 @@ void explain_equations(Explanation *explanation) {
         system.solve = model->schedule.rates;
         system.problem = &specimen->program->entries.rates_problem->abi;
         system.is_in_time = true;
-        system.is_seen = specimen->course.run.has_started;
+        system.is_seen = specimen->course.run.has_started && !specimen->course.run.error.lacks_memory;
         system.count = model->unknowns.count;
         system.samples = specimen->rate_samples;
         system.principal = specimen->principal_samples;

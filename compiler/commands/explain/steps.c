@@ -1,7 +1,7 @@
 // The method, its steps, and what stability allows.
 #include "compiler/commands/explain/page.h"
 #include "compiler/commands/explain/sections.h"
-#include "runtime/base/eigenvalues.h"
+#include "compiler/commands/explain/spectrum.h"
 
 enum { MOST_BOUNDED = 32 }; // unknowns
 
@@ -167,7 +167,7 @@ static double bound_from_stencils(Arena *arena, const Specimen *specimen) {
         }
     double complex modes[MOST_BOUNDED];
     double bound = 0;
-    for (int i = dense_eigenvalues(sums, count, count, modes) - 1; i >= 0; i--)
+    for (int i = eigenvalues_of(sums, count, count, modes) - 1; i >= 0; i--)
         bound = fmax(bound, cabs(modes[i]));
     return bound;
 }

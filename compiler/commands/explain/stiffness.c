@@ -5,7 +5,7 @@
 
 #include "compiler/commands/explain/page.h"
 #include "compiler/commands/explain/sections.h"
-#include "runtime/base/eigenvalues.h"
+#include "compiler/commands/explain/spectrum.h"
 #include "runtime/solve/dense.h"
 #include "runtime/stability/calibrate.h"
 
@@ -97,7 +97,7 @@ static bool is_from_rounding(Arena *arena, double *matrix, int size, Extremes ex
     double complex *modes = NEW_ARRAY(arena, double complex, size);
     for (int i = 0; i < size * size; i++)
         matrix[i] += 1e-12 * cabs(extremes.slowest) * sin((double)i * i);
-    for (int i = dense_eigenvalues(matrix, size, size, modes) - 1; i >= 0; i--)
+    for (int i = eigenvalues_of(matrix, size, size, modes) - 1; i >= 0; i--)
         if (cabs(modes[i] - extremes.slowest) < 0.01 * cabs(extremes.slowest))
             return false;
     return true;
@@ -126,7 +126,7 @@ static bool find_modes(Specimen *miniature, int size, Extremes *extremes) {
     double *copy = NEW_ARRAY(arena, double, size *size);
     for (int i = 0; i < size * size; i++)
         copy[i] = matrix[i];
-    if (dense_eigenvalues(matrix, size, size, modes) < size)
+    if (eigenvalues_of(matrix, size, size, modes) < size)
         return false;
     find_extremes(modes, size, run_time_scale(rates.run), is_exact, extremes);
     extremes->is_from_rounding = size <= USUAL_VALUES && has_open_end(&miniature->model->grid) &&
@@ -195,7 +195,10 @@ static const int *study_miniature(const Explanation *explanation, int most_value
     const bool is_found = coarsen(model, specimen->loaded.model, most_values, cells) &&
                           !specimen_open(&miniature, explanation->time) &&
                           find_modes(&miniature, (int)count_values(model, cells), extremes);
+    const bool lacks_memory = miniature.course.run.error.lacks_memory;
     specimen_close(&miniature);
+    if (lacks_memory)
+        arena_run_out(explanation->arena);
     return is_found ? cells : NULL;
 }
 

@@ -75,24 +75,29 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+static Status cannot_walk(const char *path, int code) {
+    return complain(code == ENOMEM ? STATUS_RUN_FAILED : STATUS_BAD_INPUT, "read", path, strerror(code));
+}
+
 // Hidden folders and those behind links are most likely someone else's, so they are not entered.
 static Status format_folder(char *path, bool only_checks) {
     FTS *walk = fts_open((char *const[]){path, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
     if (!walk)
-        return complain(STATUS_BAD_INPUT, "read", path, strerror(errno));
+        return cannot_walk(path, errno);
     Status status = STATUS_DONE;
     int count = 0;
     for (FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk)) {
         if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
         else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR)
-            status = worse(status,
-                           complain(STATUS_BAD_INPUT, "read", entry->fts_path, strerror(entry->fts_errno)));
+            status = worse(status, cannot_walk(entry->fts_path, entry->fts_errno));
         else if (text_ends_with(entry->fts_name, ".pde") && is_of_type(entry->fts_path, S_IFREG)) {
             status = worse(status, with_arena(format_file, &(Job){entry->fts_path, only_checks, true}));
             count++;
         }
     }
+    if (errno) // which is 0 at the end of a whole walk
+        status = worse(status, cannot_walk(path, errno));
     fts_close(walk);
     if (count == 0 && !status)
         fprintf(stderr, "courant: note: there is no .pde file in '%s'\n", path);

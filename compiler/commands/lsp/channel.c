@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "compiler/commands/exhaustion.h"
 #include "compiler/commands/lsp/json.h"
 
 enum { READ_SIZE = 64 << 10, LONGEST_HEADER = 128, LONGEST_HEADERS = 8 << 10, MOST_MEBIBYTES = 128 };
@@ -16,10 +17,7 @@ static const char length_name[] = "Content-Length:";
 bool inbox_fill(Inbox *inbox, int descriptor) {
     if (inbox->capacity - inbox->length < READ_SIZE) {
         const size_t capacity = 2 * inbox->length + READ_SIZE;
-        char *larger = realloc(inbox->bytes, capacity);
-        if (!larger)
-            return false;
-        inbox->bytes = larger;
+        inbox->bytes = or_exit(realloc(inbox->bytes, capacity));
         inbox->capacity = capacity;
     }
     const ssize_t count = read(descriptor, inbox->bytes + inbox->length, inbox->capacity - inbox->length);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/commands/exhaustion.h"
 #include "compiler/commands/lsp/json.h"
 
 enum { LONGEST_TEXT = 1 << 30 }; // so that an offset fits an int
@@ -21,14 +22,9 @@ static void free_document(Document *document) {
 }
 
 Document *open_document(Workspace *workspace, const char *uri) {
-    Document *document = malloc(sizeof *document);
-    if (!document)
-        return NULL;
-    *document = (Document){.uri = strdup(uri), .text = strdup(""), .next = workspace->documents};
-    if (!document->uri || !document->text) {
-        free_document(document);
-        return NULL;
-    }
+    Document *document = or_exit(malloc(sizeof *document));
+    *document =
+        (Document){.uri = or_exit(strdup(uri)), .text = or_exit(strdup("")), .next = workspace->documents};
     workspace->documents = document;
     return document;
 }
@@ -66,7 +62,7 @@ bool change_document(Document *document, const json_t *change, ColumnUnit unit) 
     if (!json_is_string(inserted) || begin < 0 || end < begin)
         return false;
     const size_t size = old.length - (size_t)(end - begin) + json_string_length(inserted);
-    char *text = size < LONGEST_TEXT ? malloc(size + 1) : NULL;
+    char *text = size < LONGEST_TEXT ? or_exit(malloc(size + 1)) : NULL;
     if (!text)
         return false;
     char *out = copy_text(mempcpy(text, old.text, (size_t)begin), inserted);

@@ -21,7 +21,7 @@ typedef struct Workspace {
 } Workspace;
 
 Document *find_document(const Workspace *workspace, const char *uri);
-Document *open_document(Workspace *workspace, const char *uri); // an empty one; null without memory
+Document *open_document(Workspace *workspace, const char *uri); // an empty one
 void close_document(Workspace *workspace, Document *document);
 
 // Applies `{text}` or `{range, text}`, and tells whether it could.

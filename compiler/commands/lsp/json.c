@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "compiler/base/utf8.h"
+#include "compiler/commands/exhaustion.h"
 
 enum { ESCAPE_SIZE = 6, HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_MASK = 0xFC00 };
 
@@ -38,15 +39,11 @@ static char *copy_mended(char *out, const char **text) {
 
 // An editor's buffer may hold anything, and refusing its message would leave the server's copy out of date.
 static json_t *parse_mended(const char *bytes, size_t length, json_error_t *error) {
-    char *original = calloc(length + 1, 1);
-    char *mended = malloc(strlen(UNREADABLE_CHARACTER) * length + 1);
-    json_t *message = NULL;
-    if (original && mended) {
-        char *out = mended;
-        for (const char *at = memcpy(original, bytes, length); at < original + length;)
-            out = copy_mended(out, &at);
-        message = json_loadb(mended, (size_t)(out - mended), JSON_ALLOW_NUL | JSON_DECODE_ANY, error);
-    }
+    char *original = or_exit(calloc(length + 1, 1));
+    char *mended = or_exit(malloc(strlen(UNREADABLE_CHARACTER) * length + 1)), *out = mended;
+    for (const char *at = memcpy(original, bytes, length); at < original + length;)
+        out = copy_mended(out, &at);
+    json_t *message = json_loadb(mended, (size_t)(out - mended), JSON_ALLOW_NUL | JSON_DECODE_ANY, error);
     free(original);
     free(mended);
     return message;
@@ -58,9 +55,7 @@ json_t *parse_message(const char *bytes, size_t length, json_error_t *error) {
 }
 
 json_t *text_to_json(const char *text) {
-    char *copy = strdup(text);
-    if (!copy)
-        return NULL;
+    char *copy = or_exit(strdup(text));
     for (const char *at = copy; *at;)
         if (utf8_next(&at) == NOT_A_CHARACTER)
             copy[at - copy - 1] = '?';

@@ -45,7 +45,7 @@ typedef struct Server {
     bool is_initialized, is_shut_down, must_exit;
 } Server;
 
-static const char no_process[] = "cannot start a process to check this model";
+static const char no_process[] = "there is no process or no memory to check this model";
 
 // ---- Tasks ----
 
@@ -140,8 +140,6 @@ static bool did_open(Server *server, const json_t *params) {
     Document *document = find_document(&server->workspace, uri_in(params));
     if (!document)
         document = open_document(&server->workspace, uri_in(params));
-    if (!document)
-        return false;
     note_version(server, document, params);
     return change_document(document, item, server->workspace.unit);
 }

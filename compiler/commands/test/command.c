@@ -181,7 +181,7 @@ static Status serve(Arena *arena, int argc, char **argv, Error *error) {
 static Status serve_within_memory(Arena *arena, int argc, char **argv, Error *error) {
     if (setjmp(*arena->out_of_memory) == 0)
         return serve(arena, argc, argv, error);
-    fail(error, STATUS_RUN_FAILED, "out of memory");
+    fail_for_memory(error);
     return error->status;
 }
 

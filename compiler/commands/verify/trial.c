@@ -234,7 +234,7 @@ static Status compile_and_run(Arena *arena, void *context) {
         return status;
     Modes modes;
     if (!modes_enter(&modes))
-        return STATUS_RUN_FAILED;
+        arena_run_out(arena);
     status = run_course(attempt);
     modes_leave(&modes);
     return status;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/commands/exhaustion.h"
+
 enum { MOST_LINE_BYTES = 4096 };
 
 void board_open(Board *board) {
@@ -33,8 +35,8 @@ void board_begin_run(Board *board, json_t *outline, int series_count) {
     board->run++;
     board->outline = outline;
     board->standing = (Standing){.phase = "starting"};
-    board->series = calloc((size_t)series_count, sizeof *board->series);
-    board->series_count = board->series ? series_count : 0;
+    board->series = or_exit(calloc((size_t)series_count, sizeof *board->series));
+    board->series_count = series_count;
     pthread_mutex_unlock(&board->lock);
 }
 
@@ -52,9 +54,7 @@ void board_stand(Board *board, Standing standing) {
 }
 
 void board_add_line(Board *board, const char *kind, const char *text) {
-    char *copy = strndup(text, MOST_LINE_BYTES);
-    if (!copy)
-        return;
+    char *copy = or_exit(strndup(text, MOST_LINE_BYTES));
     pthread_mutex_lock(&board->lock);
     Line *line = &board->lines[board->line_count++ % BOARD_LINES];
     free(line->text);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "compiler/commands/exhaustion.h"
 #include "compiler/commands/view/portrait.h"
 #include "runtime/base/search.h"
 #include "runtime/device/arrays.h"
@@ -26,7 +27,7 @@ static int whole_in(const json_t *wish, const char *key, int low, int high) {
     return (int)clamp(json_number_or(wish, key, low), low, high);
 }
 
-static bool choose_subject(Subject *s, const Frame *frame, const json_t *wish) {
+static void choose_subject(Subject *s, const Frame *frame, const json_t *wish) {
     const bool is_norm = !json_is_number(json_object_get(wish, "part")) && frame->item_count > 1;
     *s = (Subject){.frame = *frame,
                    .items = frame->items + whole_in(wish, "part", 0, frame->item_count - 1),
@@ -36,16 +37,15 @@ static bool choose_subject(Subject *s, const Frame *frame, const json_t *wish) {
     s->frame.style.slice_axis = whole_in(wish, "axis", 0, COURANT_MAX_AXES - 1);
     s->frame.style.slice = json_number_or(wish, "slice", NAN);
     s->section = section_of(&s->frame);
-    s->points = calloc((size_t)s->item_count, sizeof *s->points);
+    s->points = or_exit(calloc((size_t)s->item_count, sizeof *s->points));
     s->stagger = s->items->stagger;
-    for (int i = 0; s->points && i < s->item_count; i++) {
+    for (int i = 0; i < s->item_count; i++) {
         s->points[i] = points_of(frame, &s->items[i]);
         s->stagger &= s->items[i].stagger;
     }
     if (frame->axis_count == 3)
         s->index[frame_slice_axis(&s->frame)] =
             frame_slice_index(&s->frame, &(FrameItem){.stagger = s->stagger});
-    return s->points != NULL;
 }
 
 // Of a volume, a device hands over only the planes that are read.
@@ -215,9 +215,9 @@ static void add_picture(const Subject *s, const json_t *wish, json_t *answer, By
     const Comb combs[] = {comb_along(s, 0, whole_in(wish, "width", 0, most)),
                           comb_along(s, 1, whole_in(wish, "height", 0, most))};
     const ColourMap *map = colour_map_named(s->frame.style.colour_map, &(Error){0});
-    double *values = map ? malloc((size_t)(combs[0].count * combs[1].count) * sizeof *values) : NULL;
-    if (!values)
+    if (!map)
         return;
+    double *values = or_exit(malloc((size_t)(combs[0].count * combs[1].count) * sizeof *values));
     const Range data = gather(s, combs, values), range = choose_range(s, map, wish, data, answer);
     json_t *axes = json_array();
     for (int i = 0; i < s->axis_count; i++)
@@ -295,8 +295,7 @@ json_t *glance_at(const Run *run, const Frame *frame, const json_t *wish, Bytes 
         return portray(run, frame, wish, levels);
     json_t *answer = json_object();
     Subject subject;
-    if (!choose_subject(&subject, frame, wish))
-        return answer;
+    choose_subject(&subject, frame, wish);
     fetch(run, &subject);
     if (json_object_get(wish, "width"))
         add_picture(&subject, wish, answer, levels);

@@ -8,8 +8,8 @@ bool http_library_load(HttpLibrary *library, Error *error) {
 #define FIND(name) is_whole = is_whole && (library->name = (__typeof__(library->name))dlsym(handle, #name));
     HTTP_FUNCTIONS(FIND)
 #undef FIND
-    return is_whole ||
-           fail(error, STATUS_RUN_FAILED,
-                "--view needs libmicrohttpd, which did not load (%s); install it (libmicrohttpd12 on Debian)",
-                dlerror());
+    return is_whole || fail(error, STATUS_RUN_FAILED,
+                            "--view needs libmicrohttpd, which did not load (%s); unless memory is short, "
+                            "install it (libmicrohttpd12 on Debian)",
+                            dlerror());
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compiler/base/utf8.h"
+#include "runtime/host/exhaustion.h"
 
 json_t *json_of_text(const char *text) {
     Bytes mended = {0};
@@ -13,6 +14,8 @@ json_t *json_of_text(const char *text) {
         else
             bytes_add(&mended, start, (size_t)(text - start));
     }
+    if (mended.out_of_memory)
+        host_exit_for_memory();
     json_t *string = json_stringn(mended.data ? mended.data : "", mended.size);
     bytes_free(&mended);
     return string;

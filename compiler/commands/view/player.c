@@ -6,6 +6,7 @@
 #include "compiler/commands/view/tempo.h"
 #include "runtime/base/modes.h"
 #include "runtime/base/resources.h"
+#include "runtime/host/exhaustion.h"
 
 // Errands that can wait get this share of the time in which the run steps, and may save up so many seconds.
 static const double errand_share = 0.02, most_credit = 0.03;
@@ -117,9 +118,8 @@ static void play(Playing *playing) {
 static void *run_thread(void *context) {
     Player *player = context;
     Modes modes;
-    player->status = STATUS_RUN_FAILED;
     if (!modes_enter(&modes))
-        return NULL;
+        host_exit_for_memory();
     Playing playing = {.player = player,
                        .take = {player->board, player->console, &player->halting, &player->is_discarded},
                        .credit = most_credit,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "runtime/domain/box.h"
+#include "runtime/host/exhaustion.h"
 
 enum { MOST_ROWS = 16384, MOST_NUMBERS = 1 << 20, MOST_NUMBERS_REPORTED = 1 << 13 };
 
@@ -38,14 +39,16 @@ static void thin(Series *series) {
 }
 
 void series_add(Series *series, const double *row) {
-    if (series->width == 0 || series->rows.out_of_memory)
+    if (series->width == 0)
         return;
     if (series->ends_on_extra)
         series->rows.size -= row_size(series);
     if (row_count(series) >= MOST_ROWS || series->rows.size >= MOST_NUMBERS * sizeof(double))
         thin(series);
     bytes_add(&series->rows, row, row_size(series));
-    series->ends_on_extra = series->offered++ % series->stride != 0 && !series->rows.out_of_memory;
+    if (series->rows.out_of_memory)
+        host_exit_for_memory();
+    series->ends_on_extra = series->offered++ % series->stride != 0;
 }
 
 json_t *series_report(const Series *series, const json_t *known) {

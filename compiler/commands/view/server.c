@@ -118,7 +118,9 @@ static enum MHD_Result send_answer(const Call *call, Answer answer) {
 
 static Answer answer_to(const Call *call, Bytes *body) {
     bytes_add(body, "", 1);
-    if (body->size > MOST_BODY_BYTES || body->out_of_memory)
+    if (body->out_of_memory)
+        return answer_with_text(MHD_HTTP_SERVICE_UNAVAILABLE, "The view is out of memory.\n");
+    if (body->size > MOST_BODY_BYTES)
         return answer_with_text(MHD_HTTP_CONTENT_TOO_LARGE, "That is too long.\n");
     const Question question = {call->path + 1 + TOKEN_LENGTH + 1, call->is_post, body->data};
     return call->server->answer(call->server->context, &question);
@@ -207,7 +209,8 @@ bool server_start(Server *server, int port, Error *error) {
         server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, forget_call, NULL,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
         (unsigned)IDLE_SECONDS, MHD_OPTION_END);
-    return server->daemon || fail(error, STATUS_RUN_FAILED, "cannot start the view's server");
+    return server->daemon ||
+           fail(error, STATUS_RUN_FAILED, "there is no thread or no memory for the view's server");
 }
 
 void server_stop(Server *server) {

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "compiler/commands/compile.h"
+#include "compiler/commands/exhaustion.h"
 #include "compiler/commands/view/outline.h"
+#include "runtime/base/text_stream.h"
 #include "runtime/io/format.h"
 #include "runtime/io/input/reader.h"
 
@@ -51,13 +53,10 @@ static Overrides overrides_of(Arena *arena, const Draft *draft) {
 }
 
 static json_t *text_of(const Diagnostics *diagnostics) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return NULL;
-    diagnostics_write(diagnostics, false, stream);
-    json_t *string = fclose(stream) == 0 && size > 0 ? json_of_text(text) : NULL;
+    TextStream stream;
+    diagnostics_write(diagnostics, false, or_exit(text_stream_open(&stream)));
+    char *text = or_exit(text_stream_close(&stream));
+    json_t *string = *text ? json_of_text(text) : NULL;
     free(text);
     return string;
 }
@@ -111,7 +110,7 @@ static void post_settings(Studio *studio) {
     board_post(&studio->board, "settings", json_deep_copy(studio->settings));
 }
 
-static void start(Studio *studio, const Draft *draft) {
+static Status start(Studio *studio, Draft *draft) {
     player_stop(&studio->player, true);
     unload_object(&studio->loaded);
     studio->loaded = draft->loaded;
@@ -133,8 +132,11 @@ static void start(Studio *studio, const Draft *draft) {
     plan.overrides = (Overrides){0}; // they are compiled in
     plan.picture_formats = courant_picture_formats;
     plan.input_readers = &courant_input_readers;
-    if (!player_start(&studio->player, studio->loaded.model, &plan))
-        board_post(board, "problem", json_string("cannot start a thread for the run"));
+    if (player_start(&studio->player, studio->loaded.model, &plan))
+        return STATUS_DONE;
+    give_up(draft, STATUS_RUN_FAILED, "there is no thread or no memory for the run");
+    board_post(board, "problem", json_deep_copy(draft->messages));
+    return STATUS_RUN_FAILED;
 }
 
 // It takes over the settings. After a failure, `*reason` is for the caller.
@@ -146,8 +148,7 @@ static Status try_to_start(Studio *studio, json_t *settings, json_t **reason) {
         *reason = draft.messages ? json_incref(draft.messages)
                                  : json_string("the model could not be compiled; see the terminal");
     } else {
-        studio->text_status = STATUS_DONE;
-        start(studio, &draft);
+        studio->text_status = start(studio, &draft);
     }
     json_decref(draft.messages);
     json_decref(settings);
@@ -156,9 +157,10 @@ static Status try_to_start(Studio *studio, json_t *settings, json_t **reason) {
 
 static Outcome restart(Studio *studio) {
     json_t *reason = NULL;
-    studio->text_status = try_to_start(studio, json_copy(studio->settings), &reason);
-    if (!studio->text_status)
+    const Status status = try_to_start(studio, json_copy(studio->settings), &reason);
+    if (!status)
         return OUTCOME_RESTARTED;
+    studio->text_status = status;
     board_post(&studio->board, "problem", reason);
     return OUTCOME_REFUSED;
 }

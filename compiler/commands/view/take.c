@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "compiler/commands/exhaustion.h"
+#include "runtime/base/text_stream.h"
 #include "runtime/base/wording.h"
 #include "runtime/host/message.h"
 #include "runtime/io/points.h"
@@ -23,17 +25,12 @@ static void hear_message(void *self, MessageKind kind, const CourantSite *site, 
     if (*take->is_discarded && kind != MESSAGE_ERROR)
         return;
     take->console->message(take->console->self, kind, site, text);
-    char *message = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&message, &size);
-    if (!stream)
-        return;
-    host_write_message(stream, false, kind, site, text);
-    if (fclose(stream) == 0) {
-        board_add_line(take->board, kinds[kind], message);
-        if (kind == MESSAGE_ERROR)
-            board_post(take->board, "failure", json_of_text(message));
-    }
+    TextStream stream;
+    host_write_message(or_exit(text_stream_open(&stream)), false, kind, site, text);
+    char *message = or_exit(text_stream_close(&stream));
+    board_add_line(take->board, kinds[kind], message);
+    if (kind == MESSAGE_ERROR)
+        board_post(take->board, "failure", json_of_text(message));
     free(message);
 }
 
@@ -61,7 +58,7 @@ static void name_saved_numbers(const Take *take, int index, const Frame *frame) 
         if (!item_is_array(&frame->items[i]))
             json_array_append_new(names, json_of_text(frame->items[i].name));
     char *path = wording_expand(&run->model->outputs[index].path, run->context.slots, run->given_texts);
-    board_name_series(take->board, index, json_of_text(path ? path : ""), names);
+    board_name_series(take->board, index, json_of_text(or_exit(path)), names);
     free(path);
 }
 

@@ -1,4 +1,5 @@
 // The numbers of a NetCDF variable, which may be packed or missing.
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +9,8 @@
 enum { MOST_MARKS = 8 };
 
 bool netcdf_check(const NetcdfSource *source, int status) {
+    if (status == NC_ENOMEM || status == ENOMEM)
+        return fail_for_memory(source->error);
     return status == NC_NOERR || fail(source->error, STATUS_RUN_FAILED,
                                       "it is damaged, or of a kind that this NetCDF library lacks: %s",
                                       source->library->nc_strerror(status));

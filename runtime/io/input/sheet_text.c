@@ -9,11 +9,14 @@
 
 enum { MOST_GROWTH = 3 }; // of a byte, in UTF-8
 
-// Gives the end of the text, or null if the bytes are not in that encoding.
-static char *convert(Content content, const char *encoding, char *text) {
+// Gives the end of the text; or null if the bytes are not in that encoding, or with a `failure`.
+static char *convert(Content content, const char *encoding, char *text, Error *failure) {
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
+    if ((intptr_t)converter == -1) {
+        fail(failure, STATUS_RUN_FAILED, "the system has no converter from %s, or no memory for it",
+             encoding);
         return NULL;
+    }
     char *bytes = (char *)content.bytes;
     size_t room = MOST_GROWTH * content.size;
     const size_t status = iconv(converter, &bytes, &content.size, &text, &room);
@@ -22,10 +25,10 @@ static char *convert(Content content, const char *encoding, char *text) {
 }
 
 // Spreadsheets on Windows save as UTF-16 with a mark, as UTF-8, or in the system's code page.
-static char *transcode(Content content, char *text) {
+static char *transcode(Content content, char *text, Error *failure) {
     const bool is_wide = content.size >= 2 && content.bytes[0] + content.bytes[1] == 0xff + 0xfe;
-    char *end = convert(content, is_wide ? "UTF-16" : "UTF-8", text);
-    return end || is_wide ? end : convert(content, "WINDOWS-1252", text);
+    char *end = convert(content, is_wide ? "UTF-16" : "UTF-8", text, failure);
+    return end || is_wide || failure->status ? end : convert(content, "WINDOWS-1252", text, failure);
 }
 
 // Leaves one kind of line end, of space and of minus sign.
@@ -53,10 +56,12 @@ char *sheet_decode(Content content, Error *error) {
         fail_for_want_of_memory(error);
         return NULL;
     }
-    char *end = transcode(content, text);
+    Error failure = {0};
+    char *end = transcode(content, text, &failure);
     if (!end || memchr(text, '\0', (size_t)(end - text))) {
         free(text);
-        fail(error, STATUS_RUN_FAILED, "it is not text, nor PNG, JPEG, NetCDF or .npy");
+        fail(error, STATUS_RUN_FAILED, "%s",
+             failure.status ? failure.message : "it is not text, nor PNG, JPEG, NetCDF or .npy");
         return NULL;
     }
     *end = '\0';

@@ -51,7 +51,7 @@ void *heap_take_part(Heap *heap, int64_t count, size_t size, int64_t first, int6
     HeapChunk *chunk = is_mapped ? map_chunk(bytes, (size_t)first * size, counted) : calloc(1, bytes);
     if (!chunk) {
         heap->run->reserved_bytes -= (double)counted;
-        run_fail(heap->run, STATUS_RUN_FAILED, heap->site, "out of memory");
+        run_fail_for_memory(heap->run, heap->site);
         return NULL;
     }
     *chunk = (HeapChunk){.next = heap->chunks, .size = bytes, .counted = counted, .is_mapped = is_mapped};

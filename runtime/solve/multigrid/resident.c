@@ -89,7 +89,7 @@ bool resident_open(Resident *resident, const Hierarchy *hierarchy, Making *makin
     const bool inverts_on_host = hierarchy->band.order.count > MOST_INVERTED;
     *resident = (Resident){run->accelerator, hierarchy, .script = script_write(hierarchy, inverts_on_host)};
     if (resident->script.lacks_memory)
-        return run_fail(run, STATUS_RUN_FAILED, site, "out of memory");
+        return run_fail_for_memory(run, site);
     if (!has_room(resident, making))
         return false;
     run_name_host_part(run, site,
