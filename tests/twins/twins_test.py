@@ -27,7 +27,7 @@ LEAST_SHARES = {
 
 
 def gap(ours, theirs):
-    """The largest difference, as a share of the largest value, or of 1: the size of a generated model's terms."""
+    """The largest difference, over the largest value or 1, which is the size of the models' terms."""
     assert [a is None for a in ours] == [b is None for b in theirs]
     pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b and (a == a or b == b)]
     size = max([1, *(abs(a) for a in ours if a is not None)])

@@ -98,5 +98,5 @@ class Twin:
             tile=self.random_tile() if halo else "off",
             COURANT_HALO=halo,
             COURANT_SPLIT="x".join("2" if count == max(cells) else "1" for count in cells),
-            LSAN_OPTIONS="detect_leaks=0",  # Open MPI's, in modules that are unloaded before they can be named
+            LSAN_OPTIONS="detect_leaks=0",  # Open MPI leaks, in modules that it then unloads
         )
