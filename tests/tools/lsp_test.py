@@ -327,7 +327,7 @@ def test_completion_knows_what_may_stand_there(client):
         "on x.min, |: u = 0": ["x.min", "x.max", "pipe", "boundary"],
         "print mean(u, over = |": ["x.min", "x.max", "pipe", "boundary"],
         "on x.|": ["min", "max"],
-        "print x.|": ["min", "max", "spacing"],
+        "print x.|": ["min", "max", "spacing", "periodic"],
         "on x.max: vel.| = 0": ["x", "y"],
         "param p = [1, 2, 3]\nprint p.|": ["x", "y", "z"],
         "step {\n  let w = 2*vel\n  u = sin(w.|\n}": ["x", "y"],
