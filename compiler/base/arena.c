@@ -18,6 +18,7 @@ enum { GUARD_SIZE = 0 };
 #endif
 
 enum { BLOCK_SIZE = 64 * 1024, ALIGNMENT = alignof(max_align_t), FIRST_CAPACITY = 4 };
+enum { BYTES_IN_STEP = 4 };
 
 // The bytes from `used` on are zero.
 typedef struct ArenaBlock {
@@ -33,6 +34,7 @@ void arena_run_out(const Arena *arena) {
 }
 
 static void add_block(Arena *arena, size_t size) {
+    spend_memory(size);
     ArenaBlock *block = calloc(1, sizeof *block + size);
     if (!block)
         arena_run_out(arena);
@@ -45,6 +47,7 @@ static void add_block(Arena *arena, size_t size) {
 void *arena_alloc(Arena *arena, size_t size) {
     if (size > PTRDIFF_MAX / 2)
         arena_run_out(arena);
+    spend(STEPS_FOR_TURN + (int64_t)(size / BYTES_IN_STEP));
     const size_t padded = (size + GUARD_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!arena->blocks || arena->blocks->size - arena->blocks->used < padded)
         add_block(arena, padded > BLOCK_SIZE ? padded : BLOCK_SIZE);
@@ -96,6 +99,7 @@ void arena_rewind(Arena *arena, ArenaMark mark) {
     while (arena->blocks != mark.block) {
         ArenaBlock *newest = arena->blocks;
         arena->blocks = newest->older;
+        refund_memory(newest->size);
         free(newest);
     }
     if (!mark.block)

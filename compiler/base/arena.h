@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+#include "compiler/base/budget.h"
+
 typedef struct Arena {
     struct ArenaBlock *blocks;
     // Where to go when memory runs out, so that no caller has to check. Null aborts (tests only).
@@ -58,4 +60,4 @@ __attribute__((returns_nonnull)) void *list_grow(Arena *arena, void *items, int 
 // Runs with `item` pointing at each element. The list must not grow meanwhile.
 #define EACH(item, list)                                                                                     \
     for (__typeof__(*(list).items) *item = (list).items; (item) && (item) < (list).items + (list).count;     \
-         (item)++)
+         (item)++, budget.steps -= STEPS_FOR_TURN)

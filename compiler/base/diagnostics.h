@@ -18,6 +18,7 @@ typedef struct Diagnostics {
     LIST(Diagnostic) list;
     int error_count;
     int data_error_count; // of those, how many are a data file's fault
+    Span focus;           // what is being worked on, for the error if the budget runs out
     bool dropped_last;    // the last error or warning was a repeat, so its notes are dropped too
 } Diagnostics;
 

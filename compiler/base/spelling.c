@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "compiler/base/budget.h"
 #include "compiler/base/lookalikes.h"
 #include "compiler/base/utf8.h"
 
@@ -43,8 +44,9 @@ static bool are_swapped(const int32_t a[2], const int32_t b[2]) {
 
 // The optimal string alignment distance: cost[i][j] turns the first i letters of a into the first j of b.
 static int edit_distance(const Word *a, const Word *b) {
-    int cost[MAX_LETTERS + 1][MAX_LETTERS + 1] = {0};
-    for (int j = 1; j <= b->length; j++)
+    int cost[MAX_LETTERS + 1][MAX_LETTERS + 1];
+    spend((int64_t)a->length * b->length * STEPS_FOR_NODE);
+    for (int j = 0; j <= b->length; j++)
         cost[0][j] = j * EDIT_COST;
     for (int i = 1; i <= a->length; i++) {
         cost[i][0] = i * EDIT_COST;
@@ -65,6 +67,7 @@ static int edits_allowed(const Word *wrong) {
 }
 
 void speller_offer(Speller *speller, const char *candidate) {
+    spend(STEPS_FOR_FAR_LOOKUP);
     Word wrong = {0};
     Word offered = {0};
     if (strcmp(speller->wrong, candidate) == 0 || !read_word(speller->wrong, &wrong) ||

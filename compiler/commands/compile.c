@@ -50,19 +50,37 @@ static Status internal_error(const char *stage, const char *what) {
     return STATUS_RUN_FAILED;
 }
 
-static Status finish(Program *program, const Request *request, Stopwatch *watch, ObjectFile *object) {
-    for (const Pass *pass = passes; pass->name; pass++) {
+typedef struct Pipeline {
+    const Request *request;
+    Compilation *compilation;
+    Stopwatch watch;
+    const char *last_pass, *broken; // the rule of the IR that it broke, if any
+} Pipeline;
+
+static void make_program(void *context) {
+    Pipeline *p = context;
+    const char *dump_after = p->request->dump_after;
+    Program *program = translate(p->request, p->compilation, &p->watch);
+    for (const Pass *pass = passes; program && pass->name && !p->broken; pass++) {
         if (pass->run)
             pass->run(program);
-        const char *broken = ir_verify(program);
-        lap(watch, pass->name);
-        if (request->dump_after && strcmp(request->dump_after, pass->name) == 0) {
-            ir_print(program, stdout);
-            return broken ? internal_error(pass->name, broken) : STATUS_DONE;
-        }
-        if (broken)
-            return internal_error(pass->name, broken);
+        p->broken = ir_verify(program);
+        p->last_pass = pass->name;
+        lap(&p->watch, pass->name);
+        if (dump_after && strcmp(dump_after, pass->name) == 0)
+            break;
     }
+    p->compilation->program = program;
+}
+
+static Status finish(Pipeline *p) {
+    const Request *request = p->request;
+    Program *program = p->compilation->program;
+    const bool dumps = request->dump_after && strcmp(request->dump_after, p->last_pass) == 0;
+    if (dumps)
+        ir_print(program, stdout);
+    if (dumps || p->broken)
+        return p->broken ? internal_error(p->last_pass, p->broken) : STATUS_DONE;
     program->omits_reserve = request->omits_reserve;
     program->is_for_building = request->is_for_viewing;
     const char *error =
@@ -70,8 +88,8 @@ static Status finish(Program *program, const Request *request, Stopwatch *watch,
             ? NULL
             : emit_object(program, request->form,
                           (Target){.uses_opencl = request->uses_opencl, .may_split = request->may_split},
-                          object);
-    lap(watch, "codegen");
+                          &p->compilation->object);
+    lap(&p->watch, "codegen");
     return error ? internal_error("codegen", error) : STATUS_DONE;
 }
 
@@ -91,15 +109,15 @@ bool is_pass(const char *name) {
 }
 
 Status compile(Arena *arena, const Request *request, Compilation *compilation) {
-    Stopwatch watch = {.is_on = request->times_passes};
-    lap(&watch, NULL);
+    Pipeline pipeline = {request, compilation, .watch.is_on = request->times_passes};
+    lap(&pipeline.watch, NULL);
     *compilation = (Compilation){.diagnostics = {.arena = arena}};
-    Program *program = translate(request, compilation, &watch);
+    within_budget(&compilation->diagnostics, make_program, &pipeline);
+    const Program *program = compilation->program;
     if (!request->is_mute && (!program || !request->is_rehearsal))
         diagnostics_print(&compilation->diagnostics, stderr);
-    compilation->program = program;
     if (program)
-        return finish(program, request, &watch, &compilation->object);
+        return finish(&pipeline);
     const Diagnostics *said = &compilation->diagnostics;
     return said->data_error_count == said->error_count ? STATUS_RUN_FAILED : STATUS_BAD_INPUT;
 }

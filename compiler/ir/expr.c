@@ -33,25 +33,21 @@ static unsigned variation_of(const IrExpr *expr) {
 }
 
 static const IrExpr *intern(Ir *ir, IrExpr wanted) {
-    int64_t bits = 0;
-    memcpy(&bits, &wanted.number, sizeof bits);
-    int64_t key[] = {0,
-                     0,
-                     0,
-                     wanted.kind,
-                     wanted.type,
-                     wanted.op,
-                     wanted.slot,
-                     wanted.axis,
-                     wanted.offset.along[0],
-                     wanted.offset.along[1],
-                     wanted.offset.along[2],
-                     (2 * wanted.on_faces) + wanted.wrapped,
-                     bits,
-                     wanted.integer,
-                     (wanted.joint.set * COURANT_MAX_ENDS) + wanted.joint.end,
-                     wanted.pairing ? wanted.pairing->id : -1,
-                     wanted.array ? wanted.array->id : -1};
+    int32_t key[16] = {0,
+                       0,
+                       0,
+                       (int32_t)((wanted.kind << 16U) | (wanted.op << 4U) | (wanted.type << 2U)) +
+                           (2 * wanted.on_faces) + wanted.wrapped,
+                       wanted.slot,
+                       wanted.axis,
+                       wanted.offset.along[0],
+                       wanted.offset.along[1],
+                       wanted.offset.along[2],
+                       (wanted.joint.set * COURANT_MAX_ENDS) + wanted.joint.end,
+                       wanted.pairing ? wanted.pairing->id : -1,
+                       wanted.array ? wanted.array->id : -1};
+    memcpy(&key[12], &wanted.number, sizeof wanted.number);
+    memcpy(&key[14], &wanted.integer, sizeof wanted.integer);
     for (int i = 0; i < wanted.arity; i++)
         key[i] = wanted.arguments[i]->id;
     const IrExpr *found = table_get(&ir->interned, key, sizeof key);
@@ -62,6 +58,7 @@ static const IrExpr *intern(Ir *ir, IrExpr wanted) {
     found = arena_copy(ir->arena, &wanted, sizeof wanted);
     table_put(ir->arena, &ir->interned, key, sizeof key, found);
     PUSH(ir->arena, ir->visited, 0);
+    PUSH(ir->arena, ir->listed, NULL);
     return found;
 }
 

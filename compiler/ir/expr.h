@@ -113,6 +113,7 @@ typedef struct Ir {
     Table interned;
     int expr_count, array_count, slot_count;
     LIST(int) visited; // by id: the last walk that met each expression
+    IrExprList listed; // room for a walk to list them all
     int walk_count;
     bool has_pairs;
 } Ir;

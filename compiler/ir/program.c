@@ -84,16 +84,25 @@ void ir_each_block(Program *program, void (*visit)(void *context, IrBlock *block
 typedef struct StmtVisitor {
     void (*visit)(void *context, IrStmt *stmt);
     void *context;
+    Arena *scratch; // to rewind after each visit; or null
 } StmtVisitor;
 
 static void visit_statements(void *context, IrBlock *block) {
     const StmtVisitor *visitor = context;
-    EACH (stmt, *block)
+    EACH (stmt, *block) {
+        const ArenaMark mark = visitor->scratch ? arena_mark(visitor->scratch) : (ArenaMark){0};
         visitor->visit(visitor->context, *stmt);
+        if (visitor->scratch)
+            arena_rewind(visitor->scratch, mark);
+    }
 }
 
 void ir_each_stmt(Program *program, void (*visit)(void *context, IrStmt *stmt), void *context) {
-    ir_each_block(program, visit_statements, &(StmtVisitor){visit, context});
+    ir_each_block(program, visit_statements, &(StmtVisitor){visit, context, NULL});
+}
+
+void ir_inspect_stmts(Program *program, void (*visit)(void *context, IrStmt *stmt), void *context) {
+    ir_each_block(program, visit_statements, &(StmtVisitor){visit, context, program->ir.arena});
 }
 
 bool offset_is_zero(Offset offset) {

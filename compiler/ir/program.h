@@ -209,6 +209,9 @@ void ir_each_block(Program *program, void (*visit)(void *context, IrBlock *block
 // Calls `visit` on every statement of the program, in no particular order.
 void ir_each_stmt(Program *program, void (*visit)(void *context, IrStmt *stmt), void *context);
 
+// The same for a visitor that keeps nothing that it allocates, and so makes no expression.
+void ir_inspect_stmts(Program *program, void (*visit)(void *context, IrStmt *stmt), void *context);
+
 bool offset_is_zero(Offset offset);
 Offset offset_along(int axis, int distance);
 CourantExtent extent_of_set(int set);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compiler/ir/derivative.h"
+#include "compiler/ir/effects.h"
 
 enum { MOST_COST = 100 }; // of an expression with earlier statements written into it
 
@@ -88,11 +89,26 @@ static const IrExpr *written_out(Ir *ir, const IrStmt *stmt, const CourantExtent
     return ir_cost(ir_nodes(ir, &longer, 1)) <= MOST_COST ? longer : value;
 }
 
+static bool writes_what_is_read(const IrStmt *stmt, const Effects *reader) {
+    bool found = false;
+    EACH (set, stmt->sets)
+        found |= access_to(reader, (IrHome){.slot = set->slot}) != 0;
+    EACH (sum, stmt->sweep.reductions)
+        found |= access_to(reader, (IrHome){.slot = sum->slot}) != 0;
+    EACH (store, stmt->sweep.stores)
+        found |= !stmt->sweep.is_on_wall && access_to(reader, (IrHome){.array = store->array});
+    return found;
+}
+
 const IrExpr *ir_magnitude(Ir *ir, const IrBlock *block, const CourantExtent *extent, const IrExpr *value) {
     Table known = {0};
+    Effects reads = effects_of(ir, &(IrStmt){.condition = value});
     for (int i = block->count - 1; i >= 0; i--) {
+        if (!writes_what_is_read(block->items[i], &reads))
+            continue;
         value = written_out(ir, block->items[i], extent, value);
         note_sums(ir, &block->items[i]->sweep, value, &known);
+        reads = effects_of(ir, &(IrStmt){.condition = value});
     }
     return magnitude_of(ir, &known, value);
 }

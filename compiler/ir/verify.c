@@ -19,6 +19,10 @@ static void require_written(Verifier *v, const IrArray *array) {
             "an array is read before it is written");
 }
 
+static void forget_writes(Verifier *v) {
+    memset(v->written, 0, (size_t)v->ir->array_count * sizeof *v->written);
+}
+
 static bool share_memory(const IrArray *a, const IrArray *b) {
     return a == b || (a->buffer != COURANT_NONE && a->buffer == b->buffer);
 }
@@ -69,6 +73,14 @@ static void verify_results(Verifier *v, const IrSweep *sweep) {
 
 static void verify_block(Verifier *v, const IrBlock *block);
 
+static bool changes_arrays(const IrBlock *block) {
+    EACH (stmt, *block)
+        if ((*stmt)->sweep.stores.count || (*stmt)->kind == IR_CALL || changes_arrays(&(*stmt)->body) ||
+            changes_arrays(&(*stmt)->otherwise))
+            return true;
+    return false;
+}
+
 // For a block that may not run. Gives what would be written after it, and leaves `v` as it was.
 static const bool *verify_optional(Verifier *v, const IrBlock *block) {
     bool *before = v->written;
@@ -79,8 +91,14 @@ static const bool *verify_optional(Verifier *v, const IrBlock *block) {
 }
 
 static void verify_branches(Verifier *v, const IrStmt *stmt) {
+    if (!changes_arrays(&stmt->body) && !changes_arrays(&stmt->otherwise)) {
+        verify_block(v, &stmt->body);
+        verify_block(v, &stmt->otherwise);
+        return;
+    }
     const bool *after_then = verify_optional(v, &stmt->body);
     verify_block(v, &stmt->otherwise);
+    spend(v->ir->array_count / 2);
     for (int id = 0; id < v->ir->array_count; id++)
         v->written[id] &= after_then[id];
 }
@@ -101,18 +119,22 @@ static void verify_stmt(Verifier *v, const IrStmt *stmt) {
     if (stmt->kind == IR_LOOP)
         verify_optional(v, &stmt->otherwise);
     if (stmt->kind == IR_CALL) // the callee draws on the same spare buffers
-        memset(v->written, 0, (size_t)v->ir->array_count * sizeof *v->written);
+        forget_writes(v);
 }
 
 static void verify_block(Verifier *v, const IrBlock *block) {
-    EACH (stmt, *block)
+    EACH (stmt, *block) {
+        const ArenaMark mark = arena_mark(v->ir->arena);
         verify_stmt(v, *stmt);
+        arena_rewind(v->ir->arena, mark);
+    }
 }
 
 const char *ir_verify(Program *program) {
     Verifier v = {.ir = &program->ir};
+    v.written = NEW_ARRAY(v.ir->arena, bool, v.ir->array_count);
     EACH (procedure, program->procedures) {
-        v.written = NEW_ARRAY(v.ir->arena, bool, v.ir->array_count);
+        forget_writes(&v);
         verify_block(&v, &(*procedure)->body);
     }
     return v.broken;

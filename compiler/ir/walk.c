@@ -2,21 +2,29 @@
 
 enum { USUAL_PAIRS = 32 }; // that a point is in
 
-static void list_nodes(Ir *ir, const IrExpr *expr, IrExprList *nodes) {
+static void list_nodes(Ir *ir, const IrExpr *expr, int *count) {
     if (ir->visited.items[expr->id] == ir->walk_count)
         return;
+    spend(STEPS_FOR_NODE);
     ir->visited.items[expr->id] = ir->walk_count;
     for (int i = 0; i < expr->arity; i++)
-        list_nodes(ir, expr->arguments[i], nodes);
-    PUSH(ir->arena, *nodes, expr);
+        list_nodes(ir, expr->arguments[i], count);
+    ir->listed.items[(*count)++] = expr;
 }
 
-IrExprList ir_nodes(Ir *ir, const IrExpr *const *roots, int count) {
-    IrExprList nodes = {0};
+static int walk(Ir *ir, const IrExpr *const *roots, int root_count) {
+    int count = 0;
     ir->walk_count++;
-    for (int i = 0; i < count; i++)
-        list_nodes(ir, roots[i], &nodes);
-    return nodes;
+    for (int i = 0; i < root_count; i++)
+        list_nodes(ir, roots[i], &count);
+    return count;
+}
+
+IrExprList ir_nodes(Ir *ir, const IrExpr *const *roots, int root_count) {
+    const int count = walk(ir, roots, root_count);
+    const size_t size = (size_t)count * sizeof(const IrExpr *);
+    return (IrExprList){(const IrExpr **)arena_copy(ir->arena, (const void *)ir->listed.items, size), count,
+                        count};
 }
 
 int ir_cost(IrExprList nodes) {
@@ -32,7 +40,7 @@ int ir_cost(IrExprList nodes) {
 }
 
 bool ir_contains(Ir *ir, const IrExpr *expr, const IrExpr *part) {
-    ir_nodes(ir, &expr, 1);
+    walk(ir, &expr, 1);
     return ir->visited.items[part->id] == ir->walk_count;
 }
 

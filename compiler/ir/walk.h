@@ -4,7 +4,7 @@
 #include "compiler/ir/expr.h"
 
 // Every node under the roots, arguments before their users.
-IrExprList ir_nodes(Ir *ir, const IrExpr *const *roots, int count);
+IrExprList ir_nodes(Ir *ir, const IrExpr *const *roots, int root_count);
 
 int ir_cost(IrExprList nodes);
 bool ir_contains(Ir *ir, const IrExpr *expr, const IrExpr *part);

@@ -69,13 +69,6 @@ const IrExpr *is_finite(Lowering *l, const IrExpr *value) {
     return ir_less(l->ir, ir_abs(l->ir, value), ir_number(l->ir, INFINITY));
 }
 
-CourantSite site_of(Lowering *l, Span span) {
-    if (!span.source)
-        return (CourantSite){0};
-    const Position position = span_position(span);
-    return (CourantSite){span.source->path, span_line(l->arena, span), position.line, position.column};
-}
-
 // ---- Messages ----
 
 static void add_piece(Lowering *l, Message *message, CourantPiece piece, const IrExpr *number) {

@@ -103,6 +103,7 @@ typedef struct Lowering {
     LIST(struct Cuts *) cuts;
     LIST(Pairing *) pairings;
     int least_cells[MAX_AXES];
+    Table lines; // by Source
 
     IrHome *given; // by quantity id: where a problem's procedures find it
     int given_time_slot;
@@ -110,12 +111,13 @@ typedef struct Lowering {
     LIST(Standing *) standing;
     TermList open_sensitivities;
     const Table *started;      // while a first value is adopted: the ids of the states that have theirs
-    QuantityList fixing_order; // empty until it is needed
+    QuantityList fixing_order; // of the states that have fixed points
+    bool knows_fixing_order;
     bool holds_solves; // what is solved for is read as it stands, and whoever runs the code sees to it
     bool is_keeping_constraints, is_in_reserve;
 } Lowering;
 
-// ---- Emitting (emit.c) ----
+// ---- Emitting (emit.c, sites.c) ----
 
 IrProcedure *begin_procedure(Lowering *l, const char *name);
 IrStmt *emit(Lowering *l, IrStmt stmt);

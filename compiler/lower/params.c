@@ -13,6 +13,7 @@ void house_params(Lowering *l) {
 // A false constant for a param that --set cannot reach.
 static const IrExpr *is_given(Lowering *l, const Quantity *component) {
     for (int i = 0; i < l->model->params.count; i++) {
+        spend(STEPS_FOR_TURN);
         const Quantity *first = l->model->params.items[i].first;
         if (first && first->family == component->family)
             return ir_convert(l->ir, ir_slot(l->ir, l->program->params.items[i].given_slot), IR_BOOL);

@@ -62,14 +62,16 @@ static void order_state(Ordering *ordering, Quantity *state) {
     EACH (pin, state->pins)
         if (!pin->is_slope)
             term_walk(l->arena, &(Table){0}, pin->value, order_source, ordering);
-    PUSH(l->arena, l->fixing_order, state);
+    if (has_fixed_points(l, state))
+        PUSH(l->arena, l->fixing_order, state);
 }
 
 QuantityList states_in_order_of_fixing(Lowering *l) {
     Ordering ordering = {.l = l};
-    if (!l->fixing_order.count)
+    if (!l->knows_fixing_order)
         EACH (quantity, l->model->quantities)
             order_state(&ordering, *quantity);
+    l->knows_fixing_order = true;
     return l->fixing_order;
 }
 

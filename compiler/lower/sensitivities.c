@@ -90,7 +90,7 @@ static IrHome lower_subject(Lowering *l, const Term *term, Place place, bool is_
         // A pin's speed may be a derivative too, and each would bring all the others with it.
         const bool is_unread =
             (*state)->is_velocity && (*state)->pins.count && !reads_quantity(reads, *state);
-        if (has_fixed_points(l, *state) && !keeps_pins && !is_unread)
+        if (!keeps_pins && !is_unread)
             restore_fixed(l, quantity_supply(l, *state));
     }
     forget(l);

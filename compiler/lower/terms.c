@@ -191,6 +191,8 @@ static const IrExpr *lower_kind(Lowering *l, const Term *term, At at) {
 }
 
 const IrExpr *lower_term(Lowering *l, const Term *term, At at) {
+    if (term->kind == TERM_NUMBER)
+        return ir_number(l->ir, term->value);
     if (!term->place.is_placed && !(term->traits & (HAS_DRAW | HAS_NOISE)))
         at = at_nowhere(l);
     if (!(term->traits & HAS_FLUX))

@@ -124,8 +124,7 @@ void adopt_changes(Lowering *l, const Changes *changes) {
     const QuantityList states = states_in_order_of_fixing(l);
     EACH (entry, states) {
         const Quantity *quantity = *entry;
-        if (!has_fixed_points(l, quantity) || awaits_first_values(l, quantity) ||
-            (quantity->solved_by && !l->holds_solves))
+        if (awaits_first_values(l, quantity) || (quantity->solved_by && !l->holds_solves))
             continue;
         if (table_get(&changed, &quantity->id, sizeof(int)) ||
             (changes_state && !l->making && follows_others(l, quantity))) {
@@ -137,6 +136,7 @@ void adopt_changes(Lowering *l, const Changes *changes) {
 
 void commit(Lowering *l, const IrHome *destinations) {
     IrSetList sets = {0};
+    spend(l->model->quantities.count);
     for (int id = 0; id < l->model->quantities.count; id++) {
         const IrHome current = l->homes[id];
         if (current.array != l->own[id].array)

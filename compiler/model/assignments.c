@@ -156,7 +156,7 @@ Quantity *new_hidden(Checker *c, const char *name, Place place, int family) {
 }
 
 static bool hides_state(const Checker *c, const char *name) {
-    for (const Binding *outer = c->at.locals; outer; outer = outer->outer)
+    for (const Binding *outer = c->at.locals; outer; outer = outer->outer, spend(STEPS_FOR_NODE))
         if (strcmp(outer->name, name) == 0)
             return true;
     const Symbol *symbol = visible_symbol(c, name);

@@ -80,7 +80,8 @@ static const Stmt *survey(Checker *c) {
 static void check_def(Checker *c, const Symbol *symbol) {
     const Stmt *def = symbol->declaration;
     EACH (parameter, def->arguments)
-        for (const Argument *earlier = def->arguments.items; earlier < parameter; earlier++)
+        for (const Argument *earlier = def->arguments.items; earlier < parameter;
+             earlier++, spend(STEPS_FOR_NODE))
             if (strcmp(earlier->name.text, parameter->name.text) == 0)
                 error_at(c, parameter->name.span, "there is already a parameter '%s'", parameter->name.text);
     const Context outer = enter_top_level(c, symbol->module, NULL);
@@ -224,6 +225,7 @@ static void check_everything(Checker *c) {
     const bool knows_equations = check_statements(c);
     enter_top_level(c, c->main, NULL);
     check_schedule(c, integrate);
+    c->diagnostics->focus = (Span){0};
     if (knows_equations && c->grid_statement)
         check_boundary(c);
     if (!c->diagnostics->error_count)

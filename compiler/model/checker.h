@@ -139,6 +139,8 @@ typedef struct Family {
     Symbol *symbol; // null for a local
 } Family;
 
+typedef LIST(const struct Requirement *) RequirementList;
+
 // One equation of an `on`, for one component on one wall.
 typedef struct Requirement {
     Span span;
@@ -149,6 +151,7 @@ typedef struct Requirement {
     Condition *condition; // which it went into
     const Quantity
         *subject; // whose conditions it replaces: the owner, or the field that the owner is a flux of
+    RequirementList sources; // those on its wall for the other quantities that it names
 } Requirement;
 
 // Something that changes a state: an equation or an assignment.

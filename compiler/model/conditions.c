@@ -323,13 +323,43 @@ static void note_integrals(Checker *c) {
             term_walk(c->arena, &seen, update->value, note_integral, c);
 }
 
-static void note_readers(Checker *c, const Requirement *own) {
-    EACH (other, c->requirements) {
-        const int order =
-            other->wall == own->wall && other->owner != own->owner ? order_in(c, other, own->owner) : -1;
-        own->condition->is_read |= order >= 0;
-        if (order > own->condition->order_read)
-            own->condition->order_read = order;
+typedef struct Sources {
+    Checker *c;
+    const Table *by_owner; // lists of requirements, by wall and owner
+    Requirement *reader;
+} Sources;
+
+static void note_source(void *context, const Term *term) {
+    const Sources *sources = context;
+    Requirement *reader = sources->reader;
+    if (term->kind != TERM_QUANTITY || term->quantity == reader->owner)
+        return;
+    const int key[] = {reader->wall, term->quantity->id};
+    const RequirementList *given = table_get(sources->by_owner, key, sizeof key);
+    for (int i = 0; given && i < given->count; i++)
+        PUSH(sources->c->arena, reader->sources, given->items[i]);
+}
+
+static void find_sources(Checker *c) {
+    Table by_owner = {0};
+    EACH (requirement, c->requirements) {
+        const int key[] = {requirement->wall, requirement->owner->id};
+        if (!table_get(&by_owner, key, sizeof key))
+            table_put(c->arena, &by_owner, key, sizeof key, NEW(c->arena, RequirementList));
+        RequirementList *alike = table_get(&by_owner, key, sizeof key);
+        PUSH(c->arena, *alike, requirement);
+    }
+    EACH (reader, c->requirements)
+        term_walk(c->arena, &(Table){0}, reader->residual, note_source, &(Sources){c, &by_owner, reader});
+}
+
+static void note_reads(Checker *c, const Requirement *reader) {
+    EACH (source, reader->sources) {
+        Condition *condition = (*source)->condition;
+        const int order = order_in(c, reader, (*source)->owner);
+        condition->is_read |= order >= 0;
+        if (order > condition->order_read)
+            condition->order_read = order;
     }
 }
 
@@ -338,6 +368,7 @@ static void yield_to_later(Checker *c, const Requirement *earlier) {
     const Term *where = earlier->where;
     for (const Requirement *later = earlier + 1; later < c->requirements.items + c->requirements.count;
          later++) {
+        spend(1);
         if (later->subject != earlier->subject || later->wall != earlier->wall ||
             later->statement == earlier->statement)
             continue;
@@ -354,9 +385,9 @@ static bool is_replaced(const Condition *condition) {
     return condition->where && term_is_number(condition->where, 0);
 }
 
-// Whether one requirement needs just what another gives.
+// Whether one requirement needs just what one of its sources gives.
 static bool leans_on(Checker *c, const Requirement *one, const Requirement *other) {
-    if (one->wall != other->wall || one->owner == other->owner || is_replaced(other->condition))
+    if (is_replaced(other->condition))
         return false;
     const int order = order_in(c, one, other->owner);
     return order >= 0 && order >= order_in(c, other, other->owner);
@@ -368,8 +399,8 @@ static bool leads_to(Checker *c, const Requirement *from, const Requirement *to,
     const ptrdiff_t index = from - c->requirements.items;
     if (!table_add(c->arena, seen, &index, sizeof index))
         return false;
-    EACH (next, c->requirements)
-        if (leans_on(c, from, next) && leads_to(c, next, to, seen))
+    EACH (next, from->sources)
+        if (leans_on(c, from, *next) && leads_to(c, *next, to, seen))
             return true;
     return false;
 }
@@ -390,7 +421,8 @@ static bool meet_at_a_point(Checker *c, const Requirement *one, const Requiremen
 // Conditions that lean on each other in a circle, as u = 2*v and v = 2*u do, have to be solved together.
 static void refuse_open_circles(Checker *c) {
     EACH (one, c->requirements) {
-        EACH (other, c->requirements) {
+        EACH (source, one->sources) {
+            const Requirement *other = *source;
             if (one->wall >= FIRST_HOLE || !leans_on(c, one, other) || meet_at_a_point(c, one, other) ||
                 !leads_to(c, other, one, &(Table){0}))
                 continue;
@@ -415,9 +447,10 @@ static void drop_replaced(Quantity *quantity) {
 void attach_conditions(Checker *c) {
     group_requirements(c);
     place_fluxes(c);
+    find_sources(c);
     EACH (requirement, c->requirements) {
         add_constraint(c, requirement);
-        note_readers(c, requirement);
+        note_reads(c, requirement);
         yield_to_later(c, requirement);
     }
     note_integrals(c);

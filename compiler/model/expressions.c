@@ -301,11 +301,13 @@ Value check_expr(Checker *c, const Expr *expr) {
     const bool was_in_library = c->terms->in_library;
     c->terms->in_library = expr->span.source->is_library;
     c->terms->span = c->terms->in_library ? c->at.call_site : expr->span;
+    c->diagnostics->focus = c->terms->span;
     c->depth++;
     const Value value = dispatch(c, expr);
     c->depth--;
     c->terms->span = outer;
     c->terms->in_library = was_in_library;
+    spend(STEPS_FOR_FAR_LOOKUP + (size_of(value) * STEPS_FOR_TURN));
     for (int i = 0; i < size_of(value); i++)
         if (value.terms[i]->depth > MAX_TERM_DEPTH)
             return exhausted(c, expr->span, "nests deeper than", MAX_TERM_DEPTH);

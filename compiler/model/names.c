@@ -13,8 +13,8 @@ enum { NAME_PI, NAME_INF, NAME_T, NAME_DT, NAME_STEPS, NAME_POSITION, NAME_AXES,
 
 const Binding *local_binding(const Checker *c, const char *name) {
     Binding *binding = c->at.locals;
-    while (binding && strcmp(binding->name, name) != 0)
-        binding = binding->outer;
+    for (; binding && strcmp(binding->name, name) != 0; binding = binding->outer)
+        spend(STEPS_FOR_NODE);
     if (binding)
         binding->is_used = true;
     return binding;

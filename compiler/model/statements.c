@@ -34,6 +34,7 @@ void check_block(Checker *c, const StmtList *block, ActionList *into) {
     ActionList *outer_actions = c->actions;
     Binding *outer_locals = c->at.locals;
     c->actions = into;
+    spend(STEPS_FOR_NODE);
     EACH (stmt, *block)
         check_statement(c, *stmt);
     if (!c->diagnostics->error_count)
@@ -268,7 +269,7 @@ void check_statement(Checker *c, const Stmt *stmt) {
         return;
     }
     c->depth++;
-    c->terms->span = stmt->span;
+    c->terms->span = c->diagnostics->focus = stmt->span;
     dispatch(c, stmt);
     c->depth--;
 }

@@ -8,34 +8,50 @@
 // Lowering changes a state by computing a new array and swapping the two. Where the old values are read
 // only at the point being stored, and not again before the swap, the state's own buffer can take the new.
 
-// Whether, from statement `first` up to `swap`, only the first reads the state, and only at its own point.
-static bool old_values_die(const Effects *effects, int first, int swap, IrArray *state) {
-    const IrHome home = {.array = state};
-    if (access_to(&effects[first], home) & ~(unsigned)READS_HERE)
-        return false;
-    for (int i = first + 1; i < swap; i++)
-        if (effects[i].is_barrier || access_to(&effects[i], home))
-            return false;
-    return true;
+// Statements are counted from 1, on through all blocks.
+typedef struct Touches {
+    int first, last; // within the latest block that touches the array
+    unsigned last_access;
+} Touches;
+
+typedef struct History {
+    Ir *ir;
+    Touches *by_array;
+    int now, block_start, last_barrier;
+} History;
+
+// Whether, from the first statement that touches the fresh array up to the swap, only that one reads the
+// state, and only at its own point.
+static bool old_values_die(const History *history, const IrStmt *swap) {
+    const int first = history->by_array[swap->other->id].first;
+    const Touches old = history->by_array[swap->array->id];
+    return first > history->block_start && history->last_barrier <= first &&
+           (old.last < first || (old.last == first && old.last_access == READS_HERE));
 }
 
-static void try_in_place(const IrBlock *block, const Effects *effects, int swap) {
-    IrArray *state = block->items[swap]->array;
-    IrArray *fresh = block->items[swap]->other;
-    int first = 0;
-    while (first < swap && !access_to(&effects[first], (IrHome){.array = fresh}))
-        first++;
-    if (first < swap && old_values_die(effects, first, swap, state))
-        fresh->buffer = state->buffer;
+static void record_touches(History *history, const IrStmt *stmt) {
+    const ArenaMark mark = arena_mark(history->ir->arena);
+    const Effects effects = effects_of(history->ir, stmt);
+    const int now = ++history->now;
+    if (effects.is_barrier)
+        history->last_barrier = now;
+    EACH (effect, effects.list) {
+        if (!(*effect)->home.array)
+            continue;
+        Touches *touches = &history->by_array[(*effect)->home.array->id];
+        *touches =
+            (Touches){touches->first > history->block_start ? touches->first : now, now, (*effect)->access};
+    }
+    arena_rewind(history->ir->arena, mark);
 }
 
 static void update_in_place(void *context, IrBlock *block) {
-    Ir *ir = context;
-    Effects *effects = NEW_ARRAY(ir->arena, Effects, block->count);
-    for (int i = 0; i < block->count; i++) {
-        effects[i] = effects_of(ir, block->items[i]);
-        if (block->items[i]->kind == IR_SWAP)
-            try_in_place(block, effects, i);
+    History *history = context;
+    history->block_start = history->now;
+    EACH (entry, *block) {
+        if ((*entry)->kind == IR_SWAP && old_values_die(history, *entry))
+            (*entry)->other->buffer = (*entry)->array->buffer;
+        record_touches(history, *entry);
     }
     int kept = 0;
     EACH (entry, *block)
@@ -102,6 +118,7 @@ static void trace_block(Timeline *timeline, const IrBlock *block) {
 // Prefers a buffer that the same sweep is reading: it is in the cache already.
 static int free_buffer(const Lifetime *const *holders, int count, const Lifetime *wanted) {
     int found = count;
+    spend(count);
     for (int i = count - 1; i >= 0; i--) {
         if (holders[i]->last == wanted->first && holders[i]->ends_softly)
             return i;
@@ -143,7 +160,9 @@ static void share_among(Program *program, bool serves_solve) {
     EACH (procedure, program->procedures) {
         if ((*procedure)->serves_solve != serves_solve)
             continue;
+        const ArenaMark mark = arena_mark(program->ir.arena);
         const int needed = share_buffers(&program->ir, *procedure, first_spare);
+        arena_rewind(program->ir.arena, mark);
         if (needed > program->abi.buffer_count)
             program->abi.buffer_count = needed;
     }
@@ -163,7 +182,7 @@ static void number_borrowed_in(void *context, IrStmt *stmt) {
 
 static void number_all_borrowed(Program *program) {
     if (program->problems.count)
-        ir_each_stmt(program, number_borrowed_in, program);
+        ir_inspect_stmts(program, number_borrowed_in, program);
     EACH (problem, program->problems) {
         for (int i = 0; i < (*problem)->abi.unknown_count; i++) {
             number_borrowed(program, (*problem)->unknowns[i].value.array);
@@ -177,8 +196,10 @@ void assign_buffers(Program *program) {
         keep(program, state->value.array);
         keep(program, state->next.array);
     }
-    ir_each_stmt(program, keep_persistent, program);
-    ir_each_block(program, update_in_place, &program->ir);
+    ir_inspect_stmts(program, keep_persistent, program);
+    Ir *ir = &program->ir;
+    ir_each_block(program, update_in_place,
+                  &(History){.ir = ir, .by_array = NEW_ARRAY(ir->arena, Touches, ir->array_count)});
     share_among(program, false);
     share_among(program, true);
     number_all_borrowed(program);

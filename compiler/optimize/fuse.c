@@ -175,7 +175,7 @@ static void drop_dead_stores(void *context, IrBlock *block) {
 void drop_unread_stores(Program *program) {
     Ir *ir = &program->ir;
     Usage usage = {ir, NEW_ARRAY(ir->arena, bool, ir->array_count)};
-    ir_each_stmt(program, note_reads, &usage);
+    ir_inspect_stmts(program, note_reads, &usage);
     ir_each_block(program, drop_dead_stores, &usage);
 }
 

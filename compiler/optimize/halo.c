@@ -34,5 +34,5 @@ static void measure_stmt(void *context, IrStmt *stmt) {
 }
 
 void measure_halos(Program *program) {
-    ir_each_stmt(program, measure_stmt, program);
+    ir_inspect_stmts(program, measure_stmt, program);
 }

@@ -28,19 +28,25 @@ static void try_passes(Program *program) {
     }
 }
 
-static void try_compiling(Arena *arena, const Source *source) {
-    Diagnostics said = {.arena = arena};
-    const SyntaxTree *tree = parse_file(source, &said);
+typedef struct Attempt {
+    const Source *source;
+    Diagnostics said;
+} Attempt;
+
+static void try_compiling(void *context) {
+    Attempt *attempt = context;
+    Diagnostics *said = &attempt->said;
+    const SyntaxTree *tree = parse_file(attempt->source, said);
     tally("parse", !tree->damaged);
     if (!tree->damaged)
-        try_formatting(arena, source);
-    Model *model = check_model(tree, &(Overrides){0}, &said);
+        try_formatting(said->arena, attempt->source);
+    Model *model = check_model(tree, &(Overrides){0}, said);
     tally("check", model);
-    Program *program = model ? lower_model(model, &said) : NULL;
+    Program *program = model ? lower_model(model, said) : NULL;
     if (model)
         tally("lower and optimize", program);
-    diagnostics_write(&said, false, stderr);
-    REQUIRE((program != NULL) == (said.error_count == 0));
+    diagnostics_write(said, false, stderr);
+    REQUIRE((program != NULL) == (said->error_count == 0));
     if (program)
         try_passes(program);
 }
@@ -54,7 +60,8 @@ void fuzz_try(Specimen specimen) {
     put_file("model.pde", specimen.bytes, specimen.size);
     const Source *source = source_read(&arena, "model.pde", &reason);
     REQUIRE(source || reason);
-    if (source)
-        try_compiling(&arena, source);
+    Attempt attempt = {source, {.arena = &arena}};
+    if (source && !within_budget(&attempt.said, try_compiling, &attempt))
+        diagnostics_write(&attempt.said, false, stderr);
     arena_free(&arena);
 }

@@ -53,17 +53,34 @@ static Status deliver(Arena *arena, const Job *job, const Source *source, const 
     return STATUS_DONE;
 }
 
+typedef struct Formatting {
+    const Source *source;
+    Diagnostics diagnostics;
+    bool is_sketch;
+    const char *text; // null on failure
+} Formatting;
+
+static void format_unless_sketch(void *context) {
+    Formatting *f = context;
+    Arena *arena = f->diagnostics.arena;
+    const ArenaMark mark = arena_mark(arena);
+    f->is_sketch = parse_file(f->source, &(Diagnostics){.arena = arena})->is_sketch;
+    arena_rewind(arena, mark);
+    if (!f->is_sketch)
+        f->text = format_source(arena, f->source, &f->diagnostics);
+}
+
 static Status format_file(Arena *arena, void *context) {
     const Job *job = context;
-    const Source *source = read_model(arena, job->path);
-    if (!source)
+    Formatting f = {.source = read_model(arena, job->path), .diagnostics.arena = arena};
+    if (!f.source)
         return STATUS_BAD_INPUT;
-    if (parse_file(source, &(Diagnostics){.arena = arena})->is_sketch)
-        return pass_over_sketch(job, source);
-    Diagnostics diagnostics = {.arena = arena};
-    const char *text = format_source(arena, source, &diagnostics);
-    diagnostics_print(&diagnostics, stderr);
-    return text ? deliver(arena, job, source, text) : STATUS_BAD_INPUT;
+    f.diagnostics.focus.source = f.source;
+    within_budget(&f.diagnostics, format_unless_sketch, &f);
+    if (f.is_sketch)
+        return pass_over_sketch(job, f.source);
+    diagnostics_print(&f.diagnostics, stderr);
+    return f.text ? deliver(arena, job, f.source, f.text) : STATUS_BAD_INPUT;
 }
 
 static bool is_of_type(const char *path, mode_t type) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/base/diagnostics.h"
 #include "compiler/commands/lsp/capabilities.h"
 #include "compiler/commands/lsp/json.h"
 #include "compiler/commands/lsp/query.h"
@@ -33,7 +34,8 @@ typedef struct Task {
     Worker worker;
     const Feature *feature; // these two are null for the task that diagnoses
     json_t *id;
-    Query query; // of use only in the child, but for the document that is diagnosed
+    Query query;    // of use only in the child, but for the document that is diagnosed
+    json_t *answer; // likewise
 } Task;
 
 typedef struct Server {
@@ -49,17 +51,29 @@ static const char no_process[] = "there is no process or no memory to check this
 
 // ---- Tasks ----
 
+static json_t *report_failure(const Task *task, RpcError code, const char *failure) {
+    return task->feature ? rpc_error(task->id, code, failure)
+                         : publish_failure(task->query.document, failure);
+}
+
+static void find_answer(void *context) {
+    Task *task = context;
+    task->answer = task->feature ? rpc_result(task->id, task->feature->answer(&task->query))
+                                 : publish_diagnostics(task->query.document, find_diagnostics(&task->query));
+}
+
 static json_t *do_task(Arena *arena, void *context) {
     Task *task = context;
     task->query.arena = arena;
-    return task->feature ? rpc_result(task->id, task->feature->answer(&task->query))
-                         : publish_diagnostics(task->query.document, find_diagnostics(&task->query));
+    Diagnostics refusal = {.arena = arena};
+    return within_budget(&refusal, find_answer, task)
+               ? task->answer
+               : report_failure(task, RPC_FAILED, refusal.list.items[0].message);
 }
 
 static void end_task(Server *server, Task *task, RpcError code, const char *failure) {
     if (failure)
-        channel_send(server->channel, task->feature ? rpc_error(task->id, code, failure)
-                                                    : publish_failure(task->query.document, failure));
+        channel_send(server->channel, report_failure(task, code, failure));
     json_decref(task->id);
     *task = (Task){0};
 }
