@@ -194,7 +194,7 @@ static void try_mesh(const char *ending) {
 void fuzz_prepare(void) {
 }
 
-void fuzz_try(Specimen specimen) {
+bool fuzz_try(Specimen specimen) {
     static const char *const uses[] = {"field", "table", ".obj", ".ply", ".stl", ".off", ".msh"};
     file = specimen;
     const char *use = TAKE_ONE_OF(&file, uses);
@@ -202,4 +202,5 @@ void fuzz_try(Specimen specimen) {
         try_mesh(use);
     else
         try_raster(strcmp(use, "table") == 0);
+    return true;
 }

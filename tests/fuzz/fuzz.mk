@@ -28,6 +28,8 @@ $(FUZZ_FOLDER)/resume_fuzz: private FUZZ_LIBS = $(COMMAND_LIBS)
 FUZZ_SANITIZERS := -fsanitize=address,undefined -fno-sanitize=function,pointer-overflow -fno-sanitize-recover=all
 FUZZ_COUNTERS   := -fsanitize=fuzzer-no-link
 $(FUZZ_FOLDER)/tests/%.o: private FUZZ_COUNTERS :=
+# Watching comparisons finds the magic numbers of a format. In the compiler it would only be slow.
+$(patsubst %.c,$(FUZZ_FOLDER)/%.o,$(FUZZED_model)): private FUZZ_COUNTERS += -fno-sanitize-coverage=trace-cmp
 
 $(FUZZ_FOLDER)/%.o: %.c | $(GENERATED)/grammar.h
 	$(call step,CLANG)

@@ -137,10 +137,10 @@ void fuzz_prepare(void) {
     json_object_seed(1);
 }
 
-void fuzz_try(Specimen specimen) {
+bool fuzz_try(Specimen specimen) {
     int ends[2];
     if (specimen.size > LONGEST_SPECIMEN)
-        return;
+        return false;
     REQUIRE(pipe2(ends, O_CLOEXEC) == 0);
     unsent = specimen;
     editor = ends[1];
@@ -152,4 +152,5 @@ void fuzz_try(Specimen specimen) {
     close(channel.input);
     close(channel.output);
     inbox_free(&channel.inbox);
+    return true;
 }

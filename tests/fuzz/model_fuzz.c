@@ -51,10 +51,12 @@ static void try_compiling(void *context) {
         try_passes(program);
 }
 
+// A large model costs as much as thousands of small ones, and shows no more.
 void fuzz_prepare(void) {
+    setenv("COURANT_BUDGET", "0.05", 1);
 }
 
-void fuzz_try(Specimen specimen) {
+bool fuzz_try(Specimen specimen) {
     Arena arena = {0};
     const char *reason = NULL;
     put_file("model.pde", specimen.bytes, specimen.size);
@@ -64,4 +66,5 @@ void fuzz_try(Specimen specimen) {
     if (source && !within_budget(&attempt.said, try_compiling, &attempt))
         diagnostics_write(&attempt.said, false, stderr);
     arena_free(&arena);
+    return source && attempt.said.error_count == 0;
 }

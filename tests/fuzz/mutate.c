@@ -28,17 +28,34 @@ static size_t end_of_phrase(Specimen text, size_t end) {
     return end;
 }
 
-// It is empty if there is none after the place that is drawn.
-static Specimen some_word(Specimen text, bool with_brackets, unsigned *seed) {
-    size_t begin = below(seed, text.size);
-    while (begin < text.size && !is_in_word(text.bytes[begin]))
-        begin++;
-    size_t end = begin;
-    while (begin > 0 && is_in_word(text.bytes[begin - 1]))
-        begin--;
-    while (end < text.size && is_in_word(text.bytes[end]))
-        end++;
-    return (Specimen){text.bytes + begin, (with_brackets ? end_of_phrase(text, end) : end) - begin};
+typedef enum Change { ADD_LINE, DROP_LINE, CHANGE_LINE, NUMBER, NAME, CALLEE, OPERAND, CHANGES } Change;
+
+static bool suits(Specimen text, size_t begin, size_t end, Change change) {
+    const bool is_number = begin < end && isdigit(text.bytes[begin]),
+               is_called = end_of_phrase(text, end) > end;
+    const bool follows_sign =
+        begin > 1 &&
+        strpbrk((char[]){(char)text.bytes[begin - 1], (char)text.bytes[begin - 2], 0}, "=+-*/^([,");
+    switch (change) {
+    case NUMBER: return is_number;
+    case NAME: return !is_number && !is_called;
+    case CALLEE: return is_called;
+    default: return follows_sign;
+    }
+}
+
+// One that suits the change, if a few draws find any.
+static Specimen some_word(Specimen text, Change change, unsigned *seed) {
+    enum { DRAWS = 16 };
+    size_t begin = 0, end = 0;
+    for (int draw = 0; draw < DRAWS && (begin == end || !suits(text, begin, end, change)); draw++) {
+        begin = end = below(seed, text.size);
+        while (begin > 0 && is_in_word(text.bytes[begin - 1]))
+            begin--;
+        while (end < text.size && is_in_word(text.bytes[end]))
+            end++;
+    }
+    return (Specimen){text.bytes + begin, (change == OPERAND ? end_of_phrase(text, end) : end) - begin};
 }
 
 static Specimen some_line(Specimen text, unsigned *seed) {
@@ -60,13 +77,12 @@ static Specimen some_number(unsigned *seed) {
 
 // Writes the text with a part of it changed, perhaps for a part of the donor. Gives 0 if there is no room.
 static size_t graft(Specimen text, Specimen donor, uint8_t *out, size_t room, unsigned *seed) {
-    enum { ADD_LINE, DROP_LINE, CHANGE_LINE, NUMBER, WORD, PHRASE, KINDS };
-    const size_t kind = below(seed, KINDS);
-    Specimen old = kind <= CHANGE_LINE ? some_line(text, seed) : some_word(text, kind != WORD, seed);
-    Specimen new = kind <= CHANGE_LINE ? some_line(donor, seed) : some_word(donor, kind != WORD, seed);
-    old.size = kind == ADD_LINE ? 0 : old.size;
-    new.size = kind == DROP_LINE ? 0 : new.size;
-    new = kind == NUMBER ? some_number(seed) : new;
+    const Change change = (Change)below(seed, CHANGES);
+    Specimen old = change <= CHANGE_LINE ? some_line(text, seed) : some_word(text, change, seed);
+    Specimen new = change <= CHANGE_LINE ? some_line(donor, seed) : some_word(donor, change, seed);
+    old.size = change == ADD_LINE ? 0 : old.size;
+    new.size = change == DROP_LINE ? 0 : new.size;
+    new = change == NUMBER ? some_number(seed) : new;
     const size_t before = (size_t)(old.bytes - text.bytes), size = text.size - old.size + new.size;
     if (size > room)
         return 0;
@@ -75,13 +91,12 @@ static size_t graft(Specimen text, Specimen donor, uint8_t *out, size_t room, un
     return size;
 }
 
-// With this defined, all of libFuzzer's own changes count as one kind.
+// libFuzzer draws between these two, and again if it gets 0.
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
-    (void)seed;
-    return LLVMFuzzerMutate(bytes, size, room);
+    const bool is_its_turn = below(&seed, 3) == 0 || !memchr(bytes, '\n', size);
+    return is_its_turn ? LLVMFuzzerMutate(bytes, size, room) : 0;
 }
 
-// libFuzzer calls this as often as the function above, and draws again if it gives 0.
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_t *other, size_t other_size,
                                  uint8_t *out, size_t room, unsigned seed) {
     const Specimen text = {bytes, size}, donor = below(&seed, 2) ? text : (Specimen){other, other_size};

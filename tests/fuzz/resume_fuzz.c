@@ -257,7 +257,7 @@ void fuzz_prepare(void) {
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
-void fuzz_try(Specimen specimen) {
+bool fuzz_try(Specimen specimen) {
     const int chosen = take_choice(&specimen, COUNT_OF(scenarios));
     Arena arena = {0};
     put_edited(&arena, &scenes[chosen], specimen);
@@ -273,4 +273,5 @@ void fuzz_try(Specimen specimen) {
     const bool is_refused = !has_resumed && status == STATUS_BAD_INPUT;
     REQUIRE(!is_refused || are_same(before, read_files(&arena)));
     arena_free(&arena);
+    return true;
 }

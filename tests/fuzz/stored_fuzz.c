@@ -98,7 +98,7 @@ void fuzz_prepare(void) {
     put_file("import.pde", "text", strlen("text"));
 }
 
-void fuzz_try(Specimen specimen) {
+bool fuzz_try(Specimen specimen) {
     static const struct Use {
         const char *name;
         bool (*is_accepted)(Arena *arena, const char *name, FileData file);
@@ -114,4 +114,5 @@ void fuzz_try(Specimen specimen) {
     const FileData file = {arena_text(&arena, (const char *)specimen.bytes, specimen.size), specimen.size};
     tally(use.name, use.is_accepted(&arena, use.name, file));
     arena_free(&arena);
+    return true;
 }

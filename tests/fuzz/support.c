@@ -64,6 +64,5 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    fuzz_try((Specimen){bytes, size});
-    return 0;
+    return fuzz_try((Specimen){bytes, size}) ? 0 : -1;
 }
