@@ -129,12 +129,12 @@ static Wanted take_wanted(void) {
     return wanted;
 }
 
-static void try_raster(bool is_table) {
+static bool try_raster(bool is_table) {
     Wanted wanted = take_wanted();
     const int layout = take_choice(&file, 64);
     // HDF5 is read by its own library alone, and a damaged file can make that open others.
     if (starts_with("\x89HDF"))
-        return;
+        return false;
     if (is_table)
         wanted =
             (Wanted){.path = "data", .name = wanted.name ? wanted.name : "v", .key = layout ? "t" : NULL};
@@ -149,6 +149,7 @@ static void try_raster(bool is_table) {
     if (is_read && !raster.is_partial && raster.rank == wanted.rank)
         put_on_grid(&raster, &wanted, layout);
     raster_free(&raster);
+    return is_read;
 }
 
 // ---- Meshes ----
@@ -177,7 +178,7 @@ static void check_mesh(const Mesh *mesh) {
     free(is_used);
 }
 
-static void try_mesh(const char *ending) {
+static bool try_mesh(const char *ending) {
     Mesh mesh;
     MeshNotes notes;
     Error error = {0};
@@ -187,6 +188,7 @@ static void try_mesh(const char *ending) {
     if (is_read)
         check_mesh(&mesh);
     mesh_free(&mesh);
+    return is_read;
 }
 
 // ---- The target ----
@@ -198,9 +200,5 @@ bool fuzz_try(Specimen specimen) {
     static const char *const uses[] = {"field", "table", ".obj", ".ply", ".stl", ".off", ".msh"};
     file = specimen;
     const char *use = TAKE_ONE_OF(&file, uses);
-    if (*use == '.')
-        try_mesh(use);
-    else
-        try_raster(strcmp(use, "table") == 0);
-    return true;
+    return *use == '.' ? try_mesh(use) : try_raster(strcmp(use, "table") == 0);
 }

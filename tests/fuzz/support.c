@@ -63,6 +63,8 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     return 0;
 }
 
+// Texts that are refused would soon crowd the corpus, and hardly any change puts a long one right.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    return fuzz_try((Specimen){bytes, size}) ? 0 : -1;
+    enum { LONGEST_REFUSED = 120, KEEP = 0, DROP = -1 };
+    return fuzz_try((Specimen){bytes, size}) || size <= LONGEST_REFUSED ? KEEP : DROP;
 }

@@ -13,7 +13,7 @@ typedef struct Specimen {
 // ---- Each target defines these. It runs in a new, empty folder. ----
 
 void fuzz_prepare(void);
-bool fuzz_try(Specimen specimen); // gives whether it may join the corpus
+bool fuzz_try(Specimen specimen); // false keeps a long one out of the corpus
 
 // ---- For the targets ----
 
