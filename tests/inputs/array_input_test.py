@@ -218,6 +218,11 @@ def test_a_file_longer_than_the_period_is_not_extrapolated(courant):
     assert courant.run(model).stdout == "1\n"
 
 
+def test_a_lone_point_may_be_far_away(courant, loaded):
+    courant.write("x,u\n1.7e18,5\n", "f.csv")
+    assert loaded('load("f.csv")', (3,)).tolist() == [5, 5, 5]
+
+
 def test_uneven_coordinates_count_and_other_units_get_a_warning(courant, loaded):
     places = np.array([0, 0.1, 0.5, 0.6, 1])
     xr.DataArray(3 * places, {"x": places}, name="u").to_netcdf(courant.folder / "f.nc")

@@ -77,10 +77,11 @@ static void place_points(const Raster *raster, const RasterAxis *from, const Fra
                          Source *source) {
     const double low = onto->faces[0], high = onto->faces[onto->cells];
     const double *own = counterparts(raster, from, onto);
-    const Stretch extent = regrid_extent(from);
-    const bool is_spread = !from->coordinates || from->count == 1 || regrid_stretches(from, onto);
+    const double *at = from->count > 1 ? from->coordinates : NULL; // a lone point is in the middle
+    const Stretch extent = at ? regrid_extent(from) : (Stretch){0, (double)from->count};
+    const bool is_spread = !at || regrid_stretches(from, onto);
     for (int64_t i = 0; i < from->count; i++) {
-        const double given = from->coordinates ? from->coordinates[i] : (double)i + 0.5;
+        const double given = at ? at[i] : (double)i + 0.5;
         const double spread = low + (given - extent.low) / (extent.high - extent.low) * (high - low);
         source->points[i] = is_spread ? spread : given;
         source->points[i] = own ? own[i] : source->points[i];
