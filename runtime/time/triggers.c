@@ -150,6 +150,8 @@ void triggers_retime(Triggers *triggers, Run *run) {
             alarm->due = is_ahead && !alarm->is_spent ? fmin(time, end) : INFINITY;
         } else if (trigger->kind == COURANT_EVERY_TIME && !(alarm->due >= now)) {
             alarm->due = now;
+        } else if (trigger->kind != COURANT_EVERY_TIME && trigger->kind != COURANT_EVERY_STEPS) {
+            alarm->due = INFINITY;
         }
     }
     find_next(triggers);

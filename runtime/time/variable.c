@@ -60,7 +60,7 @@ static bool aim(VariableMarch *march, double step, Leg *leg) {
 static bool check_leg(const VariableMarch *march, const Leg *leg) {
     Run *run = march->run;
     const CourantSite *site = &run->model->integrate_site;
-    if (leg->to <= leg->from)
+    if (!(leg->to > leg->from))
         return collapse_unexplained(&march->stepper.scheme.unknowns);
     if (leg->to > latest_time && isinf(run_span(run)))
         return run_fail(run, STATUS_RUN_FAILED, site, "the run has passed t = %g, and %s", latest_time,

@@ -288,8 +288,9 @@ def test_it_cannot_cut_a_file_that_the_model_does_not_write(courant, name):
     assert victim.read_text() == "years of work\n"
 
 
-def test_a_cap_that_is_no_number_does_not_hang_the_run(courant):
+@pytest.mark.parametrize(("name", "value"), [("crossings step cap", "nan"), ("trigger due", "-inf")])
+def test_a_senseless_number_does_not_hang_the_run(courant, name, value):
     model = "var y = 1\ndt(y) = cos(9*t)\nintegrate to 9 with dopri5\nwhen y < 0: stop\nprint t"
     courant.run(model, "--to", 0.5, "--checkpoint", "run.ckpt")
-    forge(courant.folder / "run.ckpt", {"crossings step cap": struct.pack("<d", float("nan"))})
+    forge(courant.folder / "run.ckpt", {name: struct.pack("<d", float(value))})
     assert resume(courant, model=model).stdout == "9\n"
