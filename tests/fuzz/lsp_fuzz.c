@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "compiler/commands/exhaustion.h"
 #include "compiler/commands/lsp/json.h"
 #include "compiler/commands/lsp/server.h"
 #include "compiler/commands/lsp/worker.h"
@@ -22,6 +23,12 @@ enum { PIECE_END = 0x1E, LONGEST_SPECIMEN = 16 << 10 }; // a piece must fit in a
 
 static Specimen unsent;
 static int editor = -1, worker_count;
+
+// In place of exhaustion.c, which needs LLVM.
+void *or_exit(void *allocated) {
+    REQUIRE(allocated);
+    return allocated;
+}
 
 // ---- In place of worker.c, since what a child process reaches would not be counted ----
 
