@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/domain/guard.h"
 #include "runtime/solve/algebra/lanes.h"
 #include "runtime/solve/algebra/rows.h"
 
@@ -25,10 +26,11 @@ static int64_t padded(int64_t count) {
     return (lines + (lines % 16 == 0)) * LINE; // off powers of two, which would crowd the cache
 }
 
-// An answer's layers are whole cache lines too, and its padding and halo may be overwritten.
+// An answer's layers are whole cache lines too, and its padding and halo may be overwritten, unless they are
+// guarded.
 static bool can_share(const Domain *domain, const View *answers, int layer_axis) {
     return !answers->is_single && layer_axis > 0 && layer_axis == domain->axis_count - 1 &&
-           domain->axes[layer_axis].halo > 0;
+           domain->axes[layer_axis].halo > 0 && !guards_are_on();
 }
 
 static void lay_out(Spectrum *spectrum, const Separable *field, int layer_axis) {

@@ -185,7 +185,9 @@ static void write_later_condition(Draft *d, const char *wall, const char *name) 
     const char *along = axes.items[strcmp(axis_of(d, wall), axes.items[0]) == 0 ? axes.count - 1 : 0];
     switch (axes.count > 1 ? roll(d->dice, 4) : 0) {
     case 0: write_condition(d, compose(author, "%s where t > 0.0031", wall), name); break;
-    case 1: WRITE(d, "on %s: dn(%s) = 0.1*diff(%s, %s, 1) + $g", wall, name, name, along); break;
+    case 1:
+        WRITE(d, "on %s where t > 0.0011: dn(%s) = 0.1*diff(%s, %s, 1) + $g", wall, name, name, along);
+        break;
     default: write_condition(d, compose(author, "%s where sin(4*%s) > 0.1", wall, along), name); break;
     }
 }
@@ -272,7 +274,10 @@ static void write_equation(Draft *d, const char *name, bool has_noise) {
         write_transport(d, name);
         return;
     }
-    if (may_vary && !d->has_hole && one_in(d->dice, 8)) {
+    // With many cells along an angle, a fourth derivative would need very many steps.
+    const bool is_stiff =
+        d->size != SIZE_SMALL && author->axes.count > 1 && !(author->features & HAS_FLAT_GRID);
+    if (may_vary && !d->has_hole && one_in(d->dice, 8) && !is_stiff) {
         write_fourth_order(d, left, name);
         return;
     }

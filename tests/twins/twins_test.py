@@ -7,9 +7,10 @@ from collections import Counter
 import pytest
 from ways import Twin
 
-USUAL_SEEDS = range(1, 8)
-FIRST_SEED = int(os.environ.get("COURANT_SEED") or USUAL_SEEDS[0])
-SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("COURANT_ROUNDS") or len(USUAL_SEEDS)))
+USUAL_SEEDS = (2, 3, 8, 21, 32, 40)  # quick to compile, and unlike in their grids and methods
+FIRST_SEED = int(os.environ.get("COURANT_SEED") or 0)
+ROUNDS = int(os.environ.get("COURANT_ROUNDS") or 0)
+SEEDS = range(FIRST_SEED, FIRST_SEED + (ROUNDS or 1)) if FIRST_SEED or ROUNDS else USUAL_SEEDS
 WAYS = (os.environ.get("COURANT_WAYS") or "evaluator tiles built opencl ranks").split()
 
 DONE, EXPECT_FAILED, REFUSED, RUN_FAILED = range(4)

@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 
-SECONDS_ALLOWED = 600  # only so that a hang ends
+SECONDS_ALLOWED = 300  # only so that a hang ends
 
 
 @dataclass(frozen=True)
