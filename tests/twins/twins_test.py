@@ -121,6 +121,16 @@ def test_seed(courant, seed, tally):
         print(f"# COURANT_SEED={seed} COURANT_ROUNDS=1\n# {twin.last_command}\n{twin.text}")
 
 
+def test_a_small_difference_is_found(courant):
+    twin = Twin(courant, 9)
+    plain, shaken = twin.plain(), twin.plain("--set", "jolt=1e-11")
+    assert plain.status == shaken.status == DONE
+    with pytest.raises(AssertionError, match="csv"):
+        assert_same(plain, shaken)
+    with pytest.raises(AssertionError, match="csv"):
+        assert_close(twin, plain, shaken)
+
+
 def test_each_way_was_really_taken(tally, capsys):
     with capsys.disabled():
         print(f"\nOf {len(SEEDS)} models:", ", ".join(f"{count} {what}" for what, count in tally.items()))
