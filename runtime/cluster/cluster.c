@@ -13,6 +13,7 @@ typedef enum Tag { TAG_WORK, TAG_MEETING, TAG_NOTICE } Tag;
 enum {
     LONGEST_MESSAGE = 1 << 30, // bytes, which MPI counts in an int
     EAGER_LOOKS = 64,          // at a message, before the wait is timed
+    FIRST_TICKETS = 8,         // so that sharing a little cannot fail
     NAP_MICROSECONDS = 100,
     WINK_MICROSECONDS = 30, // at real-time priority, a shorter sleep ends before the core is given up
 };
@@ -36,8 +37,10 @@ bool cluster_open(Cluster *cluster, const Post *post, Error *error) {
     cluster->table_size = 2 * (size_t)CLUSTER_SMALL * (size_t)cluster->roll.size;
     cluster->table = malloc(cluster->table_size);
     cluster->hall = malloc(cluster->table_size);
+    cluster->ticket_capacity = FIRST_TICKETS;
+    cluster->tickets = malloc(FIRST_TICKETS * sizeof *cluster->tickets);
     listen_for_notice(cluster);
-    return (cluster->table && cluster->hall) || fail_for_memory(error);
+    return (cluster->table && cluster->hall && cluster->tickets) || fail_for_memory(error);
 }
 
 // Once it is broken, messages are still under way, and MPI might wait for them for ever.
@@ -57,9 +60,9 @@ void cluster_abandon(Cluster *cluster) {
 
 static bool has_room_for_ticket(Cluster *c) {
     if (c->ticket_count == c->ticket_capacity && !c->is_broken) {
-        PostTicket *grown = realloc(c->tickets, (size_t)((2 * c->ticket_count) + 8) * sizeof *grown);
+        PostTicket *grown = realloc(c->tickets, 2 * (size_t)c->ticket_count * sizeof *grown);
         c->tickets = grown ? grown : c->tickets;
-        c->ticket_capacity = grown ? (2 * c->ticket_count) + 8 : c->ticket_capacity;
+        c->ticket_capacity = grown ? 2 * c->ticket_count : c->ticket_capacity;
         c->is_broken = !grown;
     }
     return !c->is_broken;

@@ -67,7 +67,7 @@ static const Post *load_post(Error *error) {
         is_written ? dlopen(path, RTLD_NOW | RTLD_GLOBAL) : NULL; // MPI's plug-ins need its symbols
     const Post *post = library ? dlsym(library, POST_SYMBOL) : NULL;
     if (!post) // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread so far
-        fail(error, STATUS_RUN_FAILED, "cannot load MPI: %s",
+        fail(error, STATUS_RUN_FAILED, "MPI cannot be loaded, or there is no memory for it: %s",
              is_written ? dlerror() : "no file can be made in memory");
     return post;
 }
@@ -119,6 +119,10 @@ Cluster *launcher_join(Status *status) {
 }
 
 // ---- Meeting and leaving ----
+
+int launcher_error_stream(void) {
+    return true_errors >= 0 ? true_errors : STDERR_FILENO;
+}
 
 void launcher_forget_said(const Cluster *cluster) {
     if (cluster && true_errors >= 0 && lseek(STDERR_FILENO, 0, SEEK_CUR) > 0 &&

@@ -16,5 +16,7 @@ Cluster *launcher_join(Status *status);
 Status launcher_meet(Cluster *cluster, Status own);
 void launcher_forget_said(const Cluster *cluster); // since the first rank has said the same
 
+int launcher_error_stream(void); // a descriptor for standard error, on which nothing is held back
+
 // The last call. Gives the exit status.
 Status launcher_leave(Cluster *cluster, Status own);

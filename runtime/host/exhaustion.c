@@ -7,12 +7,13 @@
 #include <unistd.h>
 
 #include "runtime/base/error.h"
+#include "runtime/cluster/launcher.h"
 
 // A handler can reach nothing but globals.
 static struct sigaction before_abort, before_fault;
 
 static _Noreturn void exit_saying(const char *message) {
-    const ssize_t written = write(STDERR_FILENO, message, strlen(message));
+    const ssize_t written = write(launcher_error_stream(), message, strlen(message));
     (void)written;
     _exit(STATUS_RUN_FAILED);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/cluster/launcher.h"
+#include "runtime/host/exhaustion.h"
 #include "runtime/host/host.h"
 
 typedef struct Visit {
@@ -28,7 +29,7 @@ static int value_length(const char *values) {
 static char *folder_for(const char *parent, const char *setting) {
     char *folder = NULL;
     if (asprintf(&folder, "%s%s%s", parent ? parent : "", parent ? "/" : "", setting) < 0)
-        return NULL;
+        host_exit_for_memory();
     for (char *letter = folder + strlen(folder) - strlen(setting); *letter; letter++)
         if (*letter == '/')
             *letter = '_';
@@ -62,21 +63,15 @@ static void visit_from(Visit *visit, const RunOptions *options, int level);
 static void visit_value(Visit *visit, RunOptions options, int level, const char *value) {
     const char *sweep = options.sweeps.items[level];
     char *setting = NULL;
-    const bool has_setting =
-        asprintf(&setting, "%.*s=%.*s", (int)strcspn(sweep, "="), sweep, value_length(value), value) >= 0;
-    char *folder = has_setting ? folder_for(options.plan.out, setting) : NULL;
-    if (folder) {
-        Words *settings = &options.plan.overrides.settings;
-        settings->items[settings->count++] = setting;
-        options.plan.out = folder;
-        visit_from(visit, &options, level + 1);
-    } else {
-        fputs("courant: error: out of memory\n", stderr);
-        note_status(visit, STATUS_RUN_FAILED);
-    }
+    if (asprintf(&setting, "%.*s=%.*s", (int)strcspn(sweep, "="), sweep, value_length(value), value) < 0)
+        host_exit_for_memory();
+    char *folder = folder_for(options.plan.out, setting);
+    Words *settings = &options.plan.overrides.settings;
+    settings->items[settings->count++] = setting;
+    options.plan.out = folder;
+    visit_from(visit, &options, level + 1);
     free(folder);
-    if (has_setting)
-        free(setting);
+    free(setting);
 }
 
 static void visit_from(Visit *visit, const RunOptions *options, int level) {

@@ -41,7 +41,10 @@ bool run_break_off(Run *run, Status status, const char *reason) {
     return false;
 }
 
+// The other ranks may have had enough, and have gone on.
 bool run_fail_for_memory(Run *run, const CourantSite *site) {
+    if (run->cluster)
+        cluster_abandon(run->cluster);
     run->error.lacks_memory = true;
     return run_fail(run, STATUS_RUN_FAILED, site, "out of memory");
 }
@@ -105,8 +108,6 @@ void run_forget_host_parts(Run *run) {
 
 void *run_allocate(Run *run, int64_t count, size_t size) {
     void *memory = calloc((size_t)index_max(1, count), size);
-    if (!memory && run->cluster)
-        cluster_abandon(run->cluster);
     if (!memory)
         run_fail_for_memory(run, NULL);
     return memory;

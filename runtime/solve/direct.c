@@ -60,7 +60,8 @@ static Factors *factorise(const Matrix *matrix, Making *making) {
     }
     if (factors) {
         factors->destroy(factors);
-        run_fail_for_memory(run, &making->space->problem->site);
+        fail_for_memory(&run->error); // as all ranks now know, so they can go on together
+        run_blame(run, &making->space->problem->site);
     }
     return NULL;
 }

@@ -24,6 +24,7 @@ typedef struct Sparse {
 } Sparse;
 
 static bool run_out(const Space *space) {
+    space->run->error.lacks_memory = true;
     return run_fail(space->run, STATUS_RUN_FAILED, &space->problem->site,
                     "there is too little memory for a direct solve; use fewer cells, or leave out 'with'");
 }

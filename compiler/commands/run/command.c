@@ -8,6 +8,7 @@
 #include "runtime/base/resources.h"
 #include "runtime/base/subnormals.h"
 #include "runtime/cluster/launcher.h"
+#include "runtime/host/exhaustion.h"
 #include "runtime/host/host.h"
 #include "runtime/io/format.h"
 #include "runtime/io/input/reader.h"
@@ -126,10 +127,17 @@ static Status run(Arena *arena, void *context) {
     return host_sweep(&job->options, &(Runner){check_quietly, run_once, job});
 }
 
+// A rank that merely gave up here would miss a meeting, at which the others would wait for ever.
+static Status run_or_exit(Arena *arena, void *context) {
+    if (setjmp(*arena->out_of_memory) != 0)
+        host_exit_for_memory();
+    return run(arena, context);
+}
+
 int command_run(int argc, char **argv) {
     Status status = STATUS_DONE;
     Cluster *cluster = launcher_join(&status);
     if (!status)
-        status = with_arena(run, &(Job){.argc = argc, .argv = argv, .options.plan.cluster = cluster});
+        status = with_arena(run_or_exit, &(Job){.argc = argc, .argv = argv, .options.plan.cluster = cluster});
     return (int)launcher_leave(cluster, status);
 }
