@@ -1,0 +1,3 @@
+grid like "classic.nc"
+field u = load("classic.nc")
+print sum(u)
