@@ -9,6 +9,7 @@
 // With these, a refusal comes within a second and a gigabyte.
 enum { MILLIONS_OF_STEPS = 750, MOST_MEBIBYTES = 768, LARGEST_SCALE = 1000000 };
 enum { BYTES_IN_STEP = 2 };
+enum { FRAME_SIZE = 240 }; // of the walk that needs the most for a level
 
 #define ENDLESS {.steps = INT64_MAX / 2, .bytes = INT64_MAX / 2}
 
@@ -20,6 +21,11 @@ static _Thread_local bool is_overdrawn;
 void overdraw_budget(void) {
     is_overdrawn = true;
     longjmp(*spender->out_of_memory, 1);
+}
+
+void need_depth(int levels) {
+    if (budget.stack_floor && (uintptr_t)levels * FRAME_SIZE > budget.stack_top - budget.stack_floor)
+        overdraw_budget();
 }
 
 // Memory that was never used before must first come from the system, which is most of its cost.
@@ -52,6 +58,7 @@ static Budget full_budget(void) {
     return (Budget){.steps = (int64_t)(scale() * MILLIONS_OF_STEPS * 1e6),
                     .bytes = bytes,
                     .fewest_bytes = bytes,
+                    .stack_top = here,
                     .stack_floor = stack.rlim_cur < here ? here - (stack.rlim_cur / 8 * 7) : 0};
 }
 

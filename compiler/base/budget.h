@@ -15,6 +15,7 @@ enum { STEPS_FOR_TURN = 2, STEPS_FOR_NODE = 8, STEPS_FOR_LOOKUP = 16, STEPS_FOR_
 typedef struct Budget {
     int64_t steps, bytes;  // that are left
     int64_t fewest_bytes;  // that have been left at any time
+    uintptr_t stack_top;
     uintptr_t stack_floor; // the lowest address for a frame
 } Budget;
 
@@ -29,6 +30,9 @@ static inline void spend(int64_t steps) {
     if (budget.steps < 0 || (uintptr_t)__builtin_frame_address(0) < budget.stack_floor)
         overdraw_budget();
 }
+
+// For a tree that is to be walked later, when the budget may be over.
+void need_depth(int levels);
 
 void spend_memory(size_t bytes);
 void refund_memory(size_t bytes);

@@ -32,6 +32,13 @@ static unsigned variation_of(const IrExpr *expr) {
     return expr->kind == IR_NEAR ? VARIES_WITH_POINT : varies;
 }
 
+static int depth_of(const IrExpr *expr) {
+    int depth = 0;
+    for (int i = 0; i < expr->arity; i++)
+        depth = expr->arguments[i]->depth > depth ? expr->arguments[i]->depth : depth;
+    return 1 + depth;
+}
+
 static const IrExpr *intern(Ir *ir, IrExpr wanted) {
     int32_t key[16] = {0,
                        0,
@@ -55,6 +62,8 @@ static const IrExpr *intern(Ir *ir, IrExpr wanted) {
         return found;
     wanted.id = ir->expr_count++;
     wanted.varies = variation_of(&wanted);
+    wanted.depth = depth_of(&wanted);
+    need_depth(wanted.depth);
     found = arena_copy(ir->arena, &wanted, sizeof wanted);
     table_put(ir->arena, &ir->interned, key, sizeof key, found);
     PUSH(ir->arena, ir->visited, 0);

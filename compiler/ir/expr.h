@@ -101,7 +101,7 @@ struct IrExpr {
     const IrExpr *arguments[MAX_ARITY];
 
     // These follow from the above.
-    int id;
+    int id, depth;
     unsigned varies; // the set of axes along which it may differ from point to point, and the bits above
 };
 typedef LIST(const IrExpr *) IrExprList;

@@ -40,6 +40,8 @@ static const char *const llvm_options[] = {
     // Loops arrive with one index and an address for each row. Strength reduction takes a quarter of the time
     // to compile, and finds nothing better.
     "-disable-lsr",
+    // The scheduler compares every pair among so many accesses to memory; by default, among a thousand.
+    "-dag-maps-huge-region=256",
     // A call checks every byte of a vector, where code in line checks only the first and the last.
     "-asan-instrumentation-with-call-threshold=0",
     // The JIT runs no constructor, which would have to register the globals.
