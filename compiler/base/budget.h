@@ -13,8 +13,8 @@
 enum { STEPS_FOR_TURN = 2, STEPS_FOR_NODE = 8, STEPS_FOR_LOOKUP = 16, STEPS_FOR_FAR_LOOKUP = 80 };
 
 typedef struct Budget {
-    int64_t steps, bytes;  // that are left
-    int64_t fewest_bytes;  // that have been left at any time
+    int64_t steps, bytes; // that are left
+    int64_t fewest_bytes; // that have been left at any time
     uintptr_t stack_top;
     uintptr_t stack_floor; // the lowest address for a frame
 } Budget;

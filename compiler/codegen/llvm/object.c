@@ -102,14 +102,23 @@ static bool has_loop(const IrBlock *block) {
     return false;
 }
 
+static bool is_huge(LLVMValueRef function) {
+    enum { MOST_INSTRUCTIONS = 16000 };
+    int count = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+        for (LLVMValueRef next = LLVMGetFirstInstruction(block); next; next = LLVMGetNextInstruction(next))
+            count++;
+    return count > MOST_INSTRUCTIONS;
+}
+
 // On a grid, the time goes to the kernels. A procedure that only calls them in turn is as good compiled in
-// haste.
+// haste. A huge one has to be, since several of LLVM's passes take quadratic time.
 static void hasten_procedures(const Emitter *e) {
-    if (e->program->abi.axis_count == 0 && !e->program->sets.count)
-        return;
+    const bool has_kernels = e->program->abi.axis_count > 0 || e->program->sets.count;
     EACH (procedure, e->program->procedures) {
         LLVMValueRef function = e->procedures[(*procedure)->id];
-        if (!function || has_loop(&(*procedure)->body))
+        if (!function || ((!has_kernels || has_loop(&(*procedure)->body)) && !is_huge(function)))
             continue;
         add_flag(e, function, "optnone");
         add_flag(e, function, "noinline"); // which optnone requires

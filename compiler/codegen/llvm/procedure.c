@@ -4,6 +4,10 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "compiler/ir/effects.h"
+
+enum { MANY_SETS = 48, SETS_BETWEEN_FENCES = 8 };
+
 typedef struct Procedure {
     Emitter *e;
     LLVMValueRef context, slots, buffers;
@@ -29,12 +33,43 @@ static Values compute_all(const Procedure *p, const IrStmt *stmt) {
     return values;
 }
 
-static void emit_sets(const Procedure *p, const IrStmt *stmt) {
+static void store_set(const Procedure *p, Values *values, const IrSet *set) {
     const Emitter *e = p->e;
-    const Values values = compute_all(p, stmt);
+    LLVMBuildStore(e->builder, wide_value(values, set->value),
+                   element_at(e, e->f64, p->slots, const_i64(e, set->slot)));
+}
+
+// Allocating registers takes time as the square of the values that are kept at once. So each is stored as
+// soon as nothing needs the old one, and a fence, which makes no code, keeps LLVM from holding on to it.
+static void emit_many_sets(const Procedure *p, const IrStmt *stmt) {
+    Ir *ir = &p->e->program->ir;
+    const Effects effects = effects_of(ir, stmt);
+    const IrExprList nodes = ir_stmt_nodes(ir, stmt);
+    const IrExpr *const *next = nodes.items;
+    Values values = no_values(p);
+    IrSetList waiting = {0};
+    EACH (set, stmt->sets) {
+        while (!wide_value(&values, set->value))
+            compute_value(&values, *next++);
+        if (access_to(&effects, (IrHome){.slot = set->slot}) & READS)
+            PUSH(ir->arena, waiting, *set);
+        else
+            store_set(p, &values, set);
+        if ((set - stmt->sets.items) % SETS_BETWEEN_FENCES == 0)
+            LLVMBuildFence(p->e->builder, LLVMAtomicOrderingAcquireRelease, true, "");
+    }
+    EACH (set, waiting)
+        store_set(p, &values, set);
+}
+
+static void emit_sets(const Procedure *p, const IrStmt *stmt) {
+    if (stmt->sets.count > MANY_SETS) {
+        emit_many_sets(p, stmt);
+        return;
+    }
+    Values values = compute_all(p, stmt);
     EACH (set, stmt->sets)
-        LLVMBuildStore(e->builder, wide_value(&values, set->value),
-                       element_at(e, e->f64, p->slots, const_i64(e, set->slot)));
+        store_set(p, &values, set);
 }
 
 static LLVMTypeRef array_type(const Emitter *e) {

@@ -15,7 +15,9 @@ bool canvas_init(Canvas *canvas, int64_t width, int64_t height, int zoom, Error 
     width *= zoom;
     height *= zoom;
     if (width > MAX_SIDE || height > MAX_SIDE || width * height > MAX_PIXELS)
-        return fail(error, STATUS_BAD_INPUT, "%" PRId64 " by %" PRId64 " pixels is too large for a picture, which has at most %d on a side and %d in all",
+        return fail(error, STATUS_BAD_INPUT,
+                    "%" PRId64 " by %" PRId64
+                    " pixels is too large for a picture, which has at most %d on a side and %d in all",
                     width, height, MAX_SIDE, MAX_PIXELS);
     const size_t size = (size_t)(width * height) * sizeof(Colour);
     *canvas = (Canvas){.width = (int)width, .height = (int)height, .zoom = zoom, .pixels = malloc(size)};
