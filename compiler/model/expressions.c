@@ -307,8 +307,10 @@ Value check_expr(Checker *c, const Expr *expr) {
     c->depth--;
     c->terms->span = outer;
     c->terms->in_library = was_in_library;
-    spend(STEPS_FOR_FAR_LOOKUP + (size_of(value) * STEPS_FOR_TURN));
-    for (int i = 0; i < size_of(value); i++)
+    // A name's value was looked at where it was made, and a large one may be indexed for each of its entries.
+    const int unseen = expr->kind == EXPR_NAME && size_of(value) ? 1 : size_of(value);
+    spend(STEPS_FOR_LOOKUP + unseen);
+    for (int i = 0; i < unseen; i++)
         if (value.terms[i]->depth > MAX_TERM_DEPTH)
             return exhausted(c, expr->span, "nests deeper than", MAX_TERM_DEPTH);
     return value;

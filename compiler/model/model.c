@@ -121,7 +121,7 @@ static double evaluate(Evaluation *evaluation, const Term *term) {
         return evaluation->point[term->axis];
     const int entry = term->id % REMEMBERED;
     if (evaluation->terms[entry] != term) {
-        spend(STEPS_FOR_LOOKUP * 3L);
+        spend(STEPS_FOR_LOOKUP * 2L);
         double arguments[MAX_ARITY] = {0};
         for (int i = 0; i < term->arity; i++)
             arguments[i] = evaluate(evaluation, term->arguments[i]);
