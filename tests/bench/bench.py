@@ -9,9 +9,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from alone import SECTIONS
+import alone
 from cloth import bench_cloth
 from contestants import Courant, PlainLoop, run_process, tools
+from growth import growth
 from implicit_cloth import bench_implicit_cloth
 from mpm import bench_mpm
 from opencl import bench_opencl
@@ -22,6 +23,7 @@ from stepping import Race, Track, measure_ceilings, print_races
 from view import bench_view
 from workloads import FOLDER, WORKLOADS, Workload
 
+SECTIONS = {**alone.SECTIONS, "growth": growth}
 PARTS = [
     *(workload.label for workload in WORKLOADS),
     *SECTIONS,

@@ -50,6 +50,7 @@ class Process:
     said: str  # on standard error
     seconds: float
     peak_bytes: int
+    cpu_seconds: float = 0
 
 
 def run_process(command: list[str], stdin: str = "", settings: dict[str, str] | None = None) -> Process:
@@ -76,7 +77,7 @@ def run_process(command: list[str], stdin: str = "", settings: dict[str, str] | 
         said = messages.read()
     if status != 0:
         sys.exit(f"{said}bench: this failed: {' '.join(command)}")
-    return Process(printed, said, seconds, usage.ru_maxrss * 1024)
+    return Process(printed, said, seconds, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
 
 
 @dataclass(frozen=True)
