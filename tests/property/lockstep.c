@@ -8,7 +8,14 @@
 #include "tests/property/probes.h"
 
 // The search for a stable step calls `rates` hundreds of times, and the first few calls say as much.
-enum { MOST_PROCEDURES = 24, CHECKED_CALLS = 3 };
+enum { MOST_SPIES = 24, CHECKED_CALLS = 3 };
+
+// A procedure that the runtime calls.
+typedef struct Suspect {
+    const IrProcedure *plain;
+    CourantProcedure *compiled;
+    int calls;
+} Suspect;
 
 typedef struct Lockstep {
     Arena *arena;
@@ -16,8 +23,8 @@ typedef struct Lockstep {
     Program *plain, *optimized; // lowered alike, so their slots, states and procedures have the same numbers
     Evaluator evaluator;
     Probes probes;
-    CourantProcedure *compiled[MOST_PROCEDURES];
-    int calls[MOST_PROCEDURES];
+    Suspect suspects[MOST_SPIES];
+    int suspect_count;
     const Run *run;  // during a call that is being checked; otherwise null
     bool has_failed; // the compiled code, in that call: it may then have done less than the evaluator does
     int team;
@@ -127,12 +134,13 @@ static void compare_results(Lockstep *s, const IrProcedure *procedure) {
         evaluator_fault(&s->evaluator, "compiled code makes a report too many");
 }
 
-static int32_t call_both(Lockstep *s, Run *run, const IrProcedure *procedure) {
+static int32_t call_both(Lockstep *s, Run *run, const Suspect *suspect) {
+    const IrProcedure *procedure = suspect->plain;
     Evaluator *e = &s->evaluator;
     s->run = run;
     s->probes.queues = (Table){0};
     hand_over(s);
-    const int32_t has_unwound = s->compiled[procedure->id](&run->context);
+    const int32_t has_unwound = suspect->compiled(&run->context);
     s->has_failed = has_unwound && run->error.status != STATUS_DONE;
     const Ending ending = evaluate_procedure(e, procedure);
     if ((ending == ENDING_FAILED) != s->has_failed || (ending == ENDING_RETURNED) != !has_unwound)
@@ -146,25 +154,15 @@ static int32_t call_both(Lockstep *s, Run *run, const IrProcedure *procedure) {
     return has_unwound;
 }
 
-static bool solves(const IrBlock *block) {
-    EACH (entry, *block) {
-        const IrStmt *stmt = *entry;
-        if (stmt->kind == IR_SOLVE || solves(&stmt->body) || solves(&stmt->otherwise) ||
-            (stmt->kind == IR_CALL && solves(&stmt->callee->body)))
-            return true;
-    }
-    return false;
-}
-
 // Within a window most points are left stale on purpose, so there is nothing to compare.
 static int32_t intercept(CourantContext *context, int id) {
     Run *run = run_of(context);
     Lockstep *s = run->listener.self;
+    Suspect *suspect = &s->suspects[id];
     if (s->setting.streams)
         run->device.streaming_bytes = 0;
-    const bool is_checked = !s->evaluator.fault && !run->device.window && s->calls[id]++ < CHECKED_CALLS;
-    const int32_t has_unwound =
-        is_checked ? call_both(s, run, s->plain->procedures.items[id]) : s->compiled[id](context);
+    const bool is_checked = !s->evaluator.fault && !run->device.window && suspect->calls++ < CHECKED_CALLS;
+    const int32_t has_unwound = is_checked ? call_both(s, run, suspect) : suspect->compiled(context);
     s->team = run->device.team;
     return s->evaluator.fault ? !run_fail(run, STATUS_INTERRUPTED, NULL, "found a fault") : has_unwound;
 }
@@ -178,14 +176,28 @@ static int32_t intercept(CourantContext *context, int id) {
 #define DEFINE_SPY(id) static int32_t spy_##id(CourantContext *context) { return intercept(context, id); }
 #define NAME_SPY(id) spy_##id,
 PROCEDURE_IDS(DEFINE_SPY)
-static CourantProcedure *const spies[MOST_PROCEDURES] = {PROCEDURE_IDS(NAME_SPY)};
+static CourantProcedure *const spies[MOST_SPIES] = {PROCEDURE_IDS(NAME_SPY)};
 // clang-format on
+
+static bool solves(const IrBlock *block) {
+    EACH (entry, *block) {
+        const IrStmt *stmt = *entry;
+        if (stmt->kind == IR_SOLVE || solves(&stmt->body) || solves(&stmt->otherwise) ||
+            (stmt->kind == IR_CALL && solves(&stmt->callee->body)))
+            return true;
+    }
+    return false;
+}
 
 static void plant_spy(Lockstep *s, CourantProcedure **entry, const IrProcedure *procedure) {
     if (!procedure || solves(&procedure->body))
         return;
-    s->compiled[procedure->id] = *entry;
-    *entry = spies[procedure->id];
+    if (s->suspect_count == MOST_SPIES) {
+        evaluator_fault(&s->evaluator, "too many triggers to spy on");
+        return;
+    }
+    s->suspects[s->suspect_count] = (Suspect){.plain = procedure, .compiled = *entry};
+    *entry = spies[s->suspect_count++];
 }
 
 static CourantModel with_spies(Lockstep *s, CourantModel model) {
@@ -212,9 +224,9 @@ static CourantModel with_spies(Lockstep *s, CourantModel model) {
 }
 
 static Verdict run_loaded(Lockstep *s, const CourantModel *loaded) {
-    const CourantModel model = with_spies(s, *loaded);
     const Listener listener = listener_for(s, hear_print);
     s->evaluator = evaluator_open(s->plain, (Observer){s, offer_reduction, compare_shown});
+    const CourantModel model = with_spies(s, *loaded);
     const Status status = simulate(&model, &listener, &(Plan){.threads = s->setting.threads});
     evaluator_close(&s->evaluator);
     return (Verdict){.fault = s->evaluator.fault, .status = status, .team = s->team};
@@ -226,8 +238,7 @@ Verdict run_in_lockstep(Arena *arena, const char *model, Setting setting) {
     if (!s.plain)
         return verdict;
     s.optimized = lower_text(arena, model, &verdict.refusal);
-    verdict.fault =
-        s.plain->procedures.count > MOST_PROCEDURES ? "too many procedures" : optimize_program(s.optimized);
+    verdict.fault = optimize_program(s.optimized);
     if (verdict.fault)
         return verdict;
     if (setting.sabotage)
