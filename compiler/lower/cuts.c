@@ -37,10 +37,17 @@ const IrExpr *is_in_hole(Lowering *l, const Hole *hole, At at) {
     return ir_and(l->ir, lower_term(l, hole->covers, at), is_within_walls(l, at));
 }
 
+// Each region's conditions ask this again, so it is remembered among the terms, whose keys are longer.
 const IrExpr *is_excluded(Lowering *l, At at) {
     const IrExpr *excluded = ir_truth(l->ir, false);
-    for (int i = 0; at.has_point && !at.set && i < l->grid->holes.count; i++)
-        excluded = ir_or(l->ir, excluded, is_in_hole(l, &l->grid->holes.items[i], at));
+    if (!at.has_point || at.set || !l->grid->holes.count)
+        return excluded;
+    const IrExpr *known = table_get(&l->epoch.terms, &at, sizeof at);
+    if (known)
+        return known;
+    EACH (hole, l->grid->holes)
+        excluded = ir_or(l->ir, excluded, is_in_hole(l, hole, at));
+    table_put(l->arena, &l->epoch.terms, &at, sizeof at, excluded);
     return excluded;
 }
 

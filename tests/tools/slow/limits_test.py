@@ -133,6 +133,12 @@ def test_a_large_matrix_can_be_read_entry_by_entry(capped):
     capped.run("let m = identity(256)\nexpect sum(m[i, j] for i in 0..255 for j in 0..255) == 256")
 
 
+def test_hundreds_of_excluded_regions_pass(capped):
+    regions = lines(300, lambda i: f"exclude h{i} where (x - {i / 300})^2 + y^2 < 0.001")
+    equation = "field u\ndt(u) = laplacian(u)\non boundary: u = 0\nintegrate to 1 step 1 with euler"
+    capped("check", "-", stdin=f"grid x in 0..1 cells 32, y in 0..1 cells 32\n{regions}{equation}")
+
+
 def test_imports_nest_64_deep(capped):
     for level in range(65):
         capped.write(f'import "{level + 1}.pde"', f"{level}.pde")
