@@ -133,10 +133,9 @@ MeshTrial mesh_try(const char *ending, const void *bytes, size_t size) {
     MeshTrial trial = {0};
     trial.ok = mesh_read(&trial.mesh, path, &trial.notes, &trial.error);
     unlink(path);
-    if (!trial.ok) {
-        assert_int_equal(trial.error.status, STATUS_RUN_FAILED);
+    assert_int_equal(trial.error.status, trial.ok ? STATUS_DONE : STATUS_RUN_FAILED);
+    if (!trial.ok)
         assert_null(trial.mesh.coordinates[0]);
-    }
     return trial;
 }
 

@@ -183,6 +183,13 @@ static bool attempt(Builder *builder, bool welds) {
 }
 
 // Where joining at the seams would spoil a mesh, as when two boxes touch, the file is taken at its word.
+static bool attempt_unwelded(Builder *builder) {
+    if (builder->draft->welding != WELD_SEAMS || builder->joined_count <= 0 || builder->error->lacks_memory)
+        return false;
+    *builder->error = (Error){0};
+    return attempt(builder, false);
+}
+
 bool draft_build(const MeshDraft *draft, Mesh *mesh, Error *error) {
     Builder builder = {.draft = draft,
                        .mesh = mesh,
@@ -196,8 +203,7 @@ bool draft_build(const MeshDraft *draft, Mesh *mesh, Error *error) {
     builder.cutter = polygon_cutter_new((int)builder.most_corners);
     bool ok = builder.same && builder.origins && builder.ring && builder.cutter;
     if (ok)
-        ok = attempt(&builder, draft->welding != WELD_NOTHING) ||
-             (draft->welding == WELD_SEAMS && builder.joined_count > 0 && attempt(&builder, false));
+        ok = attempt(&builder, draft->welding != WELD_NOTHING) || attempt_unwelded(&builder);
     else
         fail_for_mesh_memory(error);
     free(builder.same);

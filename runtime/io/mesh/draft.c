@@ -16,6 +16,7 @@ void draft_drop_cells(MeshDraft *draft) {
 }
 
 bool fail_for_mesh_memory(Error *error) {
+    error->lacks_memory = true;
     return fail(error, STATUS_RUN_FAILED, "there is not enough memory for the mesh");
 }
 
