@@ -155,12 +155,16 @@ static bool take_state(Run *run, Triggers *triggers, March *march, Archive *arch
     return true;
 }
 
-static bool is_own_file(void *run, const char *name) {
-    const bool is_own = outputs_may_name(run, name);
-    if (!is_own)
-        run_tell(run, MESSAGE_WARNING, NULL,
-                 "the checkpoint lists '%.300s', which this run does not write, so that is left as it is",
-                 name);
+typedef struct Vetting {
+    const Run *run;
+    Absentees strangers;
+} Vetting;
+
+static bool is_own_file(void *context, const char *name) {
+    Vetting *vetting = context;
+    const bool is_own = outputs_may_name(vetting->run, name);
+    if (!is_own && vetting->strangers.count++ == 0)
+        vetting->strangers.first = name;
     return is_own;
 }
 
@@ -168,9 +172,14 @@ static bool take_files(Run *run, Archive *archive) {
     if (!cluster_is_first(run->cluster))
         return true;
     const Frame grid = outputs_empty_frame(run);
-    const Absentees absentees = continuation_read(run->files, archive, &grid, is_own_file, run);
+    Vetting vetting = {.run = run};
+    const Absentees absentees = continuation_read(run->files, archive, &grid, is_own_file, &vetting);
     if (!archive_is_sound(archive))
         return true;
+    if (vetting.strangers.count > 0)
+        run_tell(run, MESSAGE_WARNING, NULL,
+                 "the checkpoint lists '%.300s', which this run does not write, so that is left as it is%s",
+                 vetting.strangers.first, vetting.strangers.count > 1 ? ", as are others" : "");
     if (absentees.count > 0)
         run_tell(run, MESSAGE_WARNING, NULL,
                  "'%s'%s is no longer there, so it will lack the frames up to t = %g", absentees.first,
