@@ -60,9 +60,9 @@ void cluster_abandon(Cluster *cluster) {
 
 static bool has_room_for_ticket(Cluster *c) {
     if (c->ticket_count == c->ticket_capacity && !c->is_broken) {
-        PostTicket *grown = realloc(c->tickets, 2 * (size_t)c->ticket_count * sizeof *grown);
+        PostTicket *grown = realloc(c->tickets, (size_t)((2 * c->ticket_count) + 8) * sizeof *grown);
         c->tickets = grown ? grown : c->tickets;
-        c->ticket_capacity = grown ? 2 * c->ticket_count : c->ticket_capacity;
+        c->ticket_capacity = grown ? (2 * c->ticket_count) + 8 : c->ticket_capacity;
         c->is_broken = !grown;
     }
     return !c->is_broken;
