@@ -160,7 +160,7 @@ static size_t piece_of(size_t size) {
 static uint32_t sum_records(Archive *archive) {
     uint32_t crc = 0;
     for (size_t done = sizeof(Header); done < archive->size; done += MOST_TOUCHED) {
-        crc = checksum(crc, (const char *)archive->bytes + done, piece_of(archive->size - done));
+        crc = checksum(crc, archive->bytes + done, piece_of(archive->size - done));
         note_touch(archive, MOST_TOUCHED);
     }
     return crc;
