@@ -6,8 +6,9 @@
 
 #include "compiler/base/diagnostics.h"
 
-// With these, a refusal comes within a second and a gigabyte.
-enum { MILLIONS_OF_STEPS = 750, MOST_MEBIBYTES = 768, LARGEST_SCALE = 1000000 };
+// A refusal comes within a gigabyte, and while the text is written out, within a second. Stencils get more
+// steps: those of high order round an obstacle in 3D need a thousand million.
+enum { MILLIONS_FOR_CHECKING = 750, MILLIONS_IN_ALL = 3000, MOST_MEBIBYTES = 768, LARGEST_SCALE = 1000000 };
 enum { BYTES_IN_STEP = 2 };
 enum { FRAME_SIZE = 240 }; // of the walk that needs the most for a level
 
@@ -16,6 +17,7 @@ enum { FRAME_SIZE = 240 }; // of the walk that needs the most for a level
 _Thread_local Budget budget = ENDLESS;
 static _Thread_local Arena *spender;
 static _Thread_local bool is_overdrawn;
+static _Thread_local int millions_granted;
 
 // It leaves as running out of memory does, so whoever cleans up after that does so here too.
 void overdraw_budget(void) {
@@ -49,13 +51,18 @@ static double scale(void) {
     return factor > 0 ? fmin(factor, LARGEST_SCALE) : 1;
 }
 
+void grant_steps_for_lowering(void) {
+    budget.steps += (int64_t)(scale() * (MILLIONS_IN_ALL - millions_granted) * 1e6);
+    millions_granted = MILLIONS_IN_ALL;
+}
+
 // An eighth of the stack is left for the callers, and for what a last frame calls.
 static Budget full_budget(void) {
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     const int64_t bytes = (int64_t)ldexp(scale() * MOST_MEBIBYTES, 20);
     struct rlimit stack = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_STACK, &stack);
-    return (Budget){.steps = (int64_t)(scale() * MILLIONS_OF_STEPS * 1e6),
+    return (Budget){.steps = (int64_t)(scale() * MILLIONS_FOR_CHECKING * 1e6),
                     .bytes = bytes,
                     .fewest_bytes = bytes,
                     .stack_top = here,
@@ -72,7 +79,7 @@ static void refuse(Diagnostics *diagnostics, Budget left) {
     const bool lacks_memory = left.bytes < 0;
     diagnose(diagnostics, SEVERITY_ERROR, diagnostics->focus,
              "this model is too large: compiling it takes more than the limit of %g %s",
-             scale() * (lacks_memory ? MOST_MEBIBYTES : MILLIONS_OF_STEPS),
+             scale() * (lacks_memory ? MOST_MEBIBYTES : millions_granted),
              lacks_memory ? "MiB of memory" : "million steps of work");
     diagnose(diagnostics, SEVERITY_NOTE, (Span){0},
              "defs, vectors, comprehensions and stencils are written out in full. If the size is meant, "
@@ -86,6 +93,7 @@ bool within_budget(Diagnostics *diagnostics, void (*work)(void *context), void *
     spender = diagnostics->arena;
     spender->out_of_memory = &escape;
     is_overdrawn = false;
+    millions_granted = MILLIONS_FOR_CHECKING;
     budget = full_budget();
     volatile bool has_ended = false;
     if (setjmp(escape) == 0) {

@@ -34,6 +34,7 @@ static inline void spend(int64_t steps) {
 // For a tree that is to be walked later, when the budget may be over.
 void need_depth(int levels);
 
+void grant_steps_for_lowering(void);
 void spend_memory(size_t bytes);
 void refund_memory(size_t bytes);
 

@@ -308,6 +308,7 @@ static void describe_model(Lowering *l) {
 }
 
 Program *lower_model(Model *model, Diagnostics *diagnostics) {
+    grant_steps_for_lowering();
     Arena *arena = diagnostics->arena;
     Program *program = NEW(arena, Program);
     program->ir = (Ir){

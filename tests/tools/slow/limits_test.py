@@ -11,7 +11,7 @@ CAP = ("prlimit", f"--as={10**9}", f"--stack={8 << 20}")
 LINE = "grid x in 0..1 cells 16 periodic\nfield u = sin(x)\n"
 CUBE = "grid " + ", ".join(f"{a} in 0..1 cells 8 periodic" for a in "xyz") + "\nfield u = sin(x)\n"
 TOO_LARGE = "this model is too large: compiling it takes more than the limit of"
-STEPS, MEMORY, STACK = "750 million steps", "768 MiB", "the compiler's stack"
+STEPS, MEMORY, STACK = "3000 million steps", "768 MiB", "the compiler's stack"
 
 
 @pytest.fixture
@@ -107,13 +107,13 @@ SIZES = {
         ),
         10,
         200,
-        STEPS,
+        TOO_LARGE,
     ),
     "variations": (
         lambda n: f"{LINE}print max(" + nest("variation(integral(sin(u)*dx(", "u", ")^2), u)", n) + ")",
         2,
         20,
-        STEPS,
+        TOO_LARGE,
     ),
     "fields": (fields, 200, 20_000, TOO_LARGE),
     "generators": (lambda n: "print sum(1" + " for k in 0..0" * n + ")", 1000, 200_000, STACK),
@@ -137,6 +137,19 @@ def test_hundreds_of_excluded_regions_pass(capped):
     regions = lines(300, lambda i: f"exclude h{i} where (x - {i / 300})^2 + y^2 < 0.001")
     equation = "field u\ndt(u) = laplacian(u)\non boundary: u = 0\nintegrate to 1 step 1 with euler"
     capped("check", "-", stdin=f"grid x in 0..1 cells 32, y in 0..1 cells 32\n{regions}{equation}")
+
+
+def test_high_order_round_an_obstacle_in_three_dimensions_passes(capped):
+    model = """
+        option order = 4
+        grid x in 0..1 cells 32, y in 0..1 cells 32, z in 0..1 cells 32
+        exclude ball where norm(position - [0.5, 0.5, 0.5]) < 0.2
+        field v = [0, 0, 0]
+        dt(v) = -advect(v, v, scheme = weno5) + 0.01*laplacian(v) + grad(div(v))
+        on boundary: v = [0, 0, 0]
+        integrate to 1
+        """
+    capped("check", capped.write(model))
 
 
 def test_imports_nest_64_deep(capped):
