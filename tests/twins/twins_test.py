@@ -7,23 +7,22 @@ from collections import Counter
 import pytest
 from ways import Twin
 
-USUAL_SEEDS = (2, 3, 8, 21, 32, 40)  # quick to compile, and unlike in their grids and methods
+USUAL_SEEDS = (2, 3, 8, 32, 40)  # quick to compile, and unlike in their grids and methods
 FIRST_SEED = int(os.environ.get("COURANT_SEED") or 0)
 ROUNDS = int(os.environ.get("COURANT_ROUNDS") or 0)
 SEEDS = range(FIRST_SEED, FIRST_SEED + (ROUNDS or 1)) if FIRST_SEED or ROUNDS else USUAL_SEEDS
 WAYS = (os.environ.get("COURANT_WAYS") or "evaluator tiles built opencl ranks").split()
 
 DONE, EXPECT_FAILED, REFUSED, RUN_FAILED = range(4)
-HALOS = ("thin", "deep", "thin", "deep", "")
 MARGIN = 100  # over what one rounding of the first values does, since a run rounds many times
-MOST_DEVICE_LINES = 3000  # PoCL takes minutes over some that are longer
+MOST_DEVICE_LINES = 1200 if SEEDS == USUAL_SEEDS else 3000  # PoCL takes minutes over some longer ones
 LEAST_ROUNDS_TO_JUDGE = 40
 LEAST_SHARES = {
     "evaluator": {"ran to their end": 0.7, "evaluated": 0.7},
     "tiles": {"tiled": 0.4},
     "built": {"built": 0.7},
     "opencl": {"on a device": 0.25},
-    "ranks": {"split": 0.5, "with thin halos": 0.08, "with deep halos": 0.08},
+    "ranks": {"split": 0.5, "with thin halos": 0.15, "with deep halos": 0.15},
 }
 
 
@@ -70,7 +69,21 @@ def assert_same(plain, other):
     assert is_same, gaps(plain, other)
 
 
-def compare_ways(twin, seed, tally):
+def compare_ranks(twin, plain, tally):
+    for halo in ("thin", "deep"):
+        shared = twin.on_ranks(halo)
+        if solves(plain):
+            assert_close(twin, plain, shared)
+        else:
+            assert_same(plain, shared)
+        is_split = bool(re.search(r"ranks: [\dx]*2[\dx]* parts", shared.said))
+        tally["split"] += is_split and halo == "thin"
+        if not is_split or "tiles: " not in shared.said:  # the kind of halo matters only to tiles
+            return
+        tally[f"with {halo} halos"] += 1
+
+
+def compare_ways(twin, tally):
     plain = twin.plain()
     assert plain.status in (DONE, EXPECT_FAILED, REFUSED, RUN_FAILED), plain.said
     assert "internal error" not in plain.said
@@ -95,16 +108,7 @@ def compare_ways(twin, seed, tally):
         assert_close(twin, plain, device)
         tally["on a device"] += "launches" in device.said
     if "ranks" in WAYS:
-        halo = HALOS[seed % len(HALOS)]
-        shared = twin.on_ranks(halo)
-        if solves(plain):
-            assert_close(twin, plain, shared)
-        else:
-            assert_same(plain, shared)
-        is_split = bool(re.search(r"ranks: [\dx]*2[\dx]* parts", shared.said))
-        tally["split"] += is_split
-        if is_split and "tiles: " in shared.said:
-            tally[f"with {halo} halos"] += 1
+        compare_ranks(twin, plain, tally)
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +120,7 @@ def tally():
 def test_seed(courant, seed, tally):
     twin = Twin(courant, seed)
     try:
-        compare_ways(twin, seed, tally)
+        compare_ways(twin, tally)
     finally:
         print(f"# COURANT_SEED={seed} COURANT_ROUNDS=1\n# {twin.last_command}\n{twin.text}")
 

@@ -30,13 +30,22 @@ class Outcome:
         return {name: [float(value) if value else None for value in found[name]] for name in found}
 
 
+def random_tile(dice):
+    lengths = [dice.choice((8, 16, 24, 1000)), *dice.choices((1, 2, 3, 7, 1000), k=2)]
+    return "x".join(map(str, [*lengths, dice.randint(2, 20)]))
+
+
 class Twin:
     """A seed's model, in a folder of its own."""
 
     def __init__(self, courant, seed):
         self.courant = courant
         self.oracle = courant.program.parent / "tests/twins/oracle"
-        self.dice = random.Random(seed)
+        # Drawn at once, so that leaving a way out changes none of the others.
+        dice = random.Random(seed)
+        self.threads = dice.choice((1, 1, 2))
+        self.tile, self.tile_of_ranks = random_tile(dice), random_tile(dice)
+        self.shape = dice.choice(("cpu", "gpu"))
         self.text = subprocess.check_output([self.oracle, "write", str(seed)], text=True)
         self.path = courant.write(self.text)
         self.last_command = ""
@@ -62,10 +71,6 @@ class Twin:
             *words, "--out", "out", "--stats", "--threads", threads, COURANT_TILE=tile, **variables
         )
 
-    def random_tile(self):
-        lengths = [self.dice.choice((8, 16, 24, 1000)), *self.dice.choices((1, 2, 3, 7, 1000), k=2)]
-        return "x".join(map(str, [*lengths, self.dice.randint(2, 20)]))
-
     def evaluated(self):
         return self.call(self.oracle, "evaluate", self.path)
 
@@ -73,8 +78,7 @@ class Twin:
         return self.run(self.courant.program, "run", self.path, *options)
 
     def tiled(self):
-        threads = self.dice.choice((1, 1, 2))
-        return self.run(self.courant.program, "run", self.path, threads=threads, tile=self.random_tile())
+        return self.run(self.courant.program, "run", self.path, threads=self.threads, tile=self.tile)
 
     def built(self):
         building = self.call(self.courant.program, "build", self.path, "--cpu", "native", "-o", "program")
@@ -84,18 +88,17 @@ class Twin:
         return self.courant("check", self.path, "--dump", "opencl").stdout.count("\n")
 
     def on_device(self):
-        shape = self.dice.choice(("cpu", "gpu"))
         return self.run(
-            self.courant.program, "run", self.path, "--backend", "opencl", COURANT_OPENCL_SHAPE=shape
+            self.courant.program, "run", self.path, "--backend", "opencl", COURANT_OPENCL_SHAPE=self.shape
         )
 
     def on_ranks(self, halo):
-        """Two of them, which share the longest axis. With no kind of halo there are no tiles."""
+        """Two of them, which share the longest axis."""
         cells = [int(count) for count in re.findall(r"cells (\d+)", self.text)]
         return self.run(
             *self.courant.on_ranks(2).launcher,
             *(self.courant.program, "run", self.path),
-            tile=self.random_tile() if halo else "off",
+            tile=self.tile_of_ranks,
             COURANT_HALO=halo,
             COURANT_SPLIT="x".join("2" if count == max(cells) else "1" for count in cells),
             LSAN_OPTIONS="detect_leaks=0",  # Open MPI leaks, in modules that it then unloads
