@@ -11,6 +11,7 @@ enum {
     MAX_TERM_DEPTH = 3000,
     MAX_TERMS = 2000000,
     MAX_ELEMENTS = 10000,
+    MAX_STENCIL = 1 << 18,
     LARGEST_BOUND = 1000000000
 };
 
@@ -292,6 +293,23 @@ bool need_room(Checker *c, double operations, Span span) {
     return !c->is_exhausted;
 }
 
+// Each derivative or shift may widen a stencil by a point or more, so this is known without writing it out.
+static bool need_modest(Checker *c, const Term *term, Span span) {
+    if (term->depth > MAX_TERM_DEPTH)
+        return !failed(exhausted(c, span, "nests deeper than", MAX_TERM_DEPTH));
+    int64_t points = 1;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        points *= term->stencils[axis] + 1;
+    if (points <= MAX_STENCIL)
+        return true;
+    c->is_exhausted = true;
+    return !failed(
+        error_at(c, span,
+                 "the derivatives and shifts that are nested here span a box of more than %d points; "
+                 "keep some stage in a field, as with 'repeat'",
+                 MAX_STENCIL));
+}
+
 Value check_expr(Checker *c, const Expr *expr) {
     if (!need_room(c, 0, expr->span))
         return FAILED;
@@ -311,7 +329,7 @@ Value check_expr(Checker *c, const Expr *expr) {
     const int unseen = expr->kind == EXPR_NAME && size_of(value) ? 1 : size_of(value);
     spend(STEPS_FOR_LOOKUP + unseen);
     for (int i = 0; i < unseen; i++)
-        if (value.terms[i]->depth > MAX_TERM_DEPTH)
-            return exhausted(c, expr->span, "nests deeper than", MAX_TERM_DEPTH);
+        if (!need_modest(c, value.terms[i], expr->span))
+            return FAILED;
     return value;
 }

@@ -1,6 +1,7 @@
 #include "compiler/model/term.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "compiler/model/model.h"
 
@@ -34,6 +35,9 @@ static void inherit(Term *term, const Term *part) {
     term->traits |= part->traits;
     if (term->depth <= part->depth)
         term->depth = part->depth + 1;
+    for (int axis = 0; axis < COURANT_MAX_AXES; axis++)
+        if (term->stencils[axis] < part->stencils[axis])
+            term->stencils[axis] = part->stencils[axis];
 }
 
 static void derive_quantity(Term *term) {
@@ -208,10 +212,15 @@ const Term *term_make(Terms *terms, Term pattern) {
     // The pattern may be another term.
     term->place = (Place){0};
     term->traits = 0;
+    memset(term->stencils, 0, sizeof term->stencils);
     term->is_from_library = terms->in_library;
     for (int i = 0; i < term->arity; i++)
         inherit(term, term->arguments[i]);
     derive(terms->arena, term);
+    if (term->kind == TERM_DERIVATIVE || term->kind == TERM_SHIFT)
+        term->stencils[term->axis]++;
+    if (term->kind == TERM_REDUCE)
+        memset(term->stencils, 0, sizeof term->stencils);
     term->traits |= term->is_implicit ? HAS_IMPLICIT : 0;
     if (reaches(term))
         PUSH(terms->arena, terms->reaching, term);

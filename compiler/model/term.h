@@ -127,6 +127,8 @@ struct Term {
 
     // These follow from the above.
     int id, depth;
+    uint16_t
+        stencils[COURANT_MAX_AXES]; // the most derivatives and shifts along each axis that are nested in it
     Place place;
     unsigned traits;
     bool is_truth;

@@ -106,8 +106,8 @@ SIZES = {
             + f"max({nest('s(', 'u', ')', n)})"
         ),
         10,
-        200,
-        TOO_LARGE,
+        64,
+        "262144 points",
     ),
     "variations": (
         lambda n: f"{LINE}print max(" + nest("variation(integral(sin(u)*dx(", "u", ")^2), u)", n) + ")",
