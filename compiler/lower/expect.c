@@ -3,17 +3,17 @@
 
 #include "compiler/lower/lowering.h"
 
-// Whether a truth value is surely `wanted`. A comparison with NaN is neither true nor false here.
-static const IrExpr *is_surely(Lowering *l, const Term *claim, bool wanted, At at) {
+static const IrExpr *is_surely(Lowering *l, Table *known, const Term *claim, bool wanted, At at);
+
+static const IrExpr *find_surety(Lowering *l, Table *known, const Term *term, bool wanted, At at) {
     Ir *ir = l->ir;
-    const Term *term = term_unwrap(claim);
     const Operation op = term->kind == TERM_OPERATION ? term->op : OPERATION_COUNT;
     if (op == OP_NOT)
-        return is_surely(l, term->arguments[0], !wanted, at);
+        return is_surely(l, known, term->arguments[0], !wanted, at);
     if (op == OP_AND || op == OP_OR) {
-        const IrExpr *first = is_surely(l, term->arguments[0], wanted, at);
+        const IrExpr *first = is_surely(l, known, term->arguments[0], wanted, at);
         return ir_binary(ir, (op == OP_AND) == wanted ? OP_AND : OP_OR, first,
-                         is_surely(l, term->arguments[1], wanted, at));
+                         is_surely(l, known, term->arguments[1], wanted, at));
     }
     const IrExpr *truth = ir_convert(ir, lower_term(l, term, at), IR_BOOL);
     const IrExpr *sure = wanted ? truth : ir_not(ir, truth);
@@ -21,6 +21,18 @@ static const IrExpr *is_surely(Lowering *l, const Term *claim, bool wanted, At a
     for (int i = 0; i < (compares ? 2 : 1); i++) {
         const IrExpr *operand = lower_term(l, compares ? term->arguments[i] : term, at);
         sure = ir_and(ir, sure, ir_equal(ir, operand, operand));
+    }
+    return sure;
+}
+
+// Whether a truth value is surely `wanted`. A comparison with NaN is neither true nor false here.
+static const IrExpr *is_surely(Lowering *l, Table *known, const Term *claim, bool wanted, At at) {
+    const Term *term = term_unwrap(claim);
+    const int key[] = {term->id, wanted};
+    const IrExpr *sure = table_get(known, key, sizeof key);
+    if (!sure) {
+        sure = find_surety(l, known, term, wanted, at);
+        table_put(l->arena, known, key, sizeof key, sure);
     }
     return sure;
 }
@@ -45,7 +57,7 @@ static Verdict judge(Lowering *l, const Claim *claim, At at) {
     Ir *ir = l->ir;
     const IrExpr *zero = ir_number(ir, 0);
     if (!claim->right)
-        return (Verdict){is_surely(l, claim->left, true, at), zero, zero, zero, zero};
+        return (Verdict){is_surely(l, &(Table){0}, claim->left, true, at), zero, zero, zero, zero};
     Verdict v = {.left = lower_term(l, claim->left, at)};
     v.right = lower_term(l, claim->right, at);
     v.tolerance = claim->tolerance ? lower_term(l, claim->tolerance, at) : zero;

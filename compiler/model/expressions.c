@@ -139,7 +139,7 @@ static Value check_member(Checker *c, const Expr *expr) {
     const Value whole = check_expr(c, expr->left);
     if (whole.kind == VALUE_ELEMENT)
         return member_of_element(c, whole.member, expr->name);
-    if (failed(need_numbers(c, whole, expr->left->span, "what has components")))
+    if (failed(whole) || failed(need_numbers(c, whole, expr->left->span, "what has components")))
         return FAILED;
     const int end = find_word(expr->name.text, (const char *[]){"min", "max", NULL});
     const bool is_axis = !whole.shape.rank && whole.terms[0]->kind == TERM_COORDINATE;

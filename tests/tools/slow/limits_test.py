@@ -11,7 +11,7 @@ CAP = ("prlimit", f"--as={10**9}", f"--stack={8 << 20}")
 LINE = "grid x in 0..1 cells 16 periodic\nfield u = sin(x)\n"
 CUBE = "grid " + ", ".join(f"{a} in 0..1 cells 8 periodic" for a in "xyz") + "\nfield u = sin(x)\n"
 TOO_LARGE = "this model is too large: compiling it takes more than the limit of"
-STEPS, MEMORY, STACK = "3000 million steps", "768 MiB", "the compiler's stack"
+MEMORY, STACK = "768 MiB", "the compiler's stack"
 
 
 @pytest.fixture
@@ -94,12 +94,6 @@ SIZES = {
         " more than ",
     ),
     "statements": (lambda n: "print 1\n" * n, 10_000, 2_000_000, MEMORY),
-    "doubled claim": (
-        lambda n: "var q\ndef d(a) = a and a\nexpect " + nest("d(", "q > 0", ")", n),
-        10,
-        60,
-        STEPS,
-    ),
     "nested stencils": (
         lambda n: (
             f"{CUBE}def s(a) = a + sum(shift(a, k, 1) for k in axes)\nprint "
@@ -131,6 +125,12 @@ def test_a_model_passes_below_a_limit_and_is_refused_above_it(capped, kind):
 
 def test_a_large_matrix_can_be_read_entry_by_entry(capped):
     capped.run("let m = identity(256)\nexpect sum(m[i, j] for i in 0..255 for j in 0..255) == 256")
+
+
+def test_a_claim_that_doubles_sixty_times_is_judged(capped):
+    model = "var q = {}\ndef d(a) = a and a\nexpect " + nest("d(", "q > 0", ")", 60)
+    capped("check", "-", stdin=model.format(1))
+    capped.run(model.format(-1), status=1)
 
 
 def test_hundreds_of_excluded_regions_pass(capped):
@@ -191,7 +191,7 @@ def test_the_formatter_leaves_a_file_that_is_too_large(capped):
 
 
 def test_the_language_server_names_the_limit_and_goes_on(courant):
-    model, passing, failing, limit = SIZES["doubled claim"]
+    model, passing, failing, limit = SIZES["defs that make nothing"]
     client = Client(courant.program, courant.folder)
     client.initialize()
     assert [limit in each["message"] for each in client.diagnose(model(failing))] == [True]
