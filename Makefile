@@ -449,6 +449,7 @@ test-twins: ## run generated models in every way that there is, under the saniti
 	@$(MAKE) $(PARALLEL) suite-twins $(SANITIZED)
 
 # Threads count without locks, so a count may be wrong, or even negative, but is never 0 by mistake.
+coverage: export PYTEST_ADDOPTS := -m "not uncounted"
 coverage: ## run the quick and slow tests, and fail if they reach under 90% of compiler/ and runtime/
 	$(INSTALL) build test opencl mpi venv slow browser coverage
 	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete

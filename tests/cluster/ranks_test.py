@@ -288,6 +288,7 @@ def test_copies_that_run_alone(courant, monkeypatch):
     assert courant.on_ranks(2).run("print 42").stdout.split() == ["42", "42"]
 
 
+@pytest.mark.uncounted
 def test_built_without_mpi(courant):
     """The program's own launcher.c, with the empty adapter that `make MPICC=` gives it."""
     main = """

@@ -6,6 +6,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 
 # Its frames are large enough to be written in the background.
 MODEL = """
@@ -72,6 +73,7 @@ def fill_disk(courant, name, cells, room):
     return courant.folder / name
 
 
+@pytest.mark.uncounted
 def test_a_full_disk(courant):
     array = fill_disk(courant, "u.npy", 10, 3000)
     assert (np.load(array).shape, array.stat().st_size) == ((3, 10, 10), 128 + 3 * 800)

@@ -57,6 +57,7 @@ def test_ctrl_c_leaves_a_whole_video(courant):
     assert int(video["nb_read_frames"]) == int(video["nb_frames"]) >= 100
 
 
+@pytest.mark.uncounted
 def test_a_full_disk_leaves_the_earlier_seconds(courant):
     result = subprocess.run(
         [courant.program, "run", courant.write(ENDLESS)],

@@ -7,6 +7,8 @@ import pytest
 from shims import HERE, IS_THOROUGH
 from starving import NOT_LOADED, RUN_FAILED, files_in
 
+pytestmark = pytest.mark.uncounted
+
 MEGABYTE = 1 << 20
 COUNT = 300 if IS_THOROUGH else 12
 

@@ -12,6 +12,8 @@ from PIL import Image
 from shims import HERE, IS_THOROUGH, build_shim
 from starving import Trial, unattended
 
+pytestmark = pytest.mark.uncounted
+
 ROOT = HERE.parents[1]
 SAMPLE = 60 if IS_THOROUGH else 3  # of the places in LLVM, and in each shared library, for each command
 SHARE_FOR_GOOD = 1 if IS_THOROUGH else 5

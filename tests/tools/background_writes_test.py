@@ -75,6 +75,7 @@ def test_the_bytes_are_those_of_a_run_on_one_core(courant, model):
 
 
 @pytest.mark.parametrize("end", ["3", "1e9"], ids=["at the last frame", "with no frame to come"])
+@pytest.mark.uncounted
 def test_a_failed_write_ends_the_run_and_names_its_statement(courant, end):
     model = f"""{HEAT}
         integrate to {end} step 1 with euler

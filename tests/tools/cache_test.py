@@ -153,12 +153,11 @@ def test_a_folder_that_cannot_be_made_is_no_error(courant, cache):
     assert (result.stdout, result.stderr) == (ANSWER, "")
 
 
-def test_a_limit_on_the_size_of_files_is_no_error(courant, cache, monkeypatch):
-    monkeypatch.setenv("GCOV_PREFIX", os.devnull)  # the counts of `make coverage` would pass the limit
+@pytest.mark.uncounted
+def test_a_limit_on_the_size_of_files_is_no_error(courant, cache):
     printed = subprocess.check_output(
         [courant.program, courant.write(MODEL)],
         cwd=courant.folder,
-        stderr=subprocess.PIPE,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8)),
     )
     assert printed.decode() == ANSWER

@@ -209,6 +209,7 @@ def test_two_runs_do_not_write_one_at_once(courant):
     assert (courant.folder / "run.ckpt.part").read_text() == "half of another run's"
 
 
+@pytest.mark.uncounted
 def test_a_full_disk_leaves_the_last_checkpoint_whole(courant):
     model = "grid x in 0..1 cells 4000\nfield u = x\ndt(u) = -u\nintegrate to 2 step 0.5"
     courant.run(model, "--to", 1, "--checkpoint", "run.ckpt")

@@ -134,6 +134,7 @@ def test_a_read_only_file_is_left_alone(courant):
     assert text_of(path) == ROUGH
 
 
+@pytest.mark.uncounted
 def test_a_write_that_fails_leaves_the_file_whole(courant):
     path = put(courant, "m.pde", ROUGH)
     result = subprocess.run(

@@ -51,6 +51,7 @@ def editors_find_their_files(prefix, folder):
         (folder / "syntax").unlink()
 
 
+@pytest.mark.uncounted
 def test_install_and_uninstall(courant):
     stage = courant.folder / "a stage"
     where = [f"DESTDIR={stage}", "PREFIX=/opt/c"]
@@ -125,6 +126,7 @@ def test_dist_has_all_the_sources(courant):
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="this is not Debian")
+@pytest.mark.uncounted
 def test_deb(courant):
     make(courant, "deb")
     version = courant("--version").stdout.split()[1]

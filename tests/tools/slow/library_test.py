@@ -49,6 +49,7 @@ def refusal(status, action, *arguments, **named):
 @pytest.mark.parametrize(
     "link", ["-L. -lplate -Wl,-rpath,$ORIGIN", "libplate.a -lgsl -lz -lsleef -lm"], ids=["shared", "static"]
 )
+@pytest.mark.uncounted
 def test_the_example_in_c(courant, link):
     courant("build", "--lib", EMBEDDING / "plate.pde")
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I."]
@@ -90,6 +91,7 @@ TWO_MODELS = """
         "c++ -L. -lone -ltwo -Wl,-rpath,$ORIGIN",
     ],
 )
+@pytest.mark.uncounted
 def test_two_models_in_one_program(courant, link):
     library_of(courant, "print 1", "one")
     library_of(courant, 'grid x in 0..1 cells 4\nfield u = x\ndraw u to "u.png"\nexpect 1 > 2', "two")
