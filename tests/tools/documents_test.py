@@ -25,7 +25,7 @@ def test_the_documents_have_models():
     assert list(models())
 
 
-@pytest.mark.parametrize("model", models())
+@pytest.mark.parametrize("model", list(models()))
 def test_a_model_in_a_document(courant, model):
     assert courant("test", courant.write(model)).stdout == "1 passed, 0 failed\n"
 
