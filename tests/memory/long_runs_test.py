@@ -84,7 +84,8 @@ def test_a_million_steps_with_outputs(growth):
       draw u to "u.gif" with image
     }}
     """
-    assert_flat(growth(PLATE + model, MILLION, "--checkpoint", "run.ckpt", "--checkpoint-every", "0.2"))
+    # The first checkpoint takes 5 kB for good, and so must come within the first tenth on any machine.
+    assert_flat(growth(PLATE + model, MILLION, "--checkpoint", "run.ckpt", "--checkpoint-every", "0.01"))
 
 
 def test_rows_of_numbers(growth):
