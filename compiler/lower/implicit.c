@@ -17,6 +17,7 @@ typedef struct Step {
     const Stages *stages;
     QuantityList unknowns;
     bool estimates_error;
+    int taken; // stages
     const IrExpr **start;
     Slopes *slopes[MAX_STAGES];
     Changes bases; // of the latest stage that was solved for, one for each unknown with an implicit part
@@ -212,7 +213,7 @@ static const IrExpr **estimate_errors(Step *step) {
     const IrExpr **errors = NEW_ARRAY(step->l->arena, const IrExpr *, step->unknowns.count);
     for (int i = 0; i < step->unknowns.count; i++)
         errors[i] =
-            plus(step->l->ir, ir_number(step->l->ir, 0), weigh(step, i, explicit, implicit, method->stages));
+            plus(step->l->ir, ir_number(step->l->ir, 0), weigh(step, i, explicit, implicit, step->taken));
     if (diagonal_of(step, method->stages - 1) != 0 && method_overrates_stiff_error(method))
         damp_errors(step, errors);
     return errors;
@@ -249,7 +250,7 @@ static const IrExpr *result_of(const Step *step, int unknown) {
     if (ends_on_last_stage(step) && !step->stages->parts[unknown].explicit)
         return current(step, unknown);
     return plus(step->l->ir, step->start[unknown],
-                weigh(step, unknown, method->b_explicit, method->b, method->stages));
+                weigh(step, unknown, method->b_explicit, method->b, step->taken));
 }
 
 void run_implicit(Lowering *l, const Method *method, bool estimates_error) {
@@ -259,8 +260,8 @@ void run_implicit(Lowering *l, const Method *method, bool estimates_error) {
                  .unknowns = l->model->unknowns,
                  .estimates_error = estimates_error};
     start_with_noise(&step);
-    for (int stage = 0; stage < method->stages; stage++)
-        take_stage(&step, stage);
+    for (; step.taken < method->stages; step.taken++)
+        take_stage(&step, step.taken);
     Changes results = {0};
     for (int i = 0; i < step.unknowns.count; i++)
         add_change(l, &results, step.unknowns.items[i], result_of(&step, i));
